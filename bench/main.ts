@@ -1,0 +1,75 @@
+// npm run bench -- [PATTERN] [--no-peers] [--all] [--write]
+// Times each job whose file or name matches PATTERN beside its installed peers, and prints a Markdown table.
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { writeInputs } from './harness/exchange.ts';
+import type { Job } from './harness/job.ts';
+import { measure } from './harness/measure.ts';
+
+const PAGE = 'docs/performance.md';
+const { values: flags, positionals } = parseArgs({
+  options: { 'no-peers': { type: 'boolean' }, all: { type: 'boolean' }, write: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const pattern = new RegExp(positionals[0] ?? '', 'i');
+const lines: string[] = [];
+
+function print(line: string): void {
+  lines.push(line);
+  console.log(line);
+}
+
+const row = (cells: string[]) => print(`| ${cells.join(' | ')} |`);
+const figure = (value: number) => Number(value.toPrecision(3)).toLocaleString('en');
+const megabytes = (value: number) => Math.max(0, Math.round(value)).toLocaleString('en');
+
+async function compare(file: string, job: Job, folder: string): Promise<void> {
+  const inputs = await job.inputs();
+  if (!inputs) return console.error(`Skipped "${job.name}": its data are not at hand.`);
+  writeInputs(folder, inputs);
+  const ours = measure(file, job, undefined, folder);
+  if (!ours) throw new Error(`Could not run "${job.name}".`);
+  const own = [job.name, figure(ours.ms), megabytes(ours.peakMb)];
+  let compared = 0;
+  for (const peer of flags['no-peers'] ? [] : job.peers) {
+    const theirs = measure(file, job, peer, folder);
+    if (!theirs) {
+      console.error(`Skipped ${peer.name}: it is not installed.`);
+      continue;
+    }
+    const [ratio, target] = [theirs.ms / ours.ms, peer.target ?? 2];
+    const { ok, note } = peer.agree(ours.answer, theirs.answer, inputs);
+    if (!ok) process.exitCode = 1;
+    row([
+      ...(compared++ ? ['', '', ''] : own),
+      ...[peer.name, figure(theirs.ms), megabytes(theirs.peakMb), `${figure(ratio)}×`],
+      ratio >= target ? `${target}×` : `${target}× **missed**`,
+      ok ? note : `**disagree:** ${note}`,
+    ]);
+  }
+  if (!compared) row([...own, ...Array(6).fill('')]);
+}
+
+const memory = Math.round(totalmem() / 2 ** 30);
+print(`${cpus()[0].model.trim()}, ${cpus().length} cores, ${memory} GB, Node ${process.version}.\n`);
+row(['Job', 'ms', 'MB', 'Peer', 'Its ms', 'Its MB', 'Ratio', 'Target', 'Answers']);
+row(['---', '--:', '--:', '---', '--:', '--:', '--:', '--:', '---']);
+for (const name of readdirSync('bench/jobs')) {
+  const file = new URL(`jobs/${name}`, import.meta.url).href;
+  for (const job of (await import(file)).default as Job[]) {
+    const askedByName = positionals.length > 0 && pattern.test(job.name);
+    if (!askedByName && (!pattern.test(name) || (job.slow && !flags.all))) continue;
+    const folder = mkdtempSync(join(tmpdir(), 'kernelkit-bench-'));
+    await compare(file, job, folder).finally(() => rmSync(folder, { recursive: true }));
+  }
+}
+
+if (flags.write) {
+  const table = `<!-- bench -->\n${lines.join('\n')}\n<!-- /bench -->`;
+  writeFileSync(
+    PAGE,
+    readFileSync(PAGE, 'utf8').replace(/<!-- bench -->.*<!-- \/bench -->/s, () => table),
+  );
+}

@@ -1,0 +1,176 @@
+import { KernelkitError, show, showAll } from './errors.ts';
+import { checkShape, numberedNames, Table } from './table.ts';
+
+/** A cell that converts to a number. Dates become milliseconds; `null`, `undefined` and `NaN` are missing. */
+export type Value = number | bigint | boolean | Date | null | undefined;
+
+/** One column of values: an array or a typed array. */
+export type Column = ArrayLike<Value>;
+
+/** The part of an Arrow table, from Apache Arrow or Flechette, that kernelkit reads. */
+export interface ArrowTable {
+  schema: { fields: readonly { name: string }[] };
+  getChildAt(index: number): (Iterable<unknown> & { nullCount: number; toArray(): unknown }) | null;
+}
+
+/**
+ * Anything that holds a table: an array of rows, an array of records, an object of named columns,
+ * one record, one column, a {@link Table} or an Arrow table.
+ */
+export type Data = Table | ArrowTable | Column | readonly Column[] | readonly object[] | object;
+
+/** Columns as the caller gave them, text included. */
+export interface RawColumns {
+  names: readonly string[];
+  named: boolean;
+  columns: readonly ArrayLike<unknown>[];
+}
+
+/** The columns that a model was fitted on. */
+export interface ColumnSpec {
+  readonly names: readonly string[];
+  readonly named: boolean;
+}
+
+/**
+ * Splits any form of data into columns without converting their cells. With `wanted`, gives just those
+ * columns in that order: by name if both sides have names, otherwise by position.
+ */
+export function toColumns(data: Data, wanted?: ColumnSpec): RawColumns {
+  const names = wanted?.named ? wanted.names : undefined;
+  const raw = split(data, names);
+  if (wanted && !(raw.named && wanted.named) && raw.columns.length !== wanted.names.length) {
+    if (isList(data) && data.length === 0) return { ...wanted, columns: wanted.names.map(() => []) };
+    const hint = raw.columns.length === 1 ? ' For a single row, pass [row].' : '';
+    throw new KernelkitError(
+      'column-mismatch',
+      `The model was fitted on ${wanted.names.length} columns, but got ${raw.columns.length}.${hint}`,
+    );
+  }
+  return wanted ? { names: wanted.names, named: wanted.named, columns: raw.columns } : raw;
+}
+
+function split(data: Data, wanted: readonly string[] | undefined): RawColumns {
+  if (data instanceof Table) return data.named ? pick(data.names, wanted, (j) => data.columns[j]) : data;
+  if (isList(data)) {
+    if (isList(data[0])) return unnamed(transpose(data));
+    return isRecord(data[0]) ? splitRecords(data, wanted) : unnamed([data]);
+  }
+  if (!isRecord(data)) {
+    throw new KernelkitError(
+      'invalid-data',
+      `Data must be an array of rows or records, an object of columns or a table, but got ${show(data)}.`,
+    );
+  }
+  if (isArrow(data)) {
+    const names = data.schema.fields.map((field) => field.name);
+    return pick(names, wanted, (j) => arrowColumn(data, j));
+  }
+  const keys = Object.keys(data);
+  return pick(keys, wanted, (j) => {
+    const value = data[keys[j]];
+    return isList(value) ? value : [value];
+  });
+}
+
+function pick(
+  present: readonly string[],
+  wanted: readonly string[] | undefined,
+  read: (index: number) => ArrayLike<unknown>,
+): RawColumns {
+  const names = wanted ?? present;
+  let positions: Map<string, number> | undefined;
+  if (!wanted) refuseRepeats(present);
+  const columns = names.map((name, j) => {
+    if (present[j] === name) return read(j);
+    positions ??= new Map(present.map((key, index) => [key, index]));
+    const index = positions.get(name);
+    if (index !== undefined) return read(index);
+    throw new KernelkitError(
+      'column-mismatch',
+      `The model needs a column ${show(name)}, but the data have only ${showAll(present)}.`,
+      { column: name },
+    );
+  });
+  checkShape(columns, names);
+  return { names, named: true, columns };
+}
+
+function refuseRepeats(names: readonly string[]): void {
+  const seen = new Set<string>();
+  for (const column of names) {
+    if (seen.has(column)) {
+      throw new KernelkitError('invalid-data', `Two columns are named ${show(column)}. Rename one.`, {
+        column,
+      });
+    }
+    seen.add(column);
+  }
+}
+
+function splitRecords(records: ArrayLike<unknown>, wanted: readonly string[] | undefined): RawColumns {
+  // A record may leave out a missing value, so every record is asked for its keys.
+  const keys = new Set<string>();
+  const known: string[] = [];
+  for (let row = 0; row < records.length; row++) {
+    const record = records[row];
+    if (!isRecord(record)) throw rowError(row, `is ${show(record)}, but row 1 is a record`);
+    let position = 0;
+    for (const key in record) {
+      if (known[position++] === key || keys.has(key)) continue;
+      known.push(key);
+      keys.add(key);
+    }
+  }
+  return pick(known, wanted, (j) => pluck(records, known[j]));
+}
+
+function transpose(rows: ArrayLike<unknown>): ArrayLike<unknown>[] {
+  const width = (rows[0] as ArrayLike<unknown>).length;
+  for (let row = 1; row < rows.length; row++) {
+    const cells = rows[row];
+    if (!isList(cells)) throw rowError(row, `is ${show(cells)}, but row 1 is an array`);
+    if (cells.length !== width) throw rowError(row, `has ${cells.length} values, but row 1 has ${width}`);
+  }
+  return Array.from({ length: width }, (_, j) => pluck(rows, j));
+}
+
+/** One field of every row: straight into a typed array, unless a cell turns out not to be a number. */
+function pluck(rows: ArrayLike<unknown>, key: string | number): ArrayLike<unknown> {
+  const keyed = rows as ArrayLike<Record<string | number, unknown>>;
+  const numbers = new Float64Array(rows.length);
+  for (let row = 0; row < rows.length; row++) {
+    const cell = keyed[row][key];
+    if (typeof cell !== 'number') return Array.from(keyed, (record) => record[key]);
+    numbers[row] = cell;
+  }
+  return numbers;
+}
+
+function arrowColumn(table: ArrowTable, index: number): ArrayLike<unknown> {
+  const vector = table.getChildAt(index);
+  if (!vector) return [];
+  // Apache Arrow's toArray() gives 0 for a null, where iteration gives null.
+  return vector.nullCount === 0 ? (vector.toArray() as ArrayLike<unknown>) : Array.from(vector);
+}
+
+function unnamed(columns: ArrayLike<unknown>[]): RawColumns {
+  return { names: numberedNames('x', columns.length), named: false, columns };
+}
+
+function rowError(row: number, complaint: string): KernelkitError {
+  return new KernelkitError('invalid-data', `Row ${row + 1} ${complaint}. Rows must be alike.`, { row });
+}
+
+/** Whether a value is an array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !(value instanceof Date) && !isList(value);
+}
+
+function isArrow(value: object): value is ArrowTable {
+  return typeof (value as ArrowTable).getChildAt === 'function';
+}

@@ -1,0 +1,55 @@
+import { type Column, type ColumnSpec, type Data, toColumns } from './columns.ts';
+import { cellError, KernelkitError, show } from './errors.ts';
+import { Table } from './table.ts';
+
+/**
+ * Converts any form of data to a {@link Table}. A `Float64Array` column is used as it is, not copied.
+ *
+ * @example toTable([{ height: 1.8, age: 31 }, { height: 1.6, age: null }]).column('age')
+ */
+export function toTable(data: Data): Table {
+  return matchTable(data, undefined);
+}
+
+/** The columns of `data` that a model was fitted on, in the model's order. Other columns are ignored. */
+export function matchTable(data: Data, fitted: ColumnSpec | undefined): Table {
+  const { names, named, columns } = toColumns(data, fitted);
+  return new Table(
+    columns.map((column, j) => toNumbers(column, names[j])),
+    named ? names : undefined,
+  );
+}
+
+/** The names of a table's columns, detached from the caller's arrays, for a model to keep. */
+export function specOf({ names, named }: ColumnSpec): ColumnSpec {
+  return Object.freeze({ names: Object.freeze([...names]), named });
+}
+
+/** Converts data that must hold exactly one column. `name` is what errors call it. */
+export function toVector(data: Column | Data, name: string): Float64Array {
+  const { columns } = toColumns(data);
+  if (columns.length === 1) return toNumbers(columns[0], name);
+  throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
+}
+
+/** Converts one column's cells to numbers, with `NaN` for the missing. */
+export function toNumbers(cells: ArrayLike<unknown>, name: string): Float64Array {
+  if (cells instanceof Float64Array) return cells;
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    numbers[row] = typeof cell === 'number' ? cell : toNumber(cell, row, name);
+  }
+  return numbers;
+}
+
+function toNumber(cell: unknown, row: number, name: string): number {
+  if (cell === null || cell === undefined) return Number.NaN;
+  if (typeof cell === 'bigint' || typeof cell === 'boolean' || cell instanceof Date) return Number(cell);
+  throw cellError(
+    'invalid-data',
+    row,
+    name,
+    `is ${show(cell)}, not a number. Convert it or leave the column out.`,
+  );
+}

@@ -1,0 +1,65 @@
+import { missingError, requireLength } from './checks.ts';
+import { toColumns } from './columns.ts';
+import { cellError, KernelkitError, show } from './errors.ts';
+
+/** The name of a class or a group. */
+export type Label = string | number | boolean;
+
+/** Labels as indices into their sorted distinct values. */
+export interface EncodedLabels<L extends Label = Label> {
+  classes: L[];
+  /** The index in `classes` of each row's label. */
+  codes: Int32Array;
+  /** The number of rows in each class. */
+  counts: Int32Array;
+}
+
+/** Numbers the distinct labels, in an order that does not depend on the order of the rows. */
+export function encodeLabels<L extends Label>(
+  labels: ArrayLike<L>,
+  rowCount: number,
+  name = 'labels',
+): EncodedLabels<L> {
+  const { columns } = toColumns(labels);
+  if (columns.length !== 1) {
+    throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
+  }
+  const cells = columns[0] as ArrayLike<L>;
+  requireLength(cells, rowCount, name);
+  const indices = new Map<L, number>();
+  for (let row = 0; row < rowCount; row++) {
+    if (!indices.has(cells[row])) indices.set(checkLabel(cells[row], row, name), 0);
+  }
+  const classes = [...indices.keys()].sort(compareLabels);
+  for (const [index, label] of classes.entries()) indices.set(label, index);
+  const codes = new Int32Array(rowCount);
+  const counts = new Int32Array(classes.length);
+  for (let row = 0; row < rowCount; row++) {
+    codes[row] = indices.get(cells[row]) as number;
+    counts[codes[row]]++;
+  }
+  return { classes, codes, counts };
+}
+
+/** Refuses labels that are all the same. */
+export function requireTwoClasses({ classes }: EncodedLabels): void {
+  if (classes.length >= 2) return;
+  const found = classes.length === 0 ? 'there are no rows' : `every row is labelled ${show(classes[0])}`;
+  throw new KernelkitError('insufficient-data', `This needs at least two classes, but ${found}.`);
+}
+
+function checkLabel<L>(label: L, row: number, name: string): L {
+  if (label === null || label === undefined || Number.isNaN(label)) throw missingError(row, name);
+  if (typeof label === 'string' || typeof label === 'boolean' || Number.isFinite(label)) return label;
+  throw cellError(
+    'invalid-data',
+    row,
+    name,
+    `is ${show(label)}. A label is text, a finite number or a boolean.`,
+  );
+}
+
+function compareLabels(a: Label, b: Label): number {
+  if (typeof a !== typeof b) return typeof a < typeof b ? -1 : 1;
+  return a < b ? -1 : 1;
+}

@@ -1,0 +1,80 @@
+import { KernelkitError, show, showAll } from './errors.ts';
+
+/** Numeric columns of equal length. A missing value is `NaN`. */
+export class Table {
+  readonly columns: readonly Float64Array[];
+  /** The columns' names; `x1`, `x2`, … for data that came without any. */
+  readonly names: readonly string[];
+  /** Whether the names came with the data. Only such names are matched against a model's. */
+  readonly named: boolean;
+  readonly rowCount: number;
+
+  /** Wraps the columns without copying them. */
+  constructor(columns: readonly Float64Array[], names?: readonly string[]) {
+    this.columns = columns;
+    this.names = names ?? numberedNames('x', columns.length);
+    this.named = names !== undefined;
+    this.rowCount = columns[0]?.length ?? 0;
+    checkShape(columns, this.names);
+  }
+
+  /** One column, by name or by zero-based index. */
+  column(nameOrIndex: string | number): Float64Array {
+    const column =
+      this.columns[typeof nameOrIndex === 'number' ? nameOrIndex : this.names.indexOf(nameOrIndex)];
+    if (column) return column;
+    throw new KernelkitError(
+      'column-mismatch',
+      `There is no column ${show(nameOrIndex)}. The columns are ${showAll(this.names)}.`,
+    );
+  }
+
+  /** The values as an array of rows. */
+  toRows(): number[][] {
+    return Array.from({ length: this.rowCount }, (_, row) => this.columns.map((column) => column[row]));
+  }
+
+  /** The values as an array of records, as plotting libraries take them. */
+  toRecords(): Record<string, number>[] {
+    return this.toRows().map((row) => Object.fromEntries(this.names.map((name, j) => [name, row[j]])));
+  }
+
+  /** A new table of the rows with these zero-based indices, in this order. */
+  take(rows: ArrayLike<number>): Table {
+    return this.withColumns(this.columns.map((column) => gather(column, rows)));
+  }
+
+  /** A table of other values under the same names. */
+  withColumns(columns: readonly Float64Array[]): Table {
+    return new Table(columns, this.named ? this.names : undefined);
+  }
+}
+
+/** `prefix1`, `prefix2`, … */
+export function numberedNames(prefix: string, count: number): string[] {
+  const names: string[] = [];
+  for (let index = 1; index <= count; index++) names.push(prefix + index);
+  return names;
+}
+
+/** The values at these indices. */
+export function gather(values: ArrayLike<number>, indices: ArrayLike<number>): Float64Array {
+  const gathered = new Float64Array(indices.length);
+  for (let i = 0; i < indices.length; i++) gathered[i] = values[indices[i]];
+  return gathered;
+}
+
+/** Refuses columns of unequal length, and names that do not match them one to one. */
+export function checkShape(columns: readonly ArrayLike<unknown>[], names: readonly string[]): void {
+  if (names.length !== columns.length) {
+    throw new KernelkitError('invalid-data', `Got ${names.length} names for ${columns.length} columns.`);
+  }
+  for (let j = 1; j < columns.length; j++) {
+    if (columns[j].length === columns[0].length) continue;
+    throw new KernelkitError(
+      'invalid-data',
+      `Column ${show(names[j])} has ${columns[j].length} values, but ${show(names[0])} has ${columns[0].length}. Columns must be equally long.`,
+      { column: names[j] },
+    );
+  }
+}

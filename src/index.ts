@@ -1,0 +1,14 @@
+export * from './clustering/index.ts';
+export * from './composition/index.ts';
+export type { ArrowTable, Column, Data, Value } from './core/columns.ts';
+export { type ErrorCode, KernelkitError } from './core/errors.ts';
+export { toTable } from './core/input.ts';
+export type { Label } from './core/labels.ts';
+export type { Model } from './core/model.ts';
+export { Table } from './core/table.ts';
+export * from './machines/index.ts';
+export * from './pursuit/index.ts';
+export * from './scaling/index.ts';
+export * from './smoothing/index.ts';
+export * from './workflow/index.ts';
+export { loadModel, type ModelKind, type ModelOf, saveModel } from './workflow/save.ts';

@@ -1,0 +1,22 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig([
+  {
+    // A file per module, so that an application's bundler keeps only the modules it uses.
+    entry: ['src/index.ts', 'src/{io,plot,sql,parallel}/{index,node,*worker}.ts'],
+    unbundle: true,
+    platform: 'neutral',
+    deps: { neverBundle: [/^node:/] },
+    dts: true,
+    logLevel: 'warn',
+  },
+  {
+    // The command line is bundled: loading a few files instead of hundreds keeps start-up short.
+    entry: 'src/cli/{main,*worker}.ts',
+    outDir: 'dist/cli',
+    platform: 'node',
+    fixedExtension: false,
+    dts: false,
+    logLevel: 'warn',
+  },
+]);

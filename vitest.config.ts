@@ -1,0 +1,27 @@
+import { defineConfig } from 'vitest/config';
+
+/** Suites that need more than Node, or more time. Each is a folder of `test/` with an npm script. */
+const slowSuites = ['data', 'spark', 'browser', 'package', 'docs'];
+
+export default defineConfig({
+  test: {
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    isolate: false,
+    setupFiles: 'test/support/setup.ts',
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{src,test,workbench}/**/*.test.ts'],
+          exclude: slowSuites.map((name) => `test/${name}/**`),
+        },
+      },
+      ...slowSuites.map((name) => ({
+        extends: true as const,
+        test: { name, include: [`test/${name}/**/*.test.ts`] },
+      })),
+    ],
+  },
+});
