@@ -1,1 +1,10 @@
-export {};
+export {
+  accuracy,
+  adjustedRandIndex,
+  auroc,
+  balancedAccuracy,
+  logLoss,
+  meanAbsoluteError,
+  rmse,
+  rSquared,
+} from './scores.ts';
