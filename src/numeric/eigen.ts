@@ -1,0 +1,163 @@
+import { createRandom, type Random, sequence } from '../core/random.ts';
+import { crossInto, dot, multiplyInto } from './products.ts';
+import { addCross, addProduct } from './simd/generated/dense.ts';
+import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
+import { diagonalise } from './tridiagonal.ts';
+
+/** Eigenvalues from the greatest down, each with a unit vector whose largest entry is positive. */
+export interface Eigenpairs {
+  values: Float64Array;
+  vectors: Float64Array[];
+}
+
+/** Gives a symmetric matrix times `vector`. The result is copied at once, so it may be reused. */
+export type SymmetricOperator = (vector: Float64Array) => Float64Array;
+
+interface Pair {
+  value: number;
+  vector: Float64Array;
+}
+
+/** A pair has converged when its residual is this share of the largest eigenvalue. */
+const TOLERANCE = 1e-12;
+/** Lanczos vectors kept beyond three for each pair. They bound the memory, and are rarely all needed. */
+const SPARE_STEPS = 600;
+
+/** The `count` greatest eigenpairs, by default all, of a symmetric matrix with both triangles filled. */
+export function symmetricEigen(matrix: Float64Array, size: number, count = size): Eigenpairs {
+  const layout = { copy: copyOf(matrix), input: f64s(size), output: f64s(size) };
+  return withWorkspace(layout, ({ copy, input, output }) => {
+    const multiply = (vector: Float64Array) => {
+      input.set(vector);
+      crossInto(output, copy, input, size, size, 1);
+      return output;
+    };
+    return leadingEigenpairs(multiply, size, count);
+  });
+}
+
+/**
+ * The `count` greatest eigenpairs of a symmetric operator, by Lanczos steps with full reorthogonalisation.
+ * One run sees a repeated eigenvalue once, so short runs from fresh vectors then look for its copies.
+ */
+export function leadingEigenpairs(multiply: SymmetricOperator, size: number, count: number): Eigenpairs {
+  const random = createRandom(0);
+  const first = lanczos(multiply, size, Math.min(count, size), random, []);
+  let { pairs } = first;
+  while (count > 1 && first.steps < size) {
+    const floor = pairs[count - 1].value + 100 * TOLERANCE * Math.abs(pairs[0].value);
+    const probe = { floor, steps: 4 + first.steps / 4 };
+    const [missed] = lanczos(multiply, size, 1, random, pairs, probe).pairs;
+    if (!(missed?.value > floor)) break;
+    pairs = [...pairs.slice(0, -1), missed].sort((a, b) => b.value - a.value);
+  }
+  return {
+    values: Float64Array.from(pairs, ({ value }) => value),
+    vectors: pairs.map(({ vector }) => withStableSign(vector)),
+  };
+}
+
+/** One run, orthogonal to the `known` pairs. A probe gives up if its steps find nothing above its floor. */
+function lanczos(
+  multiply: SymmetricOperator,
+  size: number,
+  count: number,
+  random: Random,
+  known: Pair[],
+  probe?: { floor: number; steps: number },
+): { pairs: Pair[]; steps: number } {
+  const capacity = Math.min(size - known.length, 3 * count + SPARE_STEPS);
+  const layout = {
+    basis: f64s((known.length + capacity) * size, 'unfilled'),
+    next: f64s(size),
+    overlaps: f64s(known.length + capacity),
+    weights: f64s(capacity * count, 'unfilled'),
+    combined: f64s(size * count, 'unfilled'),
+  };
+  return withWorkspace(layout, ({ basis, next, overlaps, weights, combined }) => {
+    for (const [j, { vector }] of known.entries()) basis.set(vector, j * size);
+    const diagonal: number[] = [];
+    const beside: number[] = [];
+    let used = known.length;
+    /** Makes `next` a unit vector orthogonal to the basis, and gives its length: 0 if nothing was left. */
+    const orthonormalise = (): number => {
+      let length = normalise(next);
+      for (let pass = 0; pass < 3 && length > 0; pass++) {
+        addCross(overlaps.fill(0), used, basis, size, next, size, size, used, 1, -1);
+        addProduct(next, size, basis, size, overlaps, used, size, used, 1);
+        const left = normalise(next);
+        length *= left;
+        if (left > 0.7) return length;
+      }
+      return 0;
+    };
+
+    for (let steps = 1, length = 0, check = count + 2; ; steps++) {
+      for (let tries = 0; !length && tries < 9; tries++) {
+        for (let i = 0; i < size; i++) next[i] = random.uniform() - 0.5;
+        if (orthonormalise()) break;
+      }
+      const start = size * used++;
+      basis.set(next, start);
+      next.set(multiply(next));
+      const along = dot(next, basis.subarray(start));
+      // Taking out the two large terms first lets one pass of Gram-Schmidt do.
+      for (let i = 0; i < size; i++) {
+        next[i] -= along * basis[start + i] + (length && length * basis[start - size + i]);
+      }
+      length = steps < capacity ? orthonormalise() : 0;
+      diagonal.push(along);
+      beside.push(length);
+      if (steps === capacity) break;
+      if (steps < check) continue;
+      check = steps + 1 + steps / 16;
+      const lastRow = new Float64Array(steps).fill(1, -1);
+      const { values, order } = rank(diagonalise(diagonal, beside, lastRow), count);
+      if (probe && steps >= probe.steps && !(values[order[0]] > probe.floor)) return { pairs: [], steps };
+      const limit = TOLERANCE * Math.abs(known[0]?.value ?? values[order[0]]);
+      if (order.every((j) => Math.abs(length * lastRow[j]) <= limit)) break;
+    }
+
+    const steps = diagonal.length;
+    const rotations = new Float64Array(steps * steps);
+    for (let j = 0; j < steps; j++) rotations[j * steps + j] = 1;
+    const { values, order } = rank(diagonalise(diagonal, beside, rotations), count);
+    for (const [k, j] of order.entries())
+      weights.set(rotations.subarray(j * steps, (j + 1) * steps), k * steps);
+    multiplyInto(combined, basis.subarray(known.length * size), weights, size, steps, count);
+    const pairs = Array.from(order, (j, k) => ({
+      value: values[j],
+      vector: combined.slice(k * size, (k + 1) * size),
+    }));
+    return { pairs, steps };
+  });
+}
+
+function rank(values: Float64Array, count: number) {
+  const order = sequence(values.length).sort((a, b) => values[b] - values[a]);
+  return { values, order: order.subarray(0, count) };
+}
+
+/** Scales to length 1 in place, without overflow, and gives the length. */
+function normalise(vector: Float64Array): number {
+  const largest = Math.abs(largestEntry(vector));
+  if (!(largest > 2 ** -1000)) return 0;
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) squares += (vector[i] / largest) ** 2;
+  const length = largest * Math.sqrt(squares);
+  for (let i = 0; i < vector.length; i++) vector[i] /= length;
+  return length;
+}
+
+/** The first entry that is, up to rounding, the largest in size. Symmetric data have exact ties. */
+export function largestEntry(vector: Float64Array): number {
+  let largest = 0;
+  for (let i = 0; i < vector.length; i++) {
+    if (Math.abs(vector[i]) > Math.abs(largest) * (1 + 1e-6)) largest = vector[i];
+  }
+  return largest;
+}
+
+function withStableSign(vector: Float64Array): Float64Array {
+  return largestEntry(vector) < 0 ? vector.map((value) => -value) : vector;
+}
