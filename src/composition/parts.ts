@@ -1,0 +1,63 @@
+import { requireComplete } from '../core/checks.ts';
+import { KernelkitError, show } from '../core/errors.ts';
+import type { Table } from '../core/table.ts';
+
+/** How an error names a row: by its identifier too, where there is one. */
+export function sampleName(row: number, samples?: readonly string[]): string {
+  return samples ? `Sample ${show(samples[row])}` : `The sample in row ${row + 1}`;
+}
+
+/**
+ * Refuses a table that does not hold compositions: one with a missing, infinite or negative part, or an
+ * empty sample. Gives the largest part of each row.
+ */
+export function checkParts(table: Table, samples?: readonly string[]): Float64Array {
+  const largest = new Float64Array(table.rowCount);
+  for (const [j, parts] of table.columns.entries()) {
+    const row = keepLargest(largest, parts);
+    if (row < 0) continue;
+    const column = table.names[j];
+    if (!samples) requireComplete(parts, column);
+    const missing = Number.isNaN(parts[row]);
+    throw new KernelkitError(
+      missing ? 'missing-value' : 'invalid-data',
+      `${sampleName(row, samples)} has ${missing ? 'no value' : parts[row]} for ${show(column)}. A part of a composition is zero or a positive number.`,
+      { row, column },
+    );
+  }
+  const row = largest.indexOf(0);
+  if (row < 0) return largest;
+  throw new KernelkitError(
+    'invalid-data',
+    `${sampleName(row, samples)} has only zeros, so it has no composition. Remove it.`,
+    { row },
+  );
+}
+
+/** Raises each row's `largest` to its part. Gives the first row whose value is no part, or −1. */
+function keepLargest(largest: Float64Array, parts: Float64Array): number {
+  for (let row = 0; row < parts.length; row++) {
+    if (!(parts[row] >= 0 && parts[row] < Infinity)) return row;
+    if (parts[row] > largest[row]) largest[row] = parts[row];
+  }
+  return -1;
+}
+
+/** The sum of each row. */
+export function rowSums(columns: readonly Float64Array[]): Float64Array {
+  const sums = new Float64Array(columns[0]?.length ?? 0);
+  for (const column of columns) for (let row = 0; row < sums.length; row++) sums[row] += column[row];
+  return sums;
+}
+
+/** New columns, with `change` applied to every value. */
+export function mapCells(
+  columns: readonly Float64Array[],
+  change: (value: number, row: number) => number,
+): Float64Array[] {
+  return columns.map((column) => {
+    const changed = new Float64Array(column.length);
+    for (let row = 0; row < column.length; row++) changed[row] = change(column[row], row);
+    return changed;
+  });
+}
