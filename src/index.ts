@@ -10,5 +10,7 @@ export * from './machines/index.ts';
 export * from './pursuit/index.ts';
 export * from './scaling/index.ts';
 export * from './smoothing/index.ts';
+export { type KernelSumOptions, kernelSum } from './smoothing/kernel-sum.ts';
+export { type PolyExpKernel, polyExp, type SmoothingKernel } from './smoothing/kernels.ts';
 export * from './workflow/index.ts';
 export { loadModel, type ModelKind, type ModelOf, saveModel } from './workflow/save.ts';

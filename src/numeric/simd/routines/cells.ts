@@ -1,0 +1,68 @@
+import { F64s, getF64, getI32, getPair, I32s, setF64, setI32, setPair } from './shared/arrays';
+
+/** 2⁶⁴ over the golden ratio: multiplying by it spreads neighbouring keys over a hash table. */
+const GOLDEN: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
+
+/** Adds eight powers to a cell's moments, and returns the two powers after them. */
+function addEight(moments: F64s, at: i32, powers: v128, square: v128): v128 {
+  const fourth = f64x2.mul(square, square);
+  const second = f64x2.mul(powers, square);
+  const third = f64x2.mul(powers, fourth);
+  setPair(moments, at, f64x2.add(getPair(moments, at), powers));
+  setPair(moments, at + 2, f64x2.add(getPair(moments, at + 2), second));
+  setPair(moments, at + 4, f64x2.add(getPair(moments, at + 4), third));
+  setPair(moments, at + 6, f64x2.add(getPair(moments, at + 6), f64x2.mul(second, fourth)));
+  return f64x2.mul(third, fourth);
+}
+
+/**
+ * Adds each value that is not NaN to cell ⌊value / width⌋, whose `orders` (8 or 16) moments are Σ w aᵏ, with
+ * a the offset from the cell's middle in widths. `slots` is a hash table of 2^slotBits entries, each a
+ * cell's number plus one. Returns the new number of cells, or −1 if that would pass `capacity`.
+ */
+export function addToCells(
+  values: F64s,
+  weights: F64s,
+  count: i32,
+  width: f64,
+  orders: i32,
+  slots: I32s,
+  slotBits: i32,
+  keys: F64s,
+  moments: F64s,
+  cellCount: i32,
+  capacity: i32,
+): i32 {
+  const inverse = 1 / width;
+  const shift = (64 - slotBits) as u64;
+  for (let i = 0; i < count; i++) {
+    const value = getF64(values, i);
+    if (isNaN(value)) continue;
+    const key = floor(value * inverse) + 0.0;
+    const bits = reinterpret<u64>(key);
+    let slot = (((bits ^ (bits >> 32)) * GOLDEN) >> shift) as i32;
+    let cell = getI32(slots, slot) - 1;
+    while (cell >= 0 && reinterpret<u64>(getF64(keys, cell)) !== bits) {
+      slot = (slot + 1) & ((1 << slotBits) - 1);
+      cell = getI32(slots, slot) - 1;
+    }
+    if (cell < 0) {
+      if (cellCount === capacity) return -1;
+      cell = cellCount++;
+      setI32(slots, slot, cellCount);
+      setF64(keys, cell, key);
+      for (let k = 0; k < orders; k += 2) setPair(moments, cell * orders + k, f64x2.splat(0));
+    }
+    const offset = (value - key * width) * inverse - 0.5;
+    const weight = getF64(weights, i);
+    const square = f64x2.splat(offset * offset);
+    const next = addEight(
+      moments,
+      cell * orders,
+      f64x2.replace_lane(f64x2.splat(weight), 1, weight * offset),
+      square,
+    );
+    if (orders > 8) addEight(moments, cell * orders + 8, next, square);
+  }
+  return cellCount;
+}

@@ -1,0 +1,52 @@
+import { argsort, type Sorted } from '../../numeric/sort.ts';
+import type { Weights } from './terms.ts';
+
+/** Ascending distinct values, each with the total weight of its ties. */
+export interface Distinct {
+  values: Float64Array;
+  weights: Float64Array;
+}
+
+/** Sorts the sources, merges ties and drops whatever then has no weight. */
+export function distinctSources(x: Float64Array, given: Weights): Distinct {
+  const sorted = argsort(x);
+  const { values } = sorted;
+  const weights = new Float64Array(x.length);
+  addTies(sorted, given, weights);
+  let count = 0;
+  for (let i = 0, group = 0; i < values.length; i++) {
+    if (i + 1 < values.length && values[i + 1] === values[i]) continue;
+    values[count] = values[i];
+    weights[count] = weights[group++];
+    if (weights[count] !== 0) count++;
+  }
+  return { values: values.subarray(0, count), weights: weights.subarray(0, count) };
+}
+
+/** Writes the total weight of each run of equal values, with compensated sums. */
+export function addTies({ values, order }: Sorted, weights: Weights, totals: Float64Array): void {
+  let total = 0;
+  let lost = 0;
+  for (let i = 0, group = 0; i < values.length; i++) {
+    const addend = (weights ? weights[order[i]] : 1) + lost;
+    const sum = total + addend;
+    if (i + 1 < values.length && values[i + 1] === values[i]) {
+      lost = addend - (sum - total);
+      total = sum;
+    } else {
+      totals[group++] = sum;
+      total = lost = 0;
+    }
+  }
+}
+
+/** 0, w₀, w₀ + w₁, …: one entry more than there are weights. */
+export function runningTotals(weights: Float64Array): Float64Array {
+  const totals = new Float64Array(weights.length + 1);
+  for (let i = 0, lost = 0; i < weights.length; i++) {
+    const addend = weights[i] + lost;
+    totals[i + 1] = totals[i] + addend;
+    lost = addend - (totals[i + 1] - totals[i]);
+  }
+  return totals;
+}

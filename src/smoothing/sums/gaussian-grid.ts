@@ -1,0 +1,110 @@
+import { Locator } from '../../numeric/locator.ts';
+import { momentsOf } from '../../numeric/moments.ts';
+import { type Cells, gatherCells } from './cells.ts';
+import { runningTotals } from './distinct.ts';
+import { addGroup, JET_SIZE, MAX_RADIUS, ORDERS, type Slots } from './hermite.ts';
+import type { Weights } from './terms.ts';
+
+// By Cramér's bound on Hermite functions, expanding cells errs by at most 5e-17 √(total × local), where
+// total is Σ|w| and local is Σ|w| e^(−u²/2). So a point whose local sum is at least LEAST_SHARE of the total
+// has eleven digits, and cells past REACH bandwidths add nothing to them.
+const LEAST_SHARE = 1e-10;
+const REACH = 10.3;
+/** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
+const CROWDED = 5;
+
+const FULL_JET: Slots = { first: 0, end: JET_SIZE };
+const RECIPROCALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / k);
+
+/** The fast Gauss transform on occupied cells. It needs no sort, but serves only points near enough the data. */
+export class GaussianGrid {
+  readonly #bandwidth: number;
+  readonly #width: number;
+  readonly #keys: Float64Array;
+  readonly #locator: Locator;
+  readonly #coefficients: Float64Array;
+  readonly #magnitudes: Float64Array;
+  readonly #weightBelow: Float64Array;
+  readonly #least: number;
+  /** For each cell: its Taylor series, `null` if it gets none, or `undefined` if it has not been needed. */
+  readonly #series: (Float64Array | null | undefined)[];
+
+  /** Gives `undefined` where cells would not pay: when few sources share one, or keys would not be exact. */
+  static build(x: Float64Array, weights: Weights, bandwidth: number): GaussianGrid | undefined {
+    // With a three-bit width, every cell's edge is a representable number.
+    const unit = 2 ** Math.floor(Math.log2(2 * MAX_RADIUS * bandwidth) - 2);
+    const width = unit * Math.floor((2 * MAX_RADIUS * bandwidth) / unit);
+    const { min, max } = momentsOf(x);
+    if (!(Math.max(-min, max) / width < 2 ** 48 && width > 1e-300) || x.length < 16) return undefined;
+    const capacity = Math.ceil(Math.min(x.length / 3, (max - min) / width + 2));
+    const cells = gatherCells(x, weights, width, ORDERS, capacity);
+    if (!cells) return undefined;
+    const signed = weights && momentsOf(weights).min < 0;
+    const magnitudes = signed ? gatherCells(x, weights.map(Math.abs), width, 8, capacity) : cells;
+    return new GaussianGrid(cells, massesOf(magnitudes as Cells), x.length, bandwidth);
+  }
+
+  constructor(cells: Cells, magnitudes: Float64Array, sourceCount: number, bandwidth: number) {
+    const total = magnitudes.reduce((sum, magnitude) => sum + magnitude);
+    this.#bandwidth = bandwidth;
+    this.#width = cells.width;
+    this.#keys = cells.keys;
+    this.#locator = new Locator(cells.keys);
+    this.#magnitudes = magnitudes;
+    this.#weightBelow = runningTotals(massesOf(cells));
+    this.#least = LEAST_SHARE * total;
+    this.#series = Array.from(magnitudes, (mass) =>
+      mass * sourceCount >= CROWDED * total ? undefined : null,
+    );
+    this.#coefficients = cells.moments;
+    for (let n = 1, factor = 1; n < ORDERS; n++) {
+      factor *= -cells.width / bandwidth / n;
+      for (let at = n; at < cells.moments.length; at += ORDERS) cells.moments[at] *= factor;
+    }
+  }
+
+  /** Fills a jet at `t`. Returns false if the point is too far from the data for the result to be accurate. */
+  evaluate(t: number, jet: Float64Array, slots: Slots): boolean {
+    const key = Math.floor(t / this.#width);
+    const cell = this.#locator.countUpTo(key) - 1;
+    const series = cell >= 0 && this.#keys[cell] === key ? this.#seriesOf(cell) : null;
+    if (!series) return this.#addCells(t, jet, slots);
+    const u = (t - (key + 0.5) * this.#width) / this.#bandwidth;
+    for (let slot = slots.first; slot < slots.end; slot++) {
+      let sum = series[JET_SIZE - 1];
+      for (let k = JET_SIZE - 1 - slot; k > 0; k--) sum = series[slot + k - 1] + sum * (u * RECIPROCALS[k]);
+      jet[slot] = sum;
+    }
+    return true;
+  }
+
+  #seriesOf(cell: number): Float64Array | null {
+    let series = this.#series[cell];
+    if (series === undefined) {
+      series = new Float64Array(JET_SIZE);
+      if (!this.#addCells((this.#keys[cell] + 0.5) * this.#width, series, FULL_JET)) series = null;
+      this.#series[cell] = series;
+    }
+    return series;
+  }
+
+  #addCells(t: number, jet: Float64Array, slots: Slots): boolean {
+    const keys = this.#keys;
+    let cell = this.#locator.countUpTo((t - REACH * this.#bandwidth) / this.#width - 0.5);
+    let local = 0;
+    jet.fill(0, 1, slots.end);
+    jet[0] = this.#weightBelow[cell];
+    for (; cell < keys.length; cell++) {
+      const u = (t - (keys[cell] + 0.5) * this.#width) / this.#bandwidth;
+      if (!(u > -REACH)) break;
+      const height = Math.exp(-0.5 * u * u);
+      local += height * this.#magnitudes[cell];
+      addGroup(jet, slots, u, height, this.#coefficients, cell * ORDERS, ORDERS);
+    }
+    return local > this.#least;
+  }
+}
+
+function massesOf({ keys, moments }: Cells): Float64Array {
+  return keys.map((_, cell) => moments[cell * (moments.length / keys.length)]);
+}
