@@ -1,3 +1,8 @@
+export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
+export { type FoldOptions, makeFolds } from './folds.ts';
+export { fitPipeline, type Tuning, tune } from './pipeline.ts';
+export type { PipelineModel, Predictions } from './pipeline-model.ts';
+export type { PipelineOptions } from './recipe.ts';
 export {
   accuracy,
   adjustedRandIndex,
@@ -8,3 +13,7 @@ export {
   rmse,
   rSquared,
 } from './scores.ts';
+export type { ScoreName, Scores } from './scoring.ts';
+export type { Candidate } from './search.ts';
+export type { Stage } from './stage.ts';
+export type { Step, StepName, StepOptions } from './steps.ts';

@@ -1,1 +1,3 @@
-export const workflowLoaders = {};
+import { loadPipeline } from './pipeline-model.ts';
+
+export const workflowLoaders = { pipeline: loadPipeline };

@@ -1,0 +1,38 @@
+import { optionError } from '../core/options.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { Table } from '../core/table.ts';
+import type { Dataset } from './dataset.ts';
+import { advance, type Frame } from './frame.ts';
+import { PipelineModel } from './pipeline-model.ts';
+import type { Stage } from './stage.ts';
+import { planStage, type StepSpec, type Target } from './steps.ts';
+
+/** Fits steps whose options are all settled, each on what the one before it gives. */
+export function* planChain(
+  dataset: Dataset,
+  steps: readonly StepSpec[],
+  targetStep: StepSpec | undefined,
+): Plan<PipelineModel> {
+  const { target, transform } = transformTarget(dataset.target, targetStep);
+  const stages: Stage[] = [];
+  let frame: Frame = dataset;
+  for (const step of steps) {
+    const stage = yield* planStage(step, frame, target);
+    if (!stage) continue;
+    stages.push(stage);
+    if (step !== steps.at(-1)) frame = advance(frame, stage);
+  }
+  const warnings = [...stages, ...(transform ? [transform] : [])].flatMap((stage) => stage.warnings);
+  return new PipelineModel(dataset.columns, stages, warnings, transform);
+}
+
+/** The target that a model is fitted to, and the stage that made it if there is one. */
+export function transformTarget(target: Target | undefined, step: StepSpec | undefined) {
+  if (!step) return { target, transform: undefined };
+  if (!(target instanceof Float64Array) || !['kdi', 'standardize'].includes(step.step)) {
+    throw optionError('targetTransform', 'a kdi or standardize step, in a regression', step.step);
+  }
+  const frame = { numbers: new Table([target], ['target']), text: new Map() };
+  const transform = runPlan(planStage(step, frame)) as Stage;
+  return { target: advance(frame, transform).numbers.columns[0], transform };
+}

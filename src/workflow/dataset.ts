@@ -1,0 +1,116 @@
+import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
+import { type ColumnSpec, type Data, toColumns } from '../core/columns.ts';
+import { KernelkitError } from '../core/errors.ts';
+import type { Fold } from '../core/folds.ts';
+import { specOf, toVector } from '../core/input.ts';
+import { encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
+import { parseOptions } from '../core/options.ts';
+import { gather, Table } from '../core/table.ts';
+import { type FoldSettings, groupCodes, splitRows } from './folds.ts';
+import { type Frame, findCategorical, splitFrame } from './frame.ts';
+import { oneHotOptions } from './steps/one-hot.ts';
+import { isModel, roleOf, type StepSpec, type Target } from './steps.ts';
+
+/** Training rows, converted once, with all that a fold of them needs. */
+export interface Dataset extends Frame {
+  columns: ColumnSpec;
+  rowCount: number;
+  target: Target | undefined;
+  /** Each row's group or spatial block. */
+  groups: Int32Array | undefined;
+}
+
+export function toDataset(
+  data: Data,
+  target: ArrayLike<Label> | undefined,
+  steps: readonly StepSpec[],
+  settings: FoldSettings,
+): Dataset {
+  const raw = toColumns(data);
+  const rowCount = raw.columns[0]?.length ?? 0;
+  requireRows({ rowCount });
+  const { step, ...encoding } = steps.find((each) => each.step === 'one-hot') ?? {};
+  const frame = splitFrame(raw, findCategorical(raw, step && parseOptions(oneHotOptions, encoding).columns));
+  if (steps.some(isModel) && !steps.some((each) => each.step === 'impute')) completeTable(frame.numbers);
+  return {
+    ...frame,
+    columns: specOf(raw),
+    rowCount,
+    target: toTarget(target, rowCount, steps[steps.length - 1]),
+    groups: groupCodes(rowCount, settings),
+  };
+}
+
+function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: StepSpec): Target | undefined {
+  const role = roleOf(last);
+  if (role !== 'classifier' && role !== 'regressor') return undefined;
+  if (!given) throw new KernelkitError('invalid-data', `The ${last.step} step needs a target. Give one.`);
+  if (role === 'classifier') {
+    const labels = encodeLabels(given, rowCount, 'target');
+    requireTwoClasses(labels);
+    return Array.from(labels.codes, (code) => labels.classes[code]);
+  }
+  const target = toVector(given, 'target');
+  requireLength(target, rowCount, 'target');
+  requireComplete(target, 'target');
+  if (target.some((value) => value !== target[0])) return target;
+  throw new KernelkitError(
+    'insufficient-data',
+    `The target is ${target[0]} in every row: nothing to predict.`,
+  );
+}
+
+/** The labels of a classifier's data; nothing for a regression's. */
+export function labelsOf({ target }: Dataset): Label[] | undefined {
+  return Array.isArray(target) ? target : undefined;
+}
+
+export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitRows>[1]): Fold[] {
+  if (dataset.target) return splitRows(dataset.rowCount, settings, dataset.groups, labelsOf(dataset));
+  throw new KernelkitError(
+    'invalid-option',
+    'Option steps must end in a classifier or a regression to be scored.',
+  );
+}
+
+/** Some of the rows. It also takes a dataset that came from another thread, whose table lost its class. */
+export function takeRows(dataset: Dataset, rows: Int32Array): Dataset {
+  const { numbers, text, target, groups } = dataset;
+  const columns = numbers.columns.map((column) => gather(column, rows));
+  return {
+    columns: dataset.columns,
+    rowCount: rows.length,
+    numbers: new Table(columns, numbers.named ? numbers.names : undefined),
+    text: new Map([...text].map(([name, cells]) => [name, pick(cells, rows)])),
+    target: target && takeTarget(target, rows),
+    groups: groups && rows.map((row) => groups[row]),
+  };
+}
+
+export function takeTarget(target: Target, rows: Int32Array): Target {
+  return Array.isArray(target) ? pick(target, rows) : gather(target, rows);
+}
+
+function pick<Cell>(cells: ArrayLike<Cell>, rows: Int32Array): Cell[] {
+  const picked: Cell[] = [];
+  for (let i = 0; i < rows.length; i++) picked.push(cells[rows[i]]);
+  return picked;
+}
+
+/** Runs a job on some rows, and has any error name its row as the caller numbers it. */
+export function onRows<Result>(rows: Int32Array, job: () => Result): Result {
+  try {
+    return job();
+  } catch (error) {
+    if (!(error instanceof KernelkitError) || error.row === undefined) throw error;
+    const row = rows[error.row];
+    const message = error.message.replace(/\b(row) \d+/i, `$1 ${row + 1}`);
+    throw new KernelkitError(error.code, message, { row, column: error.column });
+  }
+}
+
+/** A classifier's classes in sorted order; none for a regression. */
+export function classesOf(dataset: Dataset): Label[] {
+  const labels = labelsOf(dataset);
+  return labels ? encodeLabels(labels, labels.length).classes : [];
+}

@@ -1,0 +1,63 @@
+import { type Data, isList } from '../core/columns.ts';
+import type { Label } from '../core/labels.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { planChain } from './chain.ts';
+import type { Dataset } from './dataset.ts';
+import type { PipelineModel } from './pipeline-model.ts';
+import { type PipelineOptions, prepare, type Recipe } from './recipe.ts';
+import type { ScoreName } from './scoring.ts';
+import { planSearch, type Search, settle } from './search.ts';
+import type { Step } from './steps.ts';
+
+/** A pipeline's target, or its options if it needs no target. */
+export type TargetOrOptions = ArrayLike<Label> | PipelineOptions | undefined;
+
+/**
+ * Fits steps in order, each on what the one before it gives, as one model that saves as one file. Leave
+ * the target out if the last step needs none.
+ *
+ * @example fitPipeline(houses, price, { steps: ['impute', 'kdi', 'one-hot', 'least-squares'] })
+ */
+export function fitPipeline(data: Data, target?: TargetOrOptions, options?: PipelineOptions): PipelineModel {
+  return runPlan(planPipeline(data, target, options));
+}
+
+export function* planPipeline(data: Data, target?: TargetOrOptions, options?: PipelineOptions) {
+  const { dataset, recipe } = isList(target)
+    ? prepare(data, target, options)
+    : prepare(data, undefined, options ?? (target as PipelineOptions));
+  return yield* planRecipe(dataset, recipe);
+}
+
+/** Chooses any options that are to be tuned, on these rows alone, and fits the result. */
+export function* planRecipe(dataset: Dataset, recipe: Recipe): Plan<PipelineModel> {
+  const values = recipe.axes.length ? (yield* planSearch(dataset, recipe)).best.values : {};
+  return yield* planChain(dataset, settle(recipe, values), recipe.targetTransform);
+}
+
+export interface Tuning extends Search {
+  /** The score that the candidates were ranked by. */
+  score: ScoreName;
+  /** The steps with the best values filled in. */
+  steps: Step[];
+  /** Those steps, fitted on every row. */
+  model: PipelineModel;
+}
+
+/**
+ * Tries every combination in `grid` on the same folds, and fits the best. The best score is optimistic,
+ * having been picked; `crossValidate` with the same options tunes inside each fold, and is not.
+ *
+ * @example tune(data, labels, { steps: ['pca', 'gaussian-bayes'], grid: { 'pca.components': [2, 4, 8] } })
+ */
+export function tune(data: Data, target: ArrayLike<Label>, options: PipelineOptions): Tuning {
+  return runPlan(planTuning(data, target, options));
+}
+
+export function* planTuning(data: Data, target: ArrayLike<Label>, options: PipelineOptions): Plan<Tuning> {
+  const { dataset, recipe } = prepare(data, target, options);
+  const search = yield* planSearch(dataset, recipe);
+  const steps = settle(recipe, search.best.values);
+  const model = yield* planChain(dataset, steps, recipe.targetTransform);
+  return { ...search, score: recipe.score, steps: steps as Step[], model };
+}

@@ -1,0 +1,46 @@
+import * as v from 'valibot';
+import type { Data } from '../core/columns.ts';
+import type { Label } from '../core/labels.ts';
+import { defineLoader, type Model } from '../core/model.ts';
+import type { Table } from '../core/table.ts';
+
+/** A fitted step of a pipeline: one of the library's models, or one that exists only in pipelines. */
+export interface Stage extends Model {
+  readonly classes?: readonly Label[];
+  /** The clusters of the training rows. */
+  readonly labels?: Int32Array;
+  transform?(data: Table): Table;
+  inverseTransform?(data: Data): Table;
+  predict?(data: Table): Float64Array | Int32Array | Label[];
+  predictProba?(data: Table): Table;
+}
+
+/**
+ * Defines a kind of stage that is nothing but its saved state and some functions of it. These stages take
+ * columns by position, since the pipeline has matched them by name.
+ */
+export function defineStage<Entries extends v.ObjectEntries, Methods extends Partial<Stage>>(
+  kind: string,
+  entries: Entries,
+  /** The number of columns that a state takes, or `false` if its parts disagree. */
+  widthOf: (state: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => number | false,
+  methods: (state: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Methods,
+) {
+  type State = Parameters<typeof methods>[0];
+  const create = (state: State, warnings: readonly string[] = []) =>
+    Object.freeze({ kind, ...state, ...methods(state), warnings, toState: () => state });
+  const loader = (width: number) =>
+    defineLoader(
+      v.pipe(
+        v.object(entries),
+        v.check((state) => widthOf(state) === width, `The ${kind} step does not fit its ${width} columns`),
+      ),
+      (state) => create(state),
+    );
+  return { kind, create, loader };
+}
+
+/** The length that some arrays share, or `false`. */
+export function commonLength(...arrays: ArrayLike<unknown>[]): number | false {
+  return arrays.every(({ length }) => length === arrays[0].length) && arrays[0].length;
+}

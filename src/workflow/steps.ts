@@ -1,0 +1,92 @@
+import * as v from 'valibot';
+import { KernelkitError, show } from '../core/errors.ts';
+import type { Label } from '../core/labels.ts';
+import { described, optionError, parseOptions } from '../core/options.ts';
+import type { Plan } from '../core/plan.ts';
+import type { Table } from '../core/table.ts';
+import type { Frame } from './frame.ts';
+import type { Stage } from './stage.ts';
+import { fitImputer, fitStandardizer } from './steps/columnwise.ts';
+import { fitDiscriminant, fitGaussianBayes } from './steps/gaussian-classes.ts';
+import { fitLeastSquares } from './steps/least-squares.ts';
+import { fitEncoder, type OneHotOptions, oneHotOptions } from './steps/one-hot.ts';
+import { fitPca } from './steps/pca.ts';
+
+/** What a step does: transform each column apart, transform whole rows, or end the pipeline as its model. */
+export type Role = 'columns' | 'rows' | 'classifier' | 'regressor' | 'clusterer';
+
+/** A regression's numbers or a classifier's labels. */
+export type Target = Float64Array | Label[];
+
+type Fit<Options> = (table: Table, options: Options, target: never) => Stage | Plan<Stage>;
+
+const recipe = <Options>(role: Role, fit: Fit<Options>) => ({ role, fit });
+
+const recipes = {
+  impute: recipe('columns', fitImputer),
+  standardize: recipe('columns', fitStandardizer),
+  pca: recipe('rows', fitPca),
+  'least-squares': recipe('regressor', fitLeastSquares),
+  discriminant: recipe('classifier', fitDiscriminant),
+  'gaussian-bayes': recipe('classifier', fitGaussianBayes),
+};
+
+/** The options of each step, by its name. */
+export type StepOptions = { 'one-hot': OneHotOptions } & {
+  [Name in keyof typeof recipes]: NonNullable<Parameters<(typeof recipes)[Name]['fit']>[1]>;
+};
+
+export type StepName = keyof StepOptions;
+
+/** A step of a pipeline: its name, or its name and options, as in `{ step: 'kdi', alpha: 3 }`. */
+export type Step = StepName | { [Name in StepName]: { step: Name } & StepOptions[Name] }[StepName];
+
+/** A step in the one form that the code works with. Its options are checked when it is fitted. */
+export type StepSpec = { step: StepName } & Record<string, unknown>;
+
+export const stepList = described(
+  v.pipe(v.array(v.unknown()), v.minLength(1)),
+  "an array of steps, such as ['standardize', { step: 'svm', cost: 10 }]",
+);
+
+export function roleOf({ step }: StepSpec): Role {
+  return step === 'one-hot' ? 'columns' : recipes[step].role;
+}
+
+export function isModel(step: StepSpec): boolean {
+  return roleOf(step) !== 'columns' && roleOf(step) !== 'rows';
+}
+
+export function parseStep(given: unknown): StepSpec {
+  const spec = (typeof given === 'string' ? { step: given } : { ...(given as object) }) as StepSpec;
+  if (spec.step === 'one-hot' || Object.hasOwn(recipes, spec.step)) return spec;
+  throw optionError('steps', `named one-hot, ${Object.keys(recipes).join(', ')}`, spec.step ?? given);
+}
+
+/** Checks the names of the steps and their order. */
+export function parseSteps(given: readonly unknown[]): StepSpec[] {
+  const steps = given.map(parseStep);
+  const early = steps.slice(0, -1).find(isModel);
+  const encoding = steps.findLastIndex(({ step }) => step === 'one-hot');
+  const blocker = steps.find(
+    (each, k) => k < encoding && (roleOf(each) === 'rows' || each.step === 'one-hot'),
+  );
+  if (!early && !blocker) return steps;
+  const fault = early ? `${show(early.step)} must be last` : `one-hot cannot follow ${show(blocker?.step)}`;
+  throw new KernelkitError('invalid-option', `Option steps is out of order: ${fault}.`);
+}
+
+/** Fits one step. It gives nothing for a column-wise step that has no numeric columns to work on. */
+export function* planStage(
+  { step, ...options }: StepSpec,
+  { numbers, text }: Frame,
+  target?: Target,
+): Plan<Stage | undefined> {
+  if (step === 'one-hot') return fitEncoder(text, parseOptions(oneHotOptions, options).maxCategories);
+  if (numbers.columns.length === 0) {
+    if (text.size > 0) return undefined;
+    throw new KernelkitError('insufficient-data', `There are no columns left for the ${step} step.`);
+  }
+  const fitted = (recipes[step].fit as Fit<object>)(numbers, options, target as never);
+  return 'kind' in fitted ? fitted : yield* fitted;
+}

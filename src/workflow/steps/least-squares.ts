@@ -1,0 +1,61 @@
+import * as v from 'valibot';
+import { completeTable, requireRows } from '../../core/checks.ts';
+import { savedFinite, savedNumbers } from '../../core/model.ts';
+import { nonNegative, parseOptions } from '../../core/options.ts';
+import type { Table } from '../../core/table.ts';
+import { meanOf, momentsOf } from '../../numeric/moments.ts';
+import { crossColumns } from '../../numeric/products.ts';
+import { commonLength, defineStage } from '../stage.ts';
+import { defaultPenalty, solveRidge, unitScales } from './ridge.ts';
+
+export interface LinearOptions {
+  /**
+   * A ridge, added to the diagonal of the columns' correlation matrix. `'auto'` is (columns / rows)².
+   * Default 0 for least squares and `'auto'` for the discriminant.
+   */
+  penalty?: number | 'auto';
+}
+
+export function penaltyOf(table: Table, options: LinearOptions, fallback: number | 'auto'): number {
+  const entries = { penalty: v.optional(v.union([nonNegative, v.picklist(['auto'])]), fallback) };
+  const { penalty } = parseOptions(entries, options);
+  return penalty === 'auto' ? defaultPenalty(table) : penalty;
+}
+
+export const leastSquares = defineStage(
+  'least-squares',
+  { means: savedNumbers, weights: savedNumbers, level: savedFinite },
+  ({ means, weights }) => commonLength(means, weights),
+  ({ means, weights, level }) => ({ predict: (table: Table) => linearScore(table, means, weights, level) }),
+);
+
+export function fitLeastSquares(table: Table, options: LinearOptions, target: Float64Array) {
+  const penalty = penaltyOf(table, options, 0);
+  requireRows(table, 2);
+  const units = unitScales(table);
+  const level = meanOf(momentsOf(target));
+  const centred = new Float64Array(target.length);
+  for (let row = 0; row < centred.length; row++) centred[row] = target[row] - level;
+  const right = crossColumns(table.columns, [centred], units);
+  const [solution] = solveRidge(table.columns, units, [right], penalty);
+  const weights = solution.map((weight, j) => weight * units.scales[j]);
+  return leastSquares.create({ means: units.centres, weights, level });
+}
+
+/** level + Σ weightⱼ (xⱼ − meanⱼ). Plain loops, since one record must cost next to nothing. */
+export function linearScore(table: Table, means: Float64Array, weights: Float64Array, level: number) {
+  const scores = new Float64Array(table.rowCount).fill(level);
+  for (let j = 0; j < weights.length; j++) {
+    const column = table.columns[j];
+    const mean = means[j];
+    const weight = weights[j];
+    for (let row = 0; row < scores.length; row++) scores[row] += (column[row] - mean) * weight;
+  }
+  // A missing or infinite value shows in its row's score, so the columns are searched only then.
+  for (let row = 0; row < scores.length; row++) {
+    if (Number.isFinite(scores[row])) continue;
+    completeTable(table);
+    break;
+  }
+  return scores;
+}

@@ -1,0 +1,71 @@
+import * as v from 'valibot';
+import { show } from '../../core/errors.ts';
+import { savedText } from '../../core/model.ts';
+import { described, whole } from '../../core/options.ts';
+import { Table } from '../../core/table.ts';
+import { defineStage } from '../stage.ts';
+
+export interface OneHotOptions {
+  /** Numeric columns that hold category codes. Text columns are always taken as categories. */
+  columns?: readonly string[];
+  /** A column's most frequent categories, up to this many, get a column each. Default 100. */
+  maxCategories?: number;
+}
+
+export const oneHotOptions = {
+  columns: v.optional(described(savedText, 'an array of column names'), []),
+  maxCategories: v.optional(whole(1), 100),
+};
+
+/** Columns of categories, by name. */
+export type Categories = ReadonlyMap<string, ArrayLike<unknown>>;
+
+export const encoder = defineStage(
+  'one-hot',
+  { columns: v.array(v.object({ name: v.string(), categories: savedText })) },
+  () => 0,
+  ({ columns }) => {
+    const names = columns.flatMap(({ name, categories }) => categories.map((each) => `${name}=${each}`));
+    const indices = columns.map(({ categories }) => new Map(categories.map((each, k) => [each, k])));
+    return {
+      warnings: [],
+      /** Appends the indicators. A missing or unknown category has 0 in all of its column's. */
+      encode(numbers: Table, text: Categories): Table {
+        const indicators = columns.flatMap(({ name, categories }, j) => {
+          const cells = text.get(name) ?? [];
+          const own = categories.map(() => new Float64Array(cells.length));
+          for (let row = 0; row < cells.length; row++) {
+            const index = isMissing(cells[row]) ? undefined : indices[j].get(String(cells[row]));
+            if (index !== undefined) own[index][row] = 1;
+          }
+          return own;
+        });
+        return new Table([...numbers.columns, ...indicators], [...numbers.names, ...names]);
+      },
+    };
+  },
+);
+
+export type Encoder = ReturnType<typeof encoder.create>;
+
+export function fitEncoder(text: Categories, maxCategories: number): Encoder {
+  const warnings: string[] = [];
+  const columns = [...text].map(([name, cells]) => {
+    const counts = new Map<string, number>();
+    for (let row = 0; row < cells.length; row++) {
+      if (!isMissing(cells[row])) counts.set(String(cells[row]), (counts.get(String(cells[row])) ?? 0) + 1);
+    }
+    if (counts.size > maxCategories) {
+      warnings.push(
+        `Column ${show(name)} has ${counts.size} categories; only the ${maxCategories} most frequent are used. Leave it out if it is an identifier.`,
+      );
+    }
+    const ranked = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, maxCategories);
+    return { name, categories: ranked.map(([category]) => category).sort() };
+  });
+  return encoder.create({ columns }, warnings);
+}
+
+export function isMissing(cell: unknown): boolean {
+  return cell === null || cell === undefined || Number.isNaN(cell);
+}
