@@ -1,0 +1,39 @@
+import type { Plan } from '../core/plan.ts';
+import { planCrossValidation } from '../workflow/cross-validate.ts';
+import { planPipeline, planTuning } from '../workflow/pipeline.ts';
+import type { RunOptions } from './run.ts';
+
+const plans = {
+  fitPipeline: planPipeline,
+  crossValidate: planCrossValidation,
+  tune: planTuning,
+};
+
+/** The same arguments, with {@link RunOptions} allowed in whichever holds the options. */
+type WithRunOptions<Args> = {
+  [Index in keyof Args]: Index extends '0' ? Args[Index] : Args[Index] | (Args[Index] & RunOptions);
+};
+
+export type PooledMethods = {
+  [Name in keyof typeof plans]: (typeof plans)[Name] extends (...args: infer Args) => Plan<infer Result>
+    ? (...args: Extract<WithRunOptions<Args>, unknown[]>) => Promise<Result>
+    : never;
+};
+
+export function poolMethods(run: (plan: Plan<unknown>, options?: RunOptions) => Promise<unknown>) {
+  const entries = Object.entries(plans).map(([name, planner]) => {
+    const plan = planner as (...args: unknown[]) => Plan<unknown>;
+    async function method(...args: unknown[]) {
+      const last = args.length > 1 ? args.at(-1) : undefined;
+      if (!hasRunOptions(last)) return run(plan(...args));
+      const { signal, onProgress, ...options } = last;
+      return run(plan(...args.slice(0, -1), options), { signal, onProgress });
+    }
+    return [name, method];
+  });
+  return Object.fromEntries(entries) as PooledMethods;
+}
+
+function hasRunOptions(value: unknown): value is RunOptions {
+  return typeof value === 'object' && value !== null && ('signal' in value || 'onProgress' in value);
+}

@@ -1,0 +1,57 @@
+import type { Batch } from '../core/plan.ts';
+import type { Dataset } from '../workflow/dataset.ts';
+import type { Recipe } from '../workflow/recipe.ts';
+
+/** What it costs, in milliseconds, to start workers and for their code to be compiled as it runs. */
+const START_UP = 150;
+/** The same for workers that are already running. */
+const WAKE_UP = 10;
+/** The same for one message and its answer. */
+const ROUND_TRIP = 0.2;
+/** Copying between threads, in bytes a millisecond. */
+const COPY_RATE = 500_000;
+
+/** Steps that cost little more than reading their rows. */
+const QUICK_STEPS =
+  /^(impute|one-hot|standardize|kdi|radial|clr|pca|least-squares|discriminant|gaussian-bayes)$/;
+
+/** What has been seen of a batch from doing its first pieces in the calling thread. */
+export interface Trial {
+  done: number;
+  /** Milliseconds for one piece. */
+  pace: number;
+  lastResult: unknown;
+}
+
+/** Whether workers would finish the rest of a batch sooner than this thread would. */
+export function workersPay(batch: Batch, trial: Trial, threads: number, started: boolean): boolean {
+  const left = batch.pieces.length - trial.done;
+  const crew = Math.min(threads, left);
+  if (crew < 2) return false;
+  if (trial.done === 0) return isPlainlyLong(batch);
+  const saved = trial.pace * (left - Math.ceil(left / crew)) - (started ? WAKE_UP : START_UP);
+  if (saved <= 0) return false;
+  const eachPiece = bytesIn(batch.pieces[trial.done]) + bytesIn(trial.lastResult);
+  return saved > (crew * bytesIn(batch.shared) + left * eachPiece) / COPY_RATE + (left * ROUND_TRIP) / crew;
+}
+
+/** Folds are few, so timing one alone would waste much of the gain. Their size and steps tell enough. */
+function isPlainlyLong({ shared }: Batch): boolean {
+  const { dataset, recipe } = (shared ?? {}) as { dataset?: Dataset; recipe?: Recipe };
+  if (!dataset || !recipe) return false;
+  const cells = dataset.rowCount * dataset.columns.names.length;
+  if (recipe.steps.some(({ step }) => !QUICK_STEPS.test(step)))
+    return dataset.rowCount >= 500 || cells > 50_000;
+  return recipe.axes.length > 0 && cells > 500_000;
+}
+
+/** Roughly what a structured clone of a value copies. A view takes its whole buffer with it. */
+function bytesIn(value: unknown, seen = new Set<unknown>()): number {
+  if (typeof value !== 'object' || value === null) return 8;
+  const whole = ArrayBuffer.isView(value) ? value.buffer : value;
+  if (seen.has(whole)) return 0;
+  seen.add(whole);
+  if (whole instanceof ArrayBuffer) return whole.byteLength;
+  const parts = value instanceof Map ? [...value.values()] : Object.values(value);
+  return parts.reduce((total: number, part) => total + bytesIn(part, seen), 0);
+}

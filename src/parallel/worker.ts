@@ -1,0 +1,8 @@
+import { serve } from './serve.ts';
+import { tasks } from './tasks.ts';
+
+const handle = serve(tasks, (reply) => self.postMessage(reply));
+self.onmessage = ({ data }) => handle(data);
+self.onmessageerror = () => {
+  throw new Error('its input could not be read');
+};
