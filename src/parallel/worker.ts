@@ -1,8 +1,3 @@
-import { serve } from './serve.ts';
-import { tasks } from './tasks.ts';
+import { listen } from './listen.ts';
 
-const handle = serve(tasks, (reply) => self.postMessage(reply));
-self.onmessage = ({ data }) => handle(data);
-self.onmessageerror = () => {
-  throw new Error('its input could not be read');
-};
+listen();
