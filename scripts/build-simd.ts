@@ -38,6 +38,7 @@ async function compile(path: string): Promise<Uint8Array> {
   if (/\(data /.test(module.emitText())) {
     throw new Error(`${path} needs static data. Avoid arrays, strings and Math functions with tables.`);
   }
+  if (readFileSync(path, 'utf8').includes('@noinline')) return binary;
   binaryen.setAlwaysInlineMaxSize(INLINE_SIZE);
   module.runPasses(['inlining-optimizing']);
   return module.emitBinary();
