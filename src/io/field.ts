@@ -1,0 +1,172 @@
+import { KernelkitError, show } from '../core/errors.ts';
+import type { Label } from '../core/labels.ts';
+import { type Cell, type Cells, sortOf, type Tally } from './cells.ts';
+import { type DateOrder, parseDate } from './dates.ts';
+import { isMissingText } from './spelling.ts';
+
+/**
+ * What a column holds, by most of its cells. An `'identifier'` may be written in digits but measures
+ * nothing. An `'empty'` column has only missing cells.
+ */
+export type FieldType = 'number' | 'identifier' | 'date' | 'text' | 'empty';
+
+/** Says where a zero-based row stands in its file: `line 7 of plots.csv`. */
+export type Locator = (row: number) => string;
+
+export interface FieldParts {
+  name: string;
+  cells: Cells;
+  place?: Locator;
+  /** The header's cell, where that is not the name. Empty above row names. */
+  heading?: string;
+  /** The column's type in a format that states one, in the words of {@link Storage}. */
+  storage?: Storage;
+  /** Which text is ours rather than the file's, and so must not be taken for a formula. */
+  made?: 'cells' | 'cells and heading';
+}
+
+export type Storage = 'float64' | 'float32' | 'int32' | 'int64' | 'boolean' | 'date' | 'timestamp' | 'string';
+
+const IDENTIFIER_NAME =
+  /^(?:#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|index|row[ ._]?names?|unnamed: 0|__index_level_\d+__|id[ ._-].*|.*[ ._-]id)$/i;
+const CAMEL_IDENTIFIER = /[a-z]I[Dd]$/;
+
+/** The type of a column with this heading and these cells. */
+export function typeOf({ heading, storage }: Pick<Field, 'heading' | 'storage'>, tally: Tally): FieldType {
+  const numbers = tally.numbers + tally.unclear;
+  if (heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading)) return 'identifier';
+  if (numbers + tally.dates + tally.texts === 0) return 'empty';
+  if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
+  return tally.codes > 0 || storage === 'string' ? 'identifier' : 'number';
+}
+
+/** One column of a {@link Sheet}: its cells as typed, and what they mean. */
+export class Field {
+  readonly name: string;
+  readonly heading: string;
+  /** @internal */
+  readonly cells: Cells;
+  /** @internal */
+  readonly place: Locator;
+  /** @internal */
+  readonly storage: Storage | undefined;
+  /** @internal */
+  readonly made: FieldParts['made'];
+
+  /** @internal */
+  constructor(parts: FieldParts) {
+    this.name = parts.name;
+    this.heading = parts.heading ?? parts.name;
+    this.cells = parts.cells;
+    this.place = parts.place ?? ((row) => `row ${row + 1}`);
+    this.storage = parts.storage;
+    this.made = parts.made;
+  }
+
+  get type(): FieldType {
+    return typeOf(this, this.cells.survey().tally);
+  }
+
+  /** The number of missing cells. */
+  get missingCount(): number {
+    const { numbers, unclear, dates, texts } = this.cells.survey().tally;
+    if (this.type === 'text') return this.labels().filter((label) => label === null).length;
+    return this.cells.length - numbers - unclear - dates - texts;
+  }
+
+  /** One cell as the file has it. */
+  cell(row: number): Cell {
+    return this.cells.at(row);
+  }
+
+  /** The values, with `NaN` for the missing. Dates are milliseconds since 1970. Other text is refused by its line. */
+  numbers(): Float64Array {
+    const { numbers, tally } = this.cells.survey();
+    if (tally.unclear + tally.dates + tally.texts === 0) return numbers;
+    if (tally.dates > tally.numbers) return this.dates();
+    return numbers.map((value, row) => (Number.isNaN(value) ? this.oddNumber(row) : value));
+  }
+
+  /** The cells as class or group labels, with `null` for the missing: numbers if all are, otherwise text. */
+  labels(): (Label | null)[] {
+    const { numbers, tally } = this.cells.survey();
+    if (this.type !== 'number' || tally.unclear + tally.dates + tally.texts > 0) return this.texts();
+    return Array.from(numbers, (value) => (Number.isNaN(value) ? null : value));
+  }
+
+  /** The cells as trimmed text, with `null` for the missing. */
+  texts(): (string | null)[] {
+    return Array.from({ length: this.cells.length }, (_, row) => {
+      const text = cellText(this.cell(row)).trim().normalize();
+      return isMissingText(text, this.cells.spelling) ? null : text;
+    });
+  }
+
+  /** @internal */
+  with(changes: Partial<FieldParts>): Field {
+    return new Field({ ...(this as FieldParts), ...changes });
+  }
+
+  /** The value of a cell that is not plainly a number: a truth value counts, and a missing one is `NaN`. */
+  private oddNumber(row: number): number {
+    const { spelling } = this.cells;
+    const sort = sortOf(this.cell(row), spelling);
+    const text = cellText(this.cell(row)).trim();
+    if (sort === 'missing' || (!Number.isNaN(Number(text)) && spelling.missing && sort === 'unclear'))
+      return Number.NaN;
+    if (/^(?:true|false)$/i.test(text) && this.type === 'text') return Number(/^t/i.test(text));
+    if (sort !== 'unclear') {
+      const remedy = `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
+      throw this.refusal(row, `not a number. ${remedy}`);
+    }
+    const cause = spelling.decimal
+      ? `but the file's decimal mark is a ${spelling.decimal}. Correct it, or pass`
+      : 'whose mark may set off decimals or thousands. Pass';
+    throw this.refusal(row, `${cause} decimal: 'point' or decimal: 'comma'.`);
+  }
+
+  private dates(): Float64Array {
+    const { dateOrder } = this.cells.spelling;
+    if (dateOrder) return this.datesIn(dateOrder);
+    const [dayFirst, monthFirst] = (['dmy', 'mdy'] as const).map((order) => {
+      try {
+        return this.datesIn(order);
+      } catch (error) {
+        return error as KernelkitError;
+      }
+    });
+    if (dayFirst instanceof Error && monthFirst instanceof Error) {
+      throw Number(dayFirst.row) > Number(monthFirst.row) ? dayFirst : monthFirst;
+    }
+    if (dayFirst instanceof Error) return monthFirst as Float64Array;
+    if (monthFirst instanceof Error) return dayFirst;
+    const row = dayFirst.findIndex((time, i) => !Object.is(time, monthFirst[i]));
+    if (row < 0) return dayFirst;
+    throw this.refusal(
+      row,
+      `which may have its day or its month first. Pass dateOrder: 'dmy' or dateOrder: 'mdy'.`,
+    );
+  }
+
+  private datesIn(order: DateOrder): Float64Array {
+    return new Float64Array(this.cells.length).map((_, row) => {
+      const cell = this.cell(row);
+      const time = cell instanceof Date ? cell.getTime() : parseDate(cellText(cell).trim(), order);
+      const numeric = !Number.isNaN(this.cells.survey().numbers[row]);
+      if (!Number.isNaN(time) || (!numeric && sortOf(cell, this.cells.spelling) === 'missing')) return time;
+      throw this.refusal(row, 'not a date like the others. Correct it.');
+    });
+  }
+
+  private refusal(row: number, complaint: string): KernelkitError {
+    const subject = `Column ${show(this.name)} on ${this.place(row)} is ${show(cellText(this.cell(row)))}`;
+    return new KernelkitError('invalid-file', `${subject}, ${complaint}`, { row, column: this.name });
+  }
+}
+
+/** A cell as text. A missing one is empty, and a date at midnight has no time. */
+export function cellText(cell: Cell): string {
+  if (typeof cell === 'string') return cell;
+  if (cell === null || Number.isNaN(Number(cell))) return '';
+  return cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell);
+}

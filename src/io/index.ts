@@ -1,0 +1,9 @@
+export type { Cell } from './cells.ts';
+export type { Field, FieldType } from './field.ts';
+export { LIMITS } from './limits.ts';
+export type { ReadOptions } from './options.ts';
+export { readBatches, readSheet } from './read.ts';
+export { type Selection, type SelectOptions, select } from './select.ts';
+export { type Columns, type Sheet, toSheet } from './sheet.ts';
+export type { Source } from './source.ts';
+export { type OutputFormat, writeBatches, writeSheet } from './write.ts';

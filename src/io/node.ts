@@ -1,0 +1,3 @@
+export * from './index.ts';
+export { readFileBatches, readFileSheet } from './node/inputs.ts';
+export { writeFileSheet } from './node/outputs.ts';

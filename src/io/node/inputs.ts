@@ -1,0 +1,72 @@
+import { createReadStream, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { badFile } from '../limits.ts';
+import type { ReadOptions } from '../options.ts';
+import { collectBatches, readBatches } from '../read.ts';
+import { alignSheet, type Sheet } from '../sheet.ts';
+import { type Source, sourceOfRanges, wholeBytes } from '../source.ts';
+import { fileError } from './system-errors.ts';
+
+/** What messages call a path. */
+export const nameOfPath = (path: string) => (path === '-' ? 'standard input' : path);
+
+/** The bytes of a file, of a named pipe or, for `-`, of standard input. */
+export function sourceOfPath(path: string): Source {
+  if (path === '-') return { chunks: () => process.stdin };
+  const stats = statSync(path);
+  if (!stats.isFile()) return { chunks: () => createReadStream(path) };
+  return sourceOfRanges({ size: stats.size, read: (start, end) => readRange(path, start, end) });
+}
+
+async function readRange(path: string, start: number, end: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(end - start);
+  const file = await open(path);
+  try {
+    for (let filled = 0; filled < bytes.length; ) {
+      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
+      if (bytesRead === 0) throw badFile(`${path} ends too soon. Is it cut short?`);
+      filled += bytesRead;
+    }
+    return bytes;
+  } finally {
+    await file.close();
+  }
+}
+
+/** The whole contents of a file, or of standard input for `-`. */
+export async function readFileBytes(path: string): Promise<Uint8Array> {
+  try {
+    return await wholeBytes(sourceOfPath(path), nameOfPath(path));
+  } catch (error) {
+    throw fileError(error, 'read', nameOfPath(path));
+  }
+}
+
+/**
+ * Reads one file, or several with the same columns, a batch of rows at a time. Memory does not grow with
+ * the number of rows. A path of `-` is standard input.
+ *
+ * @example for await (const batch of readFileBatches('big.csv')) summary.add(select(batch).data)
+ */
+export async function* readFileBatches(
+  paths: string | readonly string[],
+  options: ReadOptions = {},
+  sourceOf: (path: string) => Source = sourceOfPath,
+): AsyncGenerator<Sheet> {
+  let first: Sheet | undefined;
+  for (const path of [paths].flat()) {
+    try {
+      for await (const batch of readBatches(sourceOf(path), { name: nameOfPath(path), ...options })) {
+        first ??= batch;
+        yield alignSheet(batch, first);
+      }
+    } catch (error) {
+      throw fileError(error, 'read', nameOfPath(path));
+    }
+  }
+}
+
+/** Reads one file, or several with the same columns, into memory. */
+export function readFileSheet(paths: string | readonly string[], options: ReadOptions = {}): Promise<Sheet> {
+  return collectBatches(readFileBatches(paths, options));
+}

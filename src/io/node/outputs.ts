@@ -1,0 +1,113 @@
+import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { badFile } from '../limits.ts';
+import { type Columns, type Sheet, toSheet } from '../sheet.ts';
+import { type Batches, formatOfName, type OutputFormat, writeBatches } from '../write.ts';
+import { fileError } from './system-errors.ts';
+
+export type Contents = string | Uint8Array | AsyncIterable<Uint8Array>;
+
+/** The file that a path leads to, whether or not it exists yet. */
+export function realPath(path: string): string {
+  return existsSync(path) && statSync(path).isFile() ? realpathSync(path) : resolve(path);
+}
+
+/** Refuses a path that cannot be written, so that a long job fails before it starts. */
+export function requireWritable(path: string): void {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) throw badFile(`Cannot write ${path}: it is a folder.`);
+    accessSync(stats ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw fileError(error, 'write', path);
+  }
+}
+
+/** Files that appear together and whole, or not at all. Each is drafted beside its place, then renamed. */
+export class Outputs {
+  readonly #drafts = new Map<string, string>();
+
+  async add(path: string, contents: Contents): Promise<void> {
+    try {
+      requireWritable(path);
+      const existing = statSync(path, { throwIfNoEntry: false });
+      // A device or a pipe cannot be replaced, and has no contents to lose.
+      const direct = existing && !existing.isFile();
+      const file = await open(direct ? path : this.#draftFor(path), direct ? 'w' : 'wx', existing?.mode);
+      try {
+        const whole = typeof contents === 'string' || contents instanceof Uint8Array;
+        for await (const chunk of whole ? [contents] : contents) await file.writeFile(chunk);
+      } finally {
+        await file.close();
+      }
+    } catch (error) {
+      throw fileError(error, 'write', path);
+    }
+  }
+
+  /** Puts every file in its place. */
+  commit(): void {
+    for (const [path, draft] of this.#drafts) {
+      try {
+        renameSync(draft, path);
+      } catch (error) {
+        throw fileError(error, 'write', path);
+      }
+      this.#drafts.delete(path);
+    }
+  }
+
+  /** Removes the drafts of files that were not committed. */
+  discard(): void {
+    for (const draft of this.#drafts.values()) rmSync(draft, { force: true });
+    this.#drafts.clear();
+  }
+
+  #draftFor(path: string): string {
+    const real = realPath(path);
+    if (this.#drafts.has(real))
+      throw badFile(`Two outputs would both be written to ${path}. Name them apart.`);
+    const draft = join(
+      dirname(real),
+      `.${basename(real).slice(0, 60)}.${Math.random().toString(36).slice(2)}.part`,
+    );
+    this.#drafts.set(real, draft);
+    return draft;
+  }
+}
+
+/** A table, or the batches of one. */
+export type Writable = Sheet | Columns | AsyncIterable<Sheet>;
+
+export function toBatches(table: Writable): Batches {
+  return Symbol.asyncIterator in table ? (table as AsyncIterable<Sheet>) : [toSheet(table)];
+}
+
+/** The contents for a file of this name: in the format of its ending, and compressed if that is `.gz`. */
+export async function* encodeFor(
+  path: string,
+  table: Writable,
+  format?: OutputFormat,
+): AsyncGenerator<Uint8Array> {
+  const plainName = path.replace(/\.gz$/i, '');
+  const chunks = writeBatches(toBatches(table), format ?? formatOfName(plainName));
+  if (plainName === path) return yield* chunks;
+  const [{ pipeline }, { createGzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
+  // An error reaches the caller through the last stream, so the callback has nothing to do.
+  yield* pipeline(chunks, createGzip(), () => {});
+}
+
+/**
+ * Writes a table, or the batches of one, in the format that the path's ending names. The file appears whole
+ * or not at all, so it may be the one that the batches come from.
+ */
+export async function writeFileSheet(path: string, table: Writable, format?: OutputFormat): Promise<void> {
+  const outputs = new Outputs();
+  try {
+    await outputs.add(path, encodeFor(path, table, format));
+    outputs.commit();
+  } finally {
+    outputs.discard();
+  }
+}

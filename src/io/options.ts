@@ -1,0 +1,48 @@
+import * as v from 'valibot';
+import { described, flag, parseOptions, type Settings, whole } from '../core/options.ts';
+
+/** How to read a file. Each option settles something that is otherwise worked out from the contents. */
+export interface ReadOptions {
+  /** What messages call the data. Default: the path, or "the file". */
+  name?: string;
+  /** What separates the cells of a text file: one character, `'tab'` or `'space'`. Default: detected. */
+  delimiter?: string;
+  /** The decimal mark. The other mark then groups thousands. Default: detected. */
+  decimal?: 'point' | 'comma';
+  /** Whether the first row, after any title, names the columns. Default: detected. */
+  header?: boolean;
+  /** The number of lines above the table. Default: detected. */
+  skip?: number;
+  /** The cells that mean "missing", such as `'-999'`. Default: the usual spellings. */
+  missing?: readonly string[];
+  /** The order of day, month and year in dates such as 01/02/2024. Default: detected. */
+  dateOrder?: 'dmy' | 'mdy';
+  /** The encoding of a text file, as `TextDecoder` names it. Default `'utf-8'`. */
+  encoding?: string;
+  /** The name of a workbook's sheet. Default: the only one that has cells. */
+  sheet?: string;
+}
+
+const text = described(v.string(), 'text');
+const delimiter = described(
+  v.pipe(v.string(), v.regex(/^(?:[^\w"\r\n]|tab|space)$/)),
+  'one character, "tab" or "space"',
+);
+
+const entries = {
+  name: v.optional(text, 'the file'),
+  delimiter: v.optional(delimiter),
+  decimal: v.optional(v.picklist(['point', 'comma'])),
+  header: v.optional(flag),
+  skip: v.optional(whole(0)),
+  missing: v.optional(described(v.array(v.string()), 'a list of text')),
+  dateOrder: v.optional(v.picklist(['dmy', 'mdy'])),
+  encoding: v.optional(text),
+  sheet: v.optional(text),
+};
+
+export type ReadSettings = Settings<typeof entries>;
+
+export function toReadSettings(options: ReadOptions): ReadSettings {
+  return parseOptions(entries, options);
+}

@@ -1,0 +1,93 @@
+import { findHeader, type Header, isBlank, isComment, type Row, usualWidth } from '../header.ts';
+import { badFile } from '../limits.ts';
+import type { ReadSettings } from '../options.ts';
+import { detectDecimal, looksNumeric, type Spelling } from '../spelling.ts';
+import { splitRows } from './rows.ts';
+
+/** How a text file sets out its table. */
+export interface Layout extends Header {
+  /** One character. A space stands for any run of spaces and tabs. */
+  delimiter: string;
+  spelling: Spelling;
+  /** What messages call the file. */
+  source: string;
+}
+
+/** In order of preference, since a comma or a space is the likelier to stand inside a cell. */
+const DELIMITERS = ['\t', ';', ',', '|', ' '];
+const SAMPLE_ROWS = 60;
+/** A delimiter that no text holds, for a file of one column. */
+const NONE = '\0';
+
+/** Works out the delimiter, header and decimal mark from the start of a file. */
+export function detectLayout(head: string, settings: ReadSettings): Layout {
+  const declared = /^"?sep=(.)"?\r?\n/.exec(head)?.[1];
+  const skip = Math.max(settings.skip ?? 0, declared ? 1 : 0);
+  const text = head.slice(offsetOfLine(head, skip + 1));
+  const given = settings.delimiter?.replace('tab', '\t').replace('space', ' ') ?? declared;
+  const delimiter = given ?? detectDelimiter(text);
+  const { rows, broken } = splitRows(text, delimiter, skip + 1, SAMPLE_ROWS);
+  if (broken && rows.every(({ cells }) => isBlank(cells))) throw quoteError(broken, settings.name);
+  const header = findHeader(rows, settings);
+  const decimalOf = (sample: Row[]) => detectDecimal(bodyCells(sample, header), delimiter === ';');
+  // The first rows seldom leave the mark in doubt. If they might, all the rows at hand are asked.
+  const early = rows.some(
+    ({ cells, line }) => line >= header.bodyLine && cells.some((cell) => /^[^a-z]*\d[.,]\d/.test(cell)),
+  );
+  const plain = delimiter === ',' && !text.includes('"');
+  const decimal =
+    settings.decimal ??
+    (plain
+      ? 'point'
+      : ((early ? decimalOf(rows) : undefined) ?? decimalOf(splitRows(text, delimiter, skip + 1).rows)));
+  const { missing, dateOrder, name } = settings;
+  return { ...header, delimiter, spelling: { decimal, missing, dateOrder }, source: name };
+}
+
+export function quoteError({ line, unclosed }: { line: number; unclosed: boolean }, source: string) {
+  const cause = unclosed
+    ? 'opens a quote that never closes. Is the file cut short?'
+    : 'has a stray quote. Inside a quoted cell, double it.';
+  return badFile(`Line ${line} of ${source} ${cause}`);
+}
+
+function offsetOfLine(text: string, line: number): number {
+  let offset = 0;
+  for (let passed = 1; passed < line && offset < text.length; passed++)
+    offset = text.indexOf('\n', offset) + 1 || text.length;
+  return offset;
+}
+
+function* bodyCells(rows: Row[], { bodyLine }: Header): Generator<string> {
+  for (const { cells, line } of rows) {
+    if (line >= bodyLine) for (const cell of cells) yield cell.trim();
+  }
+}
+
+/** The delimiter that gives the most rows of one width. */
+function detectDelimiter(whole: string): string {
+  const text = whole.slice(0, offsetOfLine(whole, SAMPLE_ROWS));
+  const sampleOf = (delimiter: string) =>
+    splitRows(text, delimiter, 1).rows.filter(({ cells }) => !isBlank(cells) && !isComment(cells));
+  let best = { delimiter: NONE, count: 0 };
+  for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
+    const rows = sampleOf(delimiter);
+    const { width, count } = usualWidth(rows);
+    // Words in a sentence can agree in number by chance, so spaces must also set off some numbers.
+    const credible =
+      delimiter !== ' ' ||
+      (rows.at(-1)?.cells.some(looksNumeric) && (best.count === 0 || count === rows.length));
+    if (width > 1 && count > best.count && credible) best = { delimiter, count };
+    else if (width === 1 && best.count === 0 && delimiter !== ' ' && count <= 2 && rows[0].cells.length > 1)
+      best = { delimiter, count: 0.5 };
+  }
+  if (best.delimiter !== ',' && best.delimiter !== ' ') return best.delimiter;
+  // One heading above cells such as 1,5 or 1 250 is one column.
+  const [first, ...rest] = sampleOf(NONE).map(({ cells }) => cells[0].trim());
+  const single =
+    first !== undefined &&
+    rest.length > 0 &&
+    !first.includes(best.delimiter) &&
+    rest.every((cell) => looksNumeric(cell) || !cell.includes(best.delimiter));
+  return single ? NONE : best.delimiter;
+}

@@ -1,0 +1,45 @@
+import { badFile, LIMITS, overLimit } from '../limits.ts';
+import { concatBytes } from '../source.ts';
+
+const LINE_FEED = 10;
+const RETURN = 13;
+const decoder = new TextDecoder('utf-8', { fatal: true });
+
+export function decodeText(bytes: Uint8Array, source: string): string {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw badFile(
+      `${source} is not UTF-8 text. Save it as UTF-8, or pass encoding: 'windows-1252', 'utf-16' or the like.`,
+    );
+  }
+}
+
+/** Recuts chunks so that each ends with a line feed. The first holds enough lines to show the layout. */
+export async function* lineBlocks(
+  chunks: AsyncIterable<Uint8Array>,
+  source: string,
+): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array | undefined;
+  let returnsOnly: boolean | undefined;
+  for await (let chunk of chunks) {
+    returnsOnly ??= !chunk.includes(LINE_FEED) && chunk.includes(RETURN);
+    if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
+    // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
+    const end = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
+    if (held && end > 0) yield held.subarray(0, end);
+    if (held && held.length - end > LIMITS.rowBytes) {
+      throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
+    }
+    held = held ? concatBytes([held.subarray(end), chunk]) : chunk;
+  }
+  if (held?.length) yield held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]);
+}
+
+/** The index of the byte that follows this many lines. */
+export function offsetAfterLines(bytes: Uint8Array, count: number): number {
+  let offset = 0;
+  for (let line = 0; line < count && offset < bytes.length; line++)
+    offset = bytes.indexOf(LINE_FEED, offset) + 1 || bytes.length;
+  return offset;
+}
