@@ -1,2 +1,26 @@
 #!/usr/bin/env node
-export {};
+import { Command as Parser } from 'commander';
+import { description, version } from '../../package.json';
+import type { Command } from './command.ts';
+import { oneLine } from './messages.ts';
+import { addCommand } from './program.ts';
+
+const commands = Object.entries(import.meta.glob<Command>('./commands/*.ts', { import: 'default' })).map(
+  ([path, load]) => ({ name: path.replace(/^.*\/|\.ts$/g, ''), load }),
+);
+
+// Each write reports its own failure, and a closed pipe is none.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const program = new Parser('kernelkit')
+  .description(description)
+  .version(version)
+  .configureOutput({
+    outputError: (text, write) => write(`kernelkit: ${oneLine(text.trim().replace(/^error: /, ''))}\n`),
+  })
+  .addHelpText('after', '\nExample:\n  kernelkit scale houses.csv --target price --output scaled.csv');
+
+// Only the command that was asked for is loaded, which keeps start-up short.
+const asked = commands.filter(({ name }) => name === process.argv[2]);
+for (const { name, load } of asked.length ? asked : commands) addCommand(program, name, await load());
+await program.parseAsync();

@@ -1,0 +1,25 @@
+import type { ColumnSpec } from '../core/columns.ts';
+import type { Selection, SelectOptions } from '../io/select.ts';
+import type { Sheet } from '../io/sheet.ts';
+import type { ModelKind, ModelOf } from '../workflow/save.ts';
+
+/** One direction of a saved model, as `kernelkit apply` runs it on each batch of rows. */
+export interface Application extends Pick<SelectOptions, 'complete' | 'text'> {
+  /**
+   * The columns that it reads. Named ones are found in any letter case, and `rows.data` has them under the
+   * model's spelling. Unnamed ones are the file's numeric columns, or those of `--columns`, in order.
+   */
+  columns: ColumnSpec;
+  /** The output: `rows.append(…)`, `rows.replace(…)` or `rows.substitute(…)`. */
+  run(rows: Selection): Sheet;
+}
+
+/** How a kind of model is applied. `inverse` is for `--inverse`. */
+export type Applier<Model> = (model: Model) => Application & { inverse?: Application };
+
+export type Appliers = { [Kind in ModelKind]?: Applier<ModelOf<Kind>> };
+
+/** What a file in `appliers/` exports by default: an applier for each kind of model in its area. */
+export function defineAppliers(appliers: Appliers): Appliers {
+  return appliers;
+}

@@ -1,0 +1,168 @@
+import { KernelkitError } from '../core/errors.ts';
+import { type Model, toSavedNumber } from '../core/model.ts';
+import { readFileBatches, readFileBytes, readFileSheet } from '../io/node/inputs.ts';
+import { type Contents, encodeFor, Outputs, type Writable } from '../io/node/outputs.ts';
+import type { ReadOptions } from '../io/options.ts';
+import { type Selection, type SelectOptions, select } from '../io/select.ts';
+import type { Sheet } from '../io/sheet.ts';
+import type { OutputFormat } from '../io/write.ts';
+import type { Flags, shared, Values } from './flags.ts';
+import { onLeaving } from './leaving.ts';
+import { oneLine, withFlagNames, withPlace } from './messages.ts';
+import { print } from './stdout.ts';
+
+/** The flags that the framework itself acts on. */
+export type Common = Values<typeof shared> & { output?: string; format?: OutputFormat; json?: boolean };
+
+export interface Invocation {
+  files: string[];
+  options: object;
+  flags: object;
+  reading: ReadOptions;
+  /** The key of every flag that the command takes. */
+  keys: string[];
+}
+
+/** What a command is given: its arguments, and the ways to read, write and report. */
+export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
+  /** The arguments that are not flags. */
+  readonly files: readonly string[];
+  /** The library options that were given, ready to pass on. */
+  readonly options: Values<Options>;
+  readonly flags: Values<Own> & Common;
+  /** The flags that settle how files are read. */
+  readonly reading: ReadOptions;
+  /** What turns the rows that errors name into lines of a file. {@link select} sets it. */
+  rows: { place(row: number): string } | undefined;
+
+  readonly #keys: string[];
+  readonly #outputs = new Outputs();
+  readonly #discard = () => this.#outputs.discard();
+  readonly #lines: string[] = [];
+  readonly #notes = new Set<string>();
+  readonly #warnings = new Set<string>();
+  readonly #summary: object = {};
+
+  constructor({ files, options, flags, reading, keys }: Invocation) {
+    this.files = files;
+    this.options = options;
+    this.flags = flags;
+    this.reading = reading;
+    this.#keys = keys;
+  }
+
+  /** Reads files into memory as one table; by default, the command's arguments. */
+  async read(paths: string | readonly string[] = this.files): Promise<Sheet> {
+    const sheet = await readFileSheet(paths, this.reading);
+    this.note(...sheet.notes);
+    return sheet;
+  }
+
+  /** Reads files a batch of rows at a time, once. */
+  async *batches(paths: string | readonly string[] = this.files): AsyncGenerator<Sheet> {
+    for await (const batch of readFileBatches(paths, this.reading)) {
+      this.note(...batch.notes);
+      this.rows = batch;
+      yield batch;
+    }
+  }
+
+  /** The whole contents of a file in a format of the command's own. */
+  readBytes(path: string): Promise<Uint8Array> {
+    return readFileBytes(path);
+  }
+
+  /** Chooses columns by `--columns`, `--exclude` and `--target`, and reports any rows that are left out. */
+  select(sheet: Sheet, options: SelectOptions = {}): Selection {
+    const { columns, exclude, target } = this.flags;
+    const selection = select(sheet, { columns, exclude, target, ...options });
+    this.note(...selection.notes);
+    if (options.complete) this.report({ rowsLeftOut: selection.leftOut });
+    this.rows = selection;
+    return selection;
+  }
+
+  /** Writes the command's table to `--output`, or else to standard output unless `--json` needs that. */
+  async write(table: Writable): Promise<void> {
+    const { output, format, json } = this.flags;
+    if (output !== undefined) await this.writeTable(output, table, format);
+    else if (!json) await this.writeTable('-', table, format);
+    // Batches are computed as they are taken, and the summary counts them.
+    else if (Symbol.asyncIterator in table) for await (const _ of table as AsyncIterable<Sheet>);
+  }
+
+  /** Writes a further table, in the format of the path's ending. */
+  writeTable(path: string, table: Writable, format?: OutputFormat): Promise<void> {
+    return this.writeFile(path, encodeFor(path, table, format));
+  }
+
+  /** Writes a file, which appears only if the whole command succeeds. A path of `-` is standard output. */
+  writeFile(path: string, contents: Contents): Promise<void> {
+    if (path === '-') return print(contents);
+    onLeaving(this.#discard);
+    return this.#outputs.add(path, contents);
+  }
+
+  /** Passes on the model's warnings, and saves it if `--model` was given. */
+  async save(model: Model): Promise<void> {
+    this.warn(...model.warnings);
+    if (this.flags.model === undefined) return;
+    const { saveModel } = await import('../workflow/save.ts');
+    await this.writeFile(this.flags.model, `${saveModel(model)}\n`);
+  }
+
+  /** Writes the SVG text that `draw` gives, if `--plot` was given. Import the plots inside `draw`. */
+  async plot(draw: () => string | Promise<string>): Promise<void> {
+    if (this.flags.plot !== undefined) await this.writeFile(this.flags.plot, await draw());
+  }
+
+  /** Adds to the summary: `facts` for `--json`, and `lines` that say the same to a person. */
+  report(facts: object, ...lines: string[]): void {
+    Object.assign(this.#summary, facts);
+    this.#lines.push(...lines);
+  }
+
+  /** Tells of something that was decided for the user. */
+  note(...sentences: readonly string[]): void {
+    for (const sentence of sentences) this.#notes.add(withFlagNames(sentence, this.#keys));
+  }
+
+  /** Tells of something that deserves a look. */
+  warn(...sentences: readonly string[]): void {
+    for (const sentence of sentences) this.#warnings.add(withFlagNames(sentence, this.#keys));
+  }
+
+  /** Puts the files in place and prints the summary. The framework calls it. */
+  async finish(): Promise<void> {
+    this.#outputs.commit();
+    const [notes, warnings] = [[...this.#notes], [...this.#warnings]];
+    if (this.flags.json) {
+      const text = `${JSON.stringify({ ...this.#summary, notes, warnings }, toJson, 2)}\n`;
+      if (this.flags.output === '-') process.stderr.write(text);
+      else await print(text);
+      return;
+    }
+    const lines = [
+      ...notes,
+      ...this.#lines.flatMap((line) => line.split('\n')),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+    ];
+    process.stderr.write(lines.map((line) => `${oneLine(line)}\n`).join(''));
+  }
+
+  /** An error in the command line's terms: flags for options, and lines for rows. */
+  explain(error: unknown): string {
+    if (!(error instanceof KernelkitError)) return error instanceof Error ? error.message : String(error);
+    const { row, code } = error;
+    const placed = row !== undefined && code !== 'invalid-file' && this.rows;
+    return withFlagNames(
+      placed ? withPlace(error.message, row, placed.place(row)) : error.message,
+      this.#keys,
+    );
+  }
+}
+
+function toJson(_key: string, value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  return value === Infinity || value === -Infinity ? toSavedNumber(value) : value;
+}

@@ -1,0 +1,93 @@
+/** One flag of a command. Its name is its key, with `minPoints` typed as `--min-points`. */
+export interface Flag<Value = unknown> {
+  /** What the help shows after the flag, such as `NUMBER`. A switch has none. */
+  takes?: string;
+  help: string;
+  /** Turns the text into a value. `earlier` is the value so far, for a flag that is given twice. */
+  parse(text: string, earlier?: unknown): Value;
+  /** Set if the value is the path of a file that is read or written. */
+  file?: 'input' | 'output';
+  /** Set on a switch that can also be turned off, as `--no-name`. */
+  negatable?: boolean;
+}
+
+export type Flags = Record<string, Flag>;
+
+/** The values of the flags that were given. */
+export type Values<Given extends Flags> = { [Name in keyof Given]?: ReturnType<Given[Name]['parse']> };
+
+export const toFlagName = (key: string) =>
+  `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** A number if the text is one. Otherwise it stays text, which the library takes or refuses by name. */
+function numberOrText(text: string): number | string {
+  const value = Number(text.trim().replace(/^([-+]?)inf(?:inity)?$/i, '$1Infinity') || Number.NaN);
+  return Number.isNaN(value) ? text : value;
+}
+
+/** Splits at commas, except inside double quotes. */
+function splitList(text: string): string[] {
+  return (text.match(/"[^"]*"|[^,]+/g) ?? []).map((item) => item.trim().replace(/^"(.*)"$/, '$1'));
+}
+
+/** The kinds of flag. They convert text and check nothing: the library does, and its errors name the flag. */
+export const flag = {
+  number: (help: string, takes = 'NUMBER'): Flag<number> => flag.value(takes, help),
+  /** A number or a word, such as a bandwidth or the name of a rule. `Value` is the option's type. */
+  value: <Value = number | string>(takes: string, help: string): Flag<Value> => ({
+    takes,
+    help,
+    parse: (text) => numberOrText(text) as Value,
+  }),
+  /** Numbers or words with commas between them. */
+  values: <Value = number[]>(takes: string, help: string): Flag<Value> => ({
+    takes,
+    help,
+    parse: (text) => splitList(text).map(numberOrText) as Value,
+  }),
+  text: (takes: string, help: string): Flag<string> => ({ takes, help, parse: (text) => text }),
+  /** Names with commas between them. The flag may be repeated. */
+  names: (help: string, takes = 'A,B'): Flag<string[]> => ({
+    takes,
+    help,
+    parse: (text, earlier = []) => [...(earlier as string[]), ...splitList(text)],
+  }),
+  /** One of some words, in any letter case. Any other is refused here. */
+  choice: <const Word extends string>(words: readonly Word[], help: string): Flag<Word> => ({
+    takes: words.join('|'),
+    help,
+    parse(text) {
+      const word = words.find((each) => each.toLowerCase() === text.toLowerCase());
+      if (word === undefined) throw new Error(words.map((each) => `"${each}"`).join(' or '));
+      return word;
+    },
+  }),
+  switch: (help: string, negatable = false): Flag<boolean> => ({ help, negatable, parse: () => true }),
+  inputFile: (help: string): Flag<string> => ({ ...flag.text('FILE', help), file: 'input' }),
+  outputFile: (help: string, takes = 'FILE'): Flag<string> => ({ ...flag.text(takes, help), file: 'output' }),
+};
+
+/** Flags that the framework acts on, for each command to list those that it uses. */
+export const shared = {
+  columns: flag.names('the columns to use (default: every numeric one)'),
+  exclude: flag.names('columns to leave alone'),
+  target: flag.text('NAME', 'the column to predict'),
+  model: flag.outputFile('save the fit, for `kernelkit apply`'),
+  plot: flag.outputFile('draw the result', 'FILE.svg'),
+  seed: flag.number('seed of the random numbers (default: 0)', 'N'),
+};
+
+/** Flags that settle how a file is read. They are `ReadOptions`. */
+export const readingFlags = {
+  delimiter: flag.text('CHARACTER', 'what separates cells: a character, tab or space'),
+  decimal: {
+    ...flag.text('point|comma', 'the decimal mark'),
+    parse: (text: string) => (text === '.' ? 'point' : text === ',' ? 'comma' : text) as 'point' | 'comma',
+  },
+  header: flag.switch('the first row names the columns', true),
+  skip: flag.number('the number of lines above the table', 'N'),
+  missing: flag.names('cells that mean "missing", such as -999'),
+  dateOrder: flag.choice(['dmy', 'mdy'], 'how to read 01/02/2024'),
+  encoding: flag.text('NAME', 'the encoding of a text file (default: utf-8)'),
+  sheet: flag.text('NAME', 'the sheet of a workbook'),
+};

@@ -1,0 +1,95 @@
+import { Option, type Command as Parser } from 'commander';
+import { optionError } from '../core/options.ts';
+import { badFile } from '../io/limits.ts';
+import { realPath, requireWritable } from '../io/node/outputs.ts';
+import { OUTPUT_FORMATS } from '../io/write.ts';
+import type { Command } from './command.ts';
+import { Context } from './context.ts';
+import { type Flags, flag, readingFlags, shared, toFlagName } from './flags.ts';
+import { configureRun, runFlags } from './run.ts';
+
+const outputFlags = {
+  output: flag.outputFile(
+    'write the table here, in the format of its ending (default: CSV on standard output)',
+  ),
+  format: flag.choice(OUTPUT_FORMATS, 'the format of the table, whatever its ending'),
+};
+const jsonFlag = { json: flag.switch('print the summary as JSON; a table then needs --output') };
+
+/** Adds a command, with its flags and help, to the program. */
+export function addCommand(program: Parser, name: string, command: Command): void {
+  const parser = program
+    .command(name)
+    .summary(command.summary)
+    .description([command.summary, command.description].filter(Boolean).join('\n\n'))
+    .addHelpText('after', `\nExamples:\n${command.examples.map((example) => `  ${example}`).join('\n')}`);
+  const usage = command.arguments ?? '<FILE...>';
+  if (usage) parser.arguments(usage);
+  const { options = {} } = command;
+  const own: Flags = {
+    ...command.flags,
+    ...(command.writes === false ? {} : outputFlags),
+    ...jsonFlag,
+    ...runFlags,
+  };
+  const all: Flags = { ...readingFlags, ...options, ...own };
+  addFlags(parser, { ...options, ...own }, 'Options:');
+  addFlags(parser, readingFlags, 'Reading files (detected unless given):');
+  // A script may give every command a seed, though not all draw random numbers.
+  if (!all.seed) parser.addOption(new Option('--seed <N>', shared.seed.help).hideHelp());
+
+  parser.action(async () => {
+    const given = parser.opts();
+    const valuesOf = (flags: Flags) =>
+      Object.fromEntries(Object.entries(given).filter(([key]) => key in flags));
+    const context = new Context({
+      files: parser.args,
+      options: valuesOf(options),
+      flags: valuesOf(own),
+      reading: valuesOf(readingFlags),
+      keys: Object.keys(all),
+    });
+    try {
+      const pathsOf = (use: string) =>
+        Object.keys(given)
+          .filter((key) => all[key]?.file === use)
+          .map((key) => given[key]);
+      checkPaths([...parser.args, ...pathsOf('input')], pathsOf('output'));
+      configureRun(valuesOf(runFlags));
+      await command.run(context);
+      await context.finish();
+    } catch (error) {
+      if (process.env.KERNELKIT_DEBUG) throw error;
+      parser.error(context.explain(error));
+    }
+  });
+}
+
+function addFlags(parser: Parser, flags: Flags, heading: string): void {
+  for (const [key, { takes, help, parse, negatable }] of Object.entries(flags)) {
+    const name = toFlagName(key);
+    const option = new Option(`${key === 'output' ? '-o, ' : ''}${name}${takes ? ` <${takes}>` : ''}`, help);
+    if (takes) {
+      option.argParser((text, earlier) => {
+        try {
+          return parse(text, earlier);
+        } catch (expected) {
+          return parser.error(optionError(name, (expected as Error).message, text).message);
+        }
+      });
+    }
+    parser.addOption(option.helpGroup(heading));
+    if (negatable)
+      parser.addOption(new Option(name.replace('--', '--no-'), `the opposite of ${name}`).helpGroup(heading));
+  }
+}
+
+/** Refuses, before any work is done, outputs that cannot be written or that would replace an input. */
+function checkPaths(inputs: string[], outputs: string[]): void {
+  const read = new Set(inputs.filter((path) => path !== '-').map(realPath));
+  for (const path of outputs.filter((each) => each !== '-')) {
+    requireWritable(path);
+    if (read.has(realPath(path)))
+      throw badFile(`${path} is an input, so it will not be written over. Name another file.`);
+  }
+}
