@@ -4,14 +4,15 @@ import { argsort } from './sort.ts';
 /**
  * Quantiles of the values that are not `NaN`, interpolated as R and NumPy do by default; `NaN` if there are
  * none. Linear time, and the input is left alone. Only the ratios of `weights` matter, and equal weights
- * give the unweighted answer.
+ * give the unweighted answer. For weights that count repeats, give their sum as `size`.
  */
 export function quantiles(
   values: ArrayLike<number>,
   probabilities: readonly number[],
   weights?: ArrayLike<number>,
+  size?: number,
 ): number[] {
-  if (weights) return weightedQuantiles(values, probabilities, weights);
+  if (weights) return weightedQuantiles(values, probabilities, weights, size);
   return withWorkspace({ copy: f64s(values.length, 'unfilled') }, ({ copy }) => {
     const last = copyPresent(values, copy) - 1;
     let settled = 0;
@@ -83,6 +84,7 @@ function weightedQuantiles(
   values: ArrayLike<number>,
   probabilities: readonly number[],
   weights: ArrayLike<number>,
+  size: number | undefined,
 ): number[] {
   const rows = new Int32Array(values.length);
   const kept = new Float64Array(values.length);
@@ -99,6 +101,7 @@ function weightedQuantiles(
     shares[i] = weights[rows[order[i]]] / total;
     window += shares[i] ** 2;
   }
+  if (size) window = 1 / size;
   return probabilities.map((probability) => {
     const from = probability * (1 - window);
     let [i, passed] = [0, 0];

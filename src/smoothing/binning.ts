@@ -1,8 +1,10 @@
 import { fillCells } from '../numeric/simd/generated/binning.ts';
 import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
 
-/** The points `start + i × step`, for i from 0 to `size` − 1. */
+/** The points `origin + start + i × step`, for i from 0 to `size` − 1. */
 export interface Grid {
+  /** 0 by default. Kept apart from `start`, a large offset costs the grid no digits. */
+  origin?: number;
   start: number;
   step: number;
   size: number;
@@ -17,7 +19,7 @@ const BLOCK = 1024;
  * so let the grid end beyond the greatest value.
  */
 export function binLinear(values: Float64Array, grid: Grid, weights?: Float64Array): Float64Array {
-  const { start, step, size } = grid;
+  const { origin = 0, start, step, size } = grid;
   const layout = { block: f64s(BLOCK, 'unfilled'), shares: f64s(BLOCK, 'unfilled'), cells: f64s(2 * size) };
   return withWorkspace(layout, ({ block, shares, cells }) => {
     for (let first = 0; first < values.length; first += BLOCK) {
@@ -25,7 +27,7 @@ export function binLinear(values: Float64Array, grid: Grid, weights?: Float64Arr
       block.set(values.subarray(first, first + count));
       if (weights) shares.set(weights.subarray(first, first + count));
       if (count % 2) block[count++] = Number.NaN;
-      fillCells(block, shares, weights ? 1 : 0, count, start, 1 / step, cells, size - 1);
+      fillCells(block, shares, weights ? 1 : 0, count, origin, start, 1 / step, cells, size - 1);
     }
     const binned = new Float64Array(size);
     for (let cell = 0; cell < size - 1; cell++) {

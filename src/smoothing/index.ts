@@ -1,1 +1,13 @@
-export {};
+export { BANDWIDTH_RULES, type BandwidthRule } from './bandwidth.ts';
+export { type DensityModel, fitDensity, type ModeOptions } from './density.ts';
+export { type DensityGrid, type DensityGridOptions, densityGrid } from './density-grid.ts';
+export { type DensityGrid2d, type DensityGrid2dOptions, densityGrid2d } from './density-grid-2d.ts';
+export type { DensityOptions } from './density-input.ts';
+export {
+  type Band,
+  type BandOptions,
+  fitSmoother,
+  type SmootherModel,
+  type SmootherOptions,
+} from './smoother.ts';
+export { SMOOTHER_RULES, type SmootherRule } from './smoother-bandwidth.ts';

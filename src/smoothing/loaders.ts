@@ -1,1 +1,48 @@
-export const smoothingLoaders = {};
+import * as v from 'valibot';
+import { defineLoader, savedNumber, savedNumbers, savedText } from '../core/model.ts';
+import { positive } from '../core/options.ts';
+import { DensityModel } from './density.ts';
+import { MOST_BANDWIDTH } from './density-input.ts';
+import { kernelSchema } from './kernels.ts';
+import { SmootherModel } from './smoother.ts';
+
+const someNumbers = v.pipe(savedNumbers, v.minLength(1));
+
+const shared = {
+  weights: v.optional(savedNumbers),
+  bandwidth: positive,
+  kernel: kernelSchema,
+  converged: v.boolean(),
+  warnings: savedText,
+};
+
+/** Weights are saved with a mean of 1. */
+function weightsFit(weights: Float64Array | undefined, count: number): boolean {
+  if (!weights) return true;
+  const total = weights.reduce((sum, weight) => (weight >= 0 ? sum + weight : Number.NaN), 0);
+  return weights.length === count && Math.abs(total / count - 1) < 1e-6;
+}
+
+const density = v.pipe(
+  v.object({ ...shared, values: someNumbers, bounds: v.strictTuple([savedNumber, savedNumber]) }),
+  v.check(({ values, weights }) => weightsFit(weights, values.length), 'The weights do not fit the values'),
+  v.check(
+    ({ values, bandwidth, bounds: [low, high] }) =>
+      bandwidth <= MOST_BANDWIDTH * (high - low) && values.every((value) => value >= low && value <= high),
+    'The bounds do not fit the values',
+  ),
+);
+
+const smoother = v.pipe(
+  v.object({ ...shared, x: someNumbers, y: someNumbers, degree: v.picklist([0, 1]) }),
+  v.check(
+    ({ x, y, weights }) =>
+      y.length === x.length && weightsFit(weights, x.length) && x.every((value, i) => !(value < x[i - 1])),
+    'x must ascend, with a y and a weight for each',
+  ),
+);
+
+export const smoothingLoaders = {
+  density: defineLoader(density, (state) => new DensityModel(state)),
+  smoother: defineLoader(smoother, (state) => new SmootherModel(state)),
+};

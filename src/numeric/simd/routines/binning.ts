@@ -17,11 +17,13 @@ export function fillCells(
   weights: F64s,
   weighted: i32,
   count: i32,
+  origin: f64,
   start: f64,
   perUnit: f64,
   cells: F64s,
   size: i32,
 ): void {
+  const origins = f64x2.splat(origin);
   const starts = f64x2.splat(start);
   const scales = f64x2.splat(perUnit);
   const ends = f64x2.splat(size as f64);
@@ -29,7 +31,7 @@ export function fillCells(
   const rounder = f64x2.splat(TO_INTEGER);
   let weight = f64x2.splat(1);
   for (let i = 0; i < count; i += 2) {
-    const raw = f64x2.mul(f64x2.sub(getPair(values, i), starts), scales);
+    const raw = f64x2.mul(f64x2.sub(f64x2.sub(getPair(values, i), origins), starts), scales);
     const position = v128.bitselect(f64x2.pmin(raw, ends), ends, f64x2.ge(raw, zeros));
     const whole = f64x2.floor(position);
     if (weighted) weight = getPair(weights, i);

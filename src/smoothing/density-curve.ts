@@ -1,0 +1,91 @@
+import type { Interval } from './density-input.ts';
+import { kernelReach, type SmoothingKernel } from './kernels.ts';
+import { type Mirror, mirrorsOf, reflect } from './reflection.ts';
+import { prepareSums, type Sums, type Term, VALUE } from './sums/index.ts';
+
+/** All that defines a density estimate. */
+export interface DensityState {
+  values: Float64Array;
+  weights?: Float64Array;
+  bandwidth: number;
+  kernel: SmoothingKernel;
+  bounds: Interval;
+}
+
+/** The exact density and its relatives, reflected at the bounds. `NaN` passes through. */
+export class DensityCurve {
+  readonly state: DensityState;
+  readonly #sums: Sums;
+  readonly #mirrors: Mirror[];
+  readonly #total: number;
+
+  constructor(state: DensityState) {
+    const { values, weights, bandwidth, kernel, bounds } = state;
+    this.state = state;
+    this.#sums = prepareSums(values, [weights], kernel, bandwidth);
+    this.#mirrors = mirrorsOf(bounds, bandwidth * kernelReach(kernel, 1e-16));
+    this.#total = weights ? weights.reduce((sum, weight) => sum + weight) : values.length;
+  }
+
+  pdf(points: Float64Array): Float64Array {
+    const [sums] = this.#add(points, [VALUE]);
+    const { bandwidth } = this.state;
+    return sums.map((sum, i) => (this.#excludes(points[i]) ? 0 : Math.max(0, sum) / this.#total / bandwidth));
+  }
+
+  logPdf(points: Float64Array): Float64Array {
+    const logs = this.#mirrors.map((mirror) => this.#sums.logAt(this.#images(mirror, points)));
+    const scale = Math.log(this.#total) + Math.log(this.state.bandwidth);
+    return points.map((t, i) => {
+      const top = logs.reduce((most, log) => Math.max(most, log[i]), -Infinity);
+      if (this.#excludes(t) || top === -Infinity) return -Infinity;
+      return top + Math.log(logs.reduce((sum, log) => sum + Math.exp(log[i] - top), 0)) - scale;
+    });
+  }
+
+  cdf(points: Float64Array): Float64Array {
+    const [low] = this.state.bounds;
+    const [sums] = this.#add(points, ['integral']);
+    // With no lower bound, each reflection's integral starts from the whole weight.
+    const base =
+      low > -Infinity
+        ? this.#add(Float64Array.of(low), ['integral'])[0][0]
+        : -(this.#mirrors.length - 1) * this.#total;
+    return sums.map((sum, i) => {
+      if (this.#excludes(points[i]) || points[i] === this.state.bounds[1]) return points[i] > low ? 1 : 0;
+      return Math.min(1, Math.max(0, (sum - base) / this.#total));
+    });
+  }
+
+  /** The slope of the log density, per bandwidth. */
+  logSlope(points: Float64Array): Float64Array {
+    const [heights, slopes] = this.#add(points, [VALUE, { derivative: 1 }]);
+    const { bandwidth } = this.state;
+    return slopes.map((slope, i) => {
+      if (heights[i] > 1e-250) return slope / heights[i];
+      const step = Math.max(bandwidth / 16, Math.abs(points[i]) * 1e-12);
+      const [before, after] = this.logPdf(Float64Array.of(points[i] - step, points[i] + step));
+      return (after - before) * (bandwidth / (2 * step));
+    });
+  }
+
+  /** Each term, added over the mirror images of each point. */
+  #add(points: Float64Array, terms: Term[]): Float64Array[] {
+    const totals = terms.map(() => new Float64Array(points.length));
+    for (const mirror of this.#mirrors) {
+      for (const [term, sums] of this.#sums.at(this.#images(mirror, points), terms)[0].entries()) {
+        const sign = terms[term] === VALUE ? 1 : mirror.sign;
+        for (let i = 0; i < sums.length; i++) totals[term][i] += sign * sums[i];
+      }
+    }
+    return totals;
+  }
+
+  #images(mirror: Mirror, points: Float64Array): Float64Array {
+    return mirror === this.#mirrors[0] ? points : points.map((t) => reflect(mirror, t));
+  }
+
+  #excludes(t: number): boolean {
+    return t < this.state.bounds[0] || t > this.state.bounds[1] || Math.abs(t) === Infinity;
+  }
+}

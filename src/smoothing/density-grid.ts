@@ -1,0 +1,113 @@
+import * as v from 'valibot';
+import type { Column, Data } from '../core/columns.ts';
+import { parseOptions, whole } from '../core/options.ts';
+import { binLinear } from './binning.ts';
+import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
+import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
+import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
+import { mirrorsOf } from './reflection.ts';
+import type { Sample } from './sample.ts';
+
+export interface DensityGridOptions extends DensityOptions {
+  /** The number of points. 512 by default. */
+  size?: number;
+  /** The first and last point. By default the data's range and three bandwidths more, within the bounds. */
+  extent?: Interval;
+}
+
+/** A density at equally spaced points. */
+export interface DensityGrid {
+  x: Float64Array;
+  density: Float64Array;
+  /** The kernel's standard deviation, in data units. */
+  bandwidth: number;
+  /** Whether the points are more than a bandwidth apart. Each is still right, but a line through them is not. */
+  coarse: boolean;
+  warnings: string[];
+}
+
+export const MAX_GRID_SIZE = 2 ** 20;
+
+const gridOptions = {
+  ...densityOptions,
+  size: v.optional(whole(2, MAX_GRID_SIZE), 512),
+  extent: v.optional(extentSchema),
+};
+
+/** Weighted points at `origin` + `positions`. */
+interface Sources {
+  positions: Float64Array;
+  weights: Float64Array | undefined;
+  origin: number;
+}
+
+/**
+ * A density at equally spaced points, for plotting: within 1e-3 of the exact curve's peak, from one pass that
+ * bins the values. Values outside the extent count too.
+ *
+ * @example const { x, density } = densityGrid(values); Plot.lineY(density, { x })
+ */
+export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
+  const settings = parseOptions(gridOptions, options);
+  const { sample, bandwidth, warnings } = readDensity(x, settings);
+  const { size, bounds, extent = paddedExtent(sample.moments, bandwidth, bounds) } = settings;
+  const table = tabulate(settings.kernel, 1e-6);
+  const sources = binNear(sample, extent, size, bandwidth, table);
+  const step = (extent[1] - extent[0]) / (size - 1);
+  const density = new Float64Array(size);
+  for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
+    // The first point's image, from the sources' origin.
+    const start =
+      sign > 0 ? extent[0] - sources.origin + shift : edge - sources.origin + (edge - extent[0]) + shift;
+    spread(sources, start, sign * step, bandwidth, table, density);
+  }
+  const points = evenPoints(extent, size);
+  for (let i = 0; i < size; i++) {
+    density[i] =
+      points[i] < bounds[0] || points[i] > bounds[1] ? 0 : density[i] / sample.values.length / bandwidth;
+  }
+  const coarse = coarseWarnings(extent, size, bandwidth);
+  return { x: points, density, bandwidth, coarse: coarse.length > 0, warnings: [...warnings, ...coarse] };
+}
+
+/** The values that reach the extent, in bins much finer than the bandwidth; or as they are, if that is less work. */
+function binNear(
+  sample: Sample,
+  extent: Interval,
+  size: number,
+  bandwidth: number,
+  table: KernelTable,
+): Sources {
+  const { values, weights, moments } = sample;
+  const step = bandwidth / table.fineness;
+  const start = Math.max(moments.min, extent[0] - table.reach * bandwidth);
+  const end = Math.min(moments.max, extent[1] + table.reach * bandwidth);
+  const bins = Math.max(0, Math.floor((end - start) / step)) + 3;
+  if (bins > Math.min(values.length, 2 * table.fineness * size))
+    return { positions: values, weights, origin: 0 };
+  const masses = binLinear(values, { start, step, size: bins }, weights);
+  return { positions: evenPoints([0, (bins - 1) * step], bins), weights: masses, origin: start };
+}
+
+/** Adds each source's kernel to the points `start + i × step` that it reaches. */
+function spread(
+  { positions, weights }: Sources,
+  start: number,
+  step: number,
+  bandwidth: number,
+  { heights, fineness, reach }: KernelTable,
+  sums: Float64Array,
+): void {
+  const perUnit = 1 / step;
+  const radius = Math.abs(reach * bandwidth * perUnit);
+  const stride = Math.abs(step / bandwidth) * fineness;
+  for (let source = 0; source < positions.length; source++) {
+    const centre = (positions[source] - start) * perUnit;
+    const weight = weights ? weights[source] : 1;
+    const first = Math.max(0, Math.ceil(centre - radius));
+    const last = Math.min(sums.length - 1, Math.floor(centre + radius));
+    if (!(first <= last) || weight === 0) continue;
+    for (let i = first | 0; i <= last; i++)
+      sums[i] += weight * heightAt(heights, Math.abs(i - centre) * stride);
+  }
+}

@@ -1,0 +1,96 @@
+import { findRoot } from '../numeric/brent.ts';
+import { Locator } from '../numeric/locator.ts';
+import type { DensityCurve, DensityState } from './density-curve.ts';
+import { distinctSources } from './sums/distinct.ts';
+
+/** A log slope per bandwidth below this is rounding, on a flat stretch of the curve. */
+const FLAT = 1e-9;
+
+/** Ascending points within the bounds, `perBandwidth` to a bandwidth, wherever a value is within `reach` bandwidths. */
+export function pointsNearData(
+  { values, bandwidth, bounds }: Pick<DensityState, 'values' | 'bandwidth' | 'bounds'>,
+  perBandwidth: number,
+  reach: number,
+): Float64Array {
+  const sorted = distinctSources(values, undefined).values;
+  const points: number[] = [];
+  for (let first = 0, last = 0; first < sorted.length; first = ++last) {
+    while (sorted[last + 1] - sorted[last] <= 2 * reach * bandwidth) last++;
+    const from = Math.max(bounds[0], sorted[first] - reach * bandwidth);
+    const to = Math.min(bounds[1], sorted[last] + reach * bandwidth);
+    const steps = Math.ceil(((to - from) / bandwidth) * perBandwidth - 0.01);
+    for (let step = 0; step < steps; step++) points.push(from + (to - from) * (step / steps));
+    points.push(to);
+  }
+  return Float64Array.from(points);
+}
+
+/** The inverse of a curve's distribution function. */
+export function quantileFunction(curve: DensityCurve): (probability: number) => number {
+  const { bounds, bandwidth } = curve.state;
+  const near = pointsNearData(curve.state, 4, 2);
+  // A thousand bandwidths out, every kernel's tail is below the least number.
+  const first = Math.max(bounds[0], near[0] - 1000 * bandwidth);
+  const last = Math.min(bounds[1], near[near.length - 1] + 1000 * bandwidth);
+  const knots = Float64Array.from([first, ...near, last]);
+  const levels = curve.cdf(knots);
+  for (let i = 1; i < levels.length; i++) levels[i] = Math.max(levels[i], levels[i - 1]);
+  const locator = new Locator(levels);
+  return (probability) => {
+    if (!(probability > 0 && probability < 1)) return bounds[probability] ?? Number.NaN;
+    const above = Math.min(Math.max(1, locator.countUpTo(probability)), knots.length - 1);
+    const excess = (t: number) => curve.cdf(Float64Array.of(t))[0] - probability;
+    return findRoot(excess, knots[above - 1], knots[above], 1e-13 * bandwidth);
+  };
+}
+
+/** Every local maximum and minimum, in ascending order: a mode, an antimode, a mode, …, a mode. */
+export function turningPoints(curve: DensityCurve): Float64Array {
+  const { bandwidth, kernel } = curve.state;
+  // A Gaussian sum is concave only within one bandwidth of a value. Other kernels have finer detail.
+  const points =
+    kernel === 'gaussian' ? pointsNearData(curve.state, 12, 1.25) : pointsNearData(curve.state, 24, 2);
+  const slopes = curve.logSlope(points);
+  const slopeAt = (t: number) => {
+    const [slope] = curve.logSlope(Float64Array.of(t));
+    return Math.abs(slope) > FLAT ? slope : 0;
+  };
+  const turns: number[] = [];
+  // The curve counts as rising before the first point and falling after the last, so a bound can be a mode.
+  let [direction, previous] = [1, -1];
+  for (let i = 0; i < points.length; i++) {
+    if (!(Math.abs(slopes[i]) > FLAT)) continue;
+    if (slopes[i] * direction < 0) {
+      direction = -direction;
+      const [from, to] = [points[previous], points[i]];
+      if (previous < 0) turns.push(points[0]);
+      else
+        turns.push(
+          i > previous + 2 ? from + (to - from) / 2 : findRoot(slopeAt, from, to, 1e-10 * bandwidth),
+        );
+    }
+    previous = i;
+  }
+  const end = points[points.length - 1];
+  if (direction > 0) turns.push(previous < 0 ? points[0] + (end - points[0]) / 2 : end);
+  return Float64Array.from(turns);
+}
+
+/**
+ * The indices of the turning points that are left when every rise or fall of less than `least` is ironed out.
+ * They alternate as the turning points do.
+ */
+export function prominentTurns(heights: Float64Array, least: number): number[] {
+  if (least === 0) return Array.from(heights.keys());
+  const kept: number[] = [];
+  let [direction, extreme] = [1, 0];
+  for (let i = 1; i < heights.length; i++) {
+    const gain = direction * (heights[i] - heights[extreme]);
+    if (gain > 0) extreme = i;
+    else if (-gain >= least && (direction < 0 || heights[extreme] >= least)) {
+      kept.push(extreme);
+      [direction, extreme] = [-direction, i];
+    }
+  }
+  return direction > 0 ? [...kept, extreme] : kept;
+}

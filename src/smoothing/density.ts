@@ -1,0 +1,126 @@
+import * as v from 'valibot';
+import type { Column, Data } from '../core/columns.ts';
+import { cellError } from '../core/errors.ts';
+import { toVector } from '../core/input.ts';
+import type { Model } from '../core/model.ts';
+import { described, nonNegative, parseOptions, seed, whole } from '../core/options.ts';
+import { createRandom } from '../core/random.ts';
+import { DensityCurve, type DensityState } from './density-curve.ts';
+import { drawFrom } from './density-draws.ts';
+import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
+import { prominentTurns, quantileFunction, turningPoints } from './density-landmarks.ts';
+import type { SmoothingKernel } from './kernels.ts';
+
+export interface ModeOptions {
+  /** How far a mode must stand above the dips beside it, as a share of the highest peak. 0, the default, keeps all. */
+  prominence?: number;
+}
+
+const modeOptions = {
+  prominence: v.optional(described(v.pipe(nonNegative, v.maxValue(1)), 'a number from 0 to 1'), 0),
+};
+
+const MOST_DRAWS = 2 ** 28;
+
+/**
+ * Fits a kernel density estimate, f(t) = Σ wᵢ K_h(t − xᵢ) / Σ wᵢ, which is evaluated exactly at any point.
+ * Missing values are skipped. Time and memory are linear in the values, which the model keeps.
+ *
+ * @example fitDensity(income, { bounds: [0, null] }).quantile([0.1, 0.5, 0.9])
+ */
+export function fitDensity(x: Column | Data, options: DensityOptions = {}): DensityModel {
+  const settings = parseOptions(densityOptions, options);
+  const { sample, ...choice } = readDensity(x, settings);
+  const { kernel, bounds } = settings;
+  return new DensityModel({
+    values: sample.values.slice(),
+    weights: sample.weights,
+    kernel,
+    bounds,
+    ...choice,
+  });
+}
+
+/** A density estimate. Its functions take an array and give an array, and pass missing values through. */
+export class DensityModel implements Model {
+  readonly kind = 'density';
+  /** The kernel's standard deviation, in data units. */
+  readonly bandwidth: number;
+  readonly kernel: SmoothingKernel;
+  /** Infinite on an open side. */
+  readonly bounds: Interval;
+  /** False if the bandwidth rule fell back, or ended at the edge of its range. `warnings` says which. */
+  readonly converged: boolean;
+  readonly warnings: readonly string[];
+  readonly #curve: DensityCurve;
+  #quantile: ((probability: number) => number) | undefined;
+  #turns: Float64Array | undefined;
+
+  /** @internal */
+  constructor(state: DensityState & { converged: boolean; warnings: readonly string[] }) {
+    this.bandwidth = state.bandwidth;
+    this.kernel = state.kernel;
+    this.bounds = Object.freeze(state.bounds);
+    this.converged = state.converged;
+    this.warnings = Object.freeze(state.warnings);
+    this.#curve = new DensityCurve(state);
+    Object.freeze(this);
+  }
+
+  /** The density. */
+  pdf(at: Column | Data): Float64Array {
+    return this.#curve.pdf(toVector(at, 'at'));
+  }
+
+  /** The logarithm of the density, which is right far beyond where the density underflows. */
+  logPdf(at: Column | Data): Float64Array {
+    return this.#curve.logPdf(toVector(at, 'at'));
+  }
+
+  /** The probability of a value at or below each point. */
+  cdf(at: Column | Data): Float64Array {
+    return this.#curve.cdf(toVector(at, 'at'));
+  }
+
+  /** The inverse of {@link cdf}. The probabilities 0 and 1 give the bounds. */
+  quantile(probabilities: Column | Data): Float64Array {
+    const levels = toVector(probabilities, 'probabilities');
+    const row = levels.findIndex((level) => level < 0 || level > 1);
+    if (row >= 0)
+      throw cellError('out-of-range', row, 'probabilities', `is ${levels[row]}. It must be from 0 to 1.`);
+    this.#quantile ??= quantileFunction(this.#curve);
+    return levels.map(this.#quantile);
+  }
+
+  /** Where the density has a local maximum, in ascending order. */
+  modes(options: ModeOptions = {}): Float64Array {
+    return this.#turnsOf(options).filter((_, i) => i % 2 === 0);
+  }
+
+  /** Where the density is least between each mode and the next. */
+  antimodes(options: ModeOptions = {}): Float64Array {
+    return this.#turnsOf(options).filter((_, i) => i % 2 === 1);
+  }
+
+  /** Random draws from the density. The same `seed`, 0 by default, gives the same draws. */
+  sample(count: number, options: { seed?: number } = {}): Float64Array {
+    parseOptions({ count: whole(0, MOST_DRAWS) }, { count });
+    return drawFrom(this.#curve.state, count, createRandom(parseOptions({ seed }, options).seed));
+  }
+
+  /** @internal */
+  toState(): object {
+    const { values, weights } = this.#curve.state;
+    const { bandwidth, kernel, bounds, converged, warnings } = this;
+    return { values, weights, bandwidth, kernel, bounds, converged, warnings };
+  }
+
+  #turnsOf(options: ModeOptions): Float64Array {
+    const { prominence } = parseOptions(modeOptions, options);
+    this.#turns ??= turningPoints(this.#curve);
+    const turns = this.#turns;
+    const heights = this.#curve.pdf(turns);
+    const peak = heights.reduce((most, height) => Math.max(most, height));
+    return Float64Array.from(prominentTurns(heights, prominence * peak), (i) => turns[i]);
+  }
+}

@@ -1,0 +1,45 @@
+import * as v from 'valibot';
+import { described, finite } from '../core/options.ts';
+import type { Moments } from '../numeric/moments.ts';
+import type { Interval } from './density-input.ts';
+
+/** Bandwidths that a default extent reaches past the data. */
+const PADDING = 3;
+
+export const extentSchema = described(
+  v.pipe(
+    v.strictTuple([finite, finite]),
+    v.check(([low, high]) => low < high && high - low < Infinity),
+  ),
+  '[low, high] with low below high',
+);
+
+/** The range of the data and a margin for the kernel's tails, within the bounds. */
+export function paddedExtent(
+  { min, max }: Pick<Moments, 'min' | 'max'>,
+  bandwidth: number,
+  [low, high]: Interval = [-Infinity, Infinity],
+): [number, number] {
+  return [Math.max(low, min - PADDING * bandwidth), Math.min(high, max + PADDING * bandwidth)];
+}
+
+/** `size` equally spaced points, the ends included. */
+export function evenPoints([low, high]: Interval, size: number): Float64Array {
+  const points = new Float64Array(size);
+  for (let i = 0; i < size; i++) points[i] = i < size - 1 ? low + (high - low) * (i / (size - 1)) : high;
+  return points;
+}
+
+/** A warning if the points are more than a bandwidth apart. */
+export function coarseWarnings(
+  [low, high]: Interval,
+  size: number,
+  bandwidth: number,
+  axis = 'grid',
+): string[] {
+  const gap = (high - low) / (size - 1) / bandwidth;
+  if (gap <= 1 + 1e-9) return [];
+  return [
+    `The ${axis} is coarse: its points are ${Number(gap.toPrecision(3))} bandwidths apart, so peaks can fall between them. Narrow the extent or raise the size.`,
+  ];
+}

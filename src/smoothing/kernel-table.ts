@@ -1,0 +1,30 @@
+import { kernelFunction, kernelReach, poissonForm, type SmoothingKernel } from './kernels.ts';
+
+/** A kernel's heights at equal steps from 0, for sums that need only three or four digits. */
+export interface KernelTable {
+  heights: Float64Array;
+  /** Steps in one bandwidth: enough that straight lines between them err by 2.5e-4 of the peak at most. */
+  fineness: number;
+  /** The table ends, and the kernel counts as zero, this many bandwidths out. */
+  reach: number;
+}
+
+/** Tabulates a kernel until it is below `share` of its peak, `refinement` times finer than it must be. */
+export function tabulate(kernel: SmoothingKernel, share: number, refinement = 1): KernelTable {
+  let fineness = 24 * refinement;
+  if (kernel !== 'gaussian') {
+    const { rate, c } = poissonForm(kernel);
+    // Unless its first two coefficients are equal, the kernel has a corner at zero.
+    fineness = Math.ceil(rate * (c[0] === c[1] ? fineness : 1024));
+  }
+  const reach = kernelReach(kernel, share);
+  const height = kernelFunction(kernel);
+  const heights = new Float64Array(Math.ceil(reach * fineness) + 3).map((_, i) => height(i / fineness));
+  return { heights, fineness, reach };
+}
+
+/** The height at a distance in steps, which must be within the table's reach. */
+export function heightAt(heights: Float64Array, steps: number): number {
+  const i = steps | 0;
+  return heights[i] + (steps - i) * (heights[i + 1] - heights[i]);
+}

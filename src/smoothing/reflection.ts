@@ -1,0 +1,36 @@
+import type { Interval } from './density-input.ts';
+
+/** The map t ↦ edge + sign × (t − edge) + shift, written so that an offset in the data costs no digits. */
+export interface Mirror {
+  edge: number;
+  sign: 1 | -1;
+  shift: number;
+}
+
+/**
+ * The identity, then each reflection that can bring a point within `reach` of the bounds. Adding up a
+ * kernel's images keeps its whole area between them. Two bounds reflect each other's images again.
+ */
+export function mirrorsOf([low, high]: Interval, reach: number): Mirror[] {
+  const mirrors: Mirror[] = [{ edge: 0, sign: 1, shift: 0 }];
+  for (const edge of [low, high]) if (Number.isFinite(edge)) mirrors.push({ edge, sign: -1, shift: 0 });
+  const period = 2 * (high - low);
+  for (let shift = period; shift - period / 2 < reach; shift += period) {
+    mirrors.push({ edge: 0, sign: 1, shift }, { edge: 0, sign: 1, shift: -shift });
+    mirrors.push({ edge: low, sign: -1, shift: -shift }, { edge: high, sign: -1, shift });
+  }
+  return mirrors;
+}
+
+export function reflect({ edge, sign, shift }: Mirror, t: number): number {
+  return edge + (sign * (t - edge) + shift);
+}
+
+/** Where a point lands after bouncing between the bounds. */
+export function fold(t: number, [low, high]: Interval): number {
+  if (t >= low && t <= high) return t;
+  if (high === Infinity) return low + (low - t);
+  if (low === -Infinity) return high - (t - high);
+  const along = Math.abs(t - low) % (2 * (high - low));
+  return Math.min(high, low + Math.min(along, 2 * (high - low) - along));
+}

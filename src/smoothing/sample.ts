@@ -1,0 +1,98 @@
+import { requireFinite, requireRows, toWeights } from '../core/checks.ts';
+import type { Column } from '../core/columns.ts';
+import { deviationOf, type Moments, meanOf, momentsOf } from '../numeric/moments.ts';
+import { quantiles } from '../numeric/quantile.ts';
+
+/** Finite values with positive weights. The arrays may be the caller's own. */
+export interface Sample {
+  values: Float64Array;
+  /** With a mean of 1. `undefined` for equal weights. */
+  weights: Float64Array | undefined;
+  /** The number of observations that bandwidth rules go by. */
+  size: number;
+  /** Whether the weights count repeats of each value. */
+  counts: boolean;
+  /** Unweighted. */
+  moments: Moments;
+}
+
+/** A sample with the summaries that bandwidth rules start from. */
+export interface Described extends Sample {
+  median: number;
+  deviation: number;
+  /** The interquartile range. */
+  iqr: number;
+}
+
+/** A sample for each of some equally long columns, without the rows that miss a value or have no weight. */
+export function toSamples(columns: Record<string, Float64Array>, given?: Column, counts = false): Sample[] {
+  let arrays = Object.values(columns);
+  const rowCount = arrays[0].length;
+  requireRows({ rowCount });
+  let moments = Object.entries(columns).map(([name, column]) => {
+    const found = momentsOf(column);
+    if (found.min === -Infinity || found.max === Infinity) requireFinite(column, name);
+    return found;
+  });
+  let weights = given && toWeights(given as ArrayLike<number>, rowCount);
+  if (moments.some(({ count }) => count < rowCount) || weights?.includes(0)) {
+    const kept = new Uint8Array(rowCount).fill(1);
+    for (const column of arrays) dropWhere(kept, column, Number.NaN);
+    if (weights) dropWhere(kept, weights, 0);
+    arrays = arrays.map((column) => keep(column, kept));
+    weights &&= keep(weights, kept);
+    moments = arrays.map(momentsOf);
+    requireRows({ rowCount: arrays[0].length });
+  }
+  const shared = { ...scaleWeights(weights, arrays[0].length, counts), counts };
+  return arrays.map((values, j) => ({ values, moments: moments[j], ...shared }));
+}
+
+function dropWhere(kept: Uint8Array, column: Float64Array, value: number): void {
+  for (let row = 0; row < kept.length; row++) {
+    if (column[row] === value || Number.isNaN(column[row])) kept[row] = 0;
+  }
+}
+
+function keep(column: Float64Array, kept: Uint8Array): Float64Array {
+  const result = new Float64Array(column.length);
+  let count = 0;
+  for (let row = 0; row < column.length; row++) if (kept[row]) result[count++] = column[row];
+  return result.subarray(0, count);
+}
+
+/** The size is the sum of counts, or else Kish's effective size, (Σw)² / Σw². */
+function scaleWeights(given: Float64Array | undefined, count: number, counts: boolean) {
+  if (!given) return { weights: given, size: count };
+  const mean = meanOf(momentsOf(given));
+  const weights = new Float64Array(count);
+  let squares = 0;
+  for (let row = 0; row < count; row++) {
+    weights[row] = given[row] / mean;
+    squares += weights[row] * weights[row];
+  }
+  return { weights, size: Math.max(counts ? mean * count : 0, (count * count) / squares) };
+}
+
+export function describe(sample: Sample): Described {
+  const { values, weights, size } = sample;
+  const [lower, median, upper] = quantiles(values, [0.25, 0.5, 0.75], weights, size);
+  return { ...sample, median, deviation: deviationOfSample(sample), iqr: upper - lower };
+}
+
+/** The weighted standard deviation, with denominator size − 1. */
+export function deviationOfSample({ values, weights, size, moments }: Sample): number {
+  const range = moments.max - moments.min;
+  if (!weights || range === 0 || !(size > 1)) return deviationOf(moments);
+  let [mean, squares] = [0, 0];
+  for (let i = 0; i < values.length; i++) mean += weights[i] * ((values[i] - moments.min) / range);
+  mean /= values.length;
+  for (let i = 0; i < values.length; i++)
+    squares += weights[i] * ((values[i] - moments.min) / range - mean) ** 2;
+  return range * Math.sqrt((squares / values.length) * (size / (size - 1)));
+}
+
+/** The lesser of the standard deviation and IQR / `divisor`; the standard deviation if the IQR is zero. */
+export function spreadOf({ deviation, iqr }: Described, divisor = 1.34): number {
+  return Math.min(deviation, iqr / divisor || deviation);
+}

@@ -1,0 +1,122 @@
+import { Locator } from '../numeric/locator.ts';
+import { momentsOf } from '../numeric/moments.ts';
+import { kernelFunction, type SmoothingKernel } from './kernels.ts';
+import { LocalLine, type Noise, noiseOf } from './local-line.ts';
+import { prepareSums, type Sums } from './sums/index.ts';
+
+/** All that defines a smoother. `x` ascends, and the weights' mean is 1. */
+export interface SmootherState {
+  x: Float64Array;
+  y: Float64Array;
+  weights?: Float64Array;
+  degree: 0 | 1;
+  bandwidth: number;
+  kernel: SmoothingKernel;
+}
+
+/** Bandwidths from the nearest x within which the curve is a local fit. */
+export const REACH = 5;
+export const MOMENTS = [{ moment: 0 }, { moment: 1 }, { moment: 2 }];
+
+/** The points with y moved to about zero and scaled to about one, so that its units cost no digits. */
+export class ScaledPoints {
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  readonly weights: Float64Array | undefined;
+  readonly centre: number;
+  readonly scale: number;
+  #noise: Noise | undefined;
+
+  constructor({ x, y, weights }: Pick<SmootherState, 'x' | 'y' | 'weights'>) {
+    const { min, max } = momentsOf(y);
+    // The middle of three values is no outlier.
+    const centre = [y[0], y[y.length >> 1], y[y.length - 1]].sort((a, b) => a - b)[1];
+    const scale = max - min || 1;
+    this.y = new Float64Array(y.length);
+    for (let i = 0; i < y.length; i++) this.y[i] = (y[i] - centre) / scale;
+    this.x = x;
+    this.weights = weights;
+    this.centre = centre;
+    this.scale = scale;
+  }
+
+  readonly noise = (): Noise => {
+    this.#noise ??= noiseOf(this);
+    return this.#noise;
+  };
+}
+
+/** Exact local fits to scaled points, at one bandwidth. */
+export class SmootherCurve {
+  readonly points: ScaledPoints;
+  readonly bandwidth: number;
+  readonly sums: Sums;
+  readonly line: LocalLine;
+  #locator: Locator | undefined;
+
+  constructor(points: ScaledPoints, degree: number, kernel: SmoothingKernel, bandwidth: number) {
+    const { x, y, weights } = points;
+    this.points = points;
+    // Any wider, the kernel is flat over the data to six digits, and the slope would be lost in rounding.
+    this.bandwidth = Math.min(bandwidth, 1000 * (x[x.length - 1] - x[0]) || bandwidth);
+    this.sums = prepareSums(
+      x,
+      [weights, weights ? y.map((value, i) => value * weights[i]) : y],
+      kernel,
+      this.bandwidth,
+    );
+    this.line = new LocalLine(degree, kernelFunction(kernel), points.noise);
+  }
+
+  /** The fit at points within reach of the data. `visit` is called while {@link line} is each point's. */
+  fit(at: Float64Array, visit?: (index: number) => void): Float64Array {
+    const [[s0, s1, s2], [t0, t1]] = this.sums.at(at, MOMENTS);
+    return at.map((t, i) => {
+      // A kernel that is zero at zero can leave a point with no weight at all.
+      const fit =
+        s0[i] === 0 ? this.points.y[this.#nearest(t)] : this.line.fit(s0[i], s1[i], s2[i], t0[i], t1[i]);
+      visit?.(i);
+      return fit;
+    });
+  }
+
+  /** The distance to the nearest x, in bandwidths. */
+  distance(t: number): number {
+    return Math.abs(t - this.points.x[this.#nearest(t)]) / this.bandwidth;
+  }
+
+  /** Extends a function beyond its reach: in a straight line across a gap in the data, and level past the ends. */
+  bridge(at: Float64Array, local: (at: Float64Array) => Float64Array): Float64Array {
+    const { x } = this.points;
+    const reach = REACH * this.bandwidth;
+    const [gaps, ends]: number[][] = [[], []];
+    const starts = at.map((t, i) => {
+      if (!(this.distance(t) > REACH)) return t;
+      const above = this.#countUpTo(t);
+      if (above === 0) return x[0] - reach;
+      if (above < x.length) {
+        gaps.push(i);
+        ends.push(x[above] - reach);
+      }
+      return x[above - 1] + reach;
+    });
+    const values = local(starts);
+    if (gaps.length === 0) return values;
+    for (const [k, value] of local(Float64Array.from(ends)).entries()) {
+      const i = gaps[k];
+      values[i] += (value - values[i]) * ((at[i] - starts[i]) / (ends[k] - starts[i]) || 0);
+    }
+    return values;
+  }
+
+  #countUpTo(t: number): number {
+    this.#locator ??= new Locator(this.points.x);
+    return this.#locator.countUpTo(t);
+  }
+
+  #nearest(t: number): number {
+    const { x } = this.points;
+    const above = this.#countUpTo(t);
+    return above === 0 || x[above] - t < t - x[above - 1] ? above : above - 1;
+  }
+}

@@ -1,0 +1,35 @@
+import { fitDensity, fitSmoother, polyExp } from '../../../src/index.ts';
+
+const badKernels = [
+  { bandwidth: -1 },
+  { bandwidth: 0 },
+  { bandwidth: Number.NaN },
+  { kernel: 'box' },
+  { adjust: 0 },
+];
+
+const densities = [
+  ['density', {}],
+  ['density-poly-exp', { kernel: polyExp(2), bandwidth: 'likelihood-cv' }],
+].map(([name, defaults]) => ({
+  name,
+  input: 'column',
+  fit: (data, _target, options) => fitDensity(data, { ...defaults, ...options }),
+  apply: (model, data) => model.pdf(data),
+  units: (density, factor) => density.map((value) => value * factor),
+  bad: [...badKernels, { bounds: [1, 0] }],
+}));
+
+const smoothers = [
+  ['smoother', {}],
+  ['smoother-local-mean', { degree: 0, kernel: polyExp(1), bandwidth: 'plug-in' }],
+].map(([name, defaults]) => ({
+  name,
+  input: 'column',
+  target: 'numbers',
+  fit: (data, target, options) => fitSmoother(data, target, { ...defaults, ...options }),
+  apply: (model, data) => model.band(data).upper,
+  bad: [...badKernels, { degree: 2 }],
+}));
+
+export default [...densities, ...smoothers];
