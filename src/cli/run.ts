@@ -1,15 +1,37 @@
-import { type Plan, runPlan } from '../core/plan.ts';
+import { availableParallelism } from 'node:os';
+import * as v from 'valibot';
+import { parseOptions } from '../core/options.ts';
+import type { Plan } from '../core/plan.ts';
+import { nodeThreads } from '../parallel/node-thread.ts';
+import { openRunner, type Runner, threadCount } from '../parallel/runner.ts';
 import { flag, type Values } from './flags.ts';
+import { progressLine } from './progress.ts';
 
 /** Flags that every command takes, about how its long jobs are run. */
 export const runFlags = {
-  threads: flag.number('the most threads to use (default: every core)', 'N'),
+  threads: flag.number('the most threads to use (default: every core, for a job that gains)', 'N'),
 };
 
-/** Called once, before the command starts. */
-export function configureRun(_flags: Values<typeof runFlags>): void {}
+let threads: number | undefined;
+let runner: Runner | undefined;
 
-/** Runs a long job of a command. */
+/** Called once, before the command starts. */
+export function configureRun(flags: Values<typeof runFlags>): void {
+  threads = parseOptions({ threads: v.optional(threadCount) }, flags).threads;
+}
+
+/** Runs a long job of a command: on several threads if that pays, and with its progress on a terminal. */
 export async function run<Result>(plan: Plan<Result>): Promise<Result> {
-  return runPlan(plan);
+  runner ??= openRunner(
+    nodeThreads(new URL('./node-worker.js', import.meta.url)),
+    availableParallelism(),
+    { threads },
+    async () => (await import('../parallel/tasks.ts')).tasks,
+  );
+  const line = process.stderr.isTTY ? progressLine(process.stderr) : undefined;
+  try {
+    return await runner.run(plan, { onProgress: line?.update });
+  } finally {
+    line?.clear();
+  }
 }

@@ -1,6 +1,7 @@
 import { listen } from './listen.ts';
 import type { Spawn } from './messages.ts';
-import { openPool, type Pool, type PoolOptions } from './pool.ts';
+import { openPool, type Pool } from './pool.ts';
+import type { PoolOptions } from './runner.ts';
 
 export type * from './types.ts';
 

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { nodeThreads } from './node-thread.ts';
-import { openPool, type Pool, type PoolOptions } from './pool.ts';
+import { openPool, type Pool } from './pool.ts';
+import type { PoolOptions } from './runner.ts';
 
 export type * from './types.ts';
 

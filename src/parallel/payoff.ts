@@ -1,6 +1,4 @@
 import type { Batch } from '../core/plan.ts';
-import type { Dataset } from '../workflow/dataset.ts';
-import type { Recipe } from '../workflow/recipe.ts';
 
 /** What it costs, in milliseconds, to start workers and for their code to be compiled as it runs. */
 const START_UP = 150;
@@ -10,10 +8,6 @@ const WAKE_UP = 10;
 const ROUND_TRIP = 0.2;
 /** Copying between threads, in bytes a millisecond. */
 const COPY_RATE = 500_000;
-
-/** Steps that cost little more than reading their rows. */
-const QUICK_STEPS =
-  /^(impute|one-hot|standardize|kdi|radial|clr|pca|least-squares|discriminant|gaussian-bayes)$/;
 
 /** What has been seen of a batch from doing its first pieces in the calling thread. */
 export interface Trial {
@@ -28,21 +22,11 @@ export function workersPay(batch: Batch, trial: Trial, threads: number, started:
   const left = batch.pieces.length - trial.done;
   const crew = Math.min(threads, left);
   if (crew < 2) return false;
-  if (trial.done === 0) return isPlainlyLong(batch);
+  if (trial.done === 0) return batch.task.isLong?.(batch.shared as never) ?? false;
   const saved = trial.pace * (left - Math.ceil(left / crew)) - (started ? WAKE_UP : START_UP);
   if (saved <= 0) return false;
   const eachPiece = bytesIn(batch.pieces[trial.done]) + bytesIn(trial.lastResult);
   return saved > (crew * bytesIn(batch.shared) + left * eachPiece) / COPY_RATE + (left * ROUND_TRIP) / crew;
-}
-
-/** Folds are few, so timing one alone would waste much of the gain. Their size and steps tell enough. */
-function isPlainlyLong({ shared }: Batch): boolean {
-  const { dataset, recipe } = (shared ?? {}) as { dataset?: Dataset; recipe?: Recipe };
-  if (!dataset || !recipe) return false;
-  const cells = dataset.rowCount * dataset.columns.names.length;
-  if (recipe.steps.some(({ step }) => !QUICK_STEPS.test(step)))
-    return dataset.rowCount >= 500 || cells > 50_000;
-  return recipe.axes.length > 0 && cells > 500_000;
 }
 
 /** Roughly what a structured clone of a value copies. A view takes its whole buffer with it. */

@@ -1,64 +1,12 @@
-import * as v from 'valibot';
-import { flag, parseOptions, whole } from '../core/options.ts';
-import type { Plan, Task } from '../core/plan.ts';
-import { Crew } from './crew.ts';
 import type { Spawn } from './messages.ts';
 import { type PooledMethods, poolMethods } from './methods.ts';
-import { type RunOptions, runShared } from './run.ts';
-import { tasks as libraryTasks } from './tasks.ts';
-
-export interface PoolOptions {
-  /** The most workers to use, up to 256. Default: one for each core. */
-  threads?: number;
-  /** Whether every batch goes to the workers, even if it is too small to gain or there is one thread. Default false. */
-  eager?: boolean;
-}
+import { openRunner, type PoolOptions, type Runner } from './runner.ts';
+import { tasks } from './tasks.ts';
 
 /** The library's long functions, asynchronous and with `signal` and `onProgress` among their options. */
-export interface Pool extends PooledMethods {
-  readonly threads: number;
-  /** Runs a plan, which gives the same bits as running it in one thread. */
-  run<Result>(plan: Plan<Result>, options?: RunOptions): Promise<Result>;
-  /** Cancels any running jobs and ends the workers. A later job starts new ones. */
-  close(): void;
-}
+export interface Pool extends PooledMethods, Runner {}
 
-const MOST_THREADS = 256;
-
-export function openPool(
-  spawn: Spawn,
-  cores: number,
-  options: PoolOptions | undefined,
-  tasks: readonly Task[] = libraryTasks,
-): Pool {
-  const { threads, eager } = parseOptions(
-    {
-      threads: v.optional(whole(1, MOST_THREADS), Math.min(cores, MOST_THREADS)),
-      eager: v.optional(flag, false),
-    },
-    options,
-  );
-  const crew = new Crew(spawn, threads);
-  const running = new Set<AbortController>();
-
-  async function run<Result>(plan: Plan<Result>, { signal, onProgress }: RunOptions = {}) {
-    signal?.throwIfAborted();
-    const job = new AbortController();
-    const cancel = () => job.abort(signal?.reason);
-    signal?.addEventListener('abort', cancel);
-    running.add(job);
-    try {
-      return await runShared(plan, { crew, threads, tasks, eager }, job.signal, onProgress);
-    } finally {
-      running.delete(job);
-      signal?.removeEventListener('abort', cancel);
-    }
-  }
-
-  function close() {
-    for (const job of running) job.abort();
-    crew.stop();
-  }
-
-  return Object.freeze({ ...poolMethods(run), threads, run, close });
+export function openPool(spawn: Spawn, cores: number, options: PoolOptions | undefined): Pool {
+  const runner = openRunner(spawn, cores, options, () => tasks);
+  return Object.freeze({ ...poolMethods(runner.run), ...runner });
 }

@@ -13,8 +13,8 @@ export interface RunOptions {
 export interface Workforce {
   crew: Crew;
   threads: number;
-  /** The tasks that its workers know. */
-  tasks: readonly Task[];
+  /** The tasks that its workers know. Asked for late, since they bring in most of the library. */
+  tasks(): readonly Task[] | Promise<readonly Task[]>;
   /** Whether to use them without asking if they pay. */
   eager: boolean;
 }
@@ -49,7 +49,8 @@ export async function runShared<Result>(
     let run: ((piece: never) => unknown) | undefined;
     onProgress?.({ stage, fraction: 0 });
     while (trial.done < pieces.length) {
-      if (tasks.includes(task) && (eager || workersPay(batch, trial, threads, crew.started))) {
+      const worthwhile = eager || workersPay(batch, trial, threads, crew.started);
+      if (worthwhile && (await tasks()).includes(task)) {
         run = undefined;
         return results.concat(await crew.run({ ...batch, pieces: pieces.slice(trial.done) }, signal, count));
       }

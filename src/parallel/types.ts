@@ -1,3 +1,4 @@
 export type { Plan, Progress } from '../core/plan.ts';
-export type { Pool, PoolOptions } from './pool.ts';
+export type { Pool } from './pool.ts';
 export type { RunOptions } from './run.ts';
+export type { PoolOptions } from './runner.ts';

@@ -16,7 +16,7 @@ import { restoreModel } from './save.ts';
 import { foregoneOutcome, type Outcome, outcomeOf, type Scores, scoreOf } from './scoring.ts';
 import { meanAndError } from './search.ts';
 import type { Stage } from './stage.ts';
-import type { Target } from './steps.ts';
+import { areSlow, type Target } from './steps.ts';
 
 export interface CrossValidationOptions extends PipelineOptions {
   /** Whether to fit the pipeline on every row too, as `model`. Default false. */
@@ -98,6 +98,7 @@ interface FoldResult extends Outcome {
 
 export const foldTask: Task<{ dataset: Dataset; recipe: Recipe; classes: Label[] }, Fold, FoldResult> = {
   name: 'cross-validation',
+  isLong: ({ dataset, recipe }) => areSlow(recipe.steps, dataset),
   prepare:
     ({ dataset, recipe, classes }) =>
     (fold) => {

@@ -8,7 +8,7 @@ import { advance, type Frame } from './frame.ts';
 import type { Axis, Recipe } from './recipe.ts';
 import { foregoneOutcome, isLoss, needsProbabilities, outcomeOf, scoreOf } from './scoring.ts';
 import type { Stage } from './stage.ts';
-import { planStage, type StepSpec, type Target } from './steps.ts';
+import { areSlow, planStage, type StepSpec, type Target } from './steps.ts';
 
 /** One combination of a grid's values, and how it did. */
 export interface Candidate {
@@ -80,6 +80,7 @@ interface Shared {
 /** A piece is one candidate on one fold. Pieces come fold by fold, so a thread keeps just one fold. */
 export const searchTask: Task<Shared, number, number> = {
   name: 'tuning',
+  isLong: ({ dataset, recipe }) => areSlow(recipe.steps, dataset),
   prepare({ dataset, recipe, folds, count }) {
     let current: { fold: Fold; score: ReturnType<typeof foldScorer> } | undefined;
     return (piece) => {

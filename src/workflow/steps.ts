@@ -20,7 +20,12 @@ export type Target = Float64Array | Label[];
 
 type Fit<Options> = (table: Table, options: Options, target: never) => Stage | Plan<Stage>;
 
-const recipe = <Options>(role: Role, fit: Fit<Options>) => ({ role, fit });
+interface Traits {
+  /** Whether a fit costs far more than reading its rows. */
+  iterative?: boolean;
+}
+
+const recipe = <Options>(role: Role, fit: Fit<Options>, traits: Traits = {}) => ({ role, fit, ...traits });
 
 const recipes = {
   impute: recipe('columns', fitImputer),
@@ -74,6 +79,13 @@ export function parseSteps(given: readonly unknown[]): StepSpec[] {
   if (!early && !blocker) return steps;
   const fault = early ? `${show(early.step)} must be last` : `one-hot cannot follow ${show(blocker?.step)}`;
   throw new KernelkitError('invalid-option', `Option steps is out of order: ${fault}.`);
+}
+
+/** Whether fitting these steps on one fold plainly takes long enough to start workers for. */
+export function areSlow(steps: readonly StepSpec[], { numbers, rowCount }: Frame & { rowCount: number }) {
+  const cells = rowCount * numbers.columns.length;
+  const quick = steps.every(({ step }) => step === 'one-hot' || !recipes[step].iterative);
+  return quick ? false : rowCount >= 500 || cells > 50_000;
 }
 
 /** Fits one step. It gives nothing for a column-wise step that has no numeric columns to work on. */

@@ -1,7 +1,7 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { inPieces } from '../../src/core/plan.ts';
 import { nodeThreads } from '../../src/parallel/node-thread.ts';
-import { openPool } from '../../src/parallel/pool.ts';
+import { openRunner } from '../../src/parallel/runner.ts';
 
 const task = { name: 'act', prepare: (factor) => (piece) => piece * factor };
 const act = (...pieces) => inPieces(task, 10, pieces);
@@ -9,7 +9,7 @@ let pool;
 
 function open(options = { eager: true }, script = './unruly-worker.js', tasks = [task]) {
   const spawn = vi.fn(nodeThreads(new URL(script, import.meta.url)));
-  pool = openPool(spawn, 2, options, tasks);
+  pool = openRunner(spawn, 2, options, () => tasks);
   return spawn;
 }
 
