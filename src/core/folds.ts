@@ -1,3 +1,5 @@
+import { KernelkitError } from './errors.ts';
+import { encodeLabels } from './labels.ts';
 import { createRandom, sequence } from './random.ts';
 
 /** One split of the rows, as ascending zero-based indices. */
@@ -25,4 +27,36 @@ export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
     train: rows.filter((row) => assignment[row] !== fold),
     test: rows.filter((row) => assignment[row] === fold),
   }));
+}
+
+/** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */
+export function groupFolds(groups: Int32Array, strata: Int32Array, most: number, seed: number): Fold[] {
+  const members = new Map<number, number[]>();
+  for (const row of sequence(groups.length)) {
+    if (!members.get(groups[row])?.push(row)) members.set(groups[row], [row]);
+  }
+  if (members.size < 2) {
+    throw new KernelkitError(
+      'insufficient-data',
+      'Every row is in one group or block, and cross-validation needs at least two.',
+    );
+  }
+  const { counts, codes } = encodeLabels(strata, strata.length);
+  const folds = Array.from({ length: Math.min(most, members.size) }, (_, index) => ({
+    index,
+    size: 0,
+    shares: new Float64Array(counts.length),
+  }));
+  const assignment = new Int32Array(groups.length);
+  const dealt = createRandom(seed).shuffle([...members.values()]);
+  for (const rows of dealt.sort((a, b) => b.length - a.length)) {
+    const loads = folds.map(({ shares }) => rows.reduce((load, row) => load + shares[codes[row]], 0));
+    const chosen = folds.reduce((a, b) => ((loads[b.index] - loads[a.index] || b.size - a.size) < 0 ? b : a));
+    chosen.size += rows.length;
+    for (const row of rows) {
+      assignment[row] = chosen.index;
+      chosen.shares[codes[row]] += 1 / counts[codes[row]] ** 2;
+    }
+  }
+  return foldsFrom(assignment, folds.length);
 }

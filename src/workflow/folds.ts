@@ -1,12 +1,10 @@
 import * as v from 'valibot';
 import { completeTable, requireLength, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
-import { KernelkitError } from '../core/errors.ts';
-import { type Fold, foldsFrom, randomFolds } from '../core/folds.ts';
+import { type Fold, groupFolds, randomFolds } from '../core/folds.ts';
 import { toTable } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { flag, optionError, parseOptions, positive, type Settings, seed, whole } from '../core/options.ts';
-import { createRandom, sequence } from '../core/random.ts';
 import { momentsOf } from '../numeric/moments.ts';
 
 /** How rows are split for cross-validation. */
@@ -76,36 +74,4 @@ export function splitRows(
   const strata = labels && stratify ? encodeLabels(labels, rowCount).codes : undefined;
   if (!groups) return randomFolds(rowCount, folds, seed, strata);
   return groupFolds(groups, strata ?? new Int32Array(rowCount), folds, seed);
-}
-
-/** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */
-function groupFolds(groups: Int32Array, strata: Int32Array, most: number, seed: number): Fold[] {
-  const members = new Map<number, number[]>();
-  for (const row of sequence(groups.length)) {
-    if (!members.get(groups[row])?.push(row)) members.set(groups[row], [row]);
-  }
-  if (members.size < 2) {
-    throw new KernelkitError(
-      'insufficient-data',
-      'Every row is in one group or block, and cross-validation needs at least two.',
-    );
-  }
-  const { counts, codes } = encodeLabels(strata, strata.length);
-  const folds = Array.from({ length: Math.min(most, members.size) }, (_, index) => ({
-    index,
-    size: 0,
-    shares: new Float64Array(counts.length),
-  }));
-  const assignment = new Int32Array(groups.length);
-  const dealt = createRandom(seed).shuffle([...members.values()]);
-  for (const rows of dealt.sort((a, b) => b.length - a.length)) {
-    const loads = folds.map(({ shares }) => rows.reduce((load, row) => load + shares[codes[row]], 0));
-    const chosen = folds.reduce((a, b) => ((loads[b.index] - loads[a.index] || b.size - a.size) < 0 ? b : a));
-    chosen.size += rows.length;
-    for (const row of rows) {
-      assignment[row] = chosen.index;
-      chosen.shares[codes[row]] += 1 / counts[codes[row]] ** 2;
-    }
-  }
-  return foldsFrom(assignment, folds.length);
 }
