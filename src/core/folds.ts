@@ -1,5 +1,5 @@
 import { KernelkitError } from './errors.ts';
-import { encodeLabels } from './labels.ts';
+import { encodeLabels, type Label } from './labels.ts';
 import { createRandom, sequence } from './random.ts';
 
 /** One split of the rows, as ascending zero-based indices. */
@@ -18,6 +18,18 @@ export function randomFolds(rowCount: number, count: number, seed: number, strat
   const assignment = new Int32Array(rowCount);
   for (let i = 0; i < rowCount; i++) assignment[order[i]] = i % count;
   return foldsFrom(assignment, Math.min(count, rowCount));
+}
+
+/** The folds of a fit that validates itself. Rows that share one of `groups` stay together, if there are several. */
+export function innerFolds(
+  rowCount: number,
+  count: number,
+  { seed, groups }: { seed: number; groups?: ArrayLike<Label> },
+  strata?: Int32Array,
+): Fold[] {
+  const encoded = groups && encodeLabels(groups, rowCount, 'groups');
+  if (!encoded || encoded.classes.length < 2) return randomFolds(rowCount, count, seed, strata);
+  return groupFolds(encoded.codes, strata ?? new Int32Array(rowCount), count, seed);
 }
 
 /** The folds that test each row in the fold that `assignment` gives it. */

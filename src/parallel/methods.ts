@@ -1,9 +1,17 @@
 import type { Plan } from '../core/plan.ts';
+import { planProjectedBayes } from '../pursuit/bayes.ts';
+import { planHyperplane } from '../pursuit/hyperplane.ts';
+import { planIca } from '../pursuit/ica.ts';
+import { planPursuitRegression } from '../pursuit/regression.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';
 import type { RunOptions } from './run.ts';
 
 const plans = {
+  fitIca: planIca,
+  fitProjectedBayes: planProjectedBayes,
+  fitPursuitRegression: planPursuitRegression,
+  fitHyperplane: planHyperplane,
   fitPipeline: planPipeline,
   crossValidate: planCrossValidation,
   tune: planTuning,

@@ -1,6 +1,8 @@
 import type { Task } from '../core/plan.ts';
+import { bayesFoldTask } from '../pursuit/bayes.ts';
+import { regressionFoldTask } from '../pursuit/regression.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';
 
 /** Every task that a worker can do. A batch of any other task is done in the calling thread. */
-export const tasks: readonly Task[] = [foldTask, searchTask];
+export const tasks: readonly Task[] = [foldTask, searchTask, bayesFoldTask, regressionFoldTask];

@@ -4,6 +4,10 @@ import type { Label } from '../core/labels.ts';
 import { described, optionError, parseOptions } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
+import { type ProjectedBayesOptions, planProjectedBayes } from '../pursuit/bayes.ts';
+import { planHyperplane } from '../pursuit/hyperplane.ts';
+import { planIca } from '../pursuit/ica.ts';
+import { type PursuitRegressionOptions, planPursuitRegression } from '../pursuit/regression.ts';
 import type { Frame } from './frame.ts';
 import type { Stage } from './stage.ts';
 import { fitImputer, fitStandardizer } from './steps/columnwise.ts';
@@ -34,6 +38,23 @@ const recipes = {
   'least-squares': recipe('regressor', fitLeastSquares),
   discriminant: recipe('classifier', fitDiscriminant),
   'gaussian-bayes': recipe('classifier', fitGaussianBayes),
+  ica: recipe('rows', planIca, { iterative: true }),
+  'projected-bayes': recipe(
+    'classifier',
+    (table, options: ProjectedBayesOptions, labels: Label[]) => planProjectedBayes(table, labels, options),
+    { iterative: true },
+  ),
+  'kernel-bayes': recipe(
+    'classifier',
+    (table, options: Pick<ProjectedBayesOptions, 'priors'>, labels: Label[]) =>
+      planProjectedBayes(table, labels, { ...options, project: false }),
+  ),
+  pursuit: recipe(
+    'regressor',
+    (table, options: PursuitRegressionOptions, y: Float64Array) => planPursuitRegression(table, y, options),
+    { iterative: true },
+  ),
+  hyperplane: recipe('clusterer', planHyperplane),
 };
 
 /** The options of each step, by its name. */

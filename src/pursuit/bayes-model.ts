@@ -1,0 +1,143 @@
+import * as v from 'valibot';
+import { completeTable } from '../core/checks.ts';
+import type { ColumnSpec, Data } from '../core/columns.ts';
+import { matchTable } from '../core/input.ts';
+import type { Label } from '../core/labels.ts';
+import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../core/model.ts';
+import { numberedNames, Table } from '../core/table.ts';
+import { multiplyDensities, normaliseRows } from '../numeric/simd/generated/pursuit.ts';
+import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { binnedLayout, place } from './binned.ts';
+import { channelsFor, FACTORS_AT_ONCE, repeatRow } from './likelihood.ts';
+import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from './saved.ts';
+import { projectInputs } from './standardise.ts';
+
+const savedBayes = v.pipe(
+  v.object({
+    ...savedFit,
+    classes: savedLabels,
+    priors: savedNumbers,
+    penalty: savedFinite,
+    inputs: savedInputs,
+    /** None for plain naive Bayes, which has densities for each column instead. */
+    directions: v.array(savedNumbers),
+    /** At each node, a value for each class, and a spare one if that makes their number even. */
+    densities: v.array(savedCurve),
+  }),
+  consistent(({ columns, classes, priors, inputs, directions, densities }) => {
+    const channels = channelsFor(classes.length);
+    return (
+      allOfLength([...Object.values(inputs), ...directions], columns.names.length) &&
+      allOfLength([priors], classes.length) &&
+      priors.every((prior) => prior > 0) &&
+      densities.length === (directions.length || columns.names.length) &&
+      densities.every(
+        ({ values }) =>
+          values.length % channels === 0 &&
+          values.length >= 3 * channels &&
+          values.every((value) => value > 0),
+      )
+    );
+  }),
+);
+
+type BayesState = v.InferOutput<typeof savedBayes>;
+
+/** Probabilities in one block of rows, so that a block stays in the cache however many classes there are. */
+const BLOCK_VALUES = 2 ** 15;
+
+/** A classifier whose class densities are products of kernel estimates along learnt directions. */
+export class ProjectedBayesModel<L extends Label = Label> implements Model {
+  readonly kind = 'projected-bayes';
+  readonly columns: ColumnSpec;
+  /** In sorted order, which is that of the columns of {@link predictProba}. */
+  readonly classes: readonly L[];
+  readonly priors: readonly number[];
+  /**
+   * Each projection's weights on the standardised columns, the most useful first. The bandwidth along
+   * each is 1, so a longer direction smooths less. Empty with `project: false`.
+   */
+  readonly directions: readonly (readonly number[])[];
+  /** The penalty that was used. */
+  readonly penalty: number;
+  readonly converged: boolean;
+  readonly warnings: readonly string[];
+  readonly #state: BayesState;
+
+  /** @internal */
+  constructor(state: BayesState) {
+    this.#state = state;
+    this.columns = state.columns;
+    this.classes = [...state.classes] as L[];
+    this.priors = [...state.priors];
+    this.directions = state.directions.map((direction) => [...direction]);
+    this.penalty = state.penalty;
+    this.converged = state.converged;
+    this.warnings = state.warnings;
+    Object.freeze(this);
+  }
+
+  /** The projections `projection1`, `projection2`, …, in bandwidths. Plot the first two. */
+  transform(data: Data): Table {
+    const { inputs, directions } = this.#state;
+    const projections = projectInputs(completeTable(matchTable(data, this.columns)), inputs, directions);
+    return new Table(projections, numberedNames('projection', projections.length));
+  }
+
+  /** The probability of each class, as a column named for it. */
+  predictProba(data: Data): Table {
+    return new Table(posteriorsOf(this.transform(data), this.#state), this.classes.map(String));
+  }
+
+  /** The most probable class of each row. */
+  predict(data: Data): L[] {
+    const { columns, rowCount } = this.predictProba(data);
+    return Array.from({ length: rowCount }, (_, row) => {
+      let best = 0;
+      for (let c = 1; c < columns.length; c++) if (columns[c][row] > columns[best][row]) best = c;
+      return this.classes[best];
+    });
+  }
+
+  /** @internal */
+  toState(): object {
+    return this.#state;
+  }
+}
+
+function posteriorsOf({ columns, rowCount }: Table, { priors, densities }: BayesState): Float64Array[] {
+  const channels = channelsFor(priors.length);
+  const results = Array.from(priors, () => new Float64Array(rowCount));
+  const longest = densities.reduce((most, { values }) => Math.max(most, values.length), 0);
+  const block = Math.min(rowCount, Math.max(256, Math.floor(BLOCK_VALUES / channels)));
+  const layout = {
+    ...binnedLayout(block, longest),
+    projected: f64s(block, 'unfilled'),
+    products: f64s(block * channels, 'unfilled'),
+    nothing: f64s(channels),
+  };
+  withWorkspace(layout, (arrays) => {
+    const { nodes, fractions, grid, projected, products, nothing } = arrays;
+    for (let start = 0; start < rowCount; start += block) {
+      const count = Math.min(block, rowCount - start);
+      products.fill(0, 0, channels).set(priors);
+      repeatRow(products, channels, count);
+      for (const [k, { first, scale, values }] of densities.entries()) {
+        projected.set(columns[k].subarray(start, start + count));
+        grid.set(values);
+        place(arrays, projected.subarray(0, count), { first, scale, size: values.length / channels });
+        multiplyDensities(nodes, fractions, count, grid, channels, nothing, products);
+        if ((densities.length - 1 - k) % FACTORS_AT_ONCE === 0) normaliseRows(products, count, channels);
+      }
+      for (const [c, result] of results.entries()) {
+        for (let i = 0; i < count; i++) result[start + i] = products[i * channels + c];
+      }
+    }
+  });
+  return results;
+}
+
+export const loadProjectedBayes = /* @__PURE__ */ defineLoader(
+  savedBayes,
+  (state) => new ProjectedBayesModel(state),
+);

@@ -1,0 +1,115 @@
+// The class densities of naive Bayes, along learnt directions or along the columns. Rows are sorted by class.
+import { createRandom } from '../core/random.ts';
+import { addScaled } from '../numeric/lbfgs.ts';
+import { momentsOf } from '../numeric/moments.ts';
+import { type PrincipalComponents, principalComponents } from '../numeric/principal-components.ts';
+import { dot, splitColumns } from '../numeric/products.ts';
+import { narrowestBandwidth } from './binned.ts';
+import {
+  type ClassSearch,
+  classDensities,
+  createClassSearch,
+  likelihoodCriterion,
+  logLoss,
+} from './likelihood.ts';
+import type { Curve } from './saved.ts';
+import { columnOf, joinColumns, normalise, pursue } from './search.ts';
+
+/** The standard deviation of the first starting projection, in bandwidths. */
+const STARTING_SPREAD = 2;
+
+/** Learns the directions, and gives them with their densities, the most useful first. */
+export function* projectedDensities(
+  columns: readonly Float64Array[],
+  counts: Int32Array,
+  penalty: number,
+  { dimensions, maxIterations, seed }: { dimensions: number; maxIterations: number; seed: number },
+) {
+  const search = createClassSearch(columns, dimensions, counts);
+  const components = principalComponents(columns, Math.max(dimensions, 20));
+  const start = startingDirections(components, dimensions, seed);
+  const limits = {
+    tolerance: 1e-4,
+    patience: 5,
+    maxIterations,
+    maxStep: 10,
+    precondition: evenOut(components),
+  };
+  const criterion = likelihoodCriterion(search, penalty);
+  const { point, converged } = yield* pursue(search, criterion, start, limits, [
+    'Learning projections',
+    0,
+    1,
+  ]);
+  const order = byUsefulness(search);
+  return {
+    directions: order.map((k) => columnOf(point, search.width, k).slice()),
+    densities: order.map((k) => classDensities(search, columnOf(search.projected, search.rows, k)) as Curve),
+    converged,
+  };
+}
+
+/** The principal components, and then random blends of them. */
+function startingDirections(
+  { directions, deviations, centres }: PrincipalComponents,
+  count: number,
+  seed: number,
+) {
+  const random = createRandom(seed);
+  const axes = splitColumns(directions, centres.length);
+  const blends = Array.from({ length: count }, (_, k) => {
+    const shares = deviations.map((_, j) => (k < axes.length ? +(j === k) : random.normal()));
+    normalise(shares);
+    const blend = new Float64Array(centres.length);
+    // Halfway between equal lengths and equal spreads, so that a faint component is neither lost nor blown up.
+    for (const [j, axis] of axes.entries()) {
+      addScaled(blend, (STARTING_SPREAD * shares[j]) / Math.sqrt(deviations[j] * deviations[0]), axis);
+    }
+    return blend;
+  });
+  return joinColumns(blends);
+}
+
+/** Shortens steps along the leading components, where the loss curves most. */
+function evenOut({ directions, deviations, centres }: PrincipalComponents) {
+  const axes = splitColumns(directions, centres.length);
+  const curvatures = deviations.map((deviation) => 1 + deviation ** 2);
+  return (vector: Float64Array) => {
+    for (const part of splitColumns(vector, centres.length)) {
+      for (const [j, axis] of axes.entries()) {
+        addScaled(part, dot(axis, part) * (curvatures[axes.length - 1] / curvatures[j] - 1), axis);
+      }
+    }
+  };
+}
+
+/** The projection that classifies best alone, and then the others by how well they do together with it. */
+function byUsefulness(search: ClassSearch): number[] {
+  const rank = (candidates: number[], chosen: number[]) =>
+    candidates
+      .map((k) => ({ k, loss: logLoss(search, [...chosen, k]).loss }))
+      .sort((a, b) => a.loss - b.loss)
+      .map(({ k }) => k);
+  const [best, ...others] = rank([...Array(search.count).keys()], []);
+  return [best, ...rank(others, [best])];
+}
+
+/** The densities along each column, with Silverman's bandwidth for a class of average size and spread. */
+export function columnDensities(columns: readonly Float64Array[], counts: Int32Array) {
+  const search = createClassSearch(columns.slice(0, 1), 1, counts);
+  const { projected, rows, classes } = search;
+  const densities = columns.map((column) => {
+    projected.set(column);
+    const squares = classes.reduce(
+      (sum, { start, size }) => sum + momentsOf(column.subarray(start, start + size)).rootSquares ** 2,
+      0,
+    );
+    const bandwidth = 0.9 * Math.sqrt(squares / rows) * (rows / classes.length) ** -0.2;
+    return classDensities(
+      search,
+      projected,
+      Math.max(bandwidth, 4 * narrowestBandwidth(search, projected)) || 1,
+    ) as Curve;
+  });
+  return { directions: [], densities, converged: true };
+}

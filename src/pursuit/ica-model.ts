@@ -1,0 +1,115 @@
+import * as v from 'valibot';
+import { completeTable } from '../core/checks.ts';
+import type { ColumnSpec, Data } from '../core/columns.ts';
+import { KernelkitError, show } from '../core/errors.ts';
+import { matchTable } from '../core/input.ts';
+import { defineLoader, type Model, savedNumbers } from '../core/model.ts';
+import { numberedNames, Table } from '../core/table.ts';
+import { addScaled } from '../numeric/lbfgs.ts';
+import { multiplyColumns } from '../numeric/products.ts';
+import { allOfLength, consistent, savedFit } from './saved.ts';
+import { joinColumns } from './search.ts';
+
+const savedIca = v.pipe(
+  v.object({
+    ...savedFit,
+    means: savedNumbers,
+    /** For each source, a value for each column. */
+    unmixing: v.array(savedNumbers),
+    mixing: v.array(savedNumbers),
+    negentropies: savedNumbers,
+    rank: v.number(),
+  }),
+  consistent(
+    ({ columns, means, unmixing, mixing, negentropies }) =>
+      allOfLength([means, ...unmixing, ...mixing], columns.names.length) &&
+      allOfLength([unmixing, mixing], negentropies.length),
+  ),
+);
+
+type IcaState = v.InferOutput<typeof savedIca>;
+
+/**
+ * Independent sources `ic1`, `ic2`, … of mean 0 and variance 1. They are in order of the variance that they
+ * bring to the standardised columns, and each is signed so that its largest loading there is positive.
+ */
+export class IcaModel implements Model {
+  readonly kind = 'ica';
+  readonly columns: ColumnSpec;
+  /** The names of the sources. */
+  readonly components: readonly string[];
+  readonly means: readonly number[];
+  /** A row for each source: sources = unmixing × (row − means). */
+  readonly unmixing: readonly (readonly number[])[];
+  /** A row for each column of the data: row = means + mixing × sources. */
+  readonly mixing: readonly (readonly number[])[];
+  /** How far each source is from normal, in nats: 0 for normal noise. */
+  readonly negentropies: readonly number[];
+  /** The number of linearly independent columns, after centring. */
+  readonly rank: number;
+  readonly converged: boolean;
+  readonly warnings: readonly string[];
+  readonly #state: IcaState;
+
+  /** @internal */
+  constructor(state: IcaState) {
+    this.#state = state;
+    this.columns = state.columns;
+    this.components = numberedNames('ic', state.unmixing.length);
+    this.means = [...state.means];
+    this.unmixing = state.unmixing.map((weights) => [...weights]);
+    this.mixing = this.means.map((_, j) => state.mixing.map((loadings) => loadings[j]));
+    this.negentropies = [...state.negentropies];
+    this.rank = state.rank;
+    this.converged = state.converged;
+    this.warnings = state.warnings;
+    Object.freeze(this);
+  }
+
+  /** The sources of each row. */
+  transform(data: Data): Table {
+    const { columns } = completeTable(matchTable(data, this.columns));
+    const { unmixing, means } = this.#state;
+    return new Table(multiplyColumns(columns, joinColumns(unmixing), { centres: means }), this.components);
+  }
+
+  /** The columns that these sources mix into. */
+  inverseTransform(sources: Data): Table {
+    const { columns } = completeTable(matchTable(sources, { names: this.components, named: true }));
+    const mixed = multiplyColumns(columns, joinColumns(this.mixing));
+    return new Table(
+      mixed.map((column, j) => column.map((value) => value + this.means[j])),
+      this.columns.named ? this.columns.names : undefined,
+    );
+  }
+
+  /**
+   * The data less what some sources, by name or zero-based index, bring to them. Everything else stays,
+   * including whatever lies outside the fitted components.
+   *
+   * @example model.remove(channels, ['ic1', 'ic2'])
+   */
+  remove(data: Data, components: readonly (string | number)[]): Table {
+    if (!Array.isArray(components)) {
+      throw new KernelkitError(
+        'invalid-option',
+        `Give the sources to remove as an array, not ${show(components)}.`,
+      );
+    }
+    const table = matchTable(data, this.columns);
+    const sources = this.transform(table);
+    const cleaned = table.columns.map((column) => column.slice());
+    for (const source of new Set(components.map((component) => sources.column(component)))) {
+      const loadings = this.#state.mixing[sources.columns.indexOf(source)];
+      for (const [j, column] of cleaned.entries()) addScaled(column, -loadings[j], source);
+    }
+    return table.withColumns(cleaned);
+  }
+
+  /** @internal */
+  toState(): object {
+    return this.#state;
+  }
+}
+
+export const loadIca = /* @__PURE__ */ defineLoader(savedIca, (state) => new IcaModel(state));

@@ -1,0 +1,145 @@
+import * as v from 'valibot';
+import { completeTable, requireRows } from '../core/checks.ts';
+import type { Data } from '../core/columns.ts';
+import { specOf, toTable } from '../core/input.ts';
+import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { largestEntry } from '../numeric/eigen.ts';
+import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { dot, multiplyColumns } from '../numeric/products.ts';
+import { entropy, entropyCriterion, invert, likeliestBandwidth, pairPreconditioner } from './entropy.ts';
+import { fastIca } from './fast-ica.ts';
+import { IcaModel } from './ica-model.ts';
+import {
+  convergenceWarnings,
+  createSearch,
+  joinColumns,
+  projectRows,
+  pursue,
+  type Search,
+} from './search.ts';
+import { nothingVaries, whiten } from './standardise.ts';
+
+export interface IcaOptions {
+  /** How many sources to find, within that many leading principal components. By default the rank of the data. */
+  components?: number;
+  /**
+   * Learn from the changes between consecutive rows, which stay independent when the sources themselves
+   * drift together, as slow signals and pictures do. The model still applies to plain rows. `false` by default.
+   */
+  differences?: boolean;
+  /** The most steps in each round of the search. 200 by default. */
+  maxIterations?: number;
+  /** Seeds the starting directions. 0 by default. */
+  seed?: number;
+}
+
+export const icaOptions = {
+  components: v.optional(whole(1)),
+  differences: v.optional(flag, false),
+  maxIterations: v.optional(whole(1), 200),
+  seed,
+};
+
+/**
+ * Each round's bandwidths, as multiples of the best for the density. The search follows the density's
+ * derivative, which needs more smoothing, and a wider first round passes over false minima.
+ */
+const WIDENINGS = [4, 2.5];
+const NORMAL_ENTROPY = Math.log(2 * Math.PI * Math.E) / 2;
+
+/**
+ * Independent component analysis: finds the linear map that makes the summed kernel entropies of the
+ * sources least. O(rows × columns²) time for each step, and memory linear in rows.
+ *
+ * @example fitIca(channels).transform(channels).column('ic1')
+ * @see Hofmeyr, "Fast kernel smoothing in R with applications to projection pursuit", JSS 2022
+ */
+export function fitIca(data: Data, options: IcaOptions = {}): IcaModel {
+  return runPlan(planIca(data, options));
+}
+
+/** {@link fitIca} as a plan, which reports its progress. */
+export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
+  const { components, differences, maxIterations, seed } = parseOptions(icaOptions, options);
+  const table = completeTable(toTable(data));
+  requireRows(table, 3);
+  const { scores, toScores, fromScores, scales, rank } = whiten(
+    differences ? table.columns.map(changesOf) : table.columns,
+    components,
+  );
+  if (rank === 0) throw nothingVaries();
+  if (components && components > rank) {
+    throw optionError('components', `at most ${rank}, the rank of the data`, components);
+  }
+  const search = createSearch(scores, scores.length, 2, {});
+  const { point, converged } = yield* separate(search, yield* fastIca(search, seed), maxIterations);
+
+  const means = Float64Array.from(table.columns, (column) => meanOf(momentsOf(column)));
+  const unmixing = multiplyColumns(toScores, point);
+  const mixing = multiplyColumns(fromScores, invert(point, search.count).inverse as Float64Array);
+  const plain = differences && multiplyColumns(table.columns, joinColumns(unmixing), { centres: means });
+  const sources = unmixing.map((weights, k) => {
+    const loadings = mixing[k].map((loading, j) => loading * scales[j]);
+    const unit = Math.sign(largestEntry(loadings)) * (plain ? deviationOf(momentsOf(plain[k])) : 1);
+    return {
+      unmixing: weights.map((weight) => weight / unit),
+      mixing: mixing[k].map((loading) => loading * unit),
+      variance: dot(loadings, loadings) * unit ** 2,
+      negentropy: Math.max(0, NORMAL_ENTROPY - entropy(search, k, 1.5 * search.rows ** -0.2)),
+    };
+  });
+  sources.sort((a, b) => b.variance - a.variance);
+  const negentropies = Float64Array.from(sources, (source) => source.negentropy);
+  const warnings = [...convergenceWarnings(converged), ...normalityWarnings(negentropies, search.rows)];
+  if (!components && rank < table.columns.length) {
+    warnings.push(`The ${table.columns.length} columns have rank ${rank}, so that many sources were found.`);
+  }
+  return new IcaModel({
+    columns: specOf(table),
+    means,
+    unmixing: sources.map((source) => source.unmixing),
+    mixing: sources.map((source) => source.mixing),
+    negentropies,
+    rank,
+    converged,
+    warnings,
+  });
+}
+
+function* separate(search: Search, start: Float64Array, maxIterations: number) {
+  let best = { point: start, converged: false };
+  projectRows(search, start);
+  for (const [round, widening] of WIDENINGS.entries()) {
+    const bandwidths = Array.from(
+      { length: search.count },
+      (_, k) => widening * likeliestBandwidth(search, k),
+    );
+    const criterion = entropyCriterion(search, bandwidths);
+    criterion.index();
+    const limits = {
+      // A gain in the total log-likelihood of well under 1 is far inside the sampling error.
+      tolerance: (1e-3 * search.count) / search.rows,
+      maxIterations,
+      maxStep: 0.3,
+      precondition: pairPreconditioner(search, best.point),
+    };
+    const from = 0.3 + 0.35 * round;
+    best = yield* pursue(search, criterion, best.point, limits, ['Separating sources', from, from + 0.35]);
+  }
+  return best;
+}
+
+function changesOf(column: Float64Array): Float64Array {
+  return column.subarray(1).map((value, row) => value - column[row]);
+}
+
+/** Any rotation of normal sources is as independent as any other. */
+function normalityWarnings(negentropies: Float64Array, rows: number): string[] {
+  const byChance = (8 + 2 * negentropies.length) / rows;
+  const normal = [...negentropies.keys()].filter((k) => negentropies[k] < byChance).map((k) => `ic${k + 1}`);
+  if (normal.length < 2) return [];
+  return [
+    `Sources ${normal.join(', ')} look like normal noise, so they cannot be told from mixtures of each other.`,
+  ];
+}

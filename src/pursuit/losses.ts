@@ -1,0 +1,52 @@
+import { dot } from '../numeric/products.ts';
+import { median, quantiles } from '../numeric/quantile.ts';
+
+/**
+ * A regression loss. Any loss is fitted by the least-squares smoother, which is given the current fit plus
+ * a Newton step of that loss in place of the target.
+ *
+ * @see Oh, Nychka and Lee, "The role of pseudo data for robust smoothing", 2007
+ */
+export interface Loss {
+  /** The constant that fits some residuals best. */
+  centre(residuals: Float64Array): number;
+  /** The step towards each row. */
+  steps(residuals: Float64Array): Float64Array;
+  /** The mean loss, in the residuals' units squared. */
+  score(residuals: Float64Array): number;
+}
+
+export const LOSSES = ['squared', 'huber', 'quantile'] as const;
+export type LossName = (typeof LOSSES)[number];
+
+export function lossOf(name: LossName, quantile: number): Loss {
+  if (name === 'squared') {
+    return {
+      centre: mean,
+      steps: (residuals) => residuals,
+      score: (residuals) => dot(residuals, residuals) / residuals.length,
+    };
+  }
+  const level = name === 'huber' ? 0.5 : quantile;
+  // Huber's loss is square out to 1.345 standard deviations, which holds 82% of normal errors. The quantile
+  // loss has its corner rounded over a band that holds few enough rows to keep the quantile in place.
+  const inside = name === 'huber' ? 0.82 : 0.8 * Math.min(level, 1 - level);
+  const steps = (residuals: Float64Array) => {
+    const sizes = residuals.map(Math.abs);
+    const band = Math.max(quantiles(sizes, [inside])[0], 0.01 * median(sizes)) || mean(sizes);
+    return residuals.map(
+      (residual) => (Math.max(-band, Math.min(band, residual)) + (2 * level - 1) * band) / Math.sqrt(inside),
+    );
+  };
+  return {
+    steps,
+    centre: (residuals) => quantiles(residuals, [level])[0],
+    score: (residuals) => mean(residuals.map((residual) => residual * (level - +(residual < 0)))) ** 2,
+  };
+}
+
+function mean(values: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}

@@ -1,0 +1,235 @@
+import * as v from 'valibot';
+import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
+import type { Column, Data } from '../core/columns.ts';
+import { KernelkitError } from '../core/errors.ts';
+import { type Fold, innerFolds } from '../core/folds.ts';
+import { specOf, toTable, toVector } from '../core/input.ts';
+import type { Label } from '../core/labels.ts';
+import { list, optionError, parseOptions, proportion, type Settings, seed, whole } from '../core/options.ts';
+import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
+import { gather, Table } from '../core/table.ts';
+import { largestEntry } from '../numeric/eigen.ts';
+import { addScaled } from '../numeric/lbfgs.ts';
+import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { dot } from '../numeric/products.ts';
+import { Backfit, type Ridge } from './backfit.ts';
+import { LOSSES, type LossName, lossOf } from './losses.ts';
+import { PursuitRegressionModel, ridgeValues } from './regression-model.ts';
+import { convergenceWarnings } from './search.ts';
+import { fenceOf, projectInputs, standardise, standardiseTable } from './standardise.ts';
+
+export interface PursuitRegressionOptions {
+  /** The number of terms, up to 50. `'auto'`, the default, chooses up to 12 by cross-validation. */
+  terms?: number | 'auto';
+  /** `'squared'` (the default) fits the mean, `'huber'` resists outlying targets, and `'quantile'` fits a quantile. */
+  loss?: LossName;
+  /** The quantile to fit, between 0 and 1. Giving it implies `loss: 'quantile'`. 0.5 by default. */
+  quantile?: number;
+  /** 1 for local-linear curves, the default, or 0 for Nadaraya-Watson. */
+  degree?: 0 | 1;
+  /** A label for each row, such as its subject. Cross-validation never splits the rows that share one. */
+  groups?: ArrayLike<Label>;
+  /** The most rounds of backfitting after each new term. 100 by default. */
+  maxIterations?: number;
+  /** Seeds the folds. 0 by default. */
+  seed?: number;
+}
+
+export const pursuitRegressionOptions = {
+  terms: v.optional(v.union([whole(1, 50), v.literal('auto')]), 'auto'),
+  loss: v.optional(v.picklist(LOSSES)),
+  quantile: v.optional(proportion),
+  degree: v.optional(v.picklist([0, 1]), 1),
+  groups: v.optional(list),
+  maxIterations: v.optional(whole(1), 100),
+  seed,
+};
+
+type RegressionSettings = Settings<typeof pursuitRegressionOptions> & { loss: LossName; quantile: number };
+
+const MOST_AUTO_TERMS = 12;
+/** Folds are left out until this many rows have been tested. */
+const ENOUGH_TEST_ROWS = 4000;
+
+/**
+ * Projection pursuit regression: y ≈ intercept + Σ fₖ(x · vₖ), where each curve fₖ is a kernel smooth whose
+ * direction and bandwidth minimise the leave-one-out error. Time and memory are linear in rows.
+ *
+ * @example fitPursuitRegression(covariates, carbon).predict(grid)
+ * @see Friedman and Stuetzle, "Projection pursuit regression", JASA 1981
+ */
+export function fitPursuitRegression(
+  data: Data,
+  y: Column,
+  options: PursuitRegressionOptions = {},
+): PursuitRegressionModel {
+  return runPlan(planPursuitRegression(data, y, options));
+}
+
+/** {@link fitPursuitRegression} as a plan, which reports its progress and shares out its folds. */
+export function* planPursuitRegression(
+  data: Data,
+  y: Column,
+  options: PursuitRegressionOptions = {},
+): Plan<PursuitRegressionModel> {
+  const settings = resolveOptions(options);
+  const table = completeTable(toTable(data));
+  const target = standardTarget(y, table);
+  const { columns, inputs, warnings } = standardiseTable(
+    table,
+    table.columns.map((column) => limitsOf(column, target.values)),
+  );
+  const validation = settings.terms === 'auto' ? yield* validate(columns, target.values, settings) : [];
+  const count = settings.terms === 'auto' ? chooseCount(validation) : settings.terms;
+  const fit = new Backfit(columns, target.values, lossOf(settings.loss, settings.quantile), settings.degree);
+  for (let k = 0; k < count; k++)
+    yield* fit.grow(settings.maxIterations, ['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
+  if (validation[count - 1] <= 0)
+    warnings.push('On left-out rows the fit predicts no better than a constant.');
+
+  const { ridges } = fit;
+  const projections = projectInputs(
+    table,
+    inputs,
+    ridges.map((ridge) => ridge.direction),
+  );
+  const terms = ridges.map((ridge, k) => present(ridge, projections[k], 1 / target.scale));
+  return new PursuitRegressionModel({
+    columns: specOf(table),
+    loss: settings.loss,
+    inputs,
+    intercept: terms.reduce((sum, { mean }) => sum + mean, target.centre + fit.intercept / target.scale),
+    terms: terms.sort((a, b) => b.spread - a.spread).map(({ ridge }) => ridge),
+    validation: Float64Array.from(validation),
+    converged: fit.converged,
+    warnings: [...warnings, ...convergenceWarnings(fit.converged)],
+  });
+}
+
+function resolveOptions(options: PursuitRegressionOptions): RegressionSettings {
+  const {
+    quantile,
+    loss = quantile ? 'quantile' : 'squared',
+    ...rest
+  } = parseOptions(pursuitRegressionOptions, options);
+  if (quantile && loss !== 'quantile') throw optionError('loss', '"quantile" when a quantile is given', loss);
+  return { ...rest, loss, quantile: quantile ?? 0.5 };
+}
+
+function standardTarget(y: Column, table: Table) {
+  const values = toVector(y, 'y');
+  requireLength(values, table.rowCount, 'y');
+  requireComplete(values, 'y');
+  requireRows(table, 5);
+  const target = standardise(values);
+  if (target.scale > 0) return target;
+  throw new KernelkitError(
+    'insufficient-data',
+    `The target is ${values[0]} in every row, so there is nothing to predict.`,
+  );
+}
+
+/** A column's range, less its wild values unless they follow the target better than they would if held. */
+function limitsOf(column: Float64Array, target: Float64Array): [number, number] {
+  const { min, max } = momentsOf(column);
+  const [low, high] = fenceOf(column);
+  const fenced: [number, number] = [Math.max(min, low), Math.min(max, high)];
+  if (min >= low && max <= high) return fenced;
+  const [held, free] = [standardise(column, ...fenced), standardise(column)].map(
+    ({ values }) => Math.abs(dot(values, target)) / target.length,
+  );
+  return free > Math.max(held, 0.5) ? [min, max] : fenced;
+}
+
+/** A term in the target's units, with mean 0 and its largest weight positive. */
+function present({ direction, curve }: Ridge, projections: Float64Array, unit: number) {
+  const { min, max } = momentsOf(projections);
+  const moments = momentsOf(ridgeValues({ direction, range: [min, max], curve }, projections));
+  const mean = meanOf(moments);
+  const values = curve.values.map((value) => (value - mean) * unit);
+  const ridge: Ridge =
+    largestEntry(direction) > 0
+      ? { direction, range: [min, max], curve: { ...curve, values } }
+      : {
+          direction: direction.map((weight) => -weight),
+          range: [-max, -min],
+          curve: { first: 1 - curve.first - values.length, scale: curve.scale, values: values.reverse() },
+        };
+  return { ridge, mean: mean * unit, spread: deviationOf(moments) };
+}
+
+/** The share of a constant's loss that 1, 2, … terms remove from left-out rows. */
+function* validate(
+  columns: Float64Array[],
+  target: Float64Array,
+  settings: RegressionSettings,
+): Plan<number[]> {
+  const folds = innerFolds(target.length, 5, settings).slice(
+    0,
+    Math.ceil((5 * ENOUGH_TEST_ROWS) / target.length),
+  );
+  const paths = yield* inPieces(regressionFoldTask, { columns, target, settings }, folds);
+  // A fold stops once more terms have ceased to help it, and is taken to stay as it was.
+  const total = (count: number) =>
+    paths.reduce((sum, path) => sum + path[Math.min(count, path.length - 1)], 0);
+  const longest = Math.max(2, ...paths.map((path) => path.length));
+  return Array.from({ length: longest - 1 }, (_, k) => 1 - total(k + 1) / total(0) || 0);
+}
+
+/** The fewest terms whose loss is within 1% of the least. */
+function chooseCount(validation: number[]): number {
+  const least = 1 - Math.max(...validation);
+  return 1 + validation.findIndex((share) => 1 - share <= 1.01 * least + 1e-5);
+}
+
+/** The loss on one fold's test rows with 0, 1, 2, … terms. */
+export const regressionFoldTask: Task<
+  { columns: Float64Array[]; target: Float64Array; settings: RegressionSettings },
+  Fold,
+  number[]
+> = {
+  name: 'pursuit-regression-fold',
+  isLong: ({ target }) => target.length >= 2000,
+  prepare({ columns, target, settings }) {
+    const table = new Table(columns);
+    const loss = lossOf(settings.loss, settings.quantile);
+    return ({ train, test }) => {
+      const trainRows = table.take(train);
+      const extents = trainRows.columns.map(momentsOf);
+      if (extents.every(({ min, max }) => min === max)) return [0];
+      const fold = standardiseTable(
+        trainRows,
+        extents.map(({ min, max }) => [min, max]),
+      );
+      const testRows = table.take(test);
+      const fit = new Backfit(fold.columns, gather(target, train), loss, settings.degree);
+      const residuals = () => gather(target, test).map((value) => value - fit.intercept);
+      const path = [loss.score(residuals())];
+      while (path.length <= MOST_AUTO_TERMS && isImproving(path)) {
+        runPlan(fit.grow(settings.maxIterations, ['', 0, 1]));
+        const { ridges } = fit;
+        const projections = projectInputs(
+          testRows,
+          fold.inputs,
+          ridges.map((ridge) => ridge.direction),
+        );
+        path.push(
+          loss.score(
+            ridges.reduce<Float64Array>(
+              (rest, ridge, k) => addScaled(rest, -1, ridgeValues(ridge, projections[k])),
+              residuals(),
+            ),
+          ),
+        );
+      }
+      return path;
+    };
+  },
+};
+
+/** Whether either of the last two terms took 1% off the best loss before them. */
+function isImproving(path: number[]): boolean {
+  return (
+    path.length < 3 || Math.min(...path.slice(-2)) < 0.99 * Math.min(...path.slice(0, -2)) - 1e-5 * path[0]
+  );
+}

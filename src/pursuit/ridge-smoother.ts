@@ -1,0 +1,134 @@
+// The objective of one term of a pursuit regression: the leave-one-out squared error of a kernel smooth of
+// the responses along a direction.
+import { addResponseSlopes, addResponses, leaveOneOutLoss } from '../numeric/simd/generated/pursuit.ts';
+import { f64s } from '../numeric/simd/workspace.ts';
+import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, SPLINE_VARIANCE, smooth } from './binned.ts';
+import type { Curve } from './saved.ts';
+import { type Criterion, createSearch } from './search.ts';
+
+/** Sums at a node: of 1 and y, of x and xy, of x², and a spare channel. x counts nodes from 0. */
+const MOMENTS = 6;
+/** Where rows are few, the level is drawn to 0 as by this many rows, and the slope as by this spread in steps². */
+const PRIOR_ROWS = 0.03;
+const SLOPE_RIDGE = 4;
+
+/** A search for one direction, with a response for each row. `degree` is that of the local polynomial. */
+export function createRidgeSearch(columns: readonly Float64Array[], degree: number) {
+  const moments = f64s(MOST_NODES * MOMENTS, 'unfilled');
+  const own = {
+    responses: f64s(columns[0].length),
+    binned: f64s(MOST_NODES * 2, 'unfilled'),
+    moments,
+    local: moments,
+  };
+  return { ...createSearch(columns, 1, MOMENTS, own), degree };
+}
+
+export type RidgeSearch = ReturnType<typeof createRidgeSearch>;
+
+/** Smooths the responses along the projection. Leaves the fit and the leverage at each node in `grid`. */
+function smoothResponses(search: RidgeSearch, bandwidth: number): Nodes | undefined {
+  const { rows, projected, nodes, fractions, responses, binned, moments, local, grid, degree } = search;
+  const cells = cover(search, projected, bandwidth);
+  if (!cells) return undefined;
+  const { first, size } = cells;
+  addResponses(nodes, fractions, rows, responses, binned.fill(0, 0, 2 * size));
+  for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
+    const x = first + g;
+    moments[i] = binned[2 * g];
+    moments[i + 1] = binned[2 * g + 1];
+    moments[i + 2] = x * moments[i];
+    moments[i + 3] = x * moments[i + 1];
+    moments[i + 4] = (x * x - SPLINE_VARIANCE) * moments[i];
+    moments[i + 5] = 0;
+  }
+  smooth(search, moments, size, MOMENTS);
+  for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
+    // The normal equations [s0 s1; s1 s2] (level, slope) = (t0, t1), about the node itself.
+    const x = first + g;
+    const s0 = moments[i] + PRIOR_ROWS;
+    const s1 = moments[i + 2] - x * moments[i];
+    const s2 = moments[i + 4] - x * (moments[i + 2] + s1) + SLOPE_RIDGE;
+    const t0 = moments[i + 1];
+    const t1 = moments[i + 3] - x * t0;
+    const inverse = degree / (s0 * s2 - s1 * s1);
+    const a = degree ? s2 * inverse : 1 / s0;
+    const b = -s1 * inverse;
+    local[i] = a;
+    local[i + 1] = b;
+    local[i + 2] = b * t0 + s0 * inverse * t1;
+    grid[2 * g] = a * t0 + b * t1;
+    grid[2 * g + 1] = OWN_WEIGHT * a;
+  }
+  return cells;
+}
+
+/** The mean leave-one-out squared error along the projection. With `slopes`, also writes those of its log. */
+export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes = false): number {
+  const { rows, nodes, fractions, responses, grid, adjoint } = search;
+  const cells = smoothResponses(search, bandwidth);
+  if (!cells) return Infinity;
+  adjoint.fill(0, 0, 2 * cells.size);
+  const squares =
+    leaveOneOutLoss(nodes, fractions, rows, responses, grid, adjoint, search.slopes) + 1e-12 * rows;
+  if (slopes) {
+    pullSums(search, cells);
+    addResponseSlopes(nodes, fractions, rows, responses, adjoint, cells.scale / squares, search.slopes);
+  }
+  return (2 * squares) / rows;
+}
+
+/** Turns derivatives by each node's fit and leverage, in `adjoint`, into those by its binned count and response. */
+function pullSums(search: RidgeSearch, { first, size }: Nodes): void {
+  const { moments, local, grid, adjoint } = search;
+  for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
+    const x = first + g;
+    const a = local[i];
+    const b = local[i + 1];
+    const byFit = adjoint[2 * g];
+    const byA = OWN_WEIGHT * adjoint[2 * g + 1];
+    const level = byFit * grid[2 * g] + byA * a;
+    const slope = byFit * local[i + 2] + byA * b;
+    const byS1 = -a * slope - b * level;
+    const byS2 = -b * slope;
+    moments[i] = -a * level - x * (byS1 - x * byS2);
+    moments[i + 1] = byFit * (a - x * b);
+    moments[i + 2] = byS1 - 2 * x * byS2;
+    moments[i + 3] = byFit * b;
+    moments[i + 4] = byS2;
+  }
+  smooth(search, moments, size, MOMENTS);
+  for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
+    const x = first + g;
+    adjoint[2 * g] = moments[i] + x * moments[i + 2] + (x * x - SPLINE_VARIANCE) * moments[i + 4];
+    adjoint[2 * g + 1] = moments[i + 1] + x * moments[i + 3];
+  }
+}
+
+/** The log of the leave-one-out error, plus Σ `penalties` × direction². */
+export function ridgeCriterion(search: RidgeSearch, bandwidth: number, penalties: Float64Array): Criterion {
+  return {
+    unit: true,
+    index: () => Math.log(leaveOneOutError(search, bandwidth, true)),
+    penalty: (direction, gradient) =>
+      direction.reduce((sum, value, j) => {
+        gradient[j] += 2 * penalties[j] * value;
+        return sum + penalties[j] * value * value;
+      }, 0),
+  };
+}
+
+/** The smooth along the projection, with straight lines across gaps in the rows. The rows are left placed on it. */
+export function ridgeCurve(search: RidgeSearch, bandwidth: number): Curve {
+  const { first, size, scale } = smoothResponses(search, bandwidth) as Nodes;
+  const values = new Float64Array(size);
+  for (let g = 0, last = 0; g < size; g++) {
+    values[g] = search.grid[2 * g];
+    if (search.binned[2 * g] === 0) continue;
+    for (let gap = last + 1; gap < g; gap++) {
+      values[gap] = values[last] + ((values[g] - values[last]) * (gap - last)) / (g - last);
+    }
+    last = g;
+  }
+  return { first, scale, values };
+}

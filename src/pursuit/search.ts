@@ -1,0 +1,141 @@
+// The projection optimiser that all four methods share. A method gives it an index: a function of the
+// projected rows XV, with its derivatives by them. Xᵀ carries those back to the directions V.
+import type { Plan } from '../core/plan.ts';
+import { createRandom } from '../core/random.ts';
+import { gather } from '../core/table.ts';
+import {
+  addScaled,
+  type Minimum,
+  minimiseLbfgs,
+  type Objective,
+  type SearchLimits,
+} from '../numeric/lbfgs.ts';
+import { crossInto, dot, multiplyInto, splitColumns } from '../numeric/products.ts';
+import { createWorkspace, f64s, type Slot } from '../numeric/simd/workspace.ts';
+import { binnedLayout, MOST_NODES } from './binned.ts';
+
+/** Room for a search over `count` directions, with `channels` binned sums and any arrays of the method's own. */
+export function createSearch<Own extends Record<string, Slot>>(
+  columns: readonly Float64Array[],
+  count: number,
+  channels: number,
+  own: Own,
+) {
+  const [rows, width] = [columns[0].length, columns.length];
+  const arrays = createWorkspace({
+    ...binnedLayout(rows, MOST_NODES * channels),
+    data: f64s(rows * width),
+    weights: f64s(width * count),
+    /** XV, a column for each direction. */
+    projected: f64s(rows * count),
+    /** The derivatives of the index by `projected`. */
+    slopes: f64s(rows * count),
+    ...own,
+  });
+  const search = { ...arrays, rows, width, count };
+  for (const [j, column] of columns.entries()) (search.data as Float64Array).set(column, j * rows);
+  return search;
+}
+
+export type Search = ReturnType<typeof createSearch<Record<never, Slot>>>;
+
+/** What a method minimises. */
+export interface Criterion {
+  /** Reads the search's `projected`, writes its `slopes`, and gives the value. */
+  index(): number;
+  /** A further term in the directions themselves. It adds its derivatives to `gradient`. */
+  penalty?: Objective;
+  /** Whether each direction is brought to length 1 first. */
+  unit: boolean;
+}
+
+/** Fills the search's `projected`. */
+export function projectRows(
+  { data, weights, projected, rows, width, count }: Search,
+  directions: Float64Array,
+) {
+  weights.set(directions);
+  multiplyInto(projected, data, weights, rows, width, count);
+}
+
+/** Xᵀ times the search's `slopes`. The next projection overwrites the result. */
+export function backProject({ data, weights, slopes, rows, width, count }: Search): Float64Array {
+  crossInto(weights, data, slopes, rows, width, count);
+  return weights;
+}
+
+/** A criterion as a function of the directions. */
+export function objectiveOf(search: Search, { index, penalty, unit }: Criterion): Objective {
+  return (point, gradient) => {
+    const directions = point.slice();
+    const lengths = unit ? splitColumns(directions, search.width).map(normalise) : [];
+    projectRows(search, directions);
+    const value = index();
+    if (!Number.isFinite(value)) return Infinity;
+    gradient.set(backProject(search));
+    const total = value + (penalty?.(directions, gradient) ?? 0);
+    for (const [k, length] of lengths.entries()) {
+      const [direction, part] = [directions, gradient].map((all) => columnOf(all, search.width, k));
+      addScaled(part, -dot(part, direction), direction);
+      addScaled(part, 1 / length - 1, part);
+    }
+    return total;
+  };
+}
+
+/** A stage of a fit, and the fractions of the whole fit at which it starts and ends. */
+export type Stage = readonly [name: string, from: number, to: number];
+
+/** Minimises a criterion from some starting directions, and leaves the search projected on the best. */
+export function* pursue(
+  search: Search,
+  criterion: Criterion,
+  start: Float64Array,
+  limits: SearchLimits,
+  [stage, from, to]: Stage,
+): Plan<Minimum> {
+  const steps = minimiseLbfgs(objectiveOf(search, criterion), start, limits);
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) {
+    yield { stage, fraction: from + (to - from) * Math.sqrt(step.value / limits.maxIterations) };
+  }
+  if (criterion.unit) splitColumns(step.value.point, search.width).forEach(normalise);
+  projectRows(search, step.value.point);
+  return step.value;
+}
+
+/** The warning of a fit that ran out of steps. */
+export function convergenceWarnings(converged: boolean): string[] {
+  return converged ? [] : ['The search stopped before it converged. Raise maxIterations.'];
+}
+
+export function columnOf(matrix: Float64Array, rows: number, index: number): Float64Array {
+  return matrix.subarray(index * rows, (index + 1) * rows);
+}
+
+/** Brings a vector to length 1, and gives the length that it had. */
+export function normalise(vector: Float64Array): number {
+  const length = Math.sqrt(dot(vector, vector));
+  for (let i = 0; length > 0 && i < vector.length; i++) vector[i] /= length;
+  return length;
+}
+
+/** Columns of equal length as one matrix. */
+export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array {
+  const matrix = new Float64Array(columns.length * columns[0].length);
+  for (const [j, column] of columns.entries()) matrix.set(column, j * column.length);
+  return matrix;
+}
+
+/** About `most` of the rows, one at random from each run of consecutive rows; or all of them if there are no more. */
+export function sampleRows(
+  columns: readonly Float64Array[],
+  most: number,
+  seed: number,
+): readonly Float64Array[] {
+  const run = columns[0].length / most;
+  if (run <= 1) return columns;
+  const random = createRandom(seed);
+  const rows = new Int32Array(most).map((_, i) => (i + random.uniform()) * run);
+  return columns.map((column) => gather(column, rows));
+}

@@ -1,0 +1,108 @@
+import { KernelkitError, showAll } from '../core/errors.ts';
+import type { Table } from '../core/table.ts';
+import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { principalComponents } from '../numeric/principal-components.ts';
+import { multiplyColumns, splitColumns } from '../numeric/products.ts';
+import { select } from '../numeric/quantile.ts';
+import { joinColumns } from './search.ts';
+
+/** How a model reads its columns: (x held between `lows` and `highs`, less `centres`) × `scales`. */
+export interface Inputs {
+  lows: Float64Array;
+  highs: Float64Array;
+  centres: Float64Array;
+  /** 0 for a constant column. */
+  scales: Float64Array;
+}
+
+/** A wild value lies beyond the central 98% of its column by more than this many times their range. */
+const FENCE = 3;
+/** The fence is placed from about this many evenly spaced rows. */
+const FENCE_ROWS = 2000;
+
+/** Gives a column mean 0 and variance 1, after holding it between two limits. */
+export function standardise(column: Float64Array, low = -Infinity, high = Infinity) {
+  let moments = momentsOf(column);
+  const values = hold(column, low, high);
+  if (moments.min < low || moments.max > high) moments = momentsOf(values);
+  const { min, max, meanAboveMin } = moments;
+  const scale = max > min ? 1 / deviationOf(moments) : 0;
+  // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
+  for (let i = 0; i < values.length; i++) values[i] = Math.fround((values[i] - min - meanAboveMin) * scale);
+  return { values, min, max, centre: meanOf(moments), scale };
+}
+
+/** Limits for a column's wild values, one of which could otherwise squeeze all the other rows into a point. */
+export function fenceOf(column: Float64Array): [number, number] {
+  const count = Math.min(column.length, FENCE_ROWS);
+  const sample = new Float64Array(count);
+  for (let i = 0; i < count; i++) sample[i] = column[Math.floor((i * column.length) / count)];
+  const tail = count > 10 ? Math.ceil(count / 100) : 0;
+  const low = select(sample, tail);
+  const high = select(sample, count - 1 - tail, tail);
+  const margin = FENCE * (high - low) || Number.MAX_VALUE;
+  return [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
+}
+
+/** The values, held between two limits. */
+export function hold(values: Float64Array, low: number, high: number): Float64Array {
+  const held = values.slice();
+  for (let i = 0; i < held.length; i++) {
+    if (held[i] < low) held[i] = low;
+    else if (held[i] > high) held[i] = high;
+  }
+  return held;
+}
+
+/** Standardises a table within limits for each column. Refuses one in which nothing varies. */
+export function standardiseTable(table: Table, limits = table.columns.map(fenceOf)) {
+  const parts = table.columns.map((column, j) => standardise(column, ...limits[j]));
+  const constant = table.names.filter((_, j) => parts[j].scale === 0);
+  if (constant.length === parts.length) throw nothingVaries();
+  const inputs: Inputs = {
+    lows: Float64Array.from(limits, ([low]) => low),
+    highs: Float64Array.from(limits, ([, high]) => high),
+    centres: Float64Array.from(parts, (part) => part.centre),
+    scales: Float64Array.from(parts, (part) => part.scale),
+  };
+  const warnings = constant.length > 0 ? [`Constant columns are ignored: ${showAll(constant)}.`] : [];
+  return { columns: parts.map((part) => part.values), inputs, warnings };
+}
+
+export function nothingVaries(): KernelkitError {
+  return new KernelkitError('insufficient-data', 'No column varies, so there is no direction to find.');
+}
+
+/** Rows as a model reads them, projected on its directions if it has any. */
+export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
+  const held = columns.map((column, j) => {
+    const [low, high] = [inputs.lows[j], inputs.highs[j]];
+    for (let i = 0; i < column.length; i++)
+      if (column[i] < low || column[i] > high) return hold(column, low, high);
+    return column;
+  });
+  if (directions.length > 0) return multiplyColumns(held, joinColumns(directions), inputs);
+  return held.map((column, j) => column.map((value) => (value - inputs.centres[j]) * inputs.scales[j]));
+}
+
+/** Less than this share of the greatest variance is the rounding of a file's digits, not a dimension. */
+const NEGLIGIBLE = 1e-11;
+
+/** Up to `count` uncorrelated columns of variance 1, from the principal components of the standardised columns. */
+export function whiten(columns: readonly Float64Array[], count = Infinity) {
+  const components = principalComponents(columns, columns.length, true);
+  const { scales, directions } = components;
+  const real = components.deviations.filter((value, _, all) => value ** 2 > NEGLIGIBLE * all[0] ** 2);
+  const deviations = real.slice(0, count);
+  const axes = splitColumns(directions, columns.length).slice(0, deviations.length);
+  /** For each score, its weight on each centred column. */
+  const toScores = axes.map((axis, k) => axis.map((value, j) => (value * scales[j]) / deviations[k]));
+  /** For each score, what it brings to each column. */
+  const fromScores = axes.map((axis, k) =>
+    axis.map((value, j) => scales[j] && (value * deviations[k]) / scales[j]),
+  );
+  const scores = real.length
+    ? multiplyColumns(columns, joinColumns(toScores), { centres: components.centres })
+    : [];
+  return { scores, toScores, fromScores, scales, deviations, rank: real.length };
+}
