@@ -17,7 +17,7 @@ export function* planChain(
   const stages: Stage[] = [];
   let frame: Frame = dataset;
   for (const step of steps) {
-    const stage = yield* planStage(step, frame, target);
+    const stage = yield* planStage(step, frame, { target, groups: dataset.groups });
     if (!stage) continue;
     stages.push(stage);
     if (step !== steps.at(-1)) frame = advance(frame, stage);

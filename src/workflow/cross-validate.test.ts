@@ -107,3 +107,15 @@ it('refuses steps with no model to score, and a constant target', () => {
     'insufficient-data',
   );
 });
+
+it('tries sets of options together, and the values that an "auto" stands for', () => {
+  const counts = data.withColumns(data.columns.map((column) => column.map(Math.exp)));
+  const sets = tune(counts, labels, {
+    steps: ['radial', 'discriminant'],
+    grid: { radial: [{ power: 0.25 }, {}] },
+  });
+  const auto = tune(counts, labels, { steps: [{ step: 'radial', power: 'auto' }, 'discriminant'] });
+  const scoreAt = (power) => auto.candidates.find(({ values }) => values.radial.power === power).foldScores;
+  expect(sets.candidates.map(({ foldScores }) => foldScores)).toEqual([scoreAt(0.25), scoreAt(1)]);
+  expect(auto.model.steps[0].geometry.power).toBe(auto.best.values.radial.power);
+});

@@ -5,7 +5,7 @@ import { described, optionError, parseOptions } from '../core/options.ts';
 import { type Dataset, labelsOf, toDataset } from './dataset.ts';
 import { type FoldOptions, foldOptions } from './folds.ts';
 import { CLASS_SCORES, REGRESSION_SCORES, type ScoreName } from './scoring.ts';
-import { parseStep, parseSteps, type Step, type StepSpec, stepList } from './steps.ts';
+import { choicesOf, parseStep, parseSteps, type Step, type StepSpec, stepList } from './steps.ts';
 
 /** A pipeline as plain data. The fold options apply wherever it is cross-validated or tuned. */
 export interface PipelineOptions extends FoldOptions {
@@ -13,7 +13,10 @@ export interface PipelineOptions extends FoldOptions {
   steps?: readonly Step[];
   /** A `kdi` or `standardize` step for a regression's target. Predictions are mapped back. Default none. */
   targetTransform?: Step;
-  /** Values to choose among by cross-validation, as in `{ 'pca.components': [2, 5] }`. Default none. */
+  /**
+   * Values to choose among by cross-validation: of one option, as in `{ 'pca.components': [2, 5] }`, or of
+   * several together, as in `{ kdi: [{ alpha: 0 }, { alpha: 3, spread: 'robust' }] }`. Default none.
+   */
   grid?: Readonly<Record<string, readonly unknown[]>>;
   /** What the choice goes by. Default `'rmse'` for a regression and `'accuracy'` for a classifier. */
   score?: ScoreName;
@@ -31,11 +34,11 @@ export interface Recipe {
   seed: number;
 }
 
-/** The values to try for one option of one step. */
+/** What to try for one step: values of one option, or else sets of options. */
 export interface Axis {
   key: string;
   position: number;
-  option: string;
+  option: string | undefined;
   values: readonly unknown[];
 }
 
@@ -76,14 +79,36 @@ export function scoresFor(dataset: Dataset): readonly ScoreName[] {
   return labelsOf(dataset) ? CLASS_SCORES : REGRESSION_SCORES;
 }
 
+export function combinationCount(axes: readonly Axis[]): number {
+  return axes.reduce((product, { values }) => product * values.length, 1);
+}
+
 function toAxes(steps: readonly StepSpec[], grid: Record<string, readonly unknown[]>): Axis[] {
-  const axes = Object.entries(grid).map(([key, values]) => {
+  const axes = Object.entries(grid).map(([key, values]): Axis => {
     const [name, option] = key.split(/\.(.*)/);
     const position = steps.findIndex(({ step }) => step === name);
-    if (position >= 0 && option && option !== 'step') return { key, position, option, values };
+    const fits = option === undefined ? values.every(isOptionSet) : option !== '' && option !== 'step';
+    if (position >= 0 && fits) return { key, position, option, values };
     throw optionError('grid', `keyed by one of the steps and an option, as in "svm.cost"`, key);
   });
-  const count = axes.reduce((product, { values }) => product * values.length, 1);
+  for (const [position, step] of steps.entries()) {
+    const values = choicesOf(step);
+    if (!values) continue;
+    const clash = axes.find((axis) => axis.position === position);
+    if (clash) throw optionError('grid', `left out for a ${step.step} step that has an "auto"`, clash.key);
+    const repeated = steps.findIndex((each) => each.step === step.step) < position;
+    axes.push({
+      key: repeated ? `${step.step} ${position + 1}` : step.step,
+      position,
+      option: undefined,
+      values,
+    });
+  }
+  const count = combinationCount(axes);
   if (count > MOST_CANDIDATES) throw optionError('grid', `at most ${MOST_CANDIDATES} combinations`, count);
   return axes.sort((a, b) => a.position - b.position);
+}
+
+function isOptionSet(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !('step' in value);
 }

@@ -1,14 +1,14 @@
 import { KernelkitError } from '../core/errors.ts';
 import type { Fold } from '../core/folds.ts';
-import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
+import { inPieces, type Plan, type Task } from '../core/plan.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { transformTarget } from './chain.ts';
 import { classesOf, type Dataset, foldsOf, onRows, takeRows } from './dataset.ts';
 import { advance, type Frame } from './frame.ts';
-import type { Axis, Recipe } from './recipe.ts';
+import { type Axis, combinationCount, type Recipe } from './recipe.ts';
 import { foregoneOutcome, isLoss, needsProbabilities, outcomeOf, scoreOf } from './scoring.ts';
 import type { Stage } from './stage.ts';
-import { areSlow, planStage, type StepSpec, type Target } from './steps.ts';
+import { areSlow, type StepSpec, type Target, variantFitter } from './steps.ts';
 
 /** One combination of a grid's values, and how it did. */
 export interface Candidate {
@@ -30,7 +30,7 @@ export interface Search {
 /** Scores every combination of a recipe's axes on the same folds. */
 export function* planSearch(dataset: Dataset, recipe: Recipe): Plan<Search> {
   const folds = foldsOf(dataset, recipe);
-  const count = recipe.axes.reduce((product, { values }) => product * values.length, 1);
+  const count = combinationCount(recipe.axes);
   const pieces = Array.from({ length: folds.length * count }, (_, piece) => piece);
   const scores = yield* inPieces(searchTask, { dataset, recipe, folds, count }, pieces);
   const candidates = Array.from({ length: count }, (_, index) => {
@@ -57,12 +57,14 @@ export function meanAndError(scores: Float64Array): { score: number; standardErr
 /** A recipe's steps with one value for each axis. */
 export function settle({ steps, axes }: Recipe, values: Record<string, unknown>): StepSpec[] {
   const settled = steps.map((step) => ({ ...step }));
-  for (const { key, position, option } of axes) settled[position][option] = values[key];
+  for (const { key, position, option } of axes) {
+    Object.assign(settled[position], option ? { [option]: values[key] } : values[key]);
+  }
   return settled;
 }
 
 function valuesAt(axes: readonly Axis[], index: number): Record<string, unknown> {
-  let stride = axes.reduce((product, { values }) => product * values.length, 1);
+  let stride = combinationCount(axes);
   const entries = axes.map(({ key, values }) => {
     stride /= values.length;
     return [key, values[Math.floor(index / stride) % values.length]];
@@ -86,7 +88,7 @@ export const searchTask: Task<Shared, number, number> = {
     return (piece) => {
       const fold = folds[Math.floor(piece / count)];
       if (current?.fold !== fold) current = { fold, score: foldScorer(dataset, recipe, fold) };
-      return current.score(settle(recipe, valuesAt(recipe.axes, piece % count)));
+      return current.score(piece % count);
     };
   },
 };
@@ -95,36 +97,57 @@ export const searchTask: Task<Shared, number, number> = {
 interface Level {
   train: Frame;
   test: Frame;
-  /** The step that made the next level. */
-  step?: StepSpec;
+  fit?: ReturnType<typeof variantFitter>;
+  /** The variant of the step that made the next level. */
+  variant?: number;
+}
+
+/** For each step, every set of options that it is tried with, and the one that a given candidate has. */
+function variantsOf(recipe: Recipe) {
+  return recipe.steps.map((_, position) => {
+    const axes = recipe.axes.filter((axis) => axis.position === position);
+    const stride = combinationCount(recipe.axes.filter((axis) => axis.position > position));
+    const variants = Array.from(
+      { length: combinationCount(axes) },
+      (_, index) => settle({ ...recipe, axes }, valuesAt(axes, index))[position],
+    );
+    return { variants, indexFor: (candidate: number) => Math.floor(candidate / stride) % variants.length };
+  });
 }
 
 /** Scores candidates on one fold. Leading steps that one shares with the last are not fitted again. */
-function foldScorer(dataset: Dataset, recipe: Recipe, fold: Fold): (steps: StepSpec[]) => number {
+function foldScorer(dataset: Dataset, recipe: Recipe, fold: Fold): (candidate: number) => number {
   const [train, test] = [fold.train, fold.test].map((rows) => takeRows(dataset, rows));
   const { target, transform } = transformTarget(train.target, recipe.targetTransform);
   const classes = needsProbabilities(recipe.score) ? classesOf(dataset) : [];
   const foregone = foregoneOutcome(train.target as Target, test.rowCount, classes);
+  const steps = variantsOf(recipe);
   const levels: Level[] = [{ train, test }];
-  const fit = (step: StepSpec, level: Level) =>
-    onRows(fold.train, () => runPlan(planStage(step, level.train, target)));
-
-  function outcomeFor(steps: StepSpec[]) {
-    const last = steps.length - 1;
-    for (const [depth, step] of steps.slice(0, last).entries()) {
+  const fit = (depth: number, variant: number) =>
+    onRows(fold.train, () => {
       const level = levels[depth];
-      if (level.step && Object.keys(step).every((key) => step[key] === level.step?.[key])) continue;
+      level.fit ??= variantFitter(steps[depth].variants, level.train, { target, groups: train.groups });
+      return level.fit(variant);
+    });
+
+  function outcomeFor(candidate: number) {
+    const chosen = steps.map(({ indexFor }) => indexFor(candidate));
+    const last = steps.length - 1;
+    for (let depth = 0; depth < last; depth++) {
+      const level = levels[depth];
+      if (level.variant === chosen[depth]) continue;
       levels.length = depth + 1;
-      const stage = fit(step, level);
+      const stage = fit(depth, chosen[depth]);
       const [train, test] = (['train', 'test'] as const).map((part) =>
         onRows(fold[part], () => (stage ? advance(level[part], stage) : level[part])),
       );
       levels.push({ train, test });
-      level.step = step;
+      level.variant = chosen[depth];
     }
-    const model = fit(steps[last], levels[last]) as Stage;
+    const model = fit(last, chosen[last]) as Stage;
     return onRows(fold.test, () => outcomeOf(model, levels[last].test.numbers, classes, transform));
   }
 
-  return (steps) => scoreOf(recipe.score, test.target as Target, foregone ?? outcomeFor(steps), classes);
+  return (candidate) =>
+    scoreOf(recipe.score, test.target as Target, foregone ?? outcomeFor(candidate), classes);
 }

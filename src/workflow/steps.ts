@@ -1,8 +1,10 @@
 import * as v from 'valibot';
+import type { LogRatioOptions } from '../composition/log-ratios.ts';
+import { fitComposition } from '../composition/model.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { described, optionError, parseOptions } from '../core/options.ts';
-import type { Plan } from '../core/plan.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
 import { type ProjectedBayesOptions, planProjectedBayes } from '../pursuit/bayes.ts';
 import { planHyperplane } from '../pursuit/hyperplane.ts';
@@ -24,16 +26,40 @@ export type Target = Float64Array | Label[];
 
 type Fit<Options> = (table: Table, options: Options, target: never) => Stage | Plan<Stage>;
 
-interface Traits {
+interface Traits<Options> {
   /** Whether a fit costs far more than reading its rows. */
   iterative?: boolean;
+  /** Whether it cross-validates inside, and so takes each row's group among its options. */
+  grouped?: boolean;
+  /** The sets of options that the pipeline must choose among, if some option is `'auto'`. */
+  choices?(options: Options): readonly object[] | undefined;
+  /** Fits several sets of options at once, for far less than one by one. */
+  fitEach?(table: Table, choices: Options[]): Stage[];
 }
 
-const recipe = <Options>(role: Role, fit: Fit<Options>, traits: Traits = {}) => ({ role, fit, ...traits });
+const recipe = <Options>(role: Role, fit: Fit<Options>, traits: Traits<Options> = {}) => ({
+  role,
+  fit,
+  ...traits,
+});
+
+interface RadialStepOptions {
+  /** As for `radial`, or `'auto'` to choose among 1, 1/2, 1/4 and 1/8 by cross-validation. Default 1. */
+  power?: number | 'auto';
+}
+
+const POWERS = [0.25, 0.5, 0.125, 1];
 
 const recipes = {
   impute: recipe('columns', fitImputer),
   standardize: recipe('columns', fitStandardizer),
+  radial: recipe(
+    'rows',
+    (table, { power, ...rest }: RadialStepOptions) =>
+      fitComposition(table, { ...rest, power: power as number, map: 'radial' }),
+    { choices: ({ power }) => (power === 'auto' ? POWERS.map((power) => ({ power })) : undefined) },
+  ),
+  clr: recipe('rows', (table, options: LogRatioOptions) => fitComposition(table, { ...options, map: 'clr' })),
   pca: recipe('rows', fitPca),
   'least-squares': recipe('regressor', fitLeastSquares),
   discriminant: recipe('classifier', fitDiscriminant),
@@ -104,22 +130,45 @@ export function parseSteps(given: readonly unknown[]): StepSpec[] {
 
 /** Whether fitting these steps on one fold plainly takes long enough to start workers for. */
 export function areSlow(steps: readonly StepSpec[], { numbers, rowCount }: Frame & { rowCount: number }) {
-  const cells = rowCount * numbers.columns.length;
-  const quick = steps.every(({ step }) => step === 'one-hot' || !recipes[step].iterative);
-  return quick ? false : rowCount >= 500 || cells > 50_000;
+  const large = rowCount >= 500 || rowCount * numbers.columns.length > 50_000;
+  return large && steps.some(({ step }) => traitsOf(step).iterative);
+}
+
+export function choicesOf({ step, ...options }: StepSpec): readonly object[] | undefined {
+  return traitsOf(step).choices?.(options);
+}
+
+/** What a step learns from, beside its columns. */
+export interface Supervision {
+  target?: Target;
+  /** Each row's group or spatial block. */
+  groups?: Int32Array;
 }
 
 /** Fits one step. It gives nothing for a column-wise step that has no numeric columns to work on. */
 export function* planStage(
   { step, ...options }: StepSpec,
   { numbers, text }: Frame,
-  target?: Target,
+  { target, groups }: Supervision = {},
 ): Plan<Stage | undefined> {
   if (step === 'one-hot') return fitEncoder(text, parseOptions(oneHotOptions, options).maxCategories);
   if (numbers.columns.length === 0) {
     if (text.size > 0) return undefined;
     throw new KernelkitError('insufficient-data', `There are no columns left for the ${step} step.`);
   }
-  const fitted = (recipes[step].fit as Fit<object>)(numbers, options, target as never);
+  const settings = groups && recipes[step].grouped ? { ...options, groups } : options;
+  const fitted = (recipes[step].fit as Fit<object>)(numbers, settings, target as never);
   return 'kind' in fitted ? fitted : yield* fitted;
+}
+
+/** Gives the fit of any of some variants of one step, by its index. */
+export function variantFitter(variants: readonly StepSpec[], frame: Frame, supervision: Supervision) {
+  const { fitEach } = traitsOf(variants[0].step);
+  const choices = variants.map(({ step, ...options }) => options);
+  const stages = frame.numbers.columns.length > 0 ? fitEach?.(frame.numbers, choices) : undefined;
+  return (index: number) => stages?.[index] ?? runPlan(planStage(variants[index], frame, supervision));
+}
+
+function traitsOf(step: StepName): Traits<object> {
+  return step === 'one-hot' ? {} : (recipes[step] as Traits<object>);
 }
