@@ -1,1 +1,4 @@
-export const scalingLoaders = {};
+import { loadKdi } from './kdi-model.ts';
+import { loadKdiSummary } from './summary/saved.ts';
+
+export const scalingLoaders = { kdi: loadKdi, 'kdi-summary': loadKdiSummary };

@@ -17,6 +17,7 @@ const BLOCK = 2048;
 /**
  * Gathers values into cells in one pass, with no sort, skipping `NaN`. Gives `undefined` if they occupy more
  * than `capacity` cells. Offsets are exact when every key × width is, as it is for a power of two.
+ * With a width of 0, the keys are the distinct values themselves.
  */
 export function gatherCells(
   values: Float64Array,

@@ -19,6 +19,7 @@ function addEight(moments: F64s, at: i32, powers: v128, square: v128): v128 {
  * Adds each value that is not NaN to cell ⌊value / width⌋, whose `orders` (8 or 16) moments are Σ w aᵏ, with
  * a the offset from the cell's middle in widths. `slots` is a hash table of 2^slotBits entries, each a
  * cell's number plus one. Returns the new number of cells, or −1 if that would pass `capacity`.
+ * With a width of 0, each distinct value is the key of its own cell.
  */
 export function addToCells(
   values: F64s,
@@ -33,12 +34,13 @@ export function addToCells(
   cellCount: i32,
   capacity: i32,
 ): i32 {
-  const inverse = 1 / width;
+  const exact = width === 0;
+  const inverse = exact ? 0 : 1 / width;
   const shift = (64 - slotBits) as u64;
   for (let i = 0; i < count; i++) {
     const value = getF64(values, i);
     if (isNaN(value)) continue;
-    const key = floor(value * inverse) + 0.0;
+    const key = (exact ? value : floor(value * inverse)) + 0.0;
     const bits = reinterpret<u64>(key);
     let slot = (((bits ^ (bits >> 32)) * GOLDEN) >> shift) as i32;
     let cell = getI32(slots, slot) - 1;

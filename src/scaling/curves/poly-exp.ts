@@ -1,0 +1,103 @@
+import { Locator } from '../../numeric/locator.ts';
+import { multiplyInto } from '../../numeric/products.ts';
+import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { kernelReach, type PolyExpKernel, poissonForm } from '../../smoothing/kernels.ts';
+import { type Distinct, runningTotals } from '../../smoothing/sums/distinct.ts';
+import { prepareSums, VALUE } from '../../smoothing/sums/index.ts';
+import { NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
+import { interpolation, NODES, TERMS } from './polynomials.ts';
+
+/** Over this many scales of the kernel, eight terms follow e^(−d) to ten digits. */
+const WIDEST = 0.7;
+/** The error that the kernel's kinks may add to the curve. */
+const TOLERANCE = 1e-10;
+
+/** The density of a poly-exponential kernel, interpolated from exact sums on pieces that are split as needed. */
+export function polyExpPieces(
+  sources: Distinct,
+  kernel: PolyExpKernel,
+  bandwidth: number,
+  range: Range,
+): Pieces {
+  const { from, to } = partition(sources, kernel, bandwidth, range);
+  // Measured from the median, the nodes lose no digits to a timestamp-sized offset.
+  const origin = sources.values[sources.values.length >> 1];
+  const points = new Float64Array(TERMS * from.length).map((_, at) => {
+    const piece = Math.floor(at / TERMS);
+    return from[piece] - origin + NODES[at % TERMS] * (to[piece] - from[piece]);
+  });
+  const shifted = sources.values.map((value) => value - origin);
+  const [[sums]] = prepareSums(shifted, [sources.weights], kernel, bandwidth).at(points, [VALUE]);
+  const layout = {
+    matrix: copyOf(interpolation()),
+    heights: copyOf(sums),
+    result: f64s(sums.length, 'unfilled'),
+  };
+  return withWorkspace(layout, ({ matrix, heights, result }) => {
+    multiplyInto(result, matrix, heights, TERMS, TERMS, from.length);
+    return { from, to, coefficients: result.slice() };
+  });
+}
+
+function partition(
+  { values, weights }: Distinct,
+  kernel: PolyExpKernel,
+  bandwidth: number,
+  { min, max }: Range,
+) {
+  const scale = bandwidth / poissonForm(kernel).rate;
+  const reach = bandwidth * kernelReach(kernel, NEGLIGIBLE);
+  const kinkError = kinkErrorOf(kernel);
+  const allowed = TOLERANCE * Math.min(1, (max - min) / scale);
+  const totals = runningTotals(weights);
+  const locator = new Locator(values);
+  const pieces = { from: [] as number[], to: [] as number[] };
+
+  function cutFor(from: number, to: number): number {
+    const middle = from + (to - from) / 2;
+    if (to - from > WIDEST * scale) return middle;
+    const first = locator.countUpTo(from);
+    let end = locator.countUpTo(to);
+    if (values[end - 1] === to) end--;
+    // The pieces' errors have either sign, so their squares add.
+    const share = (totals[end] - totals[first]) / totals[values.length];
+    if (end <= first || kinkError((to - from) / scale) * Math.sqrt(share) <= allowed) return from;
+    return values[Math.max(first, locator.countUpTo(middle) - 1)];
+  }
+
+  function add(from: number, to: number): void {
+    const cut = cutFor(from, to);
+    if (cut > from && cut < to) {
+      add(from, cut);
+      add(cut, to);
+    } else if (to > from) {
+      pieces.from.push(from);
+      pieces.to.push(to);
+    }
+  }
+
+  for (let i = 0, first = 0; i < values.length; i++) {
+    if (i + 1 < values.length && values[i + 1] - reach <= values[i] + reach) continue;
+    add(Math.max(min, values[first] - reach), Math.min(max, values[i] + reach));
+    first = i + 1;
+  }
+  return pieces;
+}
+
+/**
+ * The error in the integral over a piece, by its width in scales, for a unit of weight inside it. It comes from
+ * the odd powers of |d| in the kernel's series, which no polynomial follows. The constants are measured bounds.
+ */
+function kinkErrorOf(kernel: PolyExpKernel): (width: number) => number {
+  let { c, rate } = poissonForm(kernel);
+  const series = [c[0] / rate];
+  for (let power = 1, factorial = 1; power < TERMS; factorial *= ++power) {
+    c = c.map((value, k, all) => (all[k + 1] ?? 0) - value);
+    series.push(c[0] / rate / factorial);
+  }
+  return (width) =>
+    series.reduce(
+      (sum, term, power) => sum + (power % 2) * Math.abs(term) * 0.02 * width * (width / 5) ** power,
+      0,
+    );
+}

@@ -1,0 +1,73 @@
+import * as v from 'valibot';
+import { savedFinite, savedNumbers } from '../../core/model.ts';
+import type { Curve } from './curve.ts';
+import { Polyline } from './polyline.ts';
+import { TERMS } from './polynomials.ts';
+import { Spline } from './spline.ts';
+import { Staircase } from './staircase.ts';
+
+const savedPositive = v.pipe(savedFinite, v.gtValue(0));
+
+export const savedAscending = v.pipe(
+  savedNumbers,
+  v.check(
+    (values) => values.every((value, i) => i === 0 || value > values[i - 1]),
+    'Expected ascending numbers',
+  ),
+);
+
+/** Distinct values, each with its weight. */
+export const savedDistinct = v.pipe(
+  v.object({ values: savedAscending, weights: savedNumbers }),
+  v.check(
+    ({ values, weights }) => values.length === weights.length && weights.every((weight) => weight > 0),
+    'Expected a positive weight for each value',
+  ),
+);
+
+const risesToOne = (levels: Float64Array) =>
+  levels[0] === 0 &&
+  Math.abs(levels[levels.length - 1] - 1) < 1e-9 &&
+  levels.every((level, i) => i === 0 || level >= levels[i - 1]);
+
+const spline = v.pipe(
+  v.object({ edges: savedAscending, coefficients: savedNumbers }),
+  v.check(
+    ({ edges, coefficients }) => coefficients.length === TERMS * (edges.length - 1),
+    'Expected eight coefficients for each piece',
+  ),
+  v.transform(({ edges, coefficients }) => new Spline(edges, coefficients)),
+  v.check(({ levels }) => risesToOne(levels), 'Expected a curve that rises from 0 to 1'),
+);
+
+const polyline = v.pipe(
+  v.object({ knots: savedAscending, levels: savedNumbers }),
+  v.check(
+    ({ knots, levels }) => knots.length === levels.length && risesToOne(levels) && levels.at(-1) === 1,
+    'Expected a level for each knot, rising from 0 to 1',
+  ),
+  v.transform(({ knots, levels }) => new Polyline(knots, levels)),
+);
+
+const staircase = v.pipe(
+  v.object({
+    min: savedFinite,
+    max: savedFinite,
+    lone: savedDistinct,
+    bandwidth: savedPositive,
+    step: spline,
+    crowd: v.optional(v.object({ spline, mass: savedPositive })),
+  }),
+  v.check(
+    ({ min, max, crowd }) => min < max && (!crowd || (crowd.spline.min === min && crowd.spline.max === max)),
+    'Expected parts with one range',
+  ),
+  v.transform((parts) => new Staircase(parts)),
+  v.check((curve) => curve.at(curve.max) === 1, 'Expected a curve that rises from 0 to 1'),
+);
+
+/** Any curve, told apart by its fields. */
+export const savedCurve: v.GenericSchema<unknown, Curve> = v.lazy((state) => {
+  const fields = Object(state);
+  return 'knots' in fields ? polyline : 'step' in fields ? staircase : spline;
+});

@@ -1,0 +1,111 @@
+import { type Moments, mergeMoments, NO_MOMENTS } from '../../numeric/moments.ts';
+import { quantiles } from '../../numeric/quantile.ts';
+import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
+import { type Distinct, distinctSources } from '../../smoothing/sums/distinct.ts';
+import { TERMS } from '../curves/polynomials.ts';
+import type { Digest } from '../digest.ts';
+import { addCells, CellPyramid, coarsen, joined } from './cells.ts';
+import { standIns } from './quadrature.ts';
+
+/** The most cells, or distinct values, that a column keeps. Saved, they take under 1 MB. */
+export const MOST_CELLS = 5000;
+
+/**
+ * One column of a summary: its distinct values while they are few, and then cells of the least power-of-two
+ * width that fits. That width depends only on the values, not on how they were batched or merged.
+ */
+export interface Sketch {
+  moments: Moments;
+  content: Distinct | Cells;
+}
+
+export const EMPTY_SKETCH: Sketch = {
+  moments: NO_MOMENTS,
+  content: { values: new Float64Array(), weights: new Float64Array() },
+};
+
+/** A sketch with more values, whose moments are known. */
+export function addValues(sketch: Sketch, values: Float64Array, moments: Moments): Sketch {
+  let width = widthOf(sketch);
+  if (width === 0) {
+    const tally = gatherCells(values, undefined, 0, TERMS, MOST_CELLS);
+    if (tally) {
+      const weights = tally.keys.map((_, cell) => tally.moments[cell * TERMS]);
+      return mergeSketches(sketch, { moments, content: { values: tally.keys, weights } });
+    }
+    const some = values.subarray(0, 2 * MOST_CELLS).filter((value) => !Number.isNaN(value));
+    width = finestWidth(distinctSources(some, undefined).values, exactWidth(moments));
+  }
+  // Past four times the cells that fit, neither twice nor four times the width can be enough.
+  for (width = Math.max(width, exactWidth(moments)); ; width *= 8) {
+    const content = gatherCells(values, undefined, width, TERMS, 4 * MOST_CELLS);
+    if (content) return mergeSketches(sketch, { moments, content });
+  }
+}
+
+/** The sketch of two sets of values taken together. Either may hold more than fits; the result does not. */
+export function mergeSketches(a: Sketch, b: Sketch): Sketch {
+  const moments = mergeMoments(a.moments, b.moments);
+  const parts = [a, b].filter((sketch) => sketch.moments.count > 0).map((sketch) => sketch.content);
+  if (parts.every((part) => 'values' in part)) {
+    const content = distinctSources(
+      joined(parts.map((part) => part.values)),
+      joined(parts.map((part) => part.weights)),
+    );
+    if (content.values.length <= MOST_CELLS) return { moments, content };
+    return { moments, content: cellsOf(content, finestWidth(content.values, exactWidth(moments))) };
+  }
+  const width = Math.max(widthOf(a), widthOf(b), exactWidth(moments));
+  const cells = addCells(parts.map((part) => cellsOf(part, width)));
+  const edges = cells.keys.map((key) => key * width);
+  return { moments, content: coarsen(cells, finestWidth(edges, width)) };
+}
+
+/** Lets a sketch stand for its values. */
+export function digestOfSketch({ moments, content }: Sketch): Digest {
+  const exact = 'values' in content;
+  const pyramid = exact ? undefined : new CellPyramid(content);
+  let points: Distinct | undefined;
+  const distinct = () => (points ??= exact ? content : standIns(content, moments));
+  return {
+    moments,
+    resolution: exact ? 0 : content.width,
+    distinct,
+    quartiles: () => quantiles(distinct().values, [0.25, 0.75], distinct().weights, moments.count),
+    cells: (width) => pyramid?.at(width) ?? cellsOf(content, width),
+  };
+}
+
+function widthOf({ content }: Sketch): number {
+  return 'width' in content ? content.width : 0;
+}
+
+function cellsOf(content: Distinct | Cells, width: number): Cells {
+  if ('width' in content) return coarsen(content, width);
+  return gatherCells(content.values, content.weights, width, TERMS, content.values.length) as Cells;
+}
+
+const powerOfTwoAbove = (value: number) => 2 ** Math.ceil(Math.log2(value));
+
+/** The least width at which every cell's number is exact. */
+function exactWidth({ min, max }: Moments): number {
+  return powerOfTwoAbove(Math.max(-min, max, 1e-280) / 2 ** 51);
+}
+
+/** The least power of two, from `least` up, at which ascending positions fit in the cells allowed. */
+function finestWidth(positions: Float64Array, least: number): number {
+  if (positions.length <= MOST_CELLS) return least;
+  const enough = positions[positions.length - 1] / (MOST_CELLS - 2) - positions[0] / (MOST_CELLS - 2);
+  let width = Math.max(least, powerOfTwoAbove(enough));
+  while (width > least && countCells(positions, width / 2) <= MOST_CELLS) width /= 2;
+  return width;
+}
+
+function countCells(positions: Float64Array, width: number): number {
+  const inverse = 1 / width;
+  let count = 1;
+  for (let i = 1; i < positions.length; i++) {
+    count += Number(Math.floor(positions[i] * inverse) !== Math.floor(positions[i - 1] * inverse));
+  }
+  return count;
+}

@@ -1,0 +1,195 @@
+import { requireFinite, requireRows } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { matchTable, specOf } from '../../core/input.ts';
+import type { Model } from '../../core/model.ts';
+import { Table } from '../../core/table.ts';
+import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
+import type { DensityOptions } from '../../smoothing/density-input.ts';
+import { type Digest, finiteMoments } from '../digest.ts';
+import { bandwidthOf, fitDigests } from '../kdi.ts';
+import type { KdiModel } from '../kdi-model.ts';
+import { type KdiOptions, type KdiSettings, resolveKdiOptions } from '../options.ts';
+import { joined } from './cells.ts';
+import { addValues, digestOfSketch, EMPTY_SKETCH, mergeSketches, type Sketch } from './sketch.ts';
+
+/** Small batches wait until they hold this many rows, since each update passes over every cell. */
+const WAITING_ROWS = 8192;
+/** The least bandwidths, in cell widths. A poly-exponential kernel's kink needs finer cells than a Gaussian. */
+const LEAST_WIDTHS = { gaussian: 2, polyExp: 64, density: 0.5 };
+
+interface SummaryState {
+  columns: ColumnSpec;
+  rowCount: number;
+  sketches: readonly Sketch[];
+}
+
+/**
+ * Starts an empty summary, which takes data a batch at a time and keeps under 1 MB a column. Summaries of
+ * parts merge in any order, and `saveModel` writes one as JSON.
+ *
+ * @example createKdiSummary().add(january).add(february).fit({ alpha: 1 })
+ */
+export function createKdiSummary(): KdiSummary {
+  return new KdiSummary({ columns: { names: [], named: false }, rowCount: 0, sketches: [] });
+}
+
+/** All that the KDI transform needs to know about some rows. Unlike a model, it changes as rows are added. */
+export class KdiSummary implements Model {
+  readonly kind = 'kdi-summary';
+  readonly warnings: readonly string[] = [];
+  #columns: ColumnSpec;
+  #rowCount: number;
+  #sketches: readonly Sketch[];
+  #waiting: (readonly Float64Array[])[] = [];
+  #waitingRows = 0;
+  #digests: Digest[] | undefined;
+
+  /** @internal */
+  constructor({ columns, rowCount, sketches }: SummaryState) {
+    this.#columns = specOf(columns);
+    this.#rowCount = rowCount;
+    this.#sketches = sketches;
+    Object.freeze(this);
+  }
+
+  /** The columns, as the first batch gave them. */
+  get columns(): ColumnSpec {
+    return this.#columns;
+  }
+
+  /** The rows so far, those with missing values included. */
+  get rowCount(): number {
+    return this.#rowCount;
+  }
+
+  /** Adds rows, and returns this summary. A batch that is refused leaves it as it was. */
+  add(batch: Data): this {
+    const table = matchTable(batch, this.#sketches.length > 0 ? this.#columns : undefined);
+    if (table.rowCount === 0) return this;
+    const small = table.rowCount < WAITING_ROWS;
+    const sketches = table.columns.map((values, j) => {
+      const sketch = this.#sketches[j] ?? EMPTY_SKETCH;
+      if (!small) return addValues(sketch, values, finiteMoments(values, table.names[j]));
+      requireFinite(values, table.names[j]);
+      return sketch;
+    });
+    this.#update(table, table.rowCount, sketches);
+    if (small) {
+      this.#waiting.push(table.columns.map((values) => values.slice()));
+      this.#waitingRows += table.rowCount;
+      if (this.#waitingRows >= WAITING_ROWS) this.#settle();
+    }
+    return this;
+  }
+
+  /** Adds the rows of another summary of the same columns, which is left as it was, and returns this one. */
+  merge(other: KdiSummary): this {
+    if (!(other instanceof KdiSummary)) {
+      throw new KernelkitError(
+        'invalid-data',
+        `merge takes a summary, but got ${show(other)}. For rows, use add.`,
+      );
+    }
+    const theirs = other.#settle();
+    if (theirs.length === 0) return this;
+    const ours = this.#settle();
+    const matched = matchTable(positionsOf(other.#columns), ours.length > 0 ? this.#columns : undefined);
+    const sketches = matched.columns.map(([at], j) => mergeSketches(ours[j] ?? EMPTY_SKETCH, theirs[at]));
+    this.#update(other.#columns, other.#rowCount, sketches);
+    return this;
+  }
+
+  /** The least alpha that can be fitted for each column. It is 0 while a column has at most 5,000 distinct values. */
+  leastAlphas(options: KdiOptions = {}): number[] {
+    return this.#leastAlphas(resolveKdiOptions(options, this.#columns.names));
+  }
+
+  /** Whether {@link fit} can honour these options. */
+  serves(options: KdiOptions = {}): boolean {
+    const settings = resolveKdiOptions(options, this.#columns.names);
+    return this.#leastAlphas(settings).every((least, j) => settings.alphas[j] >= least);
+  }
+
+  /** The transform that `fitKdi` would give on all the rows so far. */
+  fit(options: KdiOptions = {}): KdiModel {
+    requireRows(this);
+    const { names } = this.#columns;
+    const settings = resolveKdiOptions(options, names);
+    for (const [j, least] of this.#leastAlphas(settings).entries()) {
+      if (settings.alphas[j] < least) throw tooFine('alpha', names[j], least, settings.alphas[j]);
+    }
+    const digests = this.#digest();
+    const estimated = names.filter((_, j) => settings.spread === 'robust' && digests[j].resolution > 0);
+    const note = `The robust spread of ${showAll(estimated)} comes from quartiles that are right to within one cell of the summary.`;
+    return fitDigests(this.#columns, (j) => digests[j], [settings], estimated.length > 0 ? [note] : [])[0];
+  }
+
+  /** The density estimate of one column, by name or zero-based index. */
+  density(
+    column: string | number = 0,
+    options: Omit<DensityOptions, 'weights' | 'counts'> = {},
+  ): DensityModel {
+    requireRows(this);
+    const { names } = this.#columns;
+    const [j] = positionsOf(this.#columns).column(column);
+    const digest = this.#digest()[j];
+    const { values, weights } = digest.distinct();
+    const model = fitDensity(values, { ...options, weights, counts: true });
+    const least = LEAST_WIDTHS.density * digest.resolution;
+    if (model.bandwidth < least) throw tooFine('bandwidth', names[j], least, model.bandwidth);
+    return model;
+  }
+
+  /** @internal */
+  toState(): SummaryState {
+    return { columns: this.#columns, rowCount: this.#rowCount, sketches: this.#settle() };
+  }
+
+  #leastAlphas({ kernel, spread }: KdiSettings): number[] {
+    const widths = LEAST_WIDTHS[kernel === 'gaussian' ? kernel : kernel.type];
+    return this.#digest().map((digest) => {
+      const unit = bandwidthOf(digest, 1, spread);
+      return unit && (widths * digest.resolution * (1 + 1e-12)) / unit;
+    });
+  }
+
+  #update(columns: ColumnSpec, addedRows: number, sketches: readonly Sketch[]): void {
+    if (this.#sketches.length === 0) this.#columns = specOf(columns);
+    this.#rowCount += addedRows;
+    this.#sketches = sketches;
+    this.#digests = undefined;
+  }
+
+  #settle(): readonly Sketch[] {
+    if (this.#waitingRows === 0) return this.#sketches;
+    this.#sketches = this.#sketches.map((sketch, j) => {
+      const values = joined(this.#waiting.map((columns) => columns[j]));
+      return addValues(sketch, values, finiteMoments(values, this.#columns.names[j]));
+    });
+    this.#waiting = [];
+    this.#waitingRows = 0;
+    return this.#sketches;
+  }
+
+  #digest(): Digest[] {
+    this.#digests ??= this.#settle().map(digestOfSketch);
+    return this.#digests;
+  }
+}
+
+/** One row that holds each column's position, so that columns are looked up as they are in any table. */
+function positionsOf({ names, named }: ColumnSpec): Table {
+  return new Table(
+    names.map((_, j) => Float64Array.of(j)),
+    named ? names : undefined,
+  );
+}
+
+function tooFine(option: string, column: string, least: number, given: number): KernelkitError {
+  return new KernelkitError(
+    'limit-exceeded',
+    `Option ${option} must be at least ${Number((least * 1.005).toPrecision(3))} for the summary of column ${show(column)}, but is ${given}. Raise it, or fit on the rows themselves.`,
+    { column },
+  );
+}
