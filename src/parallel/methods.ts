@@ -5,6 +5,7 @@ import { planIca } from '../pursuit/ica.ts';
 import { planPursuitRegression } from '../pursuit/regression.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';
+import { planKdiTuning } from '../workflow/tune-kdi.ts';
 import type { RunOptions } from './run.ts';
 
 const plans = {
@@ -15,6 +16,7 @@ const plans = {
   fitPipeline: planPipeline,
   crossValidate: planCrossValidation,
   tune: planTuning,
+  tuneKdi: planKdiTuning,
 };
 
 /** The same arguments, with {@link RunOptions} allowed in whichever holds the options. */

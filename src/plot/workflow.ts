@@ -1,1 +1,1 @@
-export {};
+export { plotKdiTuning } from './kdi-tuning.ts';

@@ -8,7 +8,7 @@ import { parseOptions } from '../core/options.ts';
 import { gather, Table } from '../core/table.ts';
 import { type FoldSettings, groupCodes, splitRows } from './folds.ts';
 import { type Frame, findCategorical, splitFrame } from './frame.ts';
-import { oneHotOptions } from './steps/one-hot.ts';
+import { isMissing, oneHotOptions } from './steps/one-hot.ts';
 import { isModel, roleOf, type StepSpec, type Target } from './steps.ts';
 
 /** Training rows, converted once, with all that a fold of them needs. */
@@ -57,6 +57,13 @@ function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: S
   throw new KernelkitError(
     'insufficient-data',
     `The target is ${target[0]} in every row: nothing to predict.`,
+  );
+}
+
+/** Whether any cell of the data is missing. */
+export function hasGaps(data: Data): boolean {
+  return toColumns(data).columns.some((cells) =>
+    cells instanceof Float64Array ? cells.includes(Number.NaN) : Array.prototype.some.call(cells, isMissing),
   );
 }
 

@@ -17,3 +17,4 @@ export type { ScoreName, Scores } from './scoring.ts';
 export type { Candidate } from './search.ts';
 export type { Stage } from './stage.ts';
 export type { Step, StepName, StepOptions } from './steps.ts';
+export { type KdiCandidate, type KdiTuning, type KdiTuningOptions, tuneKdi } from './tune-kdi.ts';

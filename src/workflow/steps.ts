@@ -1,91 +1,19 @@
 import * as v from 'valibot';
-import type { LogRatioOptions } from '../composition/log-ratios.ts';
-import { fitComposition } from '../composition/model.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { described, optionError, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import type { Table } from '../core/table.ts';
-import { type ProjectedBayesOptions, planProjectedBayes } from '../pursuit/bayes.ts';
-import { planHyperplane } from '../pursuit/hyperplane.ts';
-import { planIca } from '../pursuit/ica.ts';
-import { type PursuitRegressionOptions, planPursuitRegression } from '../pursuit/regression.ts';
+import { catalogue, type Entry, type Role, type Traits } from './catalogue.ts';
 import type { Frame } from './frame.ts';
 import type { Stage } from './stage.ts';
-import { fitImputer, fitStandardizer } from './steps/columnwise.ts';
-import { fitDiscriminant, fitGaussianBayes } from './steps/gaussian-classes.ts';
-import { fitLeastSquares } from './steps/least-squares.ts';
 import { fitEncoder, type OneHotOptions, oneHotOptions } from './steps/one-hot.ts';
-import { fitPca } from './steps/pca.ts';
-
-/** What a step does: transform each column apart, transform whole rows, or end the pipeline as its model. */
-export type Role = 'columns' | 'rows' | 'classifier' | 'regressor' | 'clusterer';
 
 /** A regression's numbers or a classifier's labels. */
 export type Target = Float64Array | Label[];
 
-type Fit<Options> = (table: Table, options: Options, target: never) => Stage | Plan<Stage>;
-
-interface Traits<Options> {
-  /** Whether a fit costs far more than reading its rows. */
-  iterative?: boolean;
-  /** Whether it cross-validates inside, and so takes each row's group among its options. */
-  grouped?: boolean;
-  /** The sets of options that the pipeline must choose among, if some option is `'auto'`. */
-  choices?(options: Options): readonly object[] | undefined;
-  /** Fits several sets of options at once, for far less than one by one. */
-  fitEach?(table: Table, choices: Options[]): Stage[];
-}
-
-const recipe = <Options>(role: Role, fit: Fit<Options>, traits: Traits<Options> = {}) => ({
-  role,
-  fit,
-  ...traits,
-});
-
-interface RadialStepOptions {
-  /** As for `radial`, or `'auto'` to choose among 1, 1/2, 1/4 and 1/8 by cross-validation. Default 1. */
-  power?: number | 'auto';
-}
-
-const POWERS = [0.25, 0.5, 0.125, 1];
-
-const recipes = {
-  impute: recipe('columns', fitImputer),
-  standardize: recipe('columns', fitStandardizer),
-  radial: recipe(
-    'rows',
-    (table, { power, ...rest }: RadialStepOptions) =>
-      fitComposition(table, { ...rest, power: power as number, map: 'radial' }),
-    { choices: ({ power }) => (power === 'auto' ? POWERS.map((power) => ({ power })) : undefined) },
-  ),
-  clr: recipe('rows', (table, options: LogRatioOptions) => fitComposition(table, { ...options, map: 'clr' })),
-  pca: recipe('rows', fitPca),
-  'least-squares': recipe('regressor', fitLeastSquares),
-  discriminant: recipe('classifier', fitDiscriminant),
-  'gaussian-bayes': recipe('classifier', fitGaussianBayes),
-  ica: recipe('rows', planIca, { iterative: true }),
-  'projected-bayes': recipe(
-    'classifier',
-    (table, options: ProjectedBayesOptions, labels: Label[]) => planProjectedBayes(table, labels, options),
-    { iterative: true },
-  ),
-  'kernel-bayes': recipe(
-    'classifier',
-    (table, options: Pick<ProjectedBayesOptions, 'priors'>, labels: Label[]) =>
-      planProjectedBayes(table, labels, { ...options, project: false }),
-  ),
-  pursuit: recipe(
-    'regressor',
-    (table, options: PursuitRegressionOptions, y: Float64Array) => planPursuitRegression(table, y, options),
-    { iterative: true },
-  ),
-  hyperplane: recipe('clusterer', planHyperplane),
-};
-
 /** The options of each step, by its name. */
 export type StepOptions = { 'one-hot': OneHotOptions } & {
-  [Name in keyof typeof recipes]: NonNullable<Parameters<(typeof recipes)[Name]['fit']>[1]>;
+  [Name in keyof typeof catalogue]: NonNullable<Parameters<(typeof catalogue)[Name]['fit']>[1]>;
 };
 
 export type StepName = keyof StepOptions;
@@ -102,7 +30,7 @@ export const stepList = described(
 );
 
 export function roleOf({ step }: StepSpec): Role {
-  return step === 'one-hot' ? 'columns' : recipes[step].role;
+  return step === 'one-hot' ? 'columns' : catalogue[step].role;
 }
 
 export function isModel(step: StepSpec): boolean {
@@ -111,8 +39,8 @@ export function isModel(step: StepSpec): boolean {
 
 export function parseStep(given: unknown): StepSpec {
   const spec = (typeof given === 'string' ? { step: given } : { ...(given as object) }) as StepSpec;
-  if (spec.step === 'one-hot' || Object.hasOwn(recipes, spec.step)) return spec;
-  throw optionError('steps', `named one-hot, ${Object.keys(recipes).join(', ')}`, spec.step ?? given);
+  if (spec.step === 'one-hot' || Object.hasOwn(catalogue, spec.step)) return spec;
+  throw optionError('steps', `named one-hot, ${Object.keys(catalogue).join(', ')}`, spec.step ?? given);
 }
 
 /** Checks the names of the steps and their order. */
@@ -156,8 +84,8 @@ export function* planStage(
     if (text.size > 0) return undefined;
     throw new KernelkitError('insufficient-data', `There are no columns left for the ${step} step.`);
   }
-  const settings = groups && recipes[step].grouped ? { ...options, groups } : options;
-  const fitted = (recipes[step].fit as Fit<object>)(numbers, settings, target as never);
+  const settings = groups && catalogue[step].grouped ? { ...options, groups } : options;
+  const fitted = (catalogue[step] as Entry<object>).fit(numbers, settings, target as never);
   return 'kind' in fitted ? fitted : yield* fitted;
 }
 
@@ -170,5 +98,5 @@ export function variantFitter(variants: readonly StepSpec[], frame: Frame, super
 }
 
 function traitsOf(step: StepName): Traits<object> {
-  return step === 'one-hot' ? {} : (recipes[step] as Traits<object>);
+  return step === 'one-hot' ? {} : (catalogue[step] as Traits<object>);
 }

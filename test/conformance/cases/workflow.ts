@@ -15,6 +15,12 @@ export default [
     bad: [{ steps: [] }, { steps: ['boost'] }, { steps: ['least-squares', 'pca'] }, { score: 'auroc' }],
   },
   {
+    name: 'pipeline-kdi',
+    fit: pipeline(['kdi', 'least-squares'], { targetTransform: 'kdi' }),
+    apply: predict,
+    target: 'numbers',
+  },
+  {
     name: 'pipeline-discriminant',
     fit: pipeline(['discriminant']),
     apply: predictProba,

@@ -1,0 +1,29 @@
+// What a pipeline tries for an option of a transform that is given as 'auto'.
+import type { KdiOptions } from '../../scaling/options.ts';
+
+export interface KdiStepOptions extends Omit<KdiOptions, 'alpha'> {
+  /** As for `fitKdi`, or `'auto'` to choose it by cross-validation, and `spread` too unless that is given. */
+  alpha?: KdiOptions['alpha'] | 'auto';
+}
+
+export interface RadialStepOptions {
+  /** As for `radial`, or `'auto'` to choose among 1, 1/2, 1/4 and 1/8 by cross-validation. Default 1. */
+  power?: number | 'auto';
+}
+
+/** Twenty values from 0.1 to 10, evenly spaced in their logarithms, and short enough to type again. */
+export const ALPHAS = Array.from({ length: 20 }, (_, k) => Number((10 ** ((2 * k) / 19 - 1)).toPrecision(3)));
+
+/** Each alpha with each spread, and the two limits, where the spread makes no difference. */
+export function kdiChoices({ spread }: Pick<KdiOptions, 'spread'>, alphas: readonly number[] = ALPHAS) {
+  const spreads = spread ? [spread] : (['sd', 'robust'] as const);
+  const between = alphas.filter((alpha) => alpha !== 0 && alpha !== Infinity);
+  return [
+    { alpha: Infinity, spread: spreads[0] },
+    ...spreads.flatMap((spread) => between.map((alpha) => ({ alpha, spread }))),
+    { alpha: 0, spread: spreads[0] },
+  ];
+}
+
+/** A tie goes to the earliest. */
+export const powerChoices = [0.25, 0.5, 0.125, 1].map((power) => ({ power }));
