@@ -1,18 +1,13 @@
-import { looksLikeDate } from './dates.ts';
-import { isMissingNumber, looksLikeCode, looksNumeric, parseNumber, type Spelling } from './spelling.ts';
+import { concatenate } from './source.ts';
+import type { Spelling } from './spelling.ts';
+import { addTallies, type Cell, glance, type Survey, surveyCells, type Tally } from './survey.ts';
 
-/** A cell as its file holds it. In a text file every cell is a string. */
-export type Cell = string | number | bigint | boolean | Date | null;
+export type { Cell };
 
-/** How many of a column's cells are of each sort. The rest are missing. */
-export interface Tally {
-  numbers: number;
-  /** Those of the numbers that are written like codes, such as 007. */
-  codes: number;
-  /** Numbers that the file's decimal mark does not account for. */
-  unclear: number;
-  dates: number;
-  texts: number;
+/** Where cells stand in the bytes of a text file: the first and end offsets of each, quotes included. */
+export interface Spans {
+  bytes: Uint8Array;
+  bounds: Int32Array;
 }
 
 /** A run of one column's cells. */
@@ -22,40 +17,43 @@ export interface Cells {
   at(row: number): Cell;
   /** The cells as numbers, with `NaN` for any that is not one, and a count of each sort. */
   survey(): Survey;
+  /** The survey's count or, for a column that is plainly not numeric, an estimate of it. */
+  tally(): Tally;
+  /** The cells from this row on, as far as one block of a text file holds them. */
+  spans?(row: number): Spans | undefined;
+  /** A time as a typed file stores it. */
+  ticks?(row: number): number | bigint | null | undefined;
 }
 
-export interface Survey {
-  numbers: Float64Array;
-  tally: Tally;
+/** What a reader has already found out about some cells. */
+export interface Known extends Pick<Cells, 'spans' | 'ticks'> {
+  /** Their numbers, with `NaN` for the cells still to be looked at. It is filled in, not copied. */
+  numbers?: Float64Array;
+  /** How many of those are written like codes. */
+  codes?: number;
 }
 
-export function emptyTally(): Tally {
-  return { numbers: 0, codes: 0, unclear: 0, dates: 0, texts: 0 };
-}
-
-export function addTallies(a: Tally, b: Tally): Tally {
-  return {
-    numbers: a.numbers + b.numbers,
-    codes: a.codes + b.codes,
-    unclear: a.unclear + b.unclear,
-    dates: a.dates + b.dates,
-    texts: a.texts + b.texts,
-  };
-}
-
-/**
- * Cells that are surveyed when first asked. `known` holds the numbers that a reader has already found,
- * and `NaN` for the cells still to be looked at; it is filled in, not copied.
- */
+/** Cells that are surveyed when first asked. */
 export function createCells(
   length: number,
   at: (row: number) => Cell,
   spelling: Spelling,
-  known?: Float64Array,
+  known: Known = {},
 ): Cells {
   let survey: Survey | undefined;
-  const take = () => surveyCells(known ?? new Float64Array(length).fill(Number.NaN), at, spelling);
-  return { length, spelling, at, survey: () => (survey ??= take()) };
+  let tally: Tally | undefined;
+  const take = () =>
+    surveyCells(known.numbers ?? new Float64Array(length).fill(Number.NaN), known.codes ?? 0, at, spelling);
+  const cells: Cells = {
+    length,
+    spelling,
+    at,
+    spans: known.spans,
+    ticks: known.ticks,
+    survey: () => (survey ??= take()),
+    tally: () => (tally ??= glance(length, at, spelling, known.numbers) ?? cells.survey().tally),
+  };
+  return cells;
 }
 
 /** Cells from an array or a typed array. */
@@ -66,8 +64,8 @@ export function cellsOf(
   const numeric = ArrayBuffer.isView(values) && typeof values[0] === 'number';
   // A survey blanks the numbers that stand for "missing", which must not happen to the caller's array.
   const shared = values instanceof Float64Array && !spelling.missing;
-  const known = shared ? values : numeric ? new Float64Array(values as ArrayLike<number>) : undefined;
-  return createCells(values.length, (row) => values[row] ?? null, spelling, known);
+  const numbers = shared ? values : numeric ? new Float64Array(values as ArrayLike<number>) : undefined;
+  return createCells(values.length, (row) => values[row] ?? null, spelling, { numbers });
 }
 
 /** Runs of cells, end to end. */
@@ -75,20 +73,22 @@ export function joinCells(parts: readonly Cells[]): Cells {
   if (parts.length === 1) return parts[0];
   const { length, locate } = indexParts(parts.map((part) => part.length));
   let survey: Survey | undefined;
-  const join = (): Survey => {
-    const numbers = new Float64Array(length);
-    let offset = 0;
-    for (const part of parts) {
-      numbers.set(part.survey().numbers, offset);
-      offset += part.length;
-    }
-    return { numbers, tally: parts.map((part) => part.survey().tally).reduce(addTallies) };
-  };
+  const join = (): Survey => ({
+    numbers: concatenate(
+      parts.map((part) => part.survey().numbers),
+      Float64Array,
+    ),
+    tally: parts.map((part) => part.survey().tally).reduce(addTallies),
+  });
+  let tally: Tally | undefined;
   return {
     length,
     spelling: parts[0].spelling,
     at: (row) => locate(row, (part, within) => parts[part].at(within)),
+    spans: (row) => locate(row, (part, within) => parts[part].spans?.(within)),
+    ticks: (row) => locate(row, (part, within) => parts[part].ticks?.(within)),
     survey: () => (survey ??= join()),
+    tally: () => (tally ??= parts.map((part) => part.tally()).reduce(addTallies)),
   };
 }
 
@@ -103,56 +103,4 @@ export function indexParts(lengths: readonly number[]) {
       return use(part, row - start);
     },
   };
-}
-
-/** What a cell that is no number is instead. */
-export function sortOf(cell: Cell, spelling: Spelling): 'missing' | 'unclear' | 'dates' | 'texts' {
-  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? 'missing' : 'dates';
-  if (typeof cell !== 'string') return typeof cell === 'boolean' ? 'texts' : 'missing';
-  const text = cell.trim();
-  if (isMissingNumber(text, spelling)) return 'missing';
-  if (looksNumeric(text)) return 'unclear';
-  return looksLikeDate(text) ? 'dates' : 'texts';
-}
-
-/** A column of text mostly repeats a few words, so this many verdicts are remembered. */
-const REMEMBERED = 1000;
-
-function surveyCells(numbers: Float64Array, at: (row: number) => Cell, spelling: Spelling): Survey {
-  const tally = { ...emptyTally(), missing: 0 };
-  const sorts = new Map<Cell, ReturnType<typeof sortOf>>();
-  for (let row = 0; row < numbers.length; row++) {
-    if (!Number.isNaN(numbers[row])) continue;
-    const cell = at(row);
-    let sort = sorts.get(cell);
-    if (!sort) {
-      const value = numberIn(cell, spelling);
-      if (!Number.isNaN(value)) {
-        numbers[row] = value;
-        if (typeof cell !== 'number' && looksLikeCode(String(cell).trim())) tally.codes++;
-        continue;
-      }
-      sort = sortOf(cell, spelling);
-      if (sorts.size < REMEMBERED) sorts.set(cell, sort);
-    }
-    tally[sort]++;
-  }
-  for (const mark of spelling.missing ?? []) tally.missing += blank(numbers, parseNumber(mark, spelling));
-  tally.numbers = numbers.length - tally.missing - tally.unclear - tally.dates - tally.texts;
-  return { numbers, tally };
-}
-
-function numberIn(cell: Cell, spelling: Spelling): number {
-  if (typeof cell === 'string') return parseNumber(cell.trim(), spelling);
-  return typeof cell === 'number' || typeof cell === 'bigint' ? Number(cell) : Number.NaN;
-}
-
-/** Marks one value as missing wherever it stands, and counts the places. */
-function blank(numbers: Float64Array, value: number): number {
-  let count = 0;
-  for (let row = numbers.indexOf(value); row >= 0; row = numbers.indexOf(value, row)) {
-    numbers[row] = Number.NaN;
-    count++;
-  }
-  return count;
 }

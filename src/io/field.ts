@@ -1,8 +1,10 @@
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
-import { type Cell, type Cells, sortOf, type Tally } from './cells.ts';
+import type { Cell, Cells } from './cells.ts';
 import { type DateOrder, parseDate } from './dates.ts';
 import { isMissingText } from './spelling.ts';
+import type { Storage } from './storage.ts';
+import { allNumeric, sortOf, type Tally } from './survey.ts';
 
 /**
  * What a column holds, by most of its cells. An `'identifier'` may be written in digits but measures
@@ -19,25 +21,26 @@ export interface FieldParts {
   place?: Locator;
   /** The header's cell, where that is not the name. Empty above row names. */
   heading?: string;
-  /** The column's type in a format that states one, in the words of {@link Storage}. */
+  /** The column's type in a format that states one. */
   storage?: Storage;
   /** Which text is ours rather than the file's, and so must not be taken for a formula. */
   made?: 'cells' | 'cells and heading';
+  /** For one batch of a file, the tally of the whole column. */
+  settled?: Tally;
 }
-
-export type Storage = 'float64' | 'float32' | 'int32' | 'int64' | 'boolean' | 'date' | 'timestamp' | 'string';
 
 const IDENTIFIER_NAME =
   /^(?:#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|index|row[ ._]?names?|unnamed: 0|__index_level_\d+__|id[ ._-].*|.*[ ._-]id)$/i;
 const CAMEL_IDENTIFIER = /[a-z]I[Dd]$/;
 
-/** The type of a column with this heading and these cells. */
-export function typeOf({ heading, storage }: Pick<Field, 'heading' | 'storage'>, tally: Tally): FieldType {
+function typeOf({ heading, storage, tally }: Field): FieldType {
   const numbers = tally.numbers + tally.unclear;
-  if (heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading)) return 'identifier';
+  const named = heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading);
+  // Nothing is identified by a fraction: `disc_id` with values such as 2.75 is an inner diameter.
+  if (named && tally.fractions === 0) return 'identifier';
   if (numbers + tally.dates + tally.texts === 0) return 'empty';
   if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
-  return tally.codes > 0 || storage === 'string' ? 'identifier' : 'number';
+  return (tally.codes > 0 && tally.fractions === 0) || storage === 'string' ? 'identifier' : 'number';
 }
 
 /** One column of a {@link Sheet}: its cells as typed, and what they mean. */
@@ -52,6 +55,8 @@ export class Field {
   readonly storage: Storage | undefined;
   /** @internal */
   readonly made: FieldParts['made'];
+  /** @internal */
+  readonly settled: Tally | undefined;
 
   /** @internal */
   constructor(parts: FieldParts) {
@@ -61,16 +66,22 @@ export class Field {
     this.place = parts.place ?? ((row) => `row ${row + 1}`);
     this.storage = parts.storage;
     this.made = parts.made;
+    this.settled = parts.settled;
   }
 
   get type(): FieldType {
-    return typeOf(this, this.cells.survey().tally);
+    return typeOf(this);
+  }
+
+  /** @internal */
+  get tally(): Tally {
+    return this.settled ?? this.cells.tally();
   }
 
   /** The number of missing cells. */
   get missingCount(): number {
+    if (this.type === 'text') return this.texts().filter((text) => text === null).length;
     const { numbers, unclear, dates, texts } = this.cells.survey().tally;
-    if (this.type === 'text') return this.labels().filter((label) => label === null).length;
     return this.cells.length - numbers - unclear - dates - texts;
   }
 
@@ -82,24 +93,29 @@ export class Field {
   /** The values, with `NaN` for the missing. Dates are milliseconds since 1970. Other text is refused by its line. */
   numbers(): Float64Array {
     const { numbers, tally } = this.cells.survey();
-    if (tally.unclear + tally.dates + tally.texts === 0) return numbers;
+    if (allNumeric(tally)) return numbers;
     if (tally.dates > tally.numbers) return this.dates();
     return numbers.map((value, row) => (Number.isNaN(value) ? this.oddNumber(row) : value));
   }
 
   /** The cells as class or group labels, with `null` for the missing: numbers if all are, otherwise text. */
   labels(): (Label | null)[] {
-    const { numbers, tally } = this.cells.survey();
-    if (this.type !== 'number' || tally.unclear + tally.dates + tally.texts > 0) return this.texts();
-    return Array.from(numbers, (value) => (Number.isNaN(value) ? null : value));
+    if (this.type !== 'number' || !allNumeric(this.tally)) return this.texts();
+    const { numbers } = this.cells.survey();
+    const labels: (Label | null)[] = [];
+    for (let row = 0; row < numbers.length; row++)
+      labels.push(Number.isNaN(numbers[row]) ? null : numbers[row]);
+    return labels;
   }
 
   /** The cells as trimmed text, with `null` for the missing. */
   texts(): (string | null)[] {
-    return Array.from({ length: this.cells.length }, (_, row) => {
+    const texts: (string | null)[] = [];
+    for (let row = 0; row < this.cells.length; row++) {
       const text = cellText(this.cell(row)).trim().normalize();
-      return isMissingText(text, this.cells.spelling) ? null : text;
-    });
+      texts.push(isMissingText(text, this.cells.spelling) ? null : text);
+    }
+    return texts;
   }
 
   /** @internal */

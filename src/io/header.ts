@@ -1,7 +1,7 @@
 import { show } from '../core/errors.ts';
 import { numberedNames } from '../core/table.ts';
 import { looksLikeDate } from './dates.ts';
-import { badFile, LIMITS, overLimit } from './limits.ts';
+import { badFile, emptyFile, LIMITS, overLimit } from './limits.ts';
 import type { ReadSettings } from './options.ts';
 import { isMissingNumber, looksNumeric } from './spelling.ts';
 
@@ -27,6 +27,9 @@ export interface Header {
   notes: string[];
 }
 
+/** The header is looked for in this many rows. */
+export const SAMPLE_ROWS = 100;
+
 export const isBlank = (cells: readonly string[]) => cells.every((cell) => cell.trim() === '');
 export const isComment = (cells: readonly string[]) => /^\s*(?:#(?!N\/A)|\/\/|%)/.test(cells[0]);
 
@@ -47,13 +50,12 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
   const rows = sample
     .filter(({ cells }) => !isBlank(cells))
     .map(({ cells, line }) => ({ line, cells: cells.map((cell) => cell.trim()) }));
-  if (rows.length === 0) throw badFile(`There is no table in ${settings.name}: it is empty.`);
+  if (rows.length === 0) throw emptyFile(settings.name);
   const { start, headed } = locateTable(rows, settings);
   const body = rows.slice(start + Number(headed));
   const typed = headed ? headingsOf(rows[start], body) : undefined;
   const width = typed?.length ?? rows[start].cells.length;
-  if (width > LIMITS.columns)
-    throw overLimit(`${settings.name} has ${width} columns`, LIMITS.columns, 'Transpose it or split it.');
+  requireWidth(width, settings.name);
   const used = (j: number) => typed?.[j] || body.some(({ cells }) => cells[j]);
   const positions = Array.from({ length: width }, (_, j) => j).filter(used);
   const headings = typed ? positions.map((j) => typed[j]) : numberedNames('x', positions.length);
@@ -73,6 +75,13 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
     bodyLine,
     notes,
   };
+}
+
+/** Refuses a table with no columns, or too many. */
+export function requireWidth(width: number, source: string): void {
+  if (width === 0) throw emptyFile(source);
+  if (width > LIMITS.columns)
+    throw overLimit(`${source} has ${width} columns`, LIMITS.columns, 'Transpose it or split it.');
 }
 
 /** A name for each heading. A column with no heading is called after its position. */

@@ -13,7 +13,7 @@ export const LIMITS = Object.freeze({
   /** Bytes, after decompression, of a format that must be held whole: JSON, xlsx, or anything from a pipe. */
   wholeBytes: 500_000_000,
   /** How many times its size a compressed file may grow to, once past `wholeBytes`. */
-  expansion: 200,
+  expansion: 500,
 });
 
 /** The error for a file that passes a limit. */
@@ -28,3 +28,5 @@ export function overLimit(what: string, limit: number, remedy: string): Kernelki
 export function badFile(message: string): KernelkitError {
   return new KernelkitError('invalid-file', message);
 }
+
+export const emptyFile = (source: string) => badFile(`There is no table in ${source}: it is empty.`);

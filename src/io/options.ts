@@ -29,6 +29,14 @@ const delimiter = described(
   'one character, "tab" or "space"',
 );
 
+function isEncoding(name: unknown): boolean {
+  try {
+    return Boolean(new TextDecoder(name as string));
+  } catch {
+    return false;
+  }
+}
+
 const entries = {
   name: v.optional(text, 'the file'),
   delimiter: v.optional(delimiter),
@@ -37,7 +45,7 @@ const entries = {
   skip: v.optional(whole(0)),
   missing: v.optional(described(v.array(v.string()), 'a list of text')),
   dateOrder: v.optional(v.picklist(['dmy', 'mdy'])),
-  encoding: v.optional(text),
+  encoding: v.optional(described(v.custom<string>(isEncoding), 'an encoding such as "windows-1252"')),
   sheet: v.optional(text),
 };
 

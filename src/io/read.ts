@@ -1,12 +1,66 @@
-import { LIMITS, overLimit } from './limits.ts';
-import { type ReadOptions, toReadSettings } from './options.ts';
+import { badFile, LIMITS, overLimit } from './limits.ts';
+import { type ReadOptions, type ReadSettings, toReadSettings } from './options.ts';
 import { type Sheet, stackSheets } from './sheet.ts';
 import { fullChunks, type Source, sourceOfBytes } from './source.ts';
 import { readDelimited } from './text/delimited.ts';
+import { notUtf8, transcode } from './text/lines.ts';
+
+type Reader = (source: Source, settings: ReadSettings) => AsyncGenerator<Sheet>;
+
+/** Formats by their first bytes. A reader is loaded only when a file needs it. */
+const BINARY: [RegExp, () => Promise<Reader>][] = [
+  [/^PAR1/, async () => (await import('./formats/read-parquet.ts')).readParquet],
+  [/^(?:ARROW1|\xff{4})/, async () => (await import('./formats/read-arrow.ts')).readArrow],
+  [/^PK\cC\cD/, async () => (await import('./formats/read-xlsx.ts')).readXlsx],
+];
+
+const JSON_START = /^(?:\xef\xbb\xbf)?\s*(?:\[\s*(?:[[{"\]]|[-\d.e+]+\s*,|null\b)|\{\s*["}])/;
+
+const UNREADABLE: [RegExp, string][] = [
+  [/^\xd0\xcf/, 'an old or encrypted Excel workbook. Save it as xlsx or CSV'],
+  [/^(?:BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, 'compressed by something other than gzip. Decompress it first'],
+  [/^\x89HDF/, 'an HDF5 file. Save it as CSV or Parquet'],
+  [/^(?:\x89PNG|\xff\xd8\xff|%PDF)/, 'a picture or a document, not a table'],
+];
 
 /** Reads a table a batch of rows at a time. There is always at least one batch, and all have the same columns. */
-export function readBatches(source: Source, options: ReadOptions = {}): AsyncGenerator<Sheet> {
-  return readDelimited(fullChunks(source.chunks()), toReadSettings(options));
+export async function* readBatches(given: Source, options: ReadOptions = {}): AsyncGenerator<Sheet> {
+  const settings = toReadSettings(options);
+  const { name, encoding } = settings;
+  let { source, head } = await peek(given);
+  if (head.startsWith('\x1f\x8b')) {
+    const { gunzip } = await import('./formats/gzip.ts');
+    const packed = source;
+    ({ source, head } = await peek({ chunks: () => gunzip(packed, name) }));
+  }
+  const unreadable = UNREADABLE.find(([start]) => start.test(head));
+  if (unreadable) throw badFile(`${name} is ${unreadable[1]}.`);
+  const load = BINARY.find(([start]) => start.test(head))?.[1];
+  if (load) return yield* (await load())(source, settings);
+  if (encoding !== undefined) {
+    const encoded = source;
+    ({ source, head } = await peek({ chunks: () => transcode(encoded.chunks(), encoding) }));
+  }
+  if (head.includes('\0')) throw notUtf8(name);
+  yield* (JSON_START.test(head) ? (await import('./formats/read-json.ts')).readJson : readDelimited)(
+    source,
+    settings,
+  );
+}
+
+/** The first bytes of a source, as characters, and the source still unread. */
+async function peek(source: Source): Promise<{ source: Source; head: string }> {
+  const rest = fullChunks(source.chunks());
+  const { value: first = new Uint8Array() } = await rest.next();
+  async function* chunks() {
+    try {
+      yield first;
+      yield* rest;
+    } finally {
+      await rest.return(undefined);
+    }
+  }
+  return { source: { ...source, chunks }, head: String.fromCharCode(...first.subarray(0, 200)) };
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Label } from '../core/labels.ts';
 import { sequence } from '../core/random.ts';
 import { gather, Table } from '../core/table.ts';
 import type { Cell } from './cells.ts';
-import type { Field, FieldType } from './field.ts';
+import type { Field } from './field.ts';
 import { type Columns, entriesOf, type Sheet } from './sheet.ts';
 
 /** Which columns and rows of a sheet a method works on. Names match in any letter case. */
@@ -18,8 +18,11 @@ export interface SelectOptions {
   roles?: readonly (string | undefined)[];
   /** Also use date columns, as milliseconds since 1970. Default `false`. */
   dates?: boolean;
-  /** Also use text columns, which `mixed` then holds. Default `false`. */
-  text?: boolean;
+  /**
+   * Also use text columns, which `mixed` then holds. A list names exactly the columns to read as text,
+   * whatever their type. Default `false`.
+   */
+  text?: boolean | readonly string[];
   /**
    * Leave out the rows that miss a value: in the data, the target or a role (`true`), or only in the target
    * or a role (`'roles'`). Default `false`.
@@ -27,29 +30,31 @@ export interface SelectOptions {
   complete?: boolean | 'roles';
 }
 
-/** The columns that `options` choose. `typeOf` can give the types that a longer file has shown. */
-export function chooseFields(
-  sheet: Sheet,
-  options: SelectOptions,
-  typeOf: (field: Field) => FieldType = (field) => field.type,
-): Field[] {
+/** The columns that `options` choose. */
+export function chooseFields(sheet: Sheet, options: SelectOptions): Field[] {
   const { columns, exclude = [], dates, text } = options;
   const aside = new Set([...exclude.map((name) => sheet.field(name)), ...roleFields(sheet, options)]);
-  const types = ['number', dates && 'date', text && 'text'];
+  const types = ['number', dates && 'date', text === true && 'text'];
   const candidates = columns ? [...new Set(columns.map((name) => sheet.field(name)))] : sheet.fields;
+  const listed = typeof text === 'object' ? text.map((name) => sheet.field(name)) : [];
   const chosen = candidates.filter(
-    (field) => !aside.has(field) && (columns || types.includes(typeOf(field))),
+    (field) => !aside.has(field) && (columns || listed.includes(field) || types.includes(field.type)),
   );
   if (chosen.length > 0 || columns?.length === 0) return chosen;
   if (sheet.rowCount === 0)
     throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
   const found = sheet.fields
     .slice(0, 8)
-    .map((field) => `${show(field.name)} (${aside.has(field) ? 'set aside' : typeOf(field)})`);
+    .map((field) => `${show(field.name)} (${aside.has(field) ? 'set aside' : field.type})`);
   throw new KernelkitError(
     'insufficient-data',
     `There is no numeric column to use in ${sheet.source}, which has ${found.join(', ')}. Name some with option columns.`,
   );
+}
+
+function textualFields(sheet: Sheet, chosen: Field[], text: SelectOptions['text']): Set<Field> {
+  if (typeof text === 'object') return new Set(text.map((name) => sheet.field(name)));
+  return new Set(text ? chosen.filter((field) => field.type === 'text') : []);
 }
 
 function roleFields(sheet: Sheet, { target, roles = [] }: SelectOptions): Field[] {
@@ -85,7 +90,7 @@ export class Selection {
   /** @internal */
   constructor(sheet: Sheet, options: SelectOptions) {
     const fields = chooseFields(sheet, options);
-    this.#textual = new Set(options.text ? fields.filter((field) => field.type === 'text') : []);
+    this.#textual = textualFields(sheet, fields, options.text);
     const numeric = fields.filter((field) => !this.#textual.has(field));
     const values = new Map(numeric.map((field) => [field, field.numbers()]));
     const required = [

@@ -7,6 +7,9 @@ import { badFile } from './limits.ts';
 /** Columns of results: a `Table`, or an object of named arrays that may hold text. */
 export type Columns = Table | Readonly<Record<string, ArrayLike<Cell | undefined>>>;
 
+/** One table in parts, all with the same columns. */
+export type Batches = AsyncIterable<Sheet> | Iterable<Sheet>;
+
 export interface SheetParts {
   /** What messages call the file. */
   source?: string;
@@ -134,7 +137,8 @@ export function toSheet(columns: Columns | Sheet): Sheet {
   );
   return new Sheet(
     entries.map(([name, values]) => {
-      const storage = values instanceof Float64Array ? 'float64' : undefined;
+      const storage =
+        values instanceof Float64Array ? 'float64' : values instanceof Int32Array ? 'int32' : undefined;
       return new Field({ name, cells: cellsOf(values), storage, made: 'cells and heading' });
     }),
   );

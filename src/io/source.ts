@@ -1,11 +1,15 @@
 import { LIMITS, overLimit } from './limits.ts';
 
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** The bytes of one file, wherever they come from. */
 export interface Source {
   /** The bytes from the start. A reader may keep each chunk. */
-  chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  chunks(): Chunks;
   /** Any range of the bytes, where they can be read out of order. */
   ranges?: Ranges;
+  /** Undoes gzip, where the platform has a faster way than `DecompressionStream`. */
+  gunzip?(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
 export interface Ranges {
@@ -16,22 +20,31 @@ export interface Ranges {
 /** Files are read in chunks of this many bytes, and so in batches of about as many. */
 export const CHUNK_BYTES = 1 << 20;
 
-export function sourceOfRanges(ranges: Ranges): Source {
+export function sourceOfRanges(ranges: Ranges): Source & { ranges: Ranges } {
+  const readFrom = (start: number) => ranges.read(start, Math.min(start + CHUNK_BYTES, ranges.size));
   async function* chunks() {
+    let next: Promise<Uint8Array> | undefined;
     for (let start = 0; start < ranges.size; start += CHUNK_BYTES) {
-      yield await ranges.read(start, Math.min(start + CHUNK_BYTES, ranges.size));
+      const chunk = await (next ?? readFrom(start));
+      // The next chunk is read while this one is used. Its failure is heard if it is awaited.
+      next = start + CHUNK_BYTES < ranges.size ? readFrom(start + CHUNK_BYTES) : undefined;
+      next?.catch(() => {});
+      yield chunk;
     }
   }
   return { chunks, ranges };
 }
 
-export function sourceOfBytes(bytes: Uint8Array): Source {
+export function sourceOfBytes(bytes: Uint8Array): Source & { ranges: Ranges } {
   return sourceOfRanges({ size: bytes.length, read: async (start, end) => bytes.subarray(start, end) });
 }
 
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
-  if (parts.length === 1) return parts[0];
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+/** Some arrays, end to end in a new one. */
+export function concatenate<Joined extends Uint8Array | Float64Array>(
+  parts: readonly ArrayLike<number>[],
+  type: new (length: number) => Joined,
+): Joined {
+  const whole = new type(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
   for (const part of parts) {
     whole.set(part, offset);
@@ -40,8 +53,12 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+  return parts.length === 1 ? parts[0] : concatenate(parts, Uint8Array);
+}
+
 /** Joins small chunks, as from a pipe, so that all but the last hold at least `CHUNK_BYTES`. */
-export async function* fullChunks(chunks: ReturnType<Source['chunks']>): AsyncGenerator<Uint8Array> {
+export async function* fullChunks(chunks: Chunks): AsyncGenerator<Uint8Array> {
   let [parts, size]: [Uint8Array[], number] = [[], 0];
   for await (const chunk of chunks) {
     parts.push(chunk);

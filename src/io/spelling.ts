@@ -80,5 +80,6 @@ export function detectDecimal(cells: Iterable<string>, commaLikely: boolean): Sp
 
 /** Whether a number is written as only a code would be: with a leading zero, or more digits than a double has. */
 export function looksLikeCode(text: string): boolean {
-  return /^(?:0\d+|\d{17,})$/.test(text);
+  if (!/^(?:0\d+|\d{16,300})$/.test(text)) return false;
+  return text[0] === '0' || (String(Number(text)) !== text && BigInt(Number(text)) !== BigInt(text));
 }

@@ -1,13 +1,24 @@
 import { optionError } from '../core/options.ts';
-import { type Columns, type Sheet, toSheet } from './sheet.ts';
+import { badFile } from './limits.ts';
+import { type Batches, type Columns, type Sheet, toSheet } from './sheet.ts';
 import { concatBytes } from './source.ts';
 import { writeDelimited } from './text/write-delimited.ts';
-
-export type Batches = AsyncIterable<Sheet> | Iterable<Sheet>;
 
 const writers = {
   csv: (batches: Batches) => writeDelimited(batches, ','),
   tsv: (batches: Batches) => writeDelimited(batches, '\t'),
+  async *json(batches: Batches) {
+    yield* (await import('./formats/write-json.ts')).writeJson(batches, false);
+  },
+  async *jsonl(batches: Batches) {
+    yield* (await import('./formats/write-json.ts')).writeJson(batches, true);
+  },
+  async *arrow(batches: Batches) {
+    yield* (await import('./formats/write-arrow.ts')).writeArrow(batches);
+  },
+  async *parquet(batches: Batches) {
+    yield* (await import('./formats/write-parquet.ts')).writeParquet(batches);
+  },
 };
 
 /** A format that tables can be written in. */
@@ -32,7 +43,21 @@ export async function writeSheet(table: Sheet | Columns, format: OutputFormat = 
   return concatBytes(chunks);
 }
 
+const OTHER_ENDINGS = new Map<string, OutputFormat>([
+  ['tab', 'tsv'],
+  ['ndjson', 'jsonl'],
+  ['feather', 'arrow'],
+  ['ipc', 'arrow'],
+  ['pq', 'parquet'],
+]);
+
 /** The format that a file's name asks for. An unknown ending gives CSV. */
 export function formatOfName(name: string): OutputFormat {
-  return /\.(tsv|tab)$/i.test(name) ? 'tsv' : 'csv';
+  const ending = name.slice(name.lastIndexOf('.') + 1).toLowerCase();
+  if (/\.(?:xlsx?|ods|zip|bz2|xz|zst|h5)$/i.test(name)) {
+    throw badFile(
+      `Cannot write ${name}: tables are written as ${OUTPUT_FORMATS.join(', ')}, with or without .gz.`,
+    );
+  }
+  return OUTPUT_FORMATS.find((format) => format === ending) ?? OTHER_ENDINGS.get(ending) ?? 'csv';
 }

@@ -1,10 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { badFile } from '../limits.ts';
 import type { ReadOptions } from '../options.ts';
 import { collectBatches, readBatches } from '../read.ts';
 import { alignSheet, type Sheet } from '../sheet.ts';
-import { type Source, sourceOfRanges, wholeBytes } from '../source.ts';
+import { CHUNK_BYTES, type Source, sourceOfRanges, wholeBytes } from '../source.ts';
 import { fileError } from './system-errors.ts';
 
 /** What messages call a path. */
@@ -15,22 +15,34 @@ export function sourceOfPath(path: string): Source {
   if (path === '-') return { chunks: () => process.stdin };
   const stats = statSync(path);
   if (!stats.isFile()) return { chunks: () => createReadStream(path) };
-  return sourceOfRanges({ size: stats.size, read: (start, end) => readRange(path, start, end) });
+  return sourceOfRanges({
+    size: stats.size,
+    async read(start, end) {
+      const file = await open(path);
+      return readRange(file, start, end, path).finally(() => file.close());
+    },
+  });
 }
 
-async function readRange(path: string, start: number, end: number): Promise<Uint8Array> {
-  const bytes = new Uint8Array(end - start);
-  const file = await open(path);
-  try {
-    for (let filled = 0; filled < bytes.length; ) {
-      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
-      if (bytesRead === 0) throw badFile(`${path} ends too soon. Is it cut short?`);
-      filled += bytesRead;
-    }
-    return bytes;
-  } finally {
-    await file.close();
+export async function readRange(
+  file: FileHandle,
+  start: number,
+  end: number,
+  name: string,
+): Promise<Uint8Array> {
+  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
+  for (let filled = 0; filled < bytes.length; ) {
+    const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
+    if (bytesRead === 0) throw badFile(`${name} ends too soon. Is it cut short?`);
+    filled += bytesRead;
   }
+  return bytes;
+}
+
+async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const [{ pipeline }, { createGunzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
+  // An error reaches the caller through the last stream, so the callback has nothing to do.
+  yield* pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
 /** The whole contents of a file, or of standard input for `-`. */
@@ -56,7 +68,10 @@ export async function* readFileBatches(
   let first: Sheet | undefined;
   for (const path of [paths].flat()) {
     try {
-      for await (const batch of readBatches(sourceOf(path), { name: nameOfPath(path), ...options })) {
+      for await (const batch of readBatches(
+        { ...sourceOf(path), gunzip },
+        { name: nameOfPath(path), ...options },
+      )) {
         first ??= batch;
         yield alignSheet(batch, first);
       }

@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, st
 import { open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { badFile } from '../limits.ts';
-import { type Columns, type Sheet, toSheet } from '../sheet.ts';
-import { type Batches, formatOfName, type OutputFormat, writeBatches } from '../write.ts';
+import { type Batches, type Columns, type Sheet, toSheet } from '../sheet.ts';
+import { formatOfName, type OutputFormat, writeBatches } from '../write.ts';
 import { fileError } from './system-errors.ts';
 
 export type Contents = string | Uint8Array | AsyncIterable<Uint8Array>;
@@ -37,7 +37,14 @@ export class Outputs {
       const file = await open(direct ? path : this.#draftFor(path), direct ? 'w' : 'wx', existing?.mode);
       try {
         const whole = typeof contents === 'string' || contents instanceof Uint8Array;
-        for await (const chunk of whole ? [contents] : contents) await file.writeFile(chunk);
+        let writing: Promise<void> | undefined;
+        for await (const chunk of whole ? [contents] : contents) {
+          await writing;
+          // Each chunk is written while the next is made. A failure is heard when it is awaited.
+          writing = file.writeFile(chunk);
+          writing.catch(() => {});
+        }
+        await writing;
       } finally {
         await file.close();
       }

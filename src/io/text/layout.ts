@@ -1,4 +1,4 @@
-import { findHeader, type Header, isBlank, isComment, type Row, usualWidth } from '../header.ts';
+import { findHeader, type Header, isBlank, isComment, type Row, SAMPLE_ROWS, usualWidth } from '../header.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { detectDecimal, looksNumeric, type Spelling } from '../spelling.ts';
@@ -15,7 +15,6 @@ export interface Layout extends Header {
 
 /** In order of preference, since a comma or a space is the likelier to stand inside a cell. */
 const DELIMITERS = ['\t', ';', ',', '|', ' '];
-const SAMPLE_ROWS = 60;
 /** A delimiter that no text holds, for a file of one column. */
 const NONE = '\0';
 

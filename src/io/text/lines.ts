@@ -1,28 +1,37 @@
 import { badFile, LIMITS, overLimit } from '../limits.ts';
-import { concatBytes } from '../source.ts';
+import { type Chunks, concatBytes } from '../source.ts';
 
-const LINE_FEED = 10;
+export const LINE_FEED = 10;
 const RETURN = 13;
-const decoder = new TextDecoder('utf-8', { fatal: true });
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export function decodeText(bytes: Uint8Array, source: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw badFile(
-      `${source} is not UTF-8 text. Save it as UTF-8, or pass encoding: 'windows-1252', 'utf-16' or the like.`,
-    );
+    throw notUtf8(source);
   }
 }
 
-/** Recuts chunks so that each ends with a line feed. The first holds enough lines to show the layout. */
-export async function* lineBlocks(
-  chunks: AsyncIterable<Uint8Array>,
-  source: string,
-): AsyncGenerator<Uint8Array> {
+export function notUtf8(source: string) {
+  return badFile(
+    `${source} is not UTF-8 text. Save it as UTF-8, or name its encoding, as in encoding: 'windows-1252' or encoding: 'utf-16'.`,
+  );
+}
+
+/** Text in another encoding, as UTF-8. */
+export async function* transcode(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
+  const [from, to] = [new TextDecoder(encoding), new TextEncoder()];
+  for await (const chunk of chunks) yield to.encode(from.decode(chunk, { stream: true }));
+  yield to.encode(from.decode());
+}
+
+/** Recuts chunks, less any byte-order mark, so that each ends with a line feed. The first holds enough lines to show the layout. */
+export async function* lineBlocks(chunks: Chunks, source: string): AsyncGenerator<Uint8Array> {
   let held: Uint8Array | undefined;
   let returnsOnly: boolean | undefined;
   for await (let chunk of chunks) {
+    if (!held && chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf) chunk = chunk.subarray(3);
     returnsOnly ??= !chunk.includes(LINE_FEED) && chunk.includes(RETURN);
     if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.

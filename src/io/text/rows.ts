@@ -30,6 +30,6 @@ export function splitRows(text: string, delimiter: string, firstLine: number, mo
 }
 
 function splitWords(line: string): string[] {
-  const words = line.match(/"[^"]*"(?!\S)|\S+/g) ?? [''];
-  return words.map((word) => (word[0] === '"' ? word.replace(/^"(.*)"$/, '$1') : word));
+  const words = Array.from(line.matchAll(/"([^"]*(?:""[^"]*)*)"(?![!-\uffff])|[!-\uffff]+/g));
+  return words.length ? words.map(([word, quoted]) => quoted?.replaceAll('""', '"') ?? word) : [''];
 }

@@ -1,41 +1,126 @@
+import { writeRows } from '../../numeric/simd/generated/write-rows.ts';
+import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import type { Spans } from '../cells.ts';
 import { cellText, type Field } from '../field.ts';
-import type { Sheet } from '../sheet.ts';
+import type { Batches } from '../sheet.ts';
 import { looksNumeric, toPlainNumber } from '../spelling.ts';
+import { powersOfTen } from './powers.ts';
 
-const encoder = new TextEncoder();
+const CELLS_AT_ONCE = 65_536;
+/** The most bytes that a number and its delimiter take, and that writing one may spoil. */
+const NUMBER_BYTES = 26;
+const SPOILT_BYTES = 64;
+
+/** Some of a column's cells, as the routine takes them. */
+type Run = Float64Array | Spans;
 
 /** Writes batches as CSV or TSV. */
-export async function* writeDelimited(
-  batches: AsyncIterable<Sheet> | Iterable<Sheet>,
-  delimiter: string,
-): AsyncGenerator<Uint8Array> {
-  const special = new RegExp(`["\r\n${delimiter}]`);
-  const quote = (text: string) => (special.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+export async function* writeDelimited(batches: Batches, delimiter: string): AsyncGenerator<Uint8Array> {
   let started = false;
   for await (const { fields, rowCount } of batches) {
-    const headings = fields.map(({ heading, made }) =>
-      made === 'cells and heading' ? defuse(heading) : heading,
-    );
-    if (!started) yield encoder.encode(`${headings.map(quote).join(delimiter)}\n`);
-    started = true;
-    const writers = fields.map(textWriter);
-    for (let start = 0; start < rowCount; start += 1000) {
-      let text = '';
-      for (let row = start; row < Math.min(start + 1000, rowCount); row++) {
-        const line = writers.map((write) => quote(write(row))).join(delimiter);
-        text += `${line.length < fields.length ? 'NA' : ''}${line}\n`;
-      }
-      yield encoder.encode(text);
+    if (!started) {
+      const headings = fields.map(({ heading, made }) =>
+        made === 'cells and heading' ? defuse(heading) : heading,
+      );
+      yield encodeRows(
+        headings.map((heading) => spansOf([heading])),
+        1,
+        delimiter,
+      );
+      started = true;
+    }
+    const most = Math.ceil(CELLS_AT_ONCE / fields.length);
+    const readers = fields.map(runReader);
+    for (let start = 0; start < rowCount; ) {
+      let end = Math.min(start + most, rowCount);
+      const runs = readers.map((read) => {
+        const run = read(start, end);
+        if ('bounds' in run) end = Math.min(end, start + run.bounds.length / 2);
+        return run;
+      });
+      yield encodeRows(runs, end - start, delimiter);
+      start = end;
     }
   }
 }
 
-/** Gives a column's cells as text: as typed, except that a decimal comma becomes the point that we write. */
-function textWriter(field: Field): (row: number) => string {
-  const typed = (row: number) => cellText(field.cell(row));
-  if (field.made) return (row) => defuse(typed(row));
-  if (field.cells.spelling.decimal !== 'comma' || field.type !== 'number') return typed;
-  return (row) => toPlainNumber(typed(row).trim(), 'comma') ?? typed(row);
+/** Gives runs of a column's cells: as typed, except that a decimal comma becomes the point that we write. */
+function runReader(field: Field): (start: number, end: number) => Run {
+  const { cells, made, storage } = field;
+  if (storage === 'float64' || storage === 'int32')
+    return (start, end) => cells.survey().numbers.subarray(start, end);
+  const respelt = cells.spelling.decimal === 'comma' && field.type === 'number';
+  const textOf = (row: number) => {
+    const cell = cells.at(row);
+    if (typeof cell !== 'string')
+      return cellText(storage === 'float32' ? shortestSingle(cell as number) : cell);
+    return made ? defuse(cell) : (respelt && toPlainNumber(cell.trim(), 'comma')) || cell;
+  };
+  return (start, end) =>
+    (!respelt && cells.spans?.(start)) ||
+    spansOf(Array.from({ length: end - start }, (_, i) => textOf(start + i)));
+}
+
+/** The number with the fewest digits that rounds to this single-precision one. */
+function shortestSingle(value: number | null): number | null {
+  for (let digits = 6; value && digits < 10; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return value;
+}
+
+const encoder = new TextEncoder();
+
+function spansOf(texts: readonly string[]): Spans {
+  const cells = texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text));
+  const joined = cells.join('');
+  const bytes = encoder.encode(joined);
+  const bounds = new Int32Array(2 * cells.length);
+  for (let i = 0, offset = 0; i < cells.length; i++) {
+    bounds[2 * i] = offset;
+    offset +=
+      bytes.length === joined.length || !/[^\0-\x7f]/.test(cells[i])
+        ? cells[i].length
+        : encoder.encode(cells[i]).length;
+    bounds[2 * i + 1] = offset;
+  }
+  return { bytes, bounds };
+}
+
+function encodeRows(runs: readonly Run[], rows: number, delimiter: string): Uint8Array {
+  const offsets = new Map<Uint8Array, number>();
+  let textBytes = 0;
+  let mostBytes = NUMBER_BYTES * runs.length * rows + SPOILT_BYTES;
+  for (const run of runs) {
+    if (!('bounds' in run)) continue;
+    for (let row = 0; row < rows; row++) mostBytes += 2 * (run.bounds[2 * row + 1] - run.bounds[2 * row]);
+    if (offsets.has(run.bytes)) continue;
+    offsets.set(run.bytes, textBytes);
+    textBytes += run.bytes.length;
+  }
+  const slots = {
+    cells: f64s(runs.length * rows, 'unfilled'),
+    sources: i32s(
+      runs.length,
+      runs.map((run) => ('bounds' in run ? (offsets.get(run.bytes) as number) : -1)),
+    ),
+    texts: u8s(textBytes, 'unfilled'),
+    powers: powersOfTen(),
+    output: u8s(mostBytes, 'unfilled'),
+  };
+  return withWorkspace(slots, ({ cells, sources, texts, powers, output }) => {
+    const pairs = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
+    for (const [j, run] of runs.entries()) {
+      if ('bounds' in run) pairs.set(run.bounds.subarray(0, 2 * rows), 2 * j * rows);
+      else cells.set(run.subarray(0, rows), j * rows);
+    }
+    for (const [bytes, offset] of offsets) texts.set(bytes, offset);
+    return output.slice(
+      0,
+      writeRows(cells, runs.length, rows, sources, texts, delimiter.charCodeAt(0), powers, output),
+    );
+  });
 }
 
 /** Puts an apostrophe before text that a spreadsheet would run as a formula. */

@@ -1,0 +1,141 @@
+import { KernelkitError } from '../core/errors.ts';
+import { nameOfPath, readFileBatches, sourceOfPath } from '../io/node/inputs.ts';
+import { replayable } from '../io/node/replayable.ts';
+import { fileError } from '../io/node/system-errors.ts';
+import { type Selection, type SelectOptions, select } from '../io/select.ts';
+import { Sheet, stackSheets } from '../io/sheet.ts';
+import type { Source } from '../io/source.ts';
+import { addTallies, allNumeric, type Tally } from '../io/survey.ts';
+import type { Context } from './context.ts';
+import { counted } from './messages.ts';
+
+/** A table is held in memory if it has no more cells than this, in no more batches. */
+const HELD = { cells: 2_000_000, batches: 40 };
+
+/** The command's files, read as often as it needs in memory that does not grow with their rows. */
+export interface Scan {
+  /** The whole table, if it is small enough to be held. It is then also the only batch. */
+  readonly whole: Selection | undefined;
+  /** The number of rows, those left out included. Known after the first pass. */
+  readonly rowCount: number;
+  /**
+   * One pass: gives each batch to `add`, with the state that `start` made. Should the end of a file show a
+   * column's type to be other than its start suggested, the pass is made again from a new state.
+   */
+  fold<State>(start: () => State, add: (state: State, rows: Selection) => unknown): Promise<State>;
+  /** The batches again, after {@link fold}. */
+  batches(): AsyncGenerator<Selection>;
+}
+
+/**
+ * Opens the command's files for streaming, and chooses columns as `context.select` does.
+ *
+ * @example await (await scan(context)).fold(createKdiSummary, (summary, rows) => summary.add(rows.data))
+ */
+export async function scan(context: Context, options: SelectOptions = {}): Promise<Scan> {
+  const sources = new Map<string, Source>();
+  for (const path of context.files) {
+    try {
+      sources.set(path, await replayable(sourceOfPath(path)));
+    } catch (error) {
+      throw fileError(error, 'read', nameOfPath(path));
+    }
+  }
+  const read = () => readFileBatches(context.files, context.reading, (path) => sources.get(path) as Source);
+  const head: Sheet[] = [];
+  let cells = 0;
+  for await (const batch of read()) {
+    head.push(batch);
+    cells += batch.rowCount * batch.fields.length;
+    if (cells <= HELD.cells && head.length <= HELD.batches) continue;
+    return streamed(
+      context,
+      options,
+      read,
+      stackSheets(head).fields.map((field) => field.tally),
+    );
+  }
+  const sheet = stackSheets(head);
+  context.note(...sheet.notes);
+  return held(context.select(sheet, options));
+}
+
+function held(whole: Selection): Scan {
+  return {
+    whole,
+    rowCount: whole.sheet.rowCount,
+    async fold(start, add) {
+      const state = start();
+      add(state, whole);
+      return state;
+    },
+    async *batches() {
+      yield whole;
+    },
+  };
+}
+
+function streamed(
+  context: Context,
+  options: SelectOptions,
+  read: () => AsyncIterable<Sheet>,
+  guess: Tally[],
+): Scan {
+  const { columns, exclude, target } = context.flags;
+  let tallies = guess;
+  let rowCount: number | undefined;
+  let misjudged = false;
+
+  async function* batches(): AsyncGenerator<Selection> {
+    let [rows, leftOut] = [0, 0];
+    let seen: Tally[] | undefined;
+    let last: Sheet | undefined;
+    for await (const batch of read()) {
+      context.note(...batch.notes);
+      if (rowCount === undefined)
+        seen = batch.fields.map(({ tally }, j) => (seen ? addTallies(seen[j], tally) : tally));
+      last = withTallies(batch, tallies);
+      const selection = select(last, { columns, exclude, target, ...options });
+      context.rows = selection;
+      rows += batch.rowCount;
+      leftOut += selection.leftOut;
+      yield selection;
+    }
+    context.rows = undefined;
+    rowCount ??= rows;
+    if (rows !== rowCount)
+      throw new KernelkitError('invalid-file', `${last?.source} changed while it was being read.`);
+    misjudged = !!seen && !!last && verdicts(withTallies(last, seen)) !== verdicts(last);
+    tallies = seen ?? tallies;
+    if (misjudged || !options.complete) return;
+    context.report({ rowsLeftOut: leftOut });
+    if (leftOut) context.note(`Left out ${leftOut} of ${counted(rows, 'row')}, for missing values.`);
+  }
+
+  return {
+    whole: undefined,
+    get rowCount() {
+      return rowCount ?? Number.NaN;
+    },
+    async fold(start, add) {
+      for (;;) {
+        const state = start();
+        for await (const rows of batches()) add(state, rows);
+        if (!misjudged) return state;
+      }
+    },
+    batches,
+  };
+}
+
+function withTallies(batch: Sheet, tallies: readonly Tally[]): Sheet {
+  return new Sheet(
+    batch.fields.map((field, j) => field.with({ settled: tallies[j] })),
+    batch,
+  );
+}
+
+/** All that the choice of columns, and the form of their labels, depend on. */
+function verdicts({ fields }: Sheet): string {
+  return fields.map(({ type, tally }) => (type === 'number' && !allNumeric(tally) ? 'mixed' : type)).join();
+}

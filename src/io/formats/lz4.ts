@@ -1,0 +1,39 @@
+const FLAG = { blockChecksums: 16, contentSize: 8, dictionary: 1 };
+const STORED = 2 ** 31;
+
+/** Decompresses one LZ4 frame, as Feather files hold by default. A block may refer to those before it. */
+export function decompressLz4Frame(frame: Uint8Array, length: number): Uint8Array {
+  const output = new Uint8Array(length);
+  const view = new DataView(frame.buffer, frame.byteOffset, frame.length);
+  const flags = frame[4];
+  let at = 7 + (flags & FLAG.contentSize ? 8 : 0) + (flags & FLAG.dictionary ? 4 : 0);
+  let filled = 0;
+  for (let size = view.getUint32(at, true); size > 0; size = view.getUint32(at, true)) {
+    const block = frame.subarray(at + 4, at + 4 + (size % STORED));
+    if (size >= STORED) output.set(block, filled);
+    filled = size >= STORED ? filled + block.length : expandBlock(block, output, filled);
+    at += 4 + block.length + (flags & FLAG.blockChecksums ? 4 : 0);
+  }
+  if (filled !== length) throw new Error('an LZ4 frame has the wrong length');
+  return output;
+}
+
+/** A block alternates bytes to copy with a reference to bytes already written. Gives the new length. */
+function expandBlock(block: Uint8Array, output: Uint8Array, start: number): number {
+  let [at, filled] = [0, start];
+  const lengthFrom = (nibble: number) => {
+    let length = nibble;
+    for (let more = nibble === 15; more; more = block[at++] === 255) length += block[at];
+    if (!(filled + length <= output.length)) throw new Error('an LZ4 block is too long');
+    return length;
+  };
+  while (at < block.length) {
+    const token = block[at++];
+    for (let left = lengthFrom(token >> 4); left > 0; left--) output[filled++] = block[at++];
+    if (at >= block.length) break;
+    let from = filled - (block[at] | (block[at + 1] << 8));
+    at += 2;
+    for (let left = lengthFrom(token & 15) + 4; left > 0; left--) output[filled++] = output[from++];
+  }
+  return filled;
+}

@@ -1,0 +1,109 @@
+import * as arrow from '@uwdata/flechette';
+import type { Batches } from '../sheet.ts';
+import { concatBytes } from '../source.ts';
+import { isClock, readClock, type Storage } from '../storage.ts';
+import { type OutputColumn, typedGroups } from './typed-output.ts';
+
+const MAGIC = new TextEncoder().encode('ARROW1\0\0');
+const END_OF_STREAM_BYTES = 8;
+const BUFFERS = ['validity', 'offsets', 'values'] as const;
+const TYPES = {
+  float64: arrow.float64,
+  float32: arrow.float32,
+  int32: arrow.int32,
+  int64: arrow.int64,
+  uint64: arrow.uint64,
+  boolean: arrow.bool,
+  string: arrow.utf8,
+  date: arrow.int32,
+};
+
+/** A record batch's column without its contents. */
+type Shape = { length: number; nullCount: number; sizes: number[] };
+
+/** Writes the Arrow IPC file format, a record batch at a time. */
+export async function* writeArrow(batches: Batches): AsyncGenerator<Uint8Array> {
+  const shapes: Shape[][] = [];
+  let table: arrow.Table | undefined;
+  let written = MAGIC.length;
+  yield MAGIC;
+  for await (const columns of typedGroups(batches)) {
+    const started = table !== undefined;
+    table = arrow.tableFromColumns(
+      columns.map((column) => [column.name, toColumn(column)] as [string, arrow.Column<unknown>]),
+    );
+    const stream = arrow.tableToIPC(table, { format: 'stream' }) as Uint8Array;
+    const schemaBytes = 8 + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true);
+    const messages = stream.subarray(started ? schemaBytes : 0, -END_OF_STREAM_BYTES);
+    if (table.numRows > 0) shapes.push(table.children.map(({ data }) => shapeOf(data[0])));
+    written += messages.length;
+    yield messages;
+  }
+  if (table) yield endOfFile(table, shapes, written);
+}
+
+function toColumn({ storage, values }: OutputColumn): arrow.Column<unknown> {
+  const options = { maxBatchRows: Infinity, useBigInt: true };
+  if (values instanceof Float64Array) {
+    if (storage === 'float64' && values.length > 0 && !values.includes(Number.NaN))
+      return arrow.columnFromArray(values);
+    const nullable = Array.from(values, (value) => (Number.isNaN(value) ? null : value));
+    return arrow.columnFromArray(nullable, TYPES[storage as 'float64'](), options);
+  }
+  // Times are built as the integers that they are stored as, which keeps every digit.
+  const { data } = arrow.columnFromArray(
+    values,
+    isClock(storage) ? arrow.int64() : TYPES[storage](),
+    options,
+  );
+  return new arrow.Column([...data], typeOf(storage));
+}
+
+function typeOf(storage: Storage): arrow.DataType {
+  if (!isClock(storage)) return storage === 'date' ? arrow.dateDay() : TYPES[storage]();
+  const { unit, utc } = readClock(storage);
+  return arrow.timestamp(unit as 0, utc ? 'UTC' : null);
+}
+
+function shapeOf(batch: arrow.Batch<unknown>): Shape {
+  return {
+    length: batch.length,
+    nullCount: batch.nullCount,
+    sizes: BUFFERS.map((name) => batch[name]?.byteLength ?? 0),
+  };
+}
+
+/**
+ * The footer, which says where each batch stands. The library writes only whole tables, so it is given one
+ * of the same shape whose buffers are all one run of zeros, and only what follows the batches is kept.
+ */
+function endOfFile({ schema, children }: arrow.Table, shapes: Shape[][], written: number): Uint8Array {
+  const zeros = new Uint8Array(shapes.flat().reduce((most, { sizes }) => Math.max(most, ...sizes), 0));
+  const hollow = ({ length, nullCount, sizes }: Shape) =>
+    ({
+      length,
+      nullCount,
+      ...Object.fromEntries(BUFFERS.map((name, i) => [name, zeros.subarray(0, sizes[i])])),
+    }) as arrow.Batch<unknown>;
+  const table = new arrow.Table(
+    schema,
+    children.map(
+      ({ type }, j) =>
+        new arrow.Column(
+          shapes.map((batch) => hollow(batch[j])),
+          type,
+        ),
+    ),
+  );
+  const kept: Uint8Array[] = [];
+  let passed = 0;
+  const sink = {
+    write(bytes: Uint8Array) {
+      if (passed >= written) kept.push(bytes);
+      passed += bytes.length;
+    },
+    pad: (count: number) => sink.write(new Uint8Array(count)),
+    finish: () => concatBytes(kept),
+  };
+  return arrow.tableToIPC(table, { format: 'file', sink }) as Uint8Array;
+}

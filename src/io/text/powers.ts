@@ -1,0 +1,24 @@
+import { type Slot, u8s } from '../../numeric/simd/workspace.ts';
+
+const LEAST_POWER = -292;
+const GREATEST_POWER = 324;
+
+let table: Uint8Array | undefined;
+
+/** The table that numbers are read and written with. `routines/shared/powers-of-ten.ts` has its layout. */
+export function powersOfTen(): Slot<Uint8Array> {
+  table ??= tabulate();
+  return u8s(table.length, table);
+}
+
+function tabulate(): Uint8Array {
+  const words = Array.from({ length: 20 }, (_, power) => 10n ** BigInt(power));
+  for (let power = LEAST_POWER; power <= GREATEST_POWER; power++) {
+    const size = 10n ** BigInt(Math.abs(power));
+    const shift = BigInt(127 - Math.floor(power * Math.log2(10)));
+    // The shift of a negated number rounds its size up.
+    const leading = power < 0 ? (1n << shift) / size + 1n : -(-size << shift);
+    words.push(leading, leading >> 64n);
+  }
+  return new Uint8Array(BigUint64Array.from(words).buffer);
+}

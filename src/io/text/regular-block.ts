@@ -1,0 +1,81 @@
+import { countLines, readRows } from '../../numeric/simd/generated/read-rows.ts';
+import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { type Cells, createCells } from '../cells.ts';
+import { LIMITS } from '../limits.ts';
+import type { Block } from './block.ts';
+import type { Layout } from './layout.ts';
+import { decodeText, LINE_FEED } from './lines.ts';
+import { powersOfTen } from './powers.ts';
+
+const DELIMITERS = ',;\t| \0';
+const MARKS = { point: 46, comma: 44, undecided: -1 };
+
+/**
+ * The fast reader, which finds numbers in the bytes without making a string of each cell. It gives what
+ * `parseBlock` would, or `undefined` if any row is not simply a row of the table or blank.
+ */
+export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: Layout): Block | undefined {
+  const { delimiter, width, positions, spelling, source } = layout;
+  if (!DELIMITERS.includes(delimiter)) return undefined;
+  // A cell takes at least one byte. Places that are never filled cost nothing.
+  const capacity = Math.floor(bytes.length / width) + 1;
+  const slots = {
+    input: u8s(bytes.length, bytes),
+    powers: powersOfTen(),
+    numbers: f64s(width * capacity, 'unfilled'),
+    bounds: i32s(2 * width * capacity, 'unfilled'),
+    padded: i32s(width),
+    result: i32s(2),
+  };
+  return withWorkspace(slots, ({ input, powers, numbers, bounds, padded, result }) => {
+    const syntax = [
+      delimiter.charCodeAt(0),
+      MARKS[spelling.decimal ?? 'undecided'],
+      width,
+      LIMITS.cellLength,
+    ] as const;
+    const rows = readRows(input, bytes.length, ...syntax, powers, capacity, numbers, bounds, padded, result);
+    if (rows < 0) return undefined;
+    const [byteCount, blankRows] = result;
+    // A row whose quote is still open belongs to the next block, and so must its counts.
+    if (byteCount < bytes.length) return parseRegularBlock(bytes.subarray(0, byteCount), firstLine, layout);
+    const boundsOf = (j: number) => bounds.slice(2 * j * capacity, 2 * (j * capacity + rows));
+    const kept = new Set(positions.length < width ? positions : []);
+    for (let j = 0; j < width && kept.size > 0; j++) {
+      if (!kept.has(j) && !boundsOf(j).every((offset, i, all) => offset === all[i ^ 1])) return undefined;
+    }
+    const lines = countLines(input, byteCount);
+    const text = textOf(bytes, lines >= 0, source);
+    const columns = positions.map((j): Cells => {
+      const offsets = boundsOf(j);
+      return createCells(rows, (row) => unquote(text(offsets[2 * row], offsets[2 * row + 1])), spelling, {
+        numbers: numbers.slice(j * capacity, j * capacity + rows),
+        codes: padded[j],
+        spans: (row) => ({ bytes, bounds: offsets.subarray(2 * row) }),
+      });
+    });
+    const lineOf = (row: number) => {
+      const start = columns[0].spans?.(row)?.bounds[0];
+      return firstLine + bytes.subarray(0, start).filter((byte) => byte === LINE_FEED).length;
+    };
+    return { columns, lineOf, lineCount: lines < 0 ? ~lines : lines, byteCount, skipped: blankRows > 0 };
+  });
+}
+
+/** Gives the text between two offsets. In ASCII, bytes and characters have the same offsets. */
+function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: number, end: number) => string {
+  let whole: string | undefined;
+  if (ascii) {
+    return (start, end) => {
+      whole ??= decodeText(bytes, source);
+      return whole.slice(start, end);
+    };
+  }
+  // Text in another encoding is refused even if no cell of it is ever asked for.
+  decodeText(bytes, source);
+  return (start, end) => decodeText(bytes.subarray(start, end), source);
+}
+
+function unquote(cell: string): string {
+  return cell[0] === '"' ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+}

@@ -1,0 +1,30 @@
+import { U8s } from './arrays';
+
+// The table that `io/text/powers.ts` makes: 10^0 to 10^19 as integers, then, for each power from
+// LEAST_POWER to GREATEST_POWER, its leading 128 bits rounded up, low word first.
+export const LEAST_POWER = -292;
+export const GREATEST_POWER = 324;
+
+export function wholePower(table: U8s, power: i32): u64 {
+  return load<u64>(table + ((power as usize) << 3));
+}
+
+export function lowBits(table: U8s, power: i32): u64 {
+  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 160);
+}
+
+export function highBits(table: U8s, power: i32): u64 {
+  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 168);
+}
+
+/** ⌊log₂ 10^power⌋ */
+export function binaryExponent(power: i32): i32 {
+  return (power * 1741647) >> 19;
+}
+
+/** The upper half of the 128-bit product. */
+export function multiplyHigh(a: u64, b: u64): u64 {
+  const cross = (a >> 32) * (b & 0xffffffff) + (((a & 0xffffffff) * (b & 0xffffffff)) >> 32);
+  const other = (a & 0xffffffff) * (b >> 32) + (cross & 0xffffffff);
+  return (a >> 32) * (b >> 32) + (cross >> 32) + (other >> 32);
+}
