@@ -1,1 +1,7 @@
-export {};
+export { type DbscanCandidate, type DbscanModel, type DbscanOptions, fitDbscan } from './dbscan.ts';
+export {
+  fitMeanShift,
+  type MeanShiftCandidate,
+  type MeanShiftModel,
+  type MeanShiftOptions,
+} from './mean-shift.ts';

@@ -48,7 +48,7 @@ export function sequence(count: number): Int32Array {
 }
 
 /** The 32-bit finaliser of MurmurHash3: every input bit affects every output bit. */
-function mix(value: number): number {
+export function mix(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
   return second ^ (second >>> 16);

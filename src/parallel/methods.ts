@@ -1,3 +1,5 @@
+import { planDbscan } from '../clustering/dbscan.ts';
+import { planMeanShift } from '../clustering/mean-shift.ts';
 import type { Plan } from '../core/plan.ts';
 import { planProjectedBayes } from '../pursuit/bayes.ts';
 import { planHyperplane } from '../pursuit/hyperplane.ts';
@@ -13,6 +15,8 @@ const plans = {
   fitProjectedBayes: planProjectedBayes,
   fitPursuitRegression: planPursuitRegression,
   fitHyperplane: planHyperplane,
+  fitMeanShift: planMeanShift,
+  fitDbscan: planDbscan,
   fitPipeline: planPipeline,
   crossValidate: planCrossValidation,
   tune: planTuning,

@@ -1,3 +1,4 @@
+import { climbTask } from '../clustering/modes.ts';
 import type { Task } from '../core/plan.ts';
 import { bayesFoldTask } from '../pursuit/bayes.ts';
 import { regressionFoldTask } from '../pursuit/regression.ts';
@@ -5,4 +6,4 @@ import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';
 
 /** Every task that a worker can do. A batch of any other task is done in the calling thread. */
-export const tasks: readonly Task[] = [foldTask, searchTask, bayesFoldTask, regressionFoldTask];
+export const tasks: readonly Task[] = [foldTask, searchTask, bayesFoldTask, regressionFoldTask, climbTask];

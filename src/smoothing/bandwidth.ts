@@ -3,6 +3,7 @@ import { KernelkitError } from '../core/errors.ts';
 import { positive } from '../core/options.ts';
 import { findRoot } from '../numeric/brent.ts';
 import { leastSquaresScorer, likelihoodScorer } from './cross-validation.ts';
+import { histogramScaleBandwidth } from './histogram-scale.ts';
 import type { SmoothingKernel } from './kernels.ts';
 import { pairSums } from './pair-sums.ts';
 import { improvedSheatherJones, sheatherJones, solve } from './plug-in.ts';
@@ -16,6 +17,7 @@ export const BANDWIDTH_RULES = [
   'improved-sheather-jones',
   'likelihood-cv',
   'least-squares-cv',
+  'histogram-scale',
 ] as const;
 
 /** A way to choose a density's bandwidth from the data. */
@@ -35,6 +37,7 @@ export function chooseBandwidth(
   if (typeof rule === 'number') return chosen(rule);
   const { min, max } = sample.moments;
   if (min === max) return constantChoice(min);
+  if (rule === 'histogram-scale') return chosen(histogramScaleBandwidth(sample));
   const described = describe(sample);
   const spread = spreadOf(described);
   if (!((max - min) / spread < 1e290)) {

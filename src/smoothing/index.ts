@@ -4,6 +4,12 @@ export { type DensityGrid, type DensityGridOptions, densityGrid } from './densit
 export { type DensityGrid2d, type DensityGrid2dOptions, densityGrid2d } from './density-grid-2d.ts';
 export type { DensityOptions } from './density-input.ts';
 export {
+  type HistogramScale,
+  type HistogramScaleOptions,
+  histogramScale,
+  type ScaleCandidate,
+} from './histogram-scale.ts';
+export {
   type Band,
   type BandOptions,
   fitSmoother,

@@ -1,4 +1,6 @@
 // Every step that a pipeline can hold, but for one-hot, which alone takes text.
+import { planDbscan } from '../clustering/dbscan.ts';
+import { planMeanShift } from '../clustering/mean-shift.ts';
 import type { LogRatioOptions } from '../composition/log-ratios.ts';
 import { fitComposition } from '../composition/model.ts';
 import type { Label } from '../core/labels.ts';
@@ -76,5 +78,7 @@ export const catalogue = {
   'projected-bayes': supervised<ProjectedBayesOptions>('classifier', planProjectedBayes, SELF_TUNING),
   'least-squares': step('regressor', fitLeastSquares),
   pursuit: supervised('regressor', planPursuitRegression, SELF_TUNING),
+  'mean-shift': recipe('clusterer', planMeanShift, { iterative: true }),
+  dbscan: recipe('clusterer', planDbscan, { iterative: true }),
   hyperplane: step('clusterer', planHyperplane),
 };

@@ -1,0 +1,234 @@
+import * as v from 'valibot';
+import { completeTable } from '../core/checks.ts';
+import type { ColumnSpec, Data } from '../core/columns.ts';
+import { matchTable, specOf } from '../core/input.ts';
+import type { Model } from '../core/model.ts';
+import { list, parseOptions, positive, seed } from '../core/options.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { sequence } from '../core/random.ts';
+import { Table } from '../core/table.ts';
+import { indexOf, type Points } from '../numeric/spatial-index.ts';
+import type { HistogramScale } from '../smoothing/histogram-scale.ts';
+import { nearestIn, numberBySize, toRows } from './points.ts';
+import {
+  agreementOf,
+  alternativesTo,
+  bestTrial,
+  confirm,
+  lossOf,
+  searchRadii,
+  surveyWarnings,
+  type Trial,
+} from './search.ts';
+import { type Survey, surveyRows } from './survey.ts';
+
+export interface DbscanOptions {
+  /**
+   * In data units; a row at exactly this distance is a neighbour. `'auto'`, the default, takes the candidate
+   * that best matches the density's significant peaks; `'histogram-scale'` 0.85 times the finest critical scale.
+   */
+  radius?: number | 'auto' | 'histogram-scale';
+  /** The rows, or the weight, within the radius of a core row, itself included. Chosen with an `'auto'` radius, or else 5. */
+  minPoints?: number;
+  /** A weight for each row. Whole weights count as repeated rows. */
+  weights?: ArrayLike<number>;
+  /** Seeds the sample that a radius is chosen on. 0 by default. */
+  seed?: number;
+}
+
+/** A setting that was tried. */
+export interface DbscanCandidate {
+  radius: number;
+  minPoints: number;
+  /** How many clusters it gives: on all the rows for the chosen one, and on the sample for the others. */
+  clusters: number;
+  /** From 0 to 1: how well its clusters match the density's significant peaks. */
+  agreement: number;
+}
+
+const entries = {
+  radius: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
+  minPoints: v.optional(positive),
+  weights: v.optional(list),
+  seed,
+};
+
+const MIN_POINTS = 5;
+/** The ratio of a radius to its critical scale. */
+const ALPHA = 0.85;
+/** The values of `minPoints` that are tried on the sample. A later one must lower the loss by `GAIN`. */
+const SAMPLE_MIN_POINTS = [8, 16, 4, 32, 64, 2];
+const GAIN = 0.005;
+
+interface DbscanState {
+  columns: ColumnSpec;
+  radius: number;
+  minPoints: number;
+  cores: readonly Float64Array[];
+  coreLabels: Int32Array;
+  sizes: Float64Array;
+  candidates: readonly DbscanCandidate[];
+  warnings: readonly string[];
+}
+
+interface Partition {
+  radius: number;
+  minPoints: number;
+  labels: Int32Array;
+  sizes: Float64Array;
+  isCore: Uint8Array;
+}
+
+/** Regions of high density. A row belongs to the nearest core row within the radius, or is noise. */
+export class DbscanModel implements Model {
+  readonly kind = 'dbscan';
+  readonly columns: ColumnSpec;
+  readonly radius: number;
+  readonly minPoints: number;
+  /** The cluster of each fitted row, numbered from 0 by falling size, or −1 for noise. It is not saved. */
+  readonly labels: Int32Array;
+  /** 1 for each fitted row that is a core row, and otherwise 0. It is not saved. */
+  readonly isCore: Uint8Array;
+  /** The core rows, and the cluster of each. */
+  readonly cores: Table;
+  readonly coreLabels: Int32Array;
+  /** The rows, or the weight, in each cluster. */
+  readonly sizes: Float64Array;
+  /** The chosen setting and then the alternatives, best first. Empty unless the radius was `'auto'`. */
+  readonly candidates: readonly DbscanCandidate[];
+  /** The curve that the radius was chosen from, if it was. It is not saved. */
+  readonly histogram: HistogramScale | undefined;
+  readonly warnings: readonly string[];
+
+  /** @internal */
+  constructor(state: DbscanState, fitted?: Partition, histogram?: HistogramScale) {
+    this.columns = specOf(state.columns);
+    this.radius = state.radius;
+    this.minPoints = state.minPoints;
+    this.labels = fitted?.labels ?? new Int32Array();
+    this.isCore = fitted?.isCore ?? new Uint8Array();
+    this.cores = new Table(state.cores, this.columns.named ? this.columns.names : undefined);
+    this.coreLabels = state.coreLabels;
+    this.sizes = state.sizes;
+    this.candidates = state.candidates;
+    this.histogram = histogram;
+    this.warnings = state.warnings;
+    Object.freeze(this);
+  }
+
+  /** The cluster of the nearest core row within the radius of each row, or −1. */
+  predict(data: Data): Int32Array {
+    const table = completeTable(matchTable(data, this.columns));
+    if (this.cores.rowCount === 0) return new Int32Array(table.rowCount).fill(-1);
+    return nearestIn(this.cores.columns, table.columns, this.radius, this.radius).map((core) =>
+      core < 0 ? -1 : this.coreLabels[core],
+    );
+  }
+
+  /** @internal */
+  toState(): DbscanState {
+    const { columns, radius, minPoints, coreLabels, sizes, candidates, warnings } = this;
+    return { columns, radius, minPoints, cores: this.cores.columns, coreLabels, sizes, candidates, warnings };
+  }
+}
+
+/**
+ * Clusters rows into dense regions of any shape, and marks the rest as noise. Distances are Euclidean, so
+ * columns in unlike units need scaling first. Memory is linear in the rows, whatever the radius.
+ *
+ * @example fitDbscan(points).labels
+ * @see Ester, Kriegel, Sander and Xu, "A density-based algorithm for discovering clusters", 1996
+ */
+export function fitDbscan(data: Data, options: DbscanOptions = {}): DbscanModel {
+  return runPlan(planDbscan(data, options));
+}
+
+export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<DbscanModel> {
+  const { radius: rule, minPoints, ...settings } = parseOptions(entries, options);
+  const { table, weights } = toRows(data, settings.weights);
+  const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? table.rowCount;
+  const survey = typeof rule === 'number' ? undefined : surveyRows({ table, weights }, settings.seed);
+  const starts = survey?.histogram.candidates.map(({ scale }) => ALPHA * scale).sort((a, b) => a - b) ?? [];
+  const start = typeof rule === 'number' ? rule : (starts[0] ?? 1);
+  const points = { columns: table.columns, weights, unit: start };
+  const { fit, candidates } =
+    survey && rule === 'auto' && (minPoints ?? 0) <= total
+      ? yield* choose(survey, starts, points, total, minPoints)
+      : {
+          fit: yield* planPartition(
+            points,
+            start,
+            minPoints ?? (rule === 'auto' ? Math.min(total, MIN_POINTS) : MIN_POINTS),
+          ),
+          candidates: [],
+        };
+  const warnings =
+    fit.sizes.length === 0
+      ? [
+          `No row has ${fit.minPoints} rows within ${Number(fit.radius.toPrecision(3))} of it, so all are noise. Widen the radius or ask for fewer points.`,
+        ]
+      : rule === 'auto'
+        ? surveyWarnings(survey)
+        : [];
+  const coreRows = sequence(table.rowCount).filter((row) => fit.isCore[row]);
+  const cores = { cores: table.take(coreRows).columns, coreLabels: coreRows.map((row) => fit.labels[row]) };
+  return new DbscanModel({ ...fit, ...cores, columns: table, candidates, warnings }, fit, survey?.histogram);
+}
+
+function* planPartition(points: Points, radius: number, minPoints: number): Plan<Partition> {
+  yield { stage: 'DBSCAN', fraction: 0 };
+  const { groups, dense } = indexOf(points).components(radius, minPoints);
+  const { labels, sizes } = numberBySize(groups, points.weights);
+  return { radius, minPoints, labels, sizes, isCore: dense };
+}
+
+/**
+ * Searches on the sample, where a row stands for its share of the `total` weight. A `given` number of points
+ * that is too few to scale down is searched with on all the rows.
+ */
+function* choose(survey: Survey, starts: number[], all: Points, total: number, given: number | undefined) {
+  const sample: Points = { columns: survey.sample.columns, unit: starts[0] };
+  const worth = total / survey.rows.length;
+  const whole = all.weights?.every(Number.isInteger) ?? true;
+  const settings = given
+    ? [given]
+    : SAMPLE_MIN_POINTS.filter(
+        (count) => count <= Math.max(2, survey.rows.length / survey.peakCount / 2),
+      ).map((count) => (whole ? Math.round(count * worth) : count * worth));
+  const trials: (Trial & { minPoints: number })[] = [];
+  let best: (typeof trials)[number] | undefined;
+  for (const minPoints of settings) {
+    const onAll = given !== undefined && (worth === 1 || given < MIN_POINTS * worth);
+    function* attempt(radius: number) {
+      const { labels, sizes } = yield* planPartition(
+        onAll ? all : sample,
+        radius,
+        onAll ? minPoints : Math.round(minPoints / worth),
+      );
+      return { labels: onAll ? survey.rows.map((row) => labels[row]) : labels, clusters: sizes.length };
+    }
+    const toBeat: number = best ? lossOf(best) - GAIN : Infinity;
+    if (toBeat <= 0) break;
+    const found: Trial[] = yield* searchRadii(
+      survey,
+      attempt,
+      best ? [best.radius * (minPoints / best.minPoints) ** 0.3] : starts,
+      toBeat,
+    );
+    trials.push(...found.map((trial) => ({ ...trial, minPoints })));
+    const leader = bestTrial(found, survey);
+    if (lossOf(leader) < toBeat) best = { ...leader, minPoints };
+  }
+  const chosen = best as (typeof trials)[number];
+  const { fit, trial } = yield* confirm(survey, chosen, (radius) =>
+    planPartition(all, radius, chosen.minPoints),
+  );
+  const first = { ...chosen, ...trial };
+  const candidates = [first, ...alternativesTo(first, trials)].map((each) => ({
+    radius: each.radius,
+    minPoints: each.minPoints,
+    clusters: each.clusters,
+    agreement: agreementOf(each),
+  }));
+  return { fit, candidates };
+}

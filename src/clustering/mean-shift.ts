@@ -1,0 +1,201 @@
+import * as v from 'valibot';
+import { completeTable } from '../core/checks.ts';
+import type { ColumnSpec, Data } from '../core/columns.ts';
+import { matchTable, specOf } from '../core/input.ts';
+import type { Model } from '../core/model.ts';
+import { list, parseOptions, positive, seed } from '../core/options.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { gather, Table } from '../core/table.ts';
+import type { Points } from '../numeric/spatial-index.ts';
+import type { HistogramScale } from '../smoothing/histogram-scale.ts';
+import { type Climb, planModes, type Window } from './modes.ts';
+import { nearestIn, numberBySize, toRows } from './points.ts';
+import { agreementOf, alternativesTo, bestTrial, confirm, searchRadii, surveyWarnings } from './search.ts';
+import { type Survey, surveyRows } from './survey.ts';
+
+export interface MeanShiftOptions {
+  /**
+   * In data units: a flat window's radius, or a Gaussian one's standard deviation. `'auto'`, the default,
+   * takes the candidate that best matches the density's significant peaks; `'histogram-scale'` the strongest.
+   */
+  bandwidth?: number | 'auto' | 'histogram-scale';
+  /** `'flat'` by default. */
+  kernel?: Window;
+  /** Where climbs start: at `'all'` rows, or at rows `'spaced'` at most a window apart. By default all of up to 1,000. */
+  seeds?: 'all' | 'spaced';
+  /** A weight for each row. Whole weights count as repeated rows. */
+  weights?: ArrayLike<number>;
+  /** Seeds the sample that a bandwidth is chosen on. 0 by default. */
+  seed?: number;
+}
+
+/** A bandwidth that was tried. */
+export interface MeanShiftCandidate {
+  bandwidth: number;
+  /** How many clusters it gives: on all the rows for the chosen one, and on the sample for the others. */
+  clusters: number;
+  /** From 0 to 1: how well its clusters match the density's significant peaks. */
+  agreement: number;
+}
+
+export const windowSchema = v.picklist(['flat', 'gaussian']);
+
+const entries = {
+  bandwidth: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
+  kernel: v.optional(windowSchema, 'flat'),
+  seeds: v.optional(v.picklist(['all', 'spaced'])),
+  weights: v.optional(list),
+  seed,
+};
+
+/** Up to this many rows, all are seeds. */
+const FEW_ROWS = 1000;
+
+interface MeanShiftState {
+  columns: ColumnSpec;
+  bandwidth: number;
+  kernel: Window;
+  centers: readonly Float64Array[];
+  sizes: Float64Array;
+  converged: boolean;
+  candidates: readonly MeanShiftCandidate[];
+  warnings: readonly string[];
+}
+
+/** The modes of a density. A row belongs to the nearest. */
+export class MeanShiftModel implements Model {
+  readonly kind = 'mean-shift';
+  readonly columns: ColumnSpec;
+  readonly bandwidth: number;
+  readonly kernel: Window;
+  /** The cluster of each fitted row, numbered from 0 by falling size. It is not saved. */
+  readonly labels: Int32Array;
+  /** A row for each cluster. */
+  readonly centers: Table;
+  /** The rows, or the weight, in each cluster. */
+  readonly sizes: Float64Array;
+  /** Whether every climb came to rest. */
+  readonly converged: boolean;
+  /** The chosen bandwidth and then the alternatives, best first. Empty unless the bandwidth was `'auto'`. */
+  readonly candidates: readonly MeanShiftCandidate[];
+  /** The curve that the bandwidth was chosen from, if it was. It is not saved. */
+  readonly histogram: HistogramScale | undefined;
+  readonly warnings: readonly string[];
+
+  /** @internal */
+  constructor(state: MeanShiftState, labels: Int32Array = new Int32Array(), histogram?: HistogramScale) {
+    this.columns = specOf(state.columns);
+    this.bandwidth = state.bandwidth;
+    this.kernel = state.kernel;
+    this.labels = labels;
+    this.centers = new Table(state.centers, this.columns.named ? this.columns.names : undefined);
+    this.sizes = state.sizes;
+    this.converged = state.converged;
+    this.candidates = state.candidates;
+    this.histogram = histogram;
+    this.warnings = state.warnings;
+    Object.freeze(this);
+  }
+
+  /** The cluster whose centre is nearest to each row. */
+  predict(data: Data): Int32Array {
+    return nearestIn(
+      this.centers.columns,
+      completeTable(matchTable(data, this.columns)).columns,
+      this.bandwidth,
+    );
+  }
+
+  /** @internal */
+  toState(): MeanShiftState {
+    const { columns, bandwidth, kernel, sizes, converged, candidates, warnings } = this;
+    return {
+      columns,
+      bandwidth,
+      kernel,
+      centers: this.centers.columns,
+      sizes,
+      converged,
+      candidates,
+      warnings,
+    };
+  }
+}
+
+/**
+ * Clusters rows by the modes of their density. It suits round clusters, even ones that overlap. Distances
+ * are Euclidean, so columns in unlike units need scaling first. Memory is linear in the rows.
+ *
+ * @example fitMeanShift(points).labels
+ * @see Comaniciu and Meer, "Mean shift: a robust approach toward feature space analysis", 2002
+ */
+export function fitMeanShift(data: Data, options: MeanShiftOptions = {}): MeanShiftModel {
+  return runPlan(planMeanShift(data, options));
+}
+
+export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan<MeanShiftModel> {
+  const settings = parseOptions(entries, options);
+  const { kernel, bandwidth: rule } = settings;
+  const rows = toRows(data, settings.weights);
+  const exhaustive = settings.seeds ? settings.seeds === 'all' : rows.table.rowCount <= FEW_ROWS;
+  const survey = typeof rule === 'number' ? undefined : surveyRows(rows, settings.seed);
+  // A flat window of radius r has standard deviation r / √(d + 2) along each of d columns.
+  const ratio = kernel === 'flat' ? 1 : 1 / Math.sqrt(rows.table.columns.length + 2);
+  const start = typeof rule === 'number' ? rule : ratio * (survey?.histogram.candidates[0].bandwidth ?? 1);
+  const points = { columns: rows.table.columns, weights: rows.weights, unit: start };
+  const fitAll = (bandwidth: number) => planPartition({ points, bandwidth, kernel, exhaustive });
+  const { fit, candidates } =
+    survey && rule === 'auto'
+      ? yield* choose(survey, kernel, ratio, fitAll)
+      : { fit: yield* fitAll(start), candidates: [] };
+  const warnings = rule === 'auto' ? surveyWarnings(survey) : [];
+  if (!fit.converged)
+    warnings.push('Some seeds were still moving at the last step, so a cluster may be split in two.');
+  return new MeanShiftModel(
+    { ...fit, columns: rows.table, kernel, candidates, warnings },
+    fit.labels,
+    survey?.histogram,
+  );
+}
+
+type Partition = Pick<MeanShiftState, 'bandwidth' | 'centers' | 'sizes' | 'converged'> & {
+  labels: Int32Array;
+};
+
+function* planPartition(climb: Climb): Plan<Partition> {
+  const { points, bandwidth } = climb;
+  const { modes, converged } = yield* planModes(climb);
+  const { labels, sizes, groups } = numberBySize(nearestIn(modes, points.columns, bandwidth), points.weights);
+  return { bandwidth, labels, sizes, converged, centers: modes.map((column) => gather(column, groups)) };
+}
+
+/** Searches on the sample by the flat window's radius, of which the bandwidth is `ratio` times. */
+function* choose(
+  survey: Survey,
+  kernel: Window,
+  ratio: number,
+  fitAll: (bandwidth: number) => Plan<Partition>,
+) {
+  const starts = survey.histogram.candidates.map(({ bandwidth }) => bandwidth);
+  const points: Points = { columns: survey.sample.columns, unit: starts[0] };
+  function* attempt(radius: number) {
+    yield { stage: 'choosing a bandwidth', fraction: 0 };
+    const { labels, sizes } = yield* planPartition({
+      points,
+      bandwidth: ratio * radius,
+      kernel,
+      exhaustive: false,
+    });
+    return { labels, clusters: sizes.length };
+  }
+  const trials = yield* searchRadii(survey, attempt, starts);
+  const { fit, trial } = yield* confirm(survey, bestTrial(trials, survey), (radius) =>
+    fitAll(ratio * radius),
+  );
+  const candidates = [trial, ...alternativesTo(trial, trials)].map((each) => ({
+    bandwidth: ratio * each.radius,
+    clusters: each.clusters,
+    agreement: agreementOf(each),
+  }));
+  return { fit, candidates };
+}

@@ -1,0 +1,107 @@
+import { inPieces, type Plan, type Task } from '../core/plan.ts';
+import { sequence } from '../core/random.ts';
+import { gather } from '../core/table.ts';
+import { indexOf, type Points, withIndex } from '../numeric/spatial-index.ts';
+
+export type Window = 'flat' | 'gaussian';
+
+export interface Climb {
+  points: Points;
+  bandwidth: number;
+  kernel: Window;
+  /** Whether every row is a seed that climbs to its very end. */
+  exhaustive: boolean;
+}
+
+/** Where some seeds ended. */
+interface Summits {
+  positions: Float64Array[];
+  /** The weight in the window at each. */
+  heights: number[];
+  converged: boolean;
+}
+
+/** A climb ends at a step shorter than this many bandwidths. A Gaussian one slows down long before its end. */
+const TOLERANCE = { flat: 1e-3, gaussian: 1e-4 };
+const MOST_STEPS = { flat: 300, gaussian: 2000 };
+/** A climb that comes within this many bandwidths of a known summit would end there. */
+const CAPTURE = 0.25;
+/** Seeds are set closer than they must be while that takes no more than this many. */
+const AMPLE_SEEDS = 256;
+const SEEDS_IN_PIECE = 64;
+
+/** Moves each seed to the mean of its window until it stops. */
+export const climbTask: Task<Climb, Int32Array, Summits> = {
+  name: 'mean shift',
+  prepare: ({ points, bandwidth, kernel, exhaustive }) => {
+    const index = indexOf(points);
+    const within = (a: Float64Array, b: Float64Array, bandwidths: number) => {
+      let sum = 0;
+      for (let j = 0; j < a.length && sum <= bandwidths ** 2; j++) sum += ((a[j] - b[j]) / bandwidth) ** 2;
+      return sum <= bandwidths ** 2;
+    };
+    return (seeds) => {
+      const summits: Summits = { positions: [], heights: [], converged: true };
+      const previous = new Float64Array(points.columns.length);
+      for (const seed of seeds) {
+        const position = previous.map((_, j) => points.columns[j][seed]);
+        for (
+          let step = 1;
+          exhaustive || !summits.positions.some((summit) => within(summit, position, CAPTURE));
+          step++
+        ) {
+          previous.set(position);
+          const height = index.shift(position, bandwidth, kernel === 'gaussian');
+          const still = within(previous, position, TOLERANCE[kernel]);
+          if (!still && step <= MOST_STEPS[kernel]) continue;
+          summits.positions.push(position);
+          summits.heights.push(height);
+          summits.converged &&= still;
+          break;
+        }
+      }
+      return summits;
+    };
+  },
+};
+
+/** The modes of the density, as columns, highest first and no two within a bandwidth of each other. */
+export function* planModes(climb: Climb): Plan<{ modes: Float64Array[]; converged: boolean }> {
+  const seeds = seedsOf(climb);
+  const pieces = Array.from({ length: Math.ceil(seeds.length / SEEDS_IN_PIECE) }, (_, piece) =>
+    seeds.slice(piece * SEEDS_IN_PIECE, (piece + 1) * SEEDS_IN_PIECE),
+  );
+  const results = yield* inPieces(climbTask, climb, pieces);
+  const positions = results.flatMap((result) => result.positions);
+  const heights = results.flatMap((result) => result.heights);
+  const order = sequence(heights.length).sort(
+    (a, b) => heights[b] - heights[a] || compare(positions[b], positions[a]),
+  );
+  const columns = climb.points.columns.map((_, j) => Float64Array.from(order, (i) => positions[i][j]));
+  const kept = withIndex({ columns, unit: climb.bandwidth }, (index) => index.cover(climb.bandwidth));
+  return {
+    modes: columns.map((column) => gather(column, kept)),
+    converged: results.every((result) => result.converged),
+  };
+}
+
+/** Rows such that every row has one within its window. Unlike the bins of a grid, they stay few in many columns. */
+function seedsOf({ points, bandwidth, kernel, exhaustive }: Climb): Int32Array {
+  const { columns, weights } = points;
+  if (exhaustive) return sequence(columns[0].length).filter((row) => !weights || weights[row] > 0);
+  const index = indexOf(points);
+  const spacing = kernel === 'flat' ? bandwidth : 2 * bandwidth;
+  const spacings = [spacing / 2, spacing];
+  // In many columns a Gaussian window reaches much further than two bandwidths.
+  if (kernel === 'gaussian' && columns.length > 2) spacings.push(bandwidth * Math.sqrt(columns.length + 2));
+  for (const each of spacings) {
+    const seeds = index.cover(each, AMPLE_SEEDS);
+    if (seeds.length <= AMPLE_SEEDS) return Int32Array.from(seeds);
+  }
+  return Int32Array.from(index.cover(spacing));
+}
+
+function compare(a: Float64Array, b: Float64Array): number {
+  const j = a.findIndex((value, j) => value !== b[j]);
+  return j < 0 ? 0 : a[j] - b[j];
+}

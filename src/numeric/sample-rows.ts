@@ -1,0 +1,28 @@
+import { createRandom, sequence } from '../core/random.ts';
+
+/**
+ * At most `most` ascending rows that stand for all of them, one from each equal share of the weight.
+ * Whole weights are counts of repeated rows; others are worth their effective sample size (Kish's).
+ */
+export function sampleRows(rowCount: number, most: number, seed: number, weights?: Float64Array): Int32Array {
+  if (!weights && rowCount <= most) return sequence(rowCount);
+  const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? rowCount;
+  const worth =
+    !weights || weights.every(Number.isInteger)
+      ? total
+      : Math.round(1 / weights.reduce((sum, weight) => sum + (weight / total) ** 2, 0));
+  const size = Math.min(most, worth);
+  // Without weights the shares are whole rows, so no row is drawn twice.
+  const edge = (share: number) => (weights ? (share * total) / size : Math.floor((share * total) / size));
+  const random = createRandom(seed);
+  let row = -1;
+  let passed = 0;
+  return new Int32Array(size).map((_, share) => {
+    const target = edge(share) + random.uniform() * (edge(share + 1) - edge(share));
+    while (passed <= target && row < rowCount - 1) {
+      row++;
+      passed += weights?.[row] ?? 1;
+    }
+    return row;
+  });
+}

@@ -1,0 +1,241 @@
+// Walks over a k-d tree. `reach` is always a squared radius, and includes its edge.
+// @noinline: these walks are recursive, and inlining only unrolls them.
+import { F64s, getF64, getI32, I32s, setF64, setI32 } from './shared/arrays';
+import { exp } from './shared/exp';
+import { grow } from './tree/grow';
+import {
+  centroidOf,
+  enter,
+  farSquare,
+  leftOf,
+  lowsOf,
+  marks,
+  measure,
+  Node,
+  nearSquare,
+  nodeAt,
+  pointAt,
+  pull,
+  root,
+  settle,
+  squares,
+  stride,
+  weights,
+} from './tree/nodes';
+
+/** Marks of points that no walk takes, and of those that have no group yet. Groups count from 0. */
+const EXCLUDED: i32 = -1;
+const OPEN: i32 = -2;
+
+let query: F64s = 0;
+let limit: f64 = 0;
+/** Positions that a walk has found, and how many. */
+let found: I32s = 0;
+let foundCount: i32 = 0;
+
+/** Orders the points and builds the nodes. */
+export function build(tree: I32s, count: i32): void {
+  enter(tree);
+  grow(nodeAt(root), 0, count);
+}
+
+function tally(node: Node): i32 {
+  let open = 0;
+  if (node.right) open = tally(leftOf(node)) + tally(nodeAt(node.right));
+  else for (let i = node.start; i < node.end; i++) open += (getI32(marks, i) !== EXCLUDED) as i32;
+  node.open = open;
+  return open;
+}
+
+/** Lets walks take every point that is not marked as excluded. */
+export function reopen(tree: I32s): void {
+  enter(tree);
+  tally(nodeAt(root));
+}
+
+function holds(node: Node, position: i32): bool {
+  return ((position - node.start) as u32) < ((node.end - node.start) as u32);
+}
+
+/** Takes the weight within reach of a point off `need`, nearest nodes first, until none is left. */
+function lacking(node: Node, position: i32, need: f64): f64 {
+  if (!holds(node, position) && nearSquare(node, query) > limit) return need;
+  if (farSquare(node, query) <= limit) return need - node.weight;
+  if (!node.right) {
+    measure(pointAt(node.start), node.end - node.start, query);
+    for (let i = node.start; i < node.end; i++) {
+      need -= getF64(weights, i) * ((getF64(squares, i - node.start) <= limit) as i32 as f64);
+    }
+    return need;
+  }
+  const left = leftOf(node);
+  const right = nodeAt(node.right);
+  need = lacking(position < left.end ? left : right, position, need);
+  return need > 0 ? lacking(position < left.end ? right : left, position, need) : need;
+}
+
+function markDense(node: Node, need: f64, allDense: bool): void {
+  allDense = allDense || (node.weight >= need && farSquare(node, lowsOf(node)) <= limit);
+  if (node.right) {
+    markDense(leftOf(node), need, allDense);
+    markDense(nodeAt(node.right), need, allDense);
+    return;
+  }
+  for (let i = node.start; i < node.end; i++) {
+    query = pointAt(i);
+    const dense = getF64(weights, i) > 0 && (allDense || need <= 0 || lacking(nodeAt(root), i, need) <= 0);
+    setI32(marks, i, dense ? OPEN : EXCLUDED);
+  }
+}
+
+/** Opens the points that have weight of their own and at least `need` within reach, and excludes the rest. */
+export function openDense(tree: I32s, reach: f64, need: f64): void {
+  enter(tree);
+  limit = reach;
+  markDense(nodeAt(root), need, false);
+  tally(nodeAt(root));
+}
+
+/** Gives a group the open points within reach, and adds them to `found`. */
+function take(node: Node, position: i32, group: i32): void {
+  if (!node.open || (!holds(node, position) && nearSquare(node, query) > limit)) return;
+  if (node.right) {
+    take(leftOf(node), position, group);
+    take(nodeAt(node.right), position, group);
+    node.open = leftOf(node).open + nodeAt(node.right).open;
+    return;
+  }
+  measure(pointAt(node.start), node.end - node.start, query);
+  for (let i = node.start; i < node.end; i++) {
+    if (((getI32(marks, i) === OPEN) as i32) & ((getF64(squares, i - node.start) <= limit) as i32)) {
+      setI32(marks, i, group);
+      setI32(found, foundCount++, i);
+      node.open--;
+    }
+  }
+}
+
+/**
+ * Gives a group the open points within reach of one point and, if it `spreads`, of those in turn. Taken
+ * points leave the tree, and going depth first empties whole nodes early, so no neighbourhood is listed twice.
+ */
+export function claim(tree: I32s, stack: I32s, position: i32, reach: f64, group: i32, spreads: i32): void {
+  enter(tree);
+  limit = reach;
+  found = stack;
+  foundCount = 0;
+  while (true) {
+    query = pointAt(position);
+    take(nodeAt(root), position, group);
+    if (!spreads || !foundCount) return;
+    position = getI32(found, --foundCount);
+  }
+}
+
+/** Whether one point comes before another by their coordinates, which settles ties in any tree alike. */
+function precedes(a: F64s, b: F64s, end: F64s): bool {
+  for (; a < end; a += 8, b += 8) if (load<f64>(a) !== load<f64>(b)) return load<f64>(a) < load<f64>(b);
+  return false;
+}
+
+function approach(node: Node, gap: f64, best: F64s): void {
+  if (!node.open || gap > limit) return;
+  if (node.right) {
+    const left = leftOf(node);
+    const right = nodeAt(node.right);
+    const leftGap = nearSquare(left, query);
+    const rightGap = nearSquare(right, query);
+    approach(leftGap < rightGap ? left : right, min(leftGap, rightGap), best);
+    // Once one of many copies of a point is found, the others cannot do better.
+    if (gap === limit && getI32(found, foundCount - 1) >= 0 && farSquare(node, query) === gap) return;
+    approach(leftGap < rightGap ? right : left, max(leftGap, rightGap), best);
+    return;
+  }
+  measure(pointAt(node.start), node.end - node.start, query);
+  for (let i = node.start; i < node.end; i++) {
+    const square = getF64(squares, i - node.start);
+    if (square > limit || getI32(marks, i) === EXCLUDED) continue;
+    let slot = foundCount - 1;
+    const last = getI32(found, slot);
+    if (square === limit && last >= 0 && !precedes(pointAt(i), pointAt(last), pointAt(i + 1))) continue;
+    for (; slot > 0 && getF64(best, slot - 1) > square; slot--) {
+      setF64(best, slot, getF64(best, slot - 1));
+      setI32(found, slot, getI32(found, slot - 1));
+    }
+    setF64(best, slot, square);
+    setI32(found, slot, i);
+    limit = getF64(best, foundCount - 1);
+  }
+}
+
+/**
+ * For each of some queries, writes the positions of the `count` nearest points within reach (−1 for none)
+ * and their squared distances.
+ */
+export function nearest(
+  tree: I32s,
+  queries: F64s,
+  queryCount: i32,
+  reach: f64,
+  count: i32,
+  positions: I32s,
+  best: F64s,
+): void {
+  enter(tree);
+  foundCount = count;
+  for (let i = 0; i < queryCount; i++) {
+    query = queries + i * stride;
+    limit = reach;
+    found = positions + i * count * 4;
+    for (let slot = 0; slot < count; slot++) {
+      setI32(found, slot, -1);
+      setF64(best, i * count + slot, reach);
+    }
+    approach(nodeAt(root), 0, best + i * count * 8);
+  }
+}
+
+/** Writes the mark of each point of a run, or for an excluded one that of the nearest other within reach. */
+export function nearestMarks(tree: I32s, start: i32, end: i32, reach: f64, result: I32s, best: F64s): void {
+  enter(tree);
+  for (let i = start; i < end; i++, result += 4) {
+    store<i32>(result, i);
+    if (getI32(marks, i) === EXCLUDED) nearest(tree, pointAt(i), 1, reach, 1, result, best);
+    const source = load<i32>(result);
+    store<i32>(result, source < 0 ? EXCLUDED : getI32(marks, source));
+  }
+}
+
+/** A Gaussian window treats a node as one point if its diagonal is under a quarter of the bandwidth. */
+const POINTLIKE: f64 = 1.0 / 32;
+
+function attract(node: Node, decay: f64): void {
+  if (nearSquare(node, query) > limit) return;
+  const centroid = centroidOf(node);
+  const whole =
+    decay > 0 ? farSquare(node, lowsOf(node)) * decay <= POINTLIKE : farSquare(node, query) <= limit;
+  if (!whole && node.right) {
+    attract(leftOf(node), decay);
+    attract(nodeAt(node.right), decay);
+    return;
+  }
+  const count = whole ? 1 : node.end - node.start;
+  const first = whole ? centroid : pointAt(node.start);
+  measure(first, count, query);
+  for (let i = 0; i < count; i++) {
+    const square = getF64(squares, i);
+    if (square > limit) continue;
+    let weight = whole ? node.weight : getF64(weights, node.start + i);
+    if (decay > 0) weight *= f64x2.extract_lane(exp(f64x2.splat(-decay * square)), 0);
+    pull(whole ? centroid : pointAt(node.start + i), weight, query);
+  }
+}
+
+/** Writes the mean of the points within reach, weighted by exp(−decay × distance²), and gives their weight. */
+export function windowMean(tree: I32s, point: F64s, reach: f64, decay: f64, mean: F64s): f64 {
+  enter(tree);
+  query = point;
+  limit = reach;
+  attract(nodeAt(root), decay);
+  return settle(point, mean);
+}

@@ -1,0 +1,18 @@
+import { fitDbscan, fitMeanShift } from '../../../src/index.ts';
+
+const apply = (model, data) => model.predict(data);
+
+export default [
+  ...['flat', 'gaussian'].map((kernel) => ({
+    name: `mean-shift-${kernel}`,
+    fit: (data, _target, options) => fitMeanShift(data, { kernel, ...options }),
+    apply,
+    bad: [{ bandwidth: 0 }, { bandwidth: -1 }, { bandwidth: Number.NaN }, { kernel: 'box' }, { seeds: 3 }],
+  })),
+  {
+    name: 'dbscan',
+    fit: (data, _target, options) => fitDbscan(data, options),
+    apply,
+    bad: [{ radius: 0 }, { radius: 'wide' }, { minPoints: 0 }, { weights: 2 }],
+  },
+];
