@@ -78,7 +78,7 @@ export const catalogue = {
   'projected-bayes': supervised<ProjectedBayesOptions>('classifier', planProjectedBayes, SELF_TUNING),
   'least-squares': step('regressor', fitLeastSquares),
   pursuit: supervised('regressor', planPursuitRegression, SELF_TUNING),
-  'mean-shift': recipe('clusterer', planMeanShift, { iterative: true }),
-  dbscan: recipe('clusterer', planDbscan, { iterative: true }),
+  'mean-shift': step('clusterer', planMeanShift, { iterative: true }),
+  dbscan: step('clusterer', planDbscan, { iterative: true }),
   hyperplane: step('clusterer', planHyperplane),
 };
