@@ -10,8 +10,8 @@ export interface Application extends Pick<SelectOptions, 'complete' | 'text'> {
    * model's spelling. Unnamed ones are the file's numeric columns, or those of `--columns`, in order.
    */
   columns: ColumnSpec;
-  /** The output: `rows.append(…)`, `rows.replace(…)` or `rows.substitute(…)`. */
-  run(rows: Selection): Sheet;
+  /** The output: `rows.append(…)`, `rows.replace(…)` or `rows.substitute(…)`. A warning is shown once. */
+  run(rows: Selection, warn: (sentence: string) => void): Sheet;
 }
 
 /** How a kind of model is applied. `inverse` is for `--inverse`. */

@@ -2,11 +2,13 @@ import { Option, type Command as Parser } from 'commander';
 import { optionError } from '../core/options.ts';
 import { badFile } from '../io/limits.ts';
 import { realPath, requireWritable } from '../io/node/outputs.ts';
-import { OUTPUT_FORMATS } from '../io/write.ts';
+import { formatOfName, OUTPUT_FORMATS } from '../io/write.ts';
 import type { Command } from './command.ts';
 import { Context } from './context.ts';
 import { type Flags, flag, readingFlags, shared, toFlagName } from './flags.ts';
 import { configureRun, runFlags } from './run.ts';
+
+const WIDEST_TERM = 22;
 
 const outputFlags = {
   output: flag.outputFile(
@@ -55,6 +57,7 @@ export function addCommand(program: Parser, name: string, command: Command): voi
           .filter((key) => all[key]?.file === use)
           .map((key) => given[key]);
       checkPaths([...parser.args, ...pathsOf('input')], pathsOf('output'));
+      if (given.output && !given.format) formatOfName(given.output);
       configureRun(valuesOf(runFlags));
       await command.run(context);
       await context.finish();
@@ -68,7 +71,12 @@ export function addCommand(program: Parser, name: string, command: Command): voi
 function addFlags(parser: Parser, flags: Flags, heading: string): void {
   for (const [key, { takes, help, parse, negatable }] of Object.entries(flags)) {
     const name = toFlagName(key);
-    const option = new Option(`${key === 'output' ? '-o, ' : ''}${name}${takes ? ` <${takes}>` : ''}`, help);
+    // A long list of choices would leave no room for the help beside it.
+    const listed = takes !== undefined && takes.includes('|') && name.length + takes.length > WIDEST_TERM;
+    const option = new Option(
+      `${key === 'output' ? '-o, ' : ''}${name}${takes ? ` <${listed ? 'CHOICE' : takes}>` : ''}`,
+      listed ? `${takes.replaceAll('|', ' | ')}: ${help}` : help,
+    );
     if (takes) {
       option.argParser((text, earlier) => {
         try {

@@ -1,4 +1,5 @@
 import { KernelkitError } from '../core/errors.ts';
+import { doubtsAbout } from '../io/choose.ts';
 import { nameOfPath, readFileBatches, sourceOfPath } from '../io/node/inputs.ts';
 import { replayable } from '../io/node/replayable.ts';
 import { fileError } from '../io/node/system-errors.ts';
@@ -82,6 +83,7 @@ function streamed(
   guess: Tally[],
 ): Scan {
   const { columns, exclude, target } = context.flags;
+  const choice = { columns, exclude, target, ...options };
   let tallies = guess;
   let rowCount: number | undefined;
   let misjudged = false;
@@ -95,7 +97,7 @@ function streamed(
       if (rowCount === undefined)
         seen = batch.fields.map(({ tally }, j) => (seen ? addTallies(seen[j], tally) : tally));
       last = withTallies(batch, tallies);
-      const selection = select(last, { columns, exclude, target, ...options });
+      const selection = select(last, choice);
       context.rows = selection;
       rows += batch.rowCount;
       leftOut += selection.leftOut;
@@ -107,7 +109,9 @@ function streamed(
       throw new KernelkitError('invalid-file', `${last?.source} changed while it was being read.`);
     misjudged = !!seen && !!last && verdicts(withTallies(last, seen)) !== verdicts(last);
     tallies = seen ?? tallies;
-    if (misjudged || !options.complete) return;
+    if (misjudged || !last) return;
+    context.note(...doubtsAbout(last, choice));
+    if (!options.complete) return;
     context.report({ rowsLeftOut: leftOut });
     if (leftOut) context.note(`Left out ${leftOut} of ${counted(rows, 'row')}, for missing values.`);
   }

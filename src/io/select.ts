@@ -1,65 +1,13 @@
-import { KernelkitError, show, showAll } from '../core/errors.ts';
+import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { sequence } from '../core/random.ts';
 import { gather, Table } from '../core/table.ts';
 import type { Cell } from './cells.ts';
+import { chooseFields, doubtsAbout, roleFields, type SelectOptions, textualFields } from './choose.ts';
 import type { Field } from './field.ts';
 import { type Columns, entriesOf, type Sheet } from './sheet.ts';
 
-/** Which columns and rows of a sheet a method works on. Names match in any letter case. */
-export interface SelectOptions {
-  /** The columns to use, whatever their type. Default: every numeric column that has no other role. */
-  columns?: readonly string[];
-  /** Columns to leave alone. Default: none. */
-  exclude?: readonly string[];
-  /** The column to predict, which is never among the data. Default: none. */
-  target?: string;
-  /** Columns with other roles, such as a group or a weight. They are kept out of the data too. Default: none. */
-  roles?: readonly (string | undefined)[];
-  /** Also use date columns, as milliseconds since 1970. Default `false`. */
-  dates?: boolean;
-  /**
-   * Also use text columns, which `mixed` then holds. A list names exactly the columns to read as text,
-   * whatever their type. Default `false`.
-   */
-  text?: boolean | readonly string[];
-  /**
-   * Leave out the rows that miss a value: in the data, the target or a role (`true`), or only in the target
-   * or a role (`'roles'`). Default `false`.
-   */
-  complete?: boolean | 'roles';
-}
-
-/** The columns that `options` choose. */
-export function chooseFields(sheet: Sheet, options: SelectOptions): Field[] {
-  const { columns, exclude = [], dates, text } = options;
-  const aside = new Set([...exclude.map((name) => sheet.field(name)), ...roleFields(sheet, options)]);
-  const types = ['number', dates && 'date', text === true && 'text'];
-  const candidates = columns ? [...new Set(columns.map((name) => sheet.field(name)))] : sheet.fields;
-  const listed = typeof text === 'object' ? text.map((name) => sheet.field(name)) : [];
-  const chosen = candidates.filter(
-    (field) => !aside.has(field) && (columns || listed.includes(field) || types.includes(field.type)),
-  );
-  if (chosen.length > 0 || columns?.length === 0) return chosen;
-  if (sheet.rowCount === 0)
-    throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
-  const found = sheet.fields
-    .slice(0, 8)
-    .map((field) => `${show(field.name)} (${aside.has(field) ? 'set aside' : field.type})`);
-  throw new KernelkitError(
-    'insufficient-data',
-    `There is no numeric column to use in ${sheet.source}, which has ${found.join(', ')}. Name some with option columns.`,
-  );
-}
-
-function textualFields(sheet: Sheet, chosen: Field[], text: SelectOptions['text']): Set<Field> {
-  if (typeof text === 'object') return new Set(text.map((name) => sheet.field(name)));
-  return new Set(text ? chosen.filter((field) => field.type === 'text') : []);
-}
-
-function roleFields(sheet: Sheet, { target, roles = [] }: SelectOptions): Field[] {
-  return [target, ...roles].filter((name) => name !== undefined).map((name) => sheet.field(name));
-}
+export type { SelectOptions };
 
 /**
  * Picks the numbers that a method needs out of a sheet, and puts its results back beside the rest.
@@ -83,7 +31,7 @@ export class Selection {
   readonly rows: Int32Array;
   /** The number of rows that were left out for a missing value. */
   readonly leftOut: number;
-  /** Sentences about the rows that were left out. */
+  /** Sentences about the rows that were left out, and about columns whose type is in doubt. */
   readonly notes: readonly string[];
   readonly #textual: Set<Field>;
 
@@ -103,9 +51,8 @@ export class Selection {
     this.target = options.target === undefined ? undefined : sheet.field(options.target).name;
     this.rows = rows;
     this.leftOut = sheet.rowCount - rows.length;
-    this.notes = this.leftOut
-      ? [`Left out ${this.leftOut} of ${sheet.rowCount} rows, for missing values in ${showAll(gappy)}.`]
-      : [];
+    const leftOut = `Left out ${this.leftOut} of ${sheet.rowCount} rows, for missing values in ${showAll(gappy)}.`;
+    this.notes = [...doubtsAbout(sheet, options), ...(this.leftOut ? [leftOut] : [])];
     const data = new Table(
       [...values.values()],
       numeric.map((field) => field.name),

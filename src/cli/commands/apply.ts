@@ -1,6 +1,7 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
-import { chooseFields, select } from '../../io/select.ts';
+import { chooseFields } from '../../io/choose.ts';
+import { select } from '../../io/select.ts';
 import { Sheet } from '../../io/sheet.ts';
 import { loadModel } from '../../workflow/save.ts';
 import type { Application, Applier, Appliers } from '../applier.ts';
@@ -38,7 +39,7 @@ export default defineCommand({
         context.rows = selection;
         rows += batch.rowCount;
         leftOut += selection.leftOut;
-        yield application.run(selection);
+        yield application.run(selection, (sentence) => context.warn(sentence));
       }
     }
 

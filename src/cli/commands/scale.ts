@@ -1,0 +1,133 @@
+import { KernelkitError } from '../../core/errors.ts';
+import type { Label } from '../../core/labels.ts';
+import { sequence } from '../../core/random.ts';
+import type { Selection } from '../../io/select.ts';
+import type { KdiOptions } from '../../scaling/options.ts';
+import { defineCommand } from '../command.ts';
+import type { Context } from '../context.ts';
+import { fitScan, sampleScan } from '../fit-scan.ts';
+import { flag, shared } from '../flags.ts';
+import { curveFlags } from '../kernel-flags.ts';
+import { brief, counted, listed } from '../messages.ts';
+import { run } from '../run.ts';
+import { type Scan, scan } from '../scan.ts';
+
+/** Alpha is chosen, and histograms are drawn, from about this many rows. The fit uses every row. */
+const SAMPLE_ROWS = 100_000;
+
+export default defineCommand({
+  summary: 'Scale the numeric columns by the kernel density integral transform',
+  description: 'Text, identifier and target columns pass through as typed. Files of any size are streamed.',
+  examples: [
+    'kernelkit scale houses.csv --target price --output scaled.csv --model scaler.json',
+    'kernelkit scale houses.csv --target price --alpha auto --plot alphas.svg',
+    'kernelkit scale part-*.csv.gz --distribution normal --output scaled.parquet',
+  ],
+  options: {
+    ...curveFlags,
+    alpha: {
+      ...curveFlags.alpha,
+      takes: 'NUMBER|auto',
+      help: `${curveFlags.alpha.help}; auto chooses it to predict --target`,
+    },
+    outside: flag.choice(
+      ['clamp', 'extrapolate', 'error'],
+      'what the model does with a new value past the fitted range (default: clamp)',
+    ),
+  },
+  flags: {
+    distribution: flag.choice(
+      ['uniform', 'normal'],
+      'values from 0 to 1, or their normal scores (default: uniform)',
+    ),
+    ...shared,
+    target: { ...shared.target, help: 'the column to predict, which is left as it is' },
+  },
+  async run(context) {
+    const { distribution, output, seed } = context.flags;
+    if (output === 'normal' || output === 'uniform') {
+      throw new KernelkitError(
+        'invalid-option',
+        `--output names a file. For ${output} values, pass --distribution ${output}.`,
+      );
+    }
+    const { alpha, ...shape } = { ...context.options, output: distribution };
+    const input = await scan(context);
+    const tuning = String(alpha).toLowerCase() === 'auto' ? await tune(context, input, shape) : undefined;
+    const options = { ...shape, ...(tuning ? { alpha: tuning.alpha, spread: tuning.spread } : { alpha }) };
+    const model = await fitScan(context, input, options);
+
+    let last: Selection | undefined;
+    async function* scaled() {
+      for await (last of input.batches()) yield last.replace(model.transform(last.data));
+    }
+    await context.save(model);
+    await context.plot(async () => {
+      const { plotKdiTuning, plotScaling, renderSvg } = await import('../../plot/node.ts');
+      if (tuning) return renderSvg(plotKdiTuning(tuning));
+      return renderSvg(
+        plotScaling((input.whole ?? (await sampleScan(input, SAMPLE_ROWS, seed))).data, model),
+      );
+    });
+    await context.write(scaled());
+
+    const { names } = model.columns;
+    const passed = passedThrough(last);
+    context.report(
+      {
+        rows: input.rowCount,
+        columns: names,
+        passedThrough: passed,
+        alpha: options.alpha ?? 1,
+        spread: options.spread ?? 'sd',
+        bandwidths: model.bandwidths,
+      },
+      `Scaled ${counted(names.length, 'column')} of ${counted(input.rowCount, 'row')}: ${listed(names)}.`,
+      ...(passed.length
+        ? [`Passed through: ${listed(passed.map(({ name, reason }) => `${name} (${reason})`))}.`]
+        : []),
+    );
+  },
+});
+
+function passedThrough(rows: Selection | undefined): { name: string; reason: string }[] {
+  return (rows?.sheet.drop(rows.names).fields ?? []).map(({ name, type }) => ({
+    name,
+    reason: name === rows?.target ? 'target' : type === 'number' ? 'not chosen' : type,
+  }));
+}
+
+/** Chooses alpha and spread by cross-validation, on the rows that have a target. */
+async function tune(context: Context, input: Scan, shape: Omit<KdiOptions, 'alpha'>) {
+  const { target, seed } = context.flags;
+  if (target === undefined) {
+    throw new KernelkitError(
+      'invalid-option',
+      '--alpha auto needs --target, the column that the scaled ones should predict.',
+    );
+  }
+  const [{ planKdiTuning }, { SCORE_LABELS }] = await Promise.all([
+    import('../../workflow/tune-kdi.ts'),
+    import('../../workflow/scoring.ts'),
+  ]);
+  const { data, labels } = await sampleScan(input, SAMPLE_ROWS, seed);
+  const labelled = sequence(data.rowCount).filter((row) => labels[row] !== null);
+  const targets = Array.from(labelled, (row) => labels[row] as Label);
+  const tuning = await run(planKdiTuning(data.take(labelled), targets, { ...shape, seed }));
+  const { method, score, best, minMax, quantile } = tuning;
+  context.report(
+    {
+      tuning: {
+        rows: labelled.length,
+        method,
+        score,
+        best: best.score,
+        minMax: minMax.score,
+        quantile: quantile.score,
+      },
+    },
+    `Chose --alpha ${tuning.alpha} --spread ${tuning.spread}, by cross-validating ${method} on ${counted(labelled.length, 'row')}.`,
+    `${SCORE_LABELS[score]}: ${brief(best.score)}, against ${brief(minMax.score)} for min-max scaling and ${brief(quantile.score)} for quantiles.`,
+  );
+  return tuning;
+}
