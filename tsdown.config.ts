@@ -15,6 +15,11 @@ export default defineConfig([
     entry: 'src/cli/{main,*worker}.ts',
     outDir: 'dist/cli',
     platform: 'node',
+    // So are the small libraries that most commands use. The heavy ones are loaded only for some files.
+    deps: {
+      alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib)\b/],
+      onlyBundle: false,
+    },
     fixedExtension: false,
     dts: false,
     logLevel: 'warn',
