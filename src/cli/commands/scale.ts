@@ -63,11 +63,9 @@ export default defineCommand({
     }
     await context.save(model);
     await context.plot(async () => {
-      const { plotKdiTuning, plotScaling, renderSvg } = await import('../../plot/node.ts');
+      const { plotKdiTuning, renderSvg } = await import('../../plot/node.ts');
       if (tuning) return renderSvg(plotKdiTuning(tuning));
-      return renderSvg(
-        plotScaling((input.whole ?? (await sampleScan(input, SAMPLE_ROWS, seed))).data, model),
-      );
+      throw new KernelkitError('invalid-option', '--plot needs --alpha auto.');
     });
     await context.write(scaled());
 
