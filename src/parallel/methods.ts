@@ -1,6 +1,13 @@
 import { planDbscan } from '../clustering/dbscan.ts';
 import { planMeanShift } from '../clustering/mean-shift.ts';
 import type { Plan } from '../core/plan.ts';
+import { planGram } from '../machines/gram/gram.ts';
+import { planHsicTest } from '../machines/inference/hsic.ts';
+import { planMmdTest } from '../machines/inference/mmd.ts';
+import { planKernelPca } from '../machines/kernel-pca.ts';
+import { planKernelRidge } from '../machines/ridge.ts';
+import { planSvm } from '../machines/svm/classifier.ts';
+import { planSvr } from '../machines/svm/regression.ts';
 import { planProjectedBayes } from '../pursuit/bayes.ts';
 import { planHyperplane } from '../pursuit/hyperplane.ts';
 import { planIca } from '../pursuit/ica.ts';
@@ -17,6 +24,13 @@ const plans = {
   fitHyperplane: planHyperplane,
   fitMeanShift: planMeanShift,
   fitDbscan: planDbscan,
+  gram: planGram,
+  fitKernelPca: planKernelPca,
+  fitSvm: planSvm,
+  fitSvr: planSvr,
+  fitKernelRidge: planKernelRidge,
+  mmdTest: planMmdTest,
+  hsicTest: planHsicTest,
   fitPipeline: planPipeline,
   crossValidate: planCrossValidation,
   tune: planTuning,

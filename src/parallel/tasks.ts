@@ -1,9 +1,19 @@
 import { climbTask } from '../clustering/modes.ts';
 import type { Task } from '../core/plan.ts';
+import { gramTask } from '../machines/gram/matrix.ts';
+import { permutationTask } from '../machines/inference/permutation-test.ts';
 import { bayesFoldTask } from '../pursuit/bayes.ts';
 import { regressionFoldTask } from '../pursuit/regression.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';
 
 /** Every task that a worker can do. A batch of any other task is done in the calling thread. */
-export const tasks: readonly Task[] = [foldTask, searchTask, bayesFoldTask, regressionFoldTask, climbTask];
+export const tasks: readonly Task[] = [
+  foldTask,
+  searchTask,
+  bayesFoldTask,
+  regressionFoldTask,
+  climbTask,
+  gramTask,
+  permutationTask,
+];

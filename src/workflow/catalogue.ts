@@ -6,6 +6,10 @@ import { fitComposition } from '../composition/model.ts';
 import type { Label } from '../core/labels.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
+import { planKernelPca } from '../machines/kernel-pca.ts';
+import { planKernelRidge } from '../machines/ridge.ts';
+import { planSvm, type SvmOptions } from '../machines/svm/classifier.ts';
+import { planSvr } from '../machines/svm/regression.ts';
 import { type ProjectedBayesOptions, planProjectedBayes } from '../pursuit/bayes.ts';
 import { planHyperplane } from '../pursuit/hyperplane.ts';
 import { planIca } from '../pursuit/ica.ts';
@@ -68,6 +72,7 @@ export const catalogue = {
   clr: step<LogRatioOptions>('rows', (table, options) => fitComposition(table, { ...options, map: 'clr' })),
   pca: step('rows', fitPca),
   ica: step('rows', planIca, { iterative: true }),
+  'kernel-pca': step('rows', planKernelPca, { iterative: true }),
   discriminant: step('classifier', fitDiscriminant),
   'gaussian-bayes': step('classifier', fitGaussianBayes),
   'kernel-bayes': supervised(
@@ -76,9 +81,12 @@ export const catalogue = {
       planProjectedBayes(table, labels, { ...options, project: false }),
   ),
   'projected-bayes': supervised<ProjectedBayesOptions>('classifier', planProjectedBayes, SELF_TUNING),
+  svm: supervised<SvmOptions>('classifier', planSvm, SELF_TUNING),
   'least-squares': step('regressor', fitLeastSquares),
   pursuit: supervised('regressor', planPursuitRegression, SELF_TUNING),
   'mean-shift': step('clusterer', planMeanShift, { iterative: true }),
   dbscan: step('clusterer', planDbscan, { iterative: true }),
+  svr: supervised('regressor', planSvr, SELF_TUNING),
+  'kernel-ridge': supervised('regressor', planKernelRidge, SELF_TUNING),
   hyperplane: step('clusterer', planHyperplane),
 };

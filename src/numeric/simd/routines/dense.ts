@@ -1,13 +1,9 @@
 // Matrices are stored column by column. A stride is the number of values from one column to the next.
-import { addLanes, F64s, getF64, getPair, mulAdd, setF64, setPair } from './shared/arrays';
+import { addLanes, at, F64s, getF64, getPair, mulAdd, setF64, setPair } from './shared/arrays';
 
 /** Terms summed before moving on, so that the operands of a tile stay in the first-level cache. */
 const PRODUCT_DEPTH: i32 = 128;
 const CROSS_DEPTH: i32 = 512;
-
-function at(array: F64s, index: i32): F64s {
-  return array + ((index as usize) << 3);
-}
 
 /** Four rows by four columns of c += a b. Steps are in bytes. */
 function productTile(c: F64s, cStep: usize, a: F64s, aStep: usize, b: F64s, bStep: usize, depth: i32): void {

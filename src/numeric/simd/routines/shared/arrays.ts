@@ -38,3 +38,14 @@ export function addLanes(pair: v128): f64 {
 export function mulAdd(a: v128, b: v128, c: v128): v128 {
   return f64x2.add(f64x2.mul(a, b), c);
 }
+
+/** The part of an array from `index` on. */
+export function at(array: F64s, index: i32): F64s {
+  return array + ((index as usize) << 3);
+}
+
+/** The values at `indices[k]` and `indices[k + 1]`. */
+export function gatherPair(array: F64s, indices: I32s, k: i32): v128 {
+  const first = v128.load64_zero(at(array, getI32(indices, k)));
+  return v128.load64_lane(at(array, getI32(indices, k + 1)), first, 1);
+}

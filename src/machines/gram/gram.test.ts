@@ -1,0 +1,114 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { directGram, sparseRows } from '../../../test/oracles/machines.ts';
+import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
+import {
+  fitKernelPca,
+  geodesic,
+  gram,
+  laplacian,
+  linear,
+  onSphere,
+  polynomial,
+  precomputed,
+  rbf,
+  vonMisesFisher,
+} from '../../index.ts';
+
+const flatKernels = [rbf({ gamma: 0.1 }), laplacian({ gamma: 0.1 }), polynomial({ gamma: 0.2 }), linear()];
+const sphereKernels = [...flatKernels, vonMisesFisher({ kappa: 3 }), geodesic({ gamma: 2 })];
+const kernels = [...flatKernels, ...sphereKernels.map((kernel) => onSphere(kernel, { power: 0.5 }))];
+
+describe('gram', () => {
+  it.each(kernels)(
+    'matches the formula of $type with power $power, for any shape and zero share',
+    (kernel) => {
+      const shapes = [
+        fc.integer({ min: 1, max: 36 }),
+        fc.integer({ min: 2, max: 20 }),
+        fc.constantFrom(0, 0.7),
+      ];
+      const property = fc.property(...shapes, (count, width, zeros) => {
+        const [rows, others] = [sparseRows(count, width, zeros), sparseRows(5, width, zeros, 2)];
+        const close = { relative: 1e-11, absolute: 1e-13 };
+        expectClose(gram(rows, { kernel }).toRows(), directGram(rows, kernel), close);
+        expectClose(
+          gram(others, { kernel, against: rows }).toRows(),
+          directGram(others, kernel, rows),
+          close,
+        );
+      });
+      fc.assert(property, { numRuns: 8 });
+    },
+  );
+
+  it('is exactly symmetric, with ones on the diagonal, and the same bits as against itself', () => {
+    const rows = sparseRows(50, 30, 0.5);
+    const matrix = gram(rows);
+    expect(matrix.toRows()).toEqual(matrix.columns.map((column) => [...column]));
+    expect(matrix.columns.every((column, j) => column[j] === 1)).toBe(true);
+    expect(gram(rows, { against: rows })).toEqual(matrix);
+  });
+
+  it('keeps the distances of near-identical rows in clusters far from the origin and from each other', () => {
+    const rows = sparseRows(40, 6, 0.3).map((row, i) =>
+      row.map((x, j) => (j < 3 ? 1e5 * (i % 3) : 0) + 1e-6 * x),
+    );
+    const kernel = rbf({ gamma: 1e11 });
+    expectClose(gram(rows, { kernel }).toRows(), directGram(rows, kernel), { relative: 1e-4 });
+    const shifted = sparseRows(40, 6, 0).map((row) => row.map((x) => 1.7e12 + x));
+    expectClose(gram(shifted, { kernel: flatKernels[0] }).toRows(), directGram(shifted, flatKernels[0]), {
+      relative: 1e-12,
+    });
+  });
+
+  it('measures tiny arcs', () => {
+    const rows = [
+      [1, 0],
+      [1, 1e-10],
+      [0, 1],
+    ];
+    const [, near] = gram(rows, { kernel: onSphere(geodesic({ gamma: 1e10 })) }).column(0);
+    expect(near).toBeCloseTo(Math.exp(-1), 5);
+  });
+
+  it('takes gamma from the median distance between unlike rows', () => {
+    expect(fitKernelPca([0, 1, 4]).kernel).toEqual({ type: 'rbf', gamma: 1 / 9 });
+    expect(fitKernelPca([0, 1, 4], { kernel: 'laplacian' }).kernel.gamma).toBe(1 / 3);
+    expect(fitKernelPca([0, 0, 0, 0, 0, 0, 2]).kernel.gamma).toBe(1 / 4);
+  });
+
+  it('gives the von Mises-Fisher kernel and RBF on the sphere one default', () => {
+    const rows = sparseRows(20, 8, 0.5);
+    expect(gram(rows, { kernel: onSphere(vonMisesFisher()) })).toEqual(
+      gram(rows, { kernel: onSphere(rbf()) }),
+    );
+  });
+
+  it('refuses what it cannot compute, by name', () => {
+    const kernel = onSphere(rbf());
+    expectRefusal(
+      () =>
+        gram(
+          [
+            [0, 0.5],
+            [0, 0],
+          ],
+          { kernel },
+        ),
+      'invalid-data',
+      /row 2 has only zeros/,
+    );
+    expectRefusal(() => gram([[1, -2]], { kernel }), 'invalid-data', /row 1 has -2/);
+    expectRefusal(() => gram([1e200, 1]), 'invalid-data', /too large/);
+    expectRefusal(() => gram([1e-200, 3e-200]), 'invalid-data', /too small/);
+    expectRefusal(
+      () => gram([1, 2], { kernel: onSphere(rbf(), { power: 'auto' }) }),
+      'invalid-option',
+      /power/,
+    );
+    expectRefusal(() => rbf({ gamma: -1 }), 'invalid-option', /gamma/);
+    expectRefusal(() => onSphere(precomputed()), 'invalid-option', /kernel/);
+    expectRefusal(() => gram(new Float64Array(20_000)), 'limit-exceeded', /rank/);
+  });
+});

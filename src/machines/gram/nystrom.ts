@@ -1,0 +1,158 @@
+import * as v from 'valibot';
+import { optionError, seed, whole } from '../../core/options.ts';
+import { runPlan } from '../../core/plan.ts';
+import type { Table } from '../../core/table.ts';
+import { addCross, addProduct } from '../../numeric/simd/generated/dense.ts';
+import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { type KernelFunction, type PanelVisitor, visitPanels } from './expansion.ts';
+import { planGramWriter, toSample } from './matrix.ts';
+import { countRows, joinRows, LANES, type SparseRows, takeRows } from './panels.ts';
+import { drawRows, type Space } from './space.ts';
+
+export interface RankOptions {
+  /**
+   * Approximates the kernel through this many rows drawn at random (Nyström's method), up to 5,000. Time
+   * then grows with rows × rank². Default: the exact kernel.
+   */
+  rank?: number;
+  /** Seeds that draw, and any cross-validation. Default 0. */
+  seed?: number;
+}
+
+export const rankOptions = { rank: v.optional(whole(1, 5000)), seed };
+
+export const USE_RANK = 'Give a rank, such as 1000, to approximate it.';
+
+/** A landmark adds nothing if the others explain all but this share of its squared length. */
+const DEPENDENT = 1e-9;
+
+/** Features φ(x) = L⁻¹ K(landmarks, x), where LLᵀ is the landmarks' Gram matrix, so that φ(x)·φ(y) ≈ K(x, y). */
+export interface FeatureMap extends Space {
+  /** The landmarks. */
+  rows: SparseRows;
+  /** The rows of L⁻¹. */
+  weights: SparseRows;
+  width: number;
+}
+
+export function fitFeatureMap(table: Table, space: Space, rank: number, seed: number): FeatureMap {
+  if (space.kernel.type === 'precomputed')
+    throw optionError('rank', 'left out for a precomputed kernel', rank);
+  const sample = toSample(table.take(drawRows(table.rowCount, rank, seed)), space);
+  const landmarks = sample.rows as SparseRows;
+  const size = countRows(landmarks);
+  const write = runPlan(planGramWriter(sample));
+  const layout = { matrix: f64s(size * size), factor: f64s(size * size), spare: f64s(size) };
+  return withWorkspace(layout, ({ matrix, factor, spare }) => {
+    write(matrix, 'whole');
+    const pivots = factorPivoted(matrix, factor, spare, size);
+    const weights = joinRows(invertFactor(factor, pivots, matrix.fill(0), spare));
+    return { ...space, rows: takeRows(landmarks, pivots), weights, width: pivots.length };
+  });
+}
+
+/** Cholesky's factor, a column for each pivot. Each is the row that the earlier ones explain least. */
+function factorPivoted(matrix: Float64Array, factor: Float64Array, spare: Float64Array, size: number) {
+  const lengths = spare.map((_, i) => matrix[i * size + i]);
+  const residuals = lengths.slice();
+  const pivots: number[] = [];
+  for (let k = 0; k < size; k++) {
+    let pivot = -1;
+    for (let i = 0, best = DEPENDENT; i < size; i++) {
+      if (residuals[i] > best * lengths[i]) [pivot, best] = [i, residuals[i] / lengths[i]];
+    }
+    if (pivot < 0) break;
+    const column = factor.subarray(k * size, (k + 1) * size);
+    column.set(matrix.subarray(pivot * size, (pivot + 1) * size));
+    for (let j = 0; j < k; j++) spare[j] = -factor[j * size + pivot];
+    addProduct(column, size, factor, size, spare, size, size, k, 1);
+    const root = Math.sqrt(residuals[pivot]);
+    for (let i = 0; i < size; i++) {
+      column[i] /= root;
+      residuals[i] -= column[i] * column[i];
+    }
+    residuals[pivot] = 0;
+    pivots.push(pivot);
+  }
+  return pivots;
+}
+
+/** The rows of the inverse of the pivots' triangle, which are built in the zeros of `inverse`. */
+function invertFactor(factor: Float64Array, pivots: number[], inverse: Float64Array, spare: Float64Array) {
+  const size = spare.length;
+  return pivots.map((pivot, k) => {
+    const values = inverse.subarray(k * size, k * size + k + 1);
+    values[k] = 1 / factor[k * size + pivot];
+    for (let j = 0; j < k; j++) spare[j] = -factor[j * size + pivot] * values[k];
+    addProduct(values, size, inverse, size, spare, size, k, k, 1);
+    return { values };
+  });
+}
+
+export function visitFeatures(table: Table, map: FeatureMap, visit: PanelVisitor): void {
+  visitPanels(table, { ...map, basis: map.rows }, visit);
+}
+
+/** offset + direction·φ(x), as a sum over the landmarks. */
+export function toKernelFunction(map: FeatureMap, direction: Float64Array, offset: number): KernelFunction {
+  const { starts, values: inverse } = map.weights;
+  const values = new Float64Array(map.width);
+  for (let k = 0; k < map.width; k++) {
+    for (let j = 0; j <= k; j++) values[j] += direction[k] * inverse[starts[k] + j];
+  }
+  return { values, offset };
+}
+
+/** Rows of features that are multiplied at a time: a whole number of panels. */
+const BLOCK = 17 * LANES;
+
+/**
+ * Σ zzᵀ over the rows, where z is the features, then 1, then the target if there is one. Each column of
+ * the result is filled down to its diagonal.
+ */
+export function featureProducts(table: Table, map: FeatureMap, target?: Float64Array): Float64Array {
+  const size = map.width + (target ? 2 : 1);
+  return withWorkspace({ block: f64s(BLOCK * size), sums: f64s(size * size) }, ({ block, sums }) => {
+    visitFeatures(table, map, (features, first, lanes) => {
+      const start = first % BLOCK;
+      for (let k = 0; k < map.width; k++) {
+        for (let lane = 0; lane < lanes; lane++) block[k * BLOCK + start + lane] = features[k * LANES + lane];
+      }
+      block.fill(1, map.width * BLOCK + start, map.width * BLOCK + start + lanes);
+      if (target) block.set(target.subarray(first, first + lanes), (size - 1) * BLOCK + start);
+      if (start + lanes < BLOCK && first + lanes < table.rowCount) return;
+      for (let j = 0; j < size; j += 16) {
+        const count = Math.min(16, size - j);
+        const others = block.subarray(j * BLOCK);
+        addCross(
+          sums.subarray(j * size),
+          size,
+          block,
+          BLOCK,
+          others,
+          BLOCK,
+          start + lanes,
+          j + count,
+          count,
+          1,
+        );
+      }
+    });
+    return sums.slice();
+  });
+}
+
+/** The means of the first `width` terms, and their sums of products about the means, from `featureProducts`. */
+export function centreProducts(sums: Float64Array, width: number) {
+  const size = Math.sqrt(sums.length);
+  const count = sums[width * size + width];
+  const means = sums.slice(width * size, width * size + width).map((sum) => sum / count);
+  const scatter = new Float64Array(width * width);
+  for (let j = 0; j < width; j++) {
+    for (let i = 0; i <= j; i++) {
+      scatter[j * width + i] = sums[j * size + i] - count * means[i] * means[j];
+      scatter[i * width + j] = scatter[j * width + i];
+    }
+  }
+  return { count, means, scatter };
+}

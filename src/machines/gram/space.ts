@@ -1,0 +1,145 @@
+import { checkParts } from '../../composition/parts.ts';
+import { radial } from '../../composition/radial.ts';
+import { requireComplete, requireRows } from '../../core/checks.ts';
+import { cellError, KernelkitError } from '../../core/errors.ts';
+import { optionError } from '../../core/options.ts';
+import { createRandom, sequence } from '../../core/random.ts';
+import type { Table } from '../../core/table.ts';
+import { dot } from '../../numeric/products.ts';
+import { median, select } from '../../numeric/quantile.ts';
+import { withWorkspace } from '../../numeric/simd/workspace.ts';
+import type { Kernel } from '../kernels.ts';
+import { Evaluator, evaluatorSlots } from './evaluator.ts';
+import { countRows, LANES, loadPanel, type SparseRows, toSparseRows } from './panels.ts';
+
+/** A kernel with every choice made, and the point that rows are measured from. */
+export interface Space {
+  kernel: Kernel;
+  centres: Float64Array;
+}
+
+/** The default scale of a kernel comes from at most this many rows. */
+const SCALE_ROWS = 512;
+const CENTRE_ROWS = 31;
+/** Sums of squares of values up to this size stay finite. */
+const LARGEST = 1e140;
+
+/**
+ * Checks training rows and fills in the kernel's defaults. Moving the origin into the data keeps digits, and
+ * changes no distance, nor any model of the linear kernel; `keepOrigin` is for that kernel's own values.
+ */
+export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Space {
+  if (kernel.power === 'auto') {
+    throw optionError('power', 'a number here, since there is no target to choose it by', kernel.power);
+  }
+  requireRows(table);
+  checkRows(table, kernel);
+  const origin = new Float64Array(table.columns.length);
+  if (kernel.type === 'precomputed') return { kernel: checkGram(table, kernel), centres: origin };
+  const few = table.rowCount > SCALE_ROWS ? table.take(drawRows(table.rowCount, SCALE_ROWS, 0)) : table;
+  const { columns } = mapRows(few, kernel);
+  const fixed = kernel.type === 'polynomial' || (kernel.type === 'linear' && keepOrigin);
+  const centres = fixed ? origin : centresOf(columns);
+  if (kernel.type === 'linear' || kernel.gamma || kernel.kappa) return { kernel, centres };
+  const gamma = 1 / typicalMeasure(columns, { kernel, centres });
+  if (gamma === Infinity) {
+    throw new KernelkitError(
+      'invalid-data',
+      'The values are too small to square. Multiply them by a constant.',
+    );
+  }
+  const scale = kernel.type === 'von-mises-fisher' ? { kappa: 2 * gamma } : { gamma };
+  return { kernel: Object.freeze({ ...kernel, ...scale }), centres };
+}
+
+/** Refuses rows that the kernel cannot take. */
+export function checkRows(table: Table, { power }: Kernel): void {
+  if (power) return void checkParts(table);
+  for (const [j, column] of table.columns.entries()) {
+    if (dot(column, column) < LARGEST ** 2) continue;
+    requireComplete(column, table.names[j]);
+    const row = column.findIndex((value) => Math.abs(value) > LARGEST);
+    if (row < 0) continue;
+    throw cellError(
+      'invalid-data',
+      row,
+      table.names[j],
+      `is ${column[row]}, too large to square. Rescale it.`,
+    );
+  }
+}
+
+/** Rows as the kernel sees them. */
+export function mapRows(table: Table, { power }: Kernel): Table {
+  return power ? radial(table, { power: power as number }) : table;
+}
+
+/** The mapped rows in blocks of whole panels, each with its first row. No copy of the whole is ever made. */
+export function* mappedBlocks(table: Table, kernel: Kernel): Generator<[readonly Float64Array[], number]> {
+  const step = kernel.power ? 64 * LANES : table.rowCount;
+  for (let first = 0; first < table.rowCount; first += step) {
+    const block = table.withColumns(table.columns.map((column) => column.subarray(first, first + step)));
+    yield [mapRows(block, kernel).columns, first];
+  }
+}
+
+/** `count` rows at random, in ascending order. */
+export function drawRows(rowCount: number, count: number, seed: number): Int32Array {
+  return createRandom(seed).shuffle(sequence(rowCount)).slice(0, count).sort();
+}
+
+/** Rough medians, which no outlier moves. A column with many zeros keeps them, to stay sparse. */
+function centresOf(columns: readonly Float64Array[]): Float64Array {
+  const values = new Float64Array(Math.min(CENTRE_ROWS, columns[0].length));
+  return Float64Array.from(columns, (column) => {
+    let zeros = 0;
+    for (let k = 0; k < values.length; k++) {
+      values[k] = column[Math.floor((k * column.length) / values.length)];
+      zeros += +(values[k] === 0);
+    }
+    return 8 * zeros >= values.length ? 0 : select(values, values.length >> 1);
+  });
+}
+
+/** The median of the distances that are not 0 or, for the polynomial kernel, of the squared lengths. */
+function typicalMeasure(columns: readonly Float64Array[], { kernel, centres }: Space): number {
+  const rows: SparseRows = toSparseRows(columns, centres);
+  const count = countRows(rows);
+  // Rounding in the radial map leaves equal compositions this far apart.
+  const floor = !kernel.power ? 0 : kernel.type === 'laplacian' || kernel.type === 'geodesic' ? 1e-13 : 1e-26;
+  return withWorkspace(evaluatorSlots(rows, columns.length), (arrays) => {
+    const evaluator = new Evaluator(kernel, arrays);
+    if (kernel.type === 'polynomial') return median(arrays.lengths.filter(Boolean)) || 1;
+    const distances = new Float64Array((count * count) >> 1);
+    let found = 0;
+    for (let first = 0; first < count; first += LANES) {
+      const lanes = loadPanel(arrays.panels, columns, centres, first);
+      const strip = evaluator.measure(arrays.strip, 0, first + lanes);
+      for (let lane = 0; lane < lanes; lane++) {
+        for (let k = lane; k < (first + lane) * LANES; k += LANES) {
+          if (strip[k] > floor) distances[found++] = strip[k];
+        }
+      }
+    }
+    if (found > 0) return median(distances.subarray(0, found));
+    return kernel.power || rows.values.length === 0 ? 1 : 0;
+  });
+}
+
+function checkGram({ columns, names, rowCount }: Table, kernel: Kernel): Kernel {
+  if (columns.length !== rowCount) {
+    throw new KernelkitError(
+      'invalid-data',
+      `A precomputed kernel is a square matrix, but got ${rowCount} rows and ${columns.length} columns.`,
+    );
+  }
+  const slack = 1e-6 * columns.reduce((most, column, j) => Math.max(most, Math.abs(column[j])), 0);
+  for (const [j, column] of columns.entries()) {
+    for (let row = 0; row < j; row++) {
+      if (Math.abs(column[row] - columns[row][j]) <= slack) continue;
+      const complaint = `is ${column[row]}, but its mirror image is ${columns[row][j]}. A kernel is symmetric.`;
+      throw cellError('invalid-data', row, names[j], complaint);
+    }
+  }
+  return kernel;
+}

@@ -1,0 +1,102 @@
+// The two test statistics, each for many arrangements of the rows at once.
+import { sequence } from '../../core/random.ts';
+import { addWithinGroups, pairedSum } from '../../numeric/simd/generated/permutations.ts';
+import { copyOf, createWorkspace, f64s, i32s } from '../../numeric/simd/workspace.ts';
+
+/** A U-centred Gram matrix, and either each row's group or a second Gram matrix. */
+export type Variables = { matrix: Float64Array } & ({ groups: Int32Array } | { other: Float64Array });
+
+/** Arrangements that share one pass over the matrix. */
+export const BATCH = 32;
+
+/** Gives the statistic of `count` arrangements. `next` fills in the source of each row for one of them. */
+export type Statistic = (count: number, next: (sources: Int32Array) => void) => Float64Array;
+
+/**
+ * U-centres a symmetric matrix in place: its diagonal becomes 0, and every row adds up to 0. Both unbiased
+ * statistics are unchanged by it, and become plain sums.
+ *
+ * @see Székely and Rizzo, "Partial distance correlation with methods for dissimilarities", 2014
+ */
+export function uCentre(matrix: Float64Array, size: number): Float64Array {
+  const sums = new Float64Array(size);
+  for (let i = 0; i < size; i++) {
+    matrix[i * size + i] = 0;
+    for (let j = 0; j < size; j++) sums[i] += matrix[i * size + j];
+  }
+  const half = sums.reduce((a, b) => a + b) / (size - 1) / 2;
+  const shifts = sums.map((sum) => (sum - half) / (size - 2));
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < size; j++) matrix[i * size + j] -= shifts[i] + shifts[j];
+    matrix[i * size + i] = 0;
+  }
+  return matrix;
+}
+
+export function statisticOf(variables: Variables): Statistic {
+  return 'groups' in variables ? discrepancy(variables.matrix, variables.groups) : dependence(variables);
+}
+
+/**
+ * The mean of the unbiased MMD² over the pairs of groups, each weighted by the product of its sizes. With W
+ * the sum of the matrix within a group, that is (n − 1) Σ W / (size − 1) over the sum of the weights.
+ */
+function discrepancy(centred: Float64Array, groups: Int32Array): Statistic {
+  const size = groups.length;
+  const { matrix, members, spans, weights, sums } = createWorkspace({
+    matrix: copyOf(centred),
+    members: i32s(BATCH * size),
+    spans: i32s(2 * BATCH * size),
+    weights: f64s(BATCH * size),
+    sums: f64s(BATCH),
+  });
+  const sources = new Int32Array(size);
+  const counts = new Int32Array(groups.reduce((a, b) => Math.max(a, b)) + 1);
+
+  function listMembers(a: number, count: number): void {
+    counts.fill(0);
+    for (let row = 0; row < size; row++) counts[groups[sources[row]]]++;
+    const factor = (4 * (size - 1)) / (size * size - counts.reduce((sum, each) => sum + each * each, 0));
+    const shares = Float64Array.from(counts, (each) => (each > 1 ? factor / (each - 1) : 0));
+    // Two groups have the same W, since the rows add up to 0, so only the smaller is summed.
+    const skipped = counts.length === 2 ? +(counts[1] > counts[0]) : -1;
+    if (skipped >= 0) shares[1 - skipped] += shares[skipped];
+    let start = a * size;
+    const starts = counts.map((each) => {
+      start += each;
+      return start - each;
+    });
+    const ends = starts.slice();
+    for (let row = 0, place = a; row < size; row++, place += count) {
+      const group = groups[sources[row]];
+      spans[2 * place] = group === skipped ? ends[group] : starts[group];
+      spans[2 * place + 1] = ends[group];
+      weights[place] = shares[group];
+      members[ends[group]++] = row;
+    }
+  }
+
+  return (count, next) => {
+    for (let a = 0; a < count; a++) {
+      next(sources);
+      listMembers(a, count);
+    }
+    addWithinGroups(sums.fill(0), matrix, size, members, spans, weights, count);
+    return sums.slice(0, count);
+  };
+}
+
+/** The unbiased HSIC. It is enough that one of the two matrices is U-centred. */
+function dependence(variables: { matrix: Float64Array; other: Float64Array }): Statistic {
+  const size = Math.sqrt(variables.matrix.length);
+  const { matrix, other, sources } = createWorkspace({
+    matrix: copyOf(variables.matrix),
+    other: copyOf(variables.other),
+    sources: i32s(size),
+  });
+  return (count, next) =>
+    Float64Array.from(sequence(count), () => {
+      next(sources);
+      return (2 * pairedSum(matrix, other, size, sources)) / (size * (size - 3));
+    });
+}

@@ -1,0 +1,226 @@
+import * as v from 'valibot';
+import { requireRows } from '../core/checks.ts';
+import type { ColumnSpec, Data } from '../core/columns.ts';
+import { KernelkitError } from '../core/errors.ts';
+import { toTable } from '../core/input.ts';
+import type { Model } from '../core/model.ts';
+import { parseOptions, whole } from '../core/options.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
+import { numberedNames, Table } from '../core/table.ts';
+import { type Eigenpairs, largestEntry, leadingEigenpairs, symmetricEigen } from '../numeric/eigen.ts';
+import { crossColumns, dot, splitColumns } from '../numeric/products.ts';
+import { symmetricProduct } from '../numeric/simd/generated/panels.ts';
+import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { type Expansion, evaluate, toExpansion } from './gram/expansion.ts';
+import { planGramWriter, requireGramFits, toSample } from './gram/matrix.ts';
+import {
+  centreProducts,
+  type FeatureMap,
+  featureProducts,
+  fitFeatureMap,
+  type RankOptions,
+  rankOptions,
+  toKernelFunction,
+  USE_RANK,
+} from './gram/nystrom.ts';
+import { fitSpace, mappedBlocks, type Space } from './gram/space.ts';
+import { type Kernel, type KernelOptions, kernelOption } from './kernels.ts';
+
+export interface KernelPcaOptions extends KernelOptions, RankOptions {
+  /** The number of axes. Default 2. */
+  components?: number;
+}
+
+/** A column of the data, and how far it moves along an axis. */
+export interface Driver {
+  column: string;
+  loading: number;
+}
+
+export interface KernelPcaState {
+  expansion: Expansion;
+  eigenvalues: Float64Array;
+  /** The trace of the centred Gram matrix. */
+  total: number;
+  scores: readonly Float64Array[];
+  loadings: readonly Float64Array[];
+  warnings: readonly string[];
+}
+
+/** The principal axes of some rows in a kernel's feature space. */
+export class KernelPcaModel implements Model {
+  readonly kind = 'kernel-pca';
+  readonly warnings: readonly string[];
+  readonly columns: ColumnSpec;
+  /** The kernel, with its defaults filled in. */
+  readonly kernel: Kernel;
+  /** Those of the centred Gram matrix, from the greatest down. Each is its axis's sum of squared scores. */
+  readonly eigenvalues: Float64Array;
+  /** Each axis's share of the variance in feature space. */
+  readonly explainedVariance: Float64Array;
+  /** The training rows on the axes `pc1`, `pc2`, … The score of largest size on each is positive. */
+  readonly scores: Table;
+  /** A row for each column of the data, after any radial map: its covariance with each standardised axis. */
+  readonly loadings: Table;
+  readonly #state: KernelPcaState;
+
+  /** @internal */
+  constructor(state: KernelPcaState) {
+    const names = numberedNames('pc', state.eigenvalues.length);
+    this.#state = state;
+    this.warnings = state.warnings;
+    this.columns = state.expansion.columns;
+    this.kernel = state.expansion.kernel;
+    this.eigenvalues = state.eigenvalues;
+    this.explainedVariance = state.eigenvalues.map((value) => value / state.total);
+    this.scores = new Table(state.scores, names);
+    this.loadings = new Table(state.loadings, names);
+    Object.freeze(this);
+  }
+
+  /** Places new rows on the axes. */
+  transform(data: Data): Table {
+    return this.scores.withColumns(evaluate(this.#state.expansion, data));
+  }
+
+  /** The `count` columns with the largest loadings on an axis, given by name or zero-based index. */
+  drivers(axis: string | number, count = 5): Driver[] {
+    if (this.kernel.type === 'precomputed') return [];
+    return Array.from(this.loadings.column(axis), (loading, j) => ({
+      column: this.columns.names[j],
+      loading,
+    }))
+      .sort((a, b) => Math.abs(b.loading) - Math.abs(a.loading))
+      .slice(0, count);
+  }
+
+  /** @internal */
+  toState() {
+    return this.#state;
+  }
+}
+
+/**
+ * Kernel principal components, by Lanczos steps on the centred Gram matrix. Time and memory grow with
+ * rows², or with a `rank` in proportion to the rows.
+ *
+ * @example fitKernelPca(counts, { kernel: onSphere(rbf()), components: 2 }).scores
+ * @see Schölkopf, Smola and Müller, "Nonlinear Component Analysis as a Kernel Eigenvalue Problem", 1998
+ */
+export function fitKernelPca(data: Data, options: KernelPcaOptions = {}): KernelPcaModel {
+  return runPlan(planKernelPca(data, options));
+}
+
+export function* planKernelPca(data: Data, options: KernelPcaOptions = {}): Plan<KernelPcaModel> {
+  const entries = { kernel: kernelOption, components: v.optional(whole(1), 2), ...rankOptions };
+  const { kernel, components, rank, seed } = parseOptions(entries, options);
+  const table = toTable(data);
+  requireRows(table, 2);
+  if (!rank) requireGramFits(table.rowCount, USE_RANK);
+  const space = fitSpace(table, kernel);
+  const axes = rank
+    ? approximateAxes(table, fitFeatureMap(table, space, rank, seed), components)
+    : yield* exactAxes(table, space, components);
+  const found = axes.eigenvalues.length;
+  const warnings = found < components ? [`The data have only ${found} of the ${components} components.`] : [];
+  return new KernelPcaModel({ ...axes, warnings });
+}
+
+type Axes = Omit<KernelPcaState, 'warnings'>;
+
+function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> {
+  const size = table.rowCount;
+  const sample = toSample(table, space);
+  const write = yield* planGramWriter(sample);
+  const layout = { matrix: f64s(size * size, 'unfilled'), input: f64s(size), output: f64s(size) };
+  return withWorkspace(layout, ({ matrix, input, output }) => {
+    write(matrix, 'triangle');
+    symmetricProduct(output, matrix, input.fill(1 / size), size);
+    const means = output.slice();
+    const trace = means.reduce((sum, _, i) => sum + Math.abs(matrix[i * size + i]), 0);
+    const total = means.reduce((sum, mean, i) => sum + (matrix[i * size + i] - mean), 0);
+    const multiply = (vector: Float64Array) => {
+      input.set(vector);
+      symmetricProduct(output, matrix, centre(input), size);
+      return centre(output);
+    };
+    const pairs = leadingEigenpairs(multiply, size, Math.min(components, size - 1));
+    const { values, vectors } = positivePairs(pairs, Math.max(trace, Math.abs(total)));
+    const scores = vectors.map((vector, k) => centre(vector).map((x) => x * Math.sqrt(values[k])));
+    const functions = scores.map((score, k) => {
+      const weights = score.map((x) => x / values[k]);
+      return { values: weights, offset: -dot(weights, means) };
+    });
+    return {
+      expansion: toExpansion(table, sample, functions),
+      eigenvalues: values,
+      // An indefinite matrix can have a trace below its leading eigenvalues.
+      total: Math.max(
+        total,
+        values.reduce((a, b) => a + b),
+      ),
+      scores,
+      loadings: loadingsOf([[sample.columns, 0]], space, scores),
+    };
+  });
+}
+
+function approximateAxes(table: Table, map: FeatureMap, components: number): Axes {
+  if (map.width === 0) throw noVariance();
+  const { count, means, scatter } = centreProducts(featureProducts(table, map), map.width);
+  const total = means.reduce((sum, _, k) => sum + scatter[k * map.width + k], 0);
+  const pairs = symmetricEigen(scatter, map.width, Math.min(components, map.width));
+  const { values, vectors } = positivePairs(pairs, total + count * dot(means, means));
+  const expand = () =>
+    toExpansion(
+      table,
+      map,
+      vectors.map((vector) => toKernelFunction(map, vector, -dot(vector, means))),
+    );
+  const scores = evaluate(expand(), table);
+  for (const [k, score] of scores.entries()) {
+    if (largestEntry(score) > 0) continue;
+    scores[k] = score.map((x) => -x);
+    vectors[k] = vectors[k].map((x) => -x);
+  }
+  const loadings = loadingsOf(mappedBlocks(table, map.kernel), map, scores);
+  return { expansion: expand(), eigenvalues: values, total, scores, loadings };
+}
+
+/** Leaves out the pairs that are rounding error in a matrix of this trace. */
+function positivePairs({ values, vectors }: Eigenpairs, trace: number): Eigenpairs {
+  const kept = values.filter((value) => value > 1e-13 * trace && value > 1e-12 * values[0]);
+  if (kept.length === 0) throw noVariance();
+  return { values: kept, vectors: vectors.slice(0, kept.length) };
+}
+
+function noVariance(): KernelkitError {
+  return new KernelkitError(
+    'insufficient-data',
+    'The centred kernel matrix has no positive eigenvalue: the rows are all alike, or a precomputed matrix is not a kernel.',
+  );
+}
+
+function centre(values: Float64Array): Float64Array {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  for (let i = 0; i < values.length; i++) values[i] -= sum / values.length;
+  return values;
+}
+
+function loadingsOf(
+  blocks: Iterable<[readonly Float64Array[], number]>,
+  { centres }: Space,
+  scores: Float64Array[],
+): Float64Array[] {
+  const sums = new Float64Array(centres.length * scores.length);
+  for (const [columns, first] of blocks) {
+    const parts = scores.map((score) => score.subarray(first, first + columns[0].length));
+    const products = crossColumns(columns, parts, { centres });
+    for (let k = 0; k < sums.length; k++) sums[k] += products[k];
+  }
+  return splitColumns(sums, centres.length).map((column, k) => {
+    const divisor = Math.sqrt(dot(scores[k], scores[k]) * (scores[k].length - 1));
+    return column.map((sum) => sum / divisor);
+  });
+}

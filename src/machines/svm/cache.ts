@@ -1,0 +1,80 @@
+import type { Plan } from '../../core/plan.ts';
+import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
+import { depthOf, planGramWriter, type Sample } from '../gram/matrix.ts';
+import { countPanels, LANES, loadPanel, panelSize, type SparseRows } from '../gram/panels.ts';
+
+/** Rows of a Gram matrix. */
+export interface KernelCache {
+  values: Float64Array;
+  diagonal: Float64Array;
+  /** Where a row starts in `values`. It stays there at least until the next call. */
+  find(row: number): number;
+}
+
+/** With this many non-zero values in a row, the whole matrix in blocks costs less than a part row by row. */
+const BLOCKED_DEPTH = 48;
+
+/** Lends a cache of at most `bytes` to a job, along with arrays of the job's own in the same workspace. */
+export function* planCache<Layout extends Record<string, Slot>>(
+  sample: Sample,
+  bytes: number,
+  layout: Layout,
+): Plan<<Result>(job: (cache: KernelCache, arrays: Workspace<Layout>) => Result) => Result> {
+  const size = sample.columns[0].length;
+  const stride = countPanels(size) * LANES;
+  const capacity = Math.max(2, Math.min(size, Math.floor(bytes / 8 / stride)));
+  if (sample.rows && (capacity < size || depthOf(sample) < BLOCKED_DEPTH)) {
+    const slots = {
+      ...evaluatorSlots(sample.rows as SparseRows, sample.columns.length, countPanels(size)),
+      strip: f64s(0),
+      cached: f64s(capacity * stride, 'unfilled'),
+    };
+    return (job) =>
+      withWorkspace({ ...slots, ...layout } as typeof slots, (arrays) =>
+        job(recentRows(sample, new Evaluator(sample.kernel, arrays), arrays.cached), arrays as never),
+      );
+  }
+  const write = yield* planGramWriter(sample);
+  const slots = { cached: f64s(size * stride, 'unfilled') };
+  return (job) =>
+    withWorkspace({ ...slots, ...layout } as typeof slots, (arrays) => {
+      const values = arrays.cached;
+      write(values, 'whole', stride);
+      const diagonal = Float64Array.from({ length: size }, (_, i) => values[i * stride + i]);
+      return job({ values, diagonal, find: (row) => row * stride }, arrays as never);
+    });
+}
+
+/** Computes a row when it is first asked for, in place of the one that has gone unused for longest. */
+function recentRows({ columns, centres }: Sample, evaluator: Evaluator, values: Float64Array): KernelCache {
+  const size = columns[0].length;
+  const stride = countPanels(size) * LANES;
+  for (let p = 0; p < countPanels(size); p++) {
+    loadPanel(evaluator.arrays.panels.subarray(p * panelSize(columns.length)), columns, centres, p * LANES);
+  }
+  const slots = new Int32Array(size).fill(-1);
+  const tenants = new Int32Array(values.length / stride);
+  const lastUse = new Float64Array(tenants.length);
+  let [clock, filled] = [0, 0];
+
+  function vacate(): number {
+    if (filled < tenants.length) return filled++;
+    let oldest = 0;
+    for (let slot = 1; slot < filled; slot++) if (lastUse[slot] < lastUse[oldest]) oldest = slot;
+    slots[tenants[oldest]] = -1;
+    return oldest;
+  }
+
+  function find(row: number): number {
+    if (slots[row] < 0) {
+      const slot = vacate();
+      slots[row] = slot;
+      tenants[slot] = row;
+      evaluator.evaluate(values.subarray(slot * stride), row, row + 1);
+    }
+    lastUse[slots[row]] = ++clock;
+    return slots[row] * stride;
+  }
+  return { values, diagonal: evaluator.diagonal(), find };
+}

@@ -1,0 +1,201 @@
+import * as v from 'valibot';
+import { requireRows } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { KernelkitError, showAll } from '../../core/errors.ts';
+import type { Fold } from '../../core/folds.ts';
+import { toTable } from '../../core/input.ts';
+import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
+import type { Model } from '../../core/model.ts';
+import { described, optionError, parseOptions, positive } from '../../core/options.ts';
+import { type Plan, runPlan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
+import { Table } from '../../core/table.ts';
+import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
+import { LANES } from '../gram/panels.ts';
+import type { Kernel } from '../kernels.ts';
+import { heldOutFolds } from '../selection.ts';
+import type { DualProblem } from './dual.ts';
+import { calibrate, classPairs, leaderAt, meetRival, toProbabilities } from './probabilities.ts';
+import {
+  convergenceWarnings,
+  planTraining,
+  type SolverOptions,
+  solverOptions,
+  type Trained,
+} from './training.ts';
+
+export interface SvmOptions extends SolverOptions {
+  /** The price of a row inside the margin, or `'auto'`. Default 1. */
+  cost?: number | 'auto';
+  /** Multiplies the cost, by label; `'balanced'` makes every class weigh the same in all. Default: 1 each. */
+  classWeight?: 'balanced' | Readonly<Record<string, number>>;
+}
+
+export interface SvmState<L extends Label = Label> extends Trained {
+  classes: readonly L[];
+  /** Turns scores into probabilities. */
+  slope: number;
+}
+
+/** A machine is fitted for each pair of classes. */
+const MAX_CLASSES = 300;
+/** Held-out rows that are enough to fit the one slope. */
+const CALIBRATION_ROWS = 300;
+
+/** A support vector classifier. */
+export class SvmModel<L extends Label = Label> implements Model {
+  readonly kind = 'svm';
+  readonly warnings: readonly string[];
+  readonly columns: ColumnSpec;
+  /** The kernel, with its defaults and any chosen power filled in. */
+  readonly kernel: Kernel;
+  readonly cost: number;
+  readonly classes: readonly L[];
+  /** The zero-based training rows that are support vectors. */
+  readonly support: Int32Array;
+  readonly converged: boolean;
+  readonly #expansion: Expansion;
+  readonly #slope: number;
+
+  /** @internal */
+  constructor({ expansion, cost, classes, support, converged, slope }: SvmState<L>) {
+    this.#expansion = expansion;
+    this.#slope = slope;
+    this.warnings = convergenceWarnings(converged);
+    this.columns = expansion.columns;
+    this.kernel = expansion.kernel;
+    this.cost = cost;
+    this.classes = Object.freeze(classes);
+    this.support = support;
+    this.converged = converged;
+    Object.freeze(this);
+  }
+
+  /**
+   * A column for each class: its least margin over another class, which is positive where it beats them all.
+   * With two classes, each column is the usual decision value with that class as the positive one.
+   */
+  decision(data: Data): Table {
+    const table = matchRows(data, this.#expansion);
+    const scores = this.classes.map(() => new Float64Array(table.rowCount).fill(Infinity));
+    const { offsets } = this.#expansion;
+    const pairs = classPairs(scores.length).map((pair) => pair.map((k) => scores[k]));
+    visitPanels(table, this.#expansion, (sums, first, lanes) => {
+      for (let p = 0; p < pairs.length; p++) {
+        for (let lane = 0; lane < lanes; lane++) {
+          meetRival(pairs[p][0], pairs[p][1], first + lane, sums[p * LANES + lane] + offsets[p]);
+        }
+      }
+    });
+    return new Table(scores, this.classes.map(String));
+  }
+
+  /** The class with the highest decision value, which is also the most probable. */
+  predict(data: Data): L[] {
+    const { columns } = this.decision(data);
+    return Array.from(columns[0], (_, row) => this.classes[leaderAt(columns, row)]);
+  }
+
+  /** A column of probabilities for each class. */
+  predictProba(data: Data): Table {
+    const scores = this.decision(data);
+    return scores.withColumns(toProbabilities(scores.columns, this.#slope));
+  }
+
+  /** @internal */
+  toState(): SvmState<L> {
+    const { cost, classes, support, converged } = this;
+    return { expansion: this.#expansion, cost, classes, support, converged, slope: this.#slope };
+  }
+}
+
+/**
+ * Fits a support vector machine for each pair of classes, and calibrates probabilities on held-out rows.
+ *
+ * @example fitSvm(counts, diagnosis, { kernel: onSphere(rbf(), { power: 'auto' }), cost: 'auto' })
+ */
+export function fitSvm<L extends Label>(data: Data, labels: ArrayLike<L>, options?: SvmOptions): SvmModel<L> {
+  return runPlan(planSvm(data, labels, options));
+}
+
+const classWeight = v.optional(
+  described(
+    v.union([v.literal('balanced'), v.record(v.string(), positive)]),
+    '"balanced" or a positive number by label',
+  ),
+);
+
+export function* planSvm<L extends Label>(
+  data: Data,
+  labels: ArrayLike<L>,
+  options?: SvmOptions,
+): Plan<SvmModel<L>> {
+  const settings = parseOptions({ ...solverOptions, classWeight }, options);
+  const table = toTable(data);
+  requireRows(table);
+  const encoded = encodeLabels(labels, table.rowCount);
+  requireClasses(encoded);
+  const weights = classWeights(encoded, settings.classWeight);
+  const choosing = settings.cost === 'auto' || settings.kernel.power === 'auto';
+  const folds = heldOutFolds(
+    table.rowCount,
+    settings,
+    encoded.codes,
+    choosing ? undefined : CALIBRATION_ROWS,
+  );
+  const course = {
+    problems: pairProblems({ train: sequence(table.rowCount), test: sequence(0) }, encoded, weights),
+    trials: folds.flatMap((fold) => pairProblems(fold, encoded, weights)),
+    score: (margins: Float64Array[]) => scoreFolds(margins, folds, encoded, weights),
+  };
+  return new SvmModel({ ...(yield* planTraining(table, course, settings)), classes: encoded.classes });
+}
+
+function requireClasses(labels: EncodedLabels): void {
+  requireTwoClasses(labels);
+  if (labels.classes.length <= MAX_CLASSES) return;
+  throw new KernelkitError(
+    'limit-exceeded',
+    `A support vector classifier takes at most ${MAX_CLASSES} classes, but got ${labels.classes.length}. For a numeric target, use a regression.`,
+  );
+}
+
+function classWeights({ classes, codes, counts }: EncodedLabels, given: SvmOptions['classWeight'] = {}) {
+  if (given === 'balanced') return Float64Array.from(counts, (count) => codes.length / counts.length / count);
+  const names = classes.map(String);
+  const stranger = Object.keys(given).find((name) => !names.includes(name));
+  if (stranger !== undefined) throw optionError('classWeight', `keyed by ${showAll(classes)}`, stranger);
+  return Float64Array.from(names, (name) => (Object.hasOwn(given, name) ? given[name] : 1));
+}
+
+function pairProblems({ train, test }: Fold, { codes, classes }: EncodedLabels, weights: Float64Array) {
+  const members = classes.map((_, k) => train.filter((row) => codes[row] === k));
+  return classPairs(classes.length).map(([first, second]): DualProblem => {
+    const rows = new Int32Array(members[first].length + members[second].length);
+    rows.set(members[first]);
+    rows.set(members[second], members[first].length);
+    const byClass = (negative: number, positive: number) =>
+      new Float64Array(rows.length).fill(negative).fill(positive, members[first].length);
+    return {
+      rows,
+      targets: byClass(-1, 1),
+      bounds: byClass(-weights[first], weights[second]),
+      watched: test,
+    };
+  });
+}
+
+function scoreFolds(margins: Float64Array[], folds: Fold[], labels: EncodedLabels, weights: Float64Array) {
+  const codes = Int32Array.from(folds.flatMap(({ test }) => Array.from(test, (row) => labels.codes[row])));
+  const scores = labels.classes.map(() => new Float64Array(codes.length).fill(Infinity));
+  const pairs = classPairs(scores.length);
+  let start = 0;
+  for (const [f, { test }] of folds.entries()) {
+    for (const [p, [first, second]] of pairs.entries()) {
+      const own = margins[f * pairs.length + p];
+      for (let i = 0; i < test.length; i++) meetRival(scores[first], scores[second], start + i, own[i]);
+    }
+    start += test.length;
+  }
+  return calibrate(scores, codes, weights);
+}

@@ -1,0 +1,50 @@
+// Classification and regression are one problem: maximise Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼ K(xᵢ, xⱼ), where Σ βᵢ = 0 and
+// each βᵢ lies between 0 and cost × boundᵢ. The fitted function is Σ βᵢ K(xᵢ, x) + offset.
+import type { KernelFunction } from '../gram/expansion.ts';
+import type { SparseRows } from '../gram/panels.ts';
+import type { Space } from '../gram/space.ts';
+
+export interface DualProblem {
+  /** The training row of each variable. */
+  rows: Int32Array;
+  targets: Float64Array;
+  /** Positive or negative. */
+  bounds: Float64Array;
+  /** Other training rows, at which the function is wanted. */
+  watched: Int32Array;
+}
+
+export interface DualSolution {
+  /** β. */
+  values: Float64Array;
+  offset: number;
+  /** The function at the watched rows. */
+  predictions: Float64Array;
+  converged: boolean;
+  /** What the solver needs to carry on from here. */
+  memory: Float64Array;
+}
+
+/** Solves problems on subsets of one set of training rows, which share its kernel values. */
+export interface DualSolver {
+  /** The rows that its functions are sums over. */
+  basis: Space & { rows: SparseRows | undefined };
+  /** The mean of K(x, x). */
+  unit: number;
+  /** `start` is a solution of the same problem at a lower cost. */
+  solve(problem: DualProblem, cost: number, start?: DualSolution): DualSolution;
+  toFunction(problem: DualProblem, solution: DualSolution): KernelFunction;
+}
+
+/** Lends a solver to a job, for as long as its memory lasts. */
+export type SolverLoan = <Result>(job: (solver: DualSolver) => Result) => Result;
+
+/** Whether a higher cost would change nothing, since no variable has reached its bound. */
+export function isUnbounded({ bounds }: DualProblem, { values }: DualSolution, cost: number): boolean {
+  return values.every((value, k) => value !== cost * bounds[k]);
+}
+
+/** The mean size of the diagonal's values, or 1 if they are all 0. */
+export function unitOf(diagonal: Float64Array): number {
+  return diagonal.reduce((sum, value) => sum + Math.abs(value), 0) / diagonal.length || 1;
+}

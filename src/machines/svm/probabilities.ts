@@ -1,0 +1,64 @@
+// From the margins between pairs of classes to one score for each class, and on to probabilities.
+import { minimise } from '../../numeric/brent.ts';
+
+/** Every pair of classes, in the order of a model's functions. A margin is positive for the second. */
+export function classPairs(classCount: number): [number, number][] {
+  const pairs: [number, number][] = [];
+  for (let second = 1; second < classCount; second++) {
+    for (let first = 0; first < second; first++) pairs.push([first, second]);
+  }
+  return pairs;
+}
+
+/** Lowers two classes' scores at one row to their margin over each other. Scores start at `Infinity`. */
+export function meetRival(first: Float64Array, second: Float64Array, row: number, margin: number): void {
+  first[row] = Math.min(first[row], -margin);
+  second[row] = Math.min(second[row], margin);
+}
+
+/** The class with the highest score at a row. */
+export function leaderAt(scores: readonly Float64Array[], row: number): number {
+  let leader = 0;
+  for (let k = 1; k < scores.length; k++) if (scores[k][row] > scores[leader][row]) leader = k;
+  return leader;
+}
+
+/** Probabilities in proportion to exp(slope × score / 2): for two classes, the logistic of the margin. */
+export function toProbabilities(scores: readonly Float64Array[], slope: number): Float64Array[] {
+  const shares = scores.map((column) => new Float64Array(column.length));
+  for (let row = 0; row < scores[0].length; row++) {
+    const top = scores[leaderAt(scores, row)][row];
+    let total = 0;
+    for (let k = 0; k < scores.length; k++) {
+      shares[k][row] = Math.exp((slope * (scores[k][row] - top)) / 2);
+      total += shares[k][row];
+    }
+    for (const column of shares) column[row] /= total;
+  }
+  return shares;
+}
+
+/** The slope when no row can be held out: a row on the margin gets 0.88. */
+const PLAIN_SLOPE = 2;
+
+/**
+ * The slope of least log loss on held-out rows, and that loss. As in Platt's scaling the labels are softened
+ * a little, so that perfect separation does not give certainty; there is no intercept, which could make the
+ * likeliest class another than the one predicted.
+ */
+export function calibrate(scores: Float64Array[], codes: Int32Array, classWeights: Float64Array) {
+  if (codes.length === 0) return { slope: PLAIN_SLOPE, loss: 0 };
+  const doubt = 2 / (codes.length + 4) / scores.length;
+  const lossAt = (logSlope: number) => {
+    const shares = toProbabilities(scores, Math.exp(logSlope));
+    let loss = 0;
+    for (let row = 0; row < codes.length; row++) {
+      let own = -(1 - doubt * scores.length) * Math.log(shares[codes[row]][row] + 1e-300);
+      for (const column of shares) own -= doubt * Math.log(column[row] + 1e-300);
+      loss += classWeights[codes[row]] * own;
+    }
+    return loss;
+  };
+  const { at, value } = minimise(lossAt, -4, 8, 1e-3);
+  return { slope: Math.exp(at), loss: value };
+}

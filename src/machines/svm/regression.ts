@@ -1,0 +1,110 @@
+import * as v from 'valibot';
+import { requireRows } from '../../core/checks.ts';
+import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
+import type { Fold } from '../../core/folds.ts';
+import { toTable } from '../../core/input.ts';
+import type { Model } from '../../core/model.ts';
+import { nonNegative, parseOptions } from '../../core/options.ts';
+import { type Plan, runPlan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
+import { type Expansion, evaluate } from '../gram/expansion.ts';
+import type { Kernel } from '../kernels.ts';
+import { heldOutFolds } from '../selection.ts';
+import { squaredError, standardTarget } from '../target.ts';
+import type { DualProblem } from './dual.ts';
+import {
+  convergenceWarnings,
+  planTraining,
+  type SolverOptions,
+  solverOptions,
+  type Trained,
+} from './training.ts';
+
+export interface SvrOptions extends SolverOptions {
+  /** The price of an error, in the target's units, or `'auto'`. Default: the target's standard deviation. */
+  cost?: number | 'auto';
+  /** Errors up to this size are free, in the target's units. Default: a tenth of its standard deviation. */
+  epsilon?: number;
+}
+
+export interface SvrState extends Trained {
+  epsilon: number;
+}
+
+/** A support vector regression. */
+export class SvrModel implements Model {
+  readonly kind = 'svr';
+  readonly warnings: readonly string[];
+  readonly columns: ColumnSpec;
+  /** The kernel, with its defaults and any chosen power filled in. */
+  readonly kernel: Kernel;
+  readonly cost: number;
+  readonly epsilon: number;
+  /** The zero-based training rows that are support vectors. */
+  readonly support: Int32Array;
+  readonly converged: boolean;
+  readonly #expansion: Expansion;
+
+  /** @internal */
+  constructor({ expansion, cost, epsilon, support, converged }: SvrState) {
+    this.#expansion = expansion;
+    this.warnings = convergenceWarnings(converged);
+    this.columns = expansion.columns;
+    this.kernel = expansion.kernel;
+    this.cost = cost;
+    this.epsilon = epsilon;
+    this.support = support;
+    this.converged = converged;
+    Object.freeze(this);
+  }
+
+  predict(data: Data): Float64Array {
+    return evaluate(this.#expansion, data)[0];
+  }
+
+  /** @internal */
+  toState(): SvrState {
+    const { cost, epsilon, support, converged } = this;
+    return { expansion: this.#expansion, cost, epsilon, support, converged };
+  }
+}
+
+/**
+ * Support vector regression: the smoothest function whose errors beyond `epsilon` are worth their `cost`.
+ *
+ * @example fitSvr(rows, strength, { cost: 'auto' }).predict(newRows)
+ */
+export function fitSvr(data: Data, y: Column, options?: SvrOptions): SvrModel {
+  return runPlan(planSvr(data, y, options));
+}
+
+export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrModel> {
+  const settings = parseOptions({ ...solverOptions, epsilon: v.optional(nonNegative) }, options);
+  const table = toTable(data);
+  requireRows(table, 2);
+  const { target, deviation, rescale } = standardTarget(y, table.rowCount);
+  const { cost = deviation, epsilon = deviation / 10 } = settings;
+  const choosing = cost === 'auto' || settings.kernel.power === 'auto';
+  const folds = choosing ? heldOutFolds(table.rowCount, settings) : [];
+  const problemOf = (fold: Fold) => tubeProblem(fold, target, epsilon / deviation);
+  const course = {
+    problems: [problemOf({ train: sequence(table.rowCount), test: sequence(0) })],
+    trials: folds.map(problemOf),
+    score: (predictions: Float64Array[]) => ({
+      loss: folds.reduce((sum, { test }, f) => sum + squaredError(predictions[f], target, test), 0),
+    }),
+    rescale,
+  };
+  const trained = yield* planTraining(table, course, {
+    ...settings,
+    cost: cost === 'auto' ? cost : cost / deviation,
+  });
+  return new SvrModel({ ...trained, cost: cost === 'auto' ? trained.cost * deviation : cost, epsilon });
+}
+
+/** Each row has two variables: one pulls the function up to the tube around it, the other down. */
+function tubeProblem({ train, test }: Fold, target: Float64Array, epsilon: number): DualProblem {
+  const rows = sequence(2 * train.length).map((k) => train[k >> 1]);
+  const bounds = new Float64Array(rows.length).map((_, k) => (k % 2 ? -1 : 1));
+  return { rows, bounds, targets: bounds.map((side, k) => target[rows[k]] - side * epsilon), watched: test };
+}
