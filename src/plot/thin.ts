@@ -43,3 +43,8 @@ export function thinLine(y: ArrayLike<number>, most = 2000): Int32Array {
   }
   return Int32Array.from(rows);
 }
+
+/** The subtitle of a figure that leaves some things out. */
+export function firstOf(shown: number, count: number, things: string): string | undefined {
+  return shown < count ? `The first ${shown} of ${count} ${things}` : undefined;
+}

@@ -4,7 +4,7 @@ import type { Curve } from './curves/curve.ts';
 import type { KdiSettings } from './options.ts';
 
 /** The normal output takes the curve's ends as this probability and its complement, so that they are finite. */
-const TAIL = 1e-7;
+export const TAIL = 1e-7;
 
 /** A curve; or the one value of a constant column, which is `NaN` for an empty one. */
 export type Shape = Curve | number;

@@ -1,3 +1,6 @@
+export { type CorrelationOptions, kdiCorrelation } from './correlation.ts';
+export { type DiscretizerOptions, fitDiscretizer } from './discretizer.ts';
+export type { DiscretizerModel } from './discretizer-model.ts';
 export { fitKdi, fitKdiEach } from './kdi.ts';
 export type { KdiModel } from './kdi-model.ts';
 export type { KdiOptions } from './options.ts';

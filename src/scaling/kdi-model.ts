@@ -60,21 +60,21 @@ export class KdiModel implements Model {
   }
 }
 
-export const loadKdi = defineLoader(
-  v.pipe(
-    v.object({
-      columns: savedColumns,
-      bandwidths: v.array(savedNumber),
-      output: outputSchema,
-      outside: outsideSchema,
-      warnings: savedText,
-      shapes: v.array(v.lazy((shape) => (typeof shape === 'object' ? savedCurve : savedNumber))),
-    }),
-    v.check(
-      ({ columns, bandwidths, shapes }) =>
-        [bandwidths, shapes].every(({ length }) => length === columns.names.length),
-      'Expected a bandwidth and a curve for each column',
-    ),
+export const savedKdi = v.pipe(
+  v.object({
+    columns: savedColumns,
+    bandwidths: v.array(savedNumber),
+    output: outputSchema,
+    outside: outsideSchema,
+    warnings: savedText,
+    shapes: v.array(v.lazy((shape) => (typeof shape === 'object' ? savedCurve : savedNumber))),
+  }),
+  v.check(
+    ({ columns, bandwidths, shapes }) =>
+      [bandwidths, shapes].every(({ length }) => length === columns.names.length),
+    'Expected a bandwidth and a curve for each column',
   ),
-  (state) => new KdiModel(state),
+  v.transform((state) => new KdiModel(state)),
 );
+
+export const loadKdi = defineLoader(savedKdi, (model) => model);

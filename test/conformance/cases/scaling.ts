@@ -1,4 +1,4 @@
-import { createKdiSummary, fitKdi, polyExp } from '../../../src/index.ts';
+import { createKdiSummary, fitDiscretizer, fitKdi, polyExp, Table } from '../../../src/index.ts';
 
 const bad = [
   { alpha: -1 },
@@ -30,5 +30,13 @@ export default [
     },
     apply: (summary, data) => summary.fit().transform(data),
     bad,
+  },
+  {
+    name: 'discretizer',
+    input: 'columnwise',
+    fit: (data, _target, options) => fitDiscretizer(data, options),
+    apply: (model, data) =>
+      new Table([...model.transform(data).columns, ...model.predictProba(data).columns]),
+    bad: [{ alpha: -1 }, { adjust: 0 }, { depth: -1 }, { output: 'normal' }],
   },
 ];

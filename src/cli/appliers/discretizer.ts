@@ -1,0 +1,8 @@
+import { defineAppliers } from '../applier.ts';
+
+export default defineAppliers({
+  discretizer: (model) => ({
+    columns: model.columns,
+    run: (rows) => rows.replace(model.transform(rows.data)),
+  }),
+});

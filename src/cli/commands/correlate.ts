@@ -1,0 +1,33 @@
+import { toSheet } from '../../io/sheet.ts';
+import { kdiCorrelation } from '../../scaling/correlation.ts';
+import { defineCommand } from '../command.ts';
+import { shared } from '../flags.ts';
+import { curveFlags } from '../kdi-flags.ts';
+import { counted, listed } from '../messages.ts';
+
+export default defineCommand({
+  summary: 'Correlate the numeric columns after the KDI transform',
+  description:
+    "Alpha 0 gives Spearman's correlation and inf Pearson's. Each pair uses the rows that have both values.",
+  examples: ['kernelkit correlate housing.csv --plot correlations.svg'],
+  options: curveFlags,
+  flags: { columns: shared.columns, exclude: shared.exclude, target: shared.target, plot: shared.plot },
+  async run(context) {
+    const { data } = context.select(await context.read());
+    const matrix = kdiCorrelation(data, context.options);
+    const { names, columns } = matrix;
+    let heading = 'column';
+    while (names.includes(heading)) heading += '_';
+    await context.write(toSheet({ [heading]: names }).append(matrix));
+    await context.plot(async () => {
+      const { plotCorrelation, renderSvg } = await import('../../plot/node.ts');
+      return renderSvg(plotCorrelation(matrix));
+    });
+    const flat = names.filter((_, j) => Number.isNaN(columns[j][j]));
+    if (flat.length > 0) context.warn(`A constant or empty column has no correlations: ${listed(flat)}.`);
+    context.report(
+      { rows: data.rowCount, columns: names, correlations: columns },
+      `Correlated ${counted(names.length, 'column')} of ${counted(data.rowCount, 'row')}: ${listed(names)}.`,
+    );
+  },
+});

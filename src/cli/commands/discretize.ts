@@ -1,0 +1,51 @@
+import { fitDiscretizer } from '../../scaling/discretizer.ts';
+import { defineCommand } from '../command.ts';
+import { flag, shared } from '../flags.ts';
+import { curveFlags } from '../kdi-flags.ts';
+import { aligned, brief, counted } from '../messages.ts';
+
+export default defineCommand({
+  summary: 'Replace each numeric column with its natural bins',
+  description:
+    'Bins are numbered from 0, and cut where the density dips. The other columns pass through as typed.',
+  examples: ['kernelkit discretize geyser.csv --plot bins.svg --output bins.csv'],
+  options: {
+    ...curveFlags,
+    adjust: flag.number('multiplies the bandwidth that finds the dips: more gives fewer bins (default: 1)'),
+    depth: flag.number('ignore dips of fewer standard errors than this (default: 0)'),
+  },
+  flags: {
+    probabilities: flag.switch('add the probability of each bin'),
+    columns: shared.columns,
+    exclude: shared.exclude,
+    target: shared.target,
+    model: shared.model,
+    plot: shared.plot,
+  },
+  async run(context) {
+    const rows = context.select(await context.read());
+    const model = fitDiscretizer(rows.data, context.options);
+    const binned = rows.replace(model.transform(rows.data));
+    await context.write(context.flags.probabilities ? binned.append(model.predictProba(rows.data)) : binned);
+    await context.save(model);
+    await context.plot(async () => {
+      const { plotBins, renderSvg } = await import('../../plot/node.ts');
+      return renderSvg(plotBins(rows.data, model));
+    });
+    const { names, rowCount } = rows.data;
+    const { edges, centers } = model;
+    const cutsOf = (j: number) =>
+      edges[j]
+        .slice(1, -1)
+        .map((cut) => brief(cut, 6))
+        .join(', ');
+    context.report(
+      { rows: rowCount, columns: names, edges, centers },
+      `Binned ${counted(names.length, 'column')} of ${counted(rowCount, 'row')}.`,
+      ...aligned([
+        ['column', 'bins', 'cut at'],
+        ...names.map((name, j) => [name, centers[j].length, cutsOf(j)]),
+      ]),
+    );
+  },
+});
