@@ -1,0 +1,69 @@
+import { KernelkitError } from '../../core/errors.ts';
+import { optionError } from '../../core/options.ts';
+import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
+import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
+import { loadModel } from '../../workflow/save.ts';
+import { defineCommand } from '../command.ts';
+import { flag, shared } from '../flags.ts';
+import { curveFlags, outputFlags } from '../kdi-flags.ts';
+import { counted, listed } from '../messages.ts';
+
+export default defineCommand({
+  summary: 'Fit and apply the KDI transform inside DuckDB or Spark',
+  description: `No row leaves the engine. STEP is one of:
+  summary          print the aggregate query for --columns of --table
+  fit RESULT       fit a model from that query's rows, and save it with --model
+  transform MODEL  print the query that scales --table`,
+  examples: [
+    'kernelkit sql summary --table orders --columns price,weight --output summary.sql',
+    'kernelkit sql fit cells.csv --alpha 1 --model scaler.json',
+    'kernelkit sql transform scaler.json --table orders --dialect spark',
+  ],
+  arguments: '<STEP> [FILE]',
+  writes: false,
+  options: { ...curveFlags, ...outputFlags },
+  flags: {
+    table: flag.text('NAME', 'the table or view'),
+    schema: flag.names('its schema, or catalogue and schema', 'A[,B]'),
+    columns: flag.names('the numeric columns to summarise'),
+    dialect: flag.choice(['duckdb', 'spark'], 'the engine (default: duckdb)'),
+    model: shared.model,
+    output: flag.outputFile('write the query here (default: standard output)'),
+  },
+  async run(context) {
+    const [step, file] = context.files;
+    const { table, schema = [], columns, dialect, model, output, json } = context.flags;
+    const needs = <Value>(value: Value | undefined, what: string): Value => {
+      if (value === undefined) throw new KernelkitError('invalid-option', `sql ${step} needs ${what}.`);
+      return value;
+    };
+    const source = () => [...schema, needs(table, '--table')];
+    const print = async (query: string) => {
+      context.report({ query });
+      if (output || !json) await context.writeFile(output ?? '-', `${query}\n`);
+    };
+
+    if (step === 'summary') return print(summarySql(source(), needs(columns, '--columns'), { dialect }));
+    if (step === 'transform') {
+      const text = new TextDecoder().decode(await context.readBytes(needs(file, 'a saved model')));
+      return print(transformSql(loadModel(text, 'kdi'), source(), { dialect }));
+    }
+    if (step !== 'fit') throw optionError('STEP', '"summary", "fit" or "transform"', step);
+
+    needs(model, '--model');
+    const sheet = await context.read(needs(file, 'the file that holds the result of the summary query'));
+    const numbers = Object.fromEntries(RESULT_COLUMNS.map((name) => [name, sheet.field(name).numbers()]));
+    const summary = summaryFromRows({ ...numbers, name: sheet.field('name').texts() });
+    const { distribution, ...options } = context.options;
+    const fitted = summary.fit({ ...options, output: distribution });
+    await context.save(fitted);
+    const {
+      rowCount: rows,
+      columns: { names },
+    } = summary;
+    context.report(
+      { rows, columns: names, bandwidths: fitted.bandwidths, leastAlphas: summary.leastAlphas(options) },
+      `Fitted ${listed(names)} on ${counted(rows, 'row')}.`,
+    );
+  },
+});

@@ -1,0 +1,57 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { fitKdi } from '../../src/index.ts';
+import { summaryFromRows, summarySql, transformSql } from '../../src/sql/index.ts';
+import { expectRefusal } from '../support/expect.ts';
+import { samples } from '../support/samples.ts';
+import { tables, testEngine } from './engine-suite.ts';
+
+let connection;
+const run = async (sql) => (await connection.runAndReadAll(sql)).getRowObjects();
+
+beforeAll(async () => {
+  connection = await (await DuckDBInstance.create()).connect();
+  for (const [name, columns] of Object.entries(tables)) {
+    const fields = Object.keys(columns).map((column) => `"${column.replaceAll('"', '""')}" DOUBLE`);
+    await run(`CREATE TABLE "${name}" (${fields.join(', ')})`);
+    const appender = await connection.createAppender(name);
+    for (const row of columns.id) {
+      for (const values of Object.values(columns)) {
+        if (values[row] === null) appender.appendNull();
+        else appender.appendDouble(values[row]);
+      }
+      appender.endRow();
+    }
+    appender.closeSync();
+  }
+});
+afterAll(() => connection.closeSync());
+
+describe('DuckDB', () => {
+  testEngine('duckdb', run);
+
+  it('takes whole numbers and decimals, from a table in a schema', async () => {
+    await run(
+      'CREATE SCHEMA s; CREATE TABLE s.t AS SELECT range AS n, (range / 4)::DECIMAL(9, 2) AS d FROM range(5)',
+    );
+    const model = summaryFromRows(await run(summarySql(['s', 't'], ['n', 'd']))).fit({ alpha: 0 });
+    expect((await run(transformSql(model, ['s', 't'])))[1]).toEqual({ n: 0.25, d: 0.25 });
+  });
+
+  it('says that a table is empty', async () => {
+    await run('CREATE TABLE nothing (x DOUBLE)');
+    const rows = await run(summarySql('nothing', ['x']));
+    expectRefusal(() => summaryFromRows(rows), 'insufficient-data', /empty/);
+  });
+});
+
+it('refuses what it cannot write safely or briefly', () => {
+  expectRefusal(() => summarySql('t', ['$'.concat('{env:HOME}')], { dialect: 'spark' }), 'invalid-option');
+  expectRefusal(() => summarySql('t', []), 'invalid-option', /columns/);
+  expectRefusal(() => summarySql('t', ['x'], { dialect: 'oracle' }), 'invalid-option', /dialect/);
+  expectRefusal(
+    () => transformSql(fitKdi(samples.normal(9000), { alpha: 0 }), 't'),
+    'limit-exceeded',
+    /alpha/,
+  );
+});
