@@ -47,19 +47,24 @@ export function requireLength(values: ArrayLike<unknown>, rowCount: number, name
 export function toWeights(given: ArrayLike<number>, rowCount: number): Float64Array {
   const weights = toVector(given, 'weights');
   requireLength(weights, rowCount, 'weights');
-  requireComplete(weights, 'weights');
-  let total = 0;
-  for (let row = 0; row < rowCount; row++) {
-    if (weights[row] < 0) {
-      throw cellError('invalid-data', row, 'weights', `is ${weights[row]}. Weights cannot be negative.`);
-    }
-    total += weights[row];
-  }
+  const total = totalWeight(weights, 'weights');
   if (total > 0 && total < Infinity) return weights;
   throw new KernelkitError(
     'invalid-data',
     `The weights add up to ${total}. Their sum must be positive and finite.`,
   );
+}
+
+/** The sum of some weights. Refuses one that is negative, missing or infinite. */
+export function totalWeight(weights: Float64Array, name: string): number {
+  let total = 0;
+  for (let row = 0; row < weights.length; row++) {
+    if (weights[row] < 0)
+      throw cellError('invalid-data', row, name, `is ${weights[row]}. Weights cannot be negative.`);
+    total += weights[row];
+  }
+  if (!Number.isFinite(total)) requireComplete(weights, name);
+  return total;
 }
 
 /** The error for a missing value that a method cannot do without. */

@@ -27,9 +27,22 @@ export function specOf({ names, named }: ColumnSpec): ColumnSpec {
 
 /** Converts data that must hold exactly one column. `name` is what errors call it. */
 export function toVector(data: Column | Data, name: string): Float64Array {
-  const { columns } = toColumns(data);
+  return onlyColumn(toColumns(data).columns, name);
+}
+
+function onlyColumn(columns: readonly ArrayLike<unknown>[], name: string): Float64Array {
   if (columns.length === 1) return toNumbers(columns[0], name);
   throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
+}
+
+/** As {@link toVector}, for a model: also gives the column's name, which is `name` if it came with none. */
+export function toNamedVector(data: Column | Data, name: string) {
+  const raw = toColumns(data);
+  const spec = specOf(raw.named ? raw : { names: [name], named: false });
+  return {
+    values: onlyColumn(raw.columns, raw.named && raw.columns.length === 1 ? raw.names[0] : name),
+    columns: spec,
+  };
 }
 
 /** Converts one column's cells to numbers, with `NaN` for the missing. */

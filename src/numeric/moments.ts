@@ -1,12 +1,17 @@
+import { BLOCK, loadBlock } from './simd/blocks.ts';
 import { extent, spread } from './simd/generated/moments.ts';
 import { f64s, withWorkspace } from './simd/workspace.ts';
 
-/** The count, range, mean and spread of the values that are not missing. */
-export interface Moments {
+/** The count and range of the values that are not missing. */
+export interface Extent {
   count: number;
   /** `Infinity` when there are no values. */
   min: number;
   max: number;
+}
+
+/** With their mean and spread too. */
+export interface Moments extends Extent {
   /** The mean less `min`. Kept apart, it loses no digits to a timestamp-sized offset. */
   meanAboveMin: number;
   /** √Σ(x − mean)², which stays finite for values whose squares would not. */
@@ -21,18 +26,28 @@ export const NO_MOMENTS: Moments = {
   rootSquares: 0,
 };
 
-/** Values are copied to the SIMD routines in blocks that stay in the first-level cache. */
-const BLOCK = 2048;
+const LAYOUT = { block: f64s(BLOCK, 'unfilled'), result: f64s(5, 'unfilled') };
 
 /** One pass over a column, skipping `NaN`. An infinite value shows in `min` or `max`. */
+export function extentOf(values: Float64Array): Extent {
+  return withWorkspace(LAYOUT, ({ block, result }) => {
+    const total = { count: 0, min: Infinity, max: -Infinity };
+    for (let start = 0; start < values.length; start += BLOCK) {
+      extent(block, loadBlock(block, values, start), result);
+      total.min = Math.min(total.min, result[0]);
+      total.max = Math.max(total.max, result[1]);
+      total.count += result[2];
+    }
+    return total;
+  });
+}
+
+/** As {@link extentOf}, with the mean and spread. */
 export function momentsOf(values: Float64Array): Moments {
-  const layout = { block: f64s(BLOCK, 'unfilled'), result: f64s(5, 'unfilled') };
-  return withWorkspace(layout, ({ block, result }) => {
+  return withWorkspace(LAYOUT, ({ block, result }) => {
     let total = NO_MOMENTS;
     for (let start = 0; start < values.length; start += BLOCK) {
-      let size = Math.min(BLOCK, values.length - start);
-      block.set(values.subarray(start, start + size));
-      if (size % 2) block[size++] = Number.NaN;
+      const size = loadBlock(block, values, start);
       extent(block, size, result);
       const range = Math.max(result[1] - result[0], 2 ** -1022);
       spread(block, size, 1 / range, result);

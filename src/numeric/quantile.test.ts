@@ -32,3 +32,14 @@ it('skips missing values and zero weights', () => {
 it('leans towards the heavier values', () => {
   expect(median([0, 1], [3, 1])).toBeCloseTo(0.1, 12);
 });
+
+it.each(Object.keys(samples))('narrows the search on many %s values without changing the answer', (kind) => {
+  const values = samples[kind](40_000);
+  // So many probabilities are searched for among all the values.
+  const many = [...PROBABILITIES, ...PROBABILITIES];
+  const oneHeavy = samples.sorted(40_000).with(77, 2e8);
+  for (const weights of [undefined, samples.logNormal(40_000, 3), oneHeavy]) {
+    const expected = quantiles(values, many, weights).slice(0, PROBABILITIES.length);
+    expectClose(quantiles(values, PROBABILITIES, weights), expected, { absolute: 1e-7, relative: 1e-5 });
+  }
+});

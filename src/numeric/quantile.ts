@@ -1,5 +1,22 @@
-import { f64s, withWorkspace } from './simd/workspace.ts';
+import { scatteredRows } from '../core/random.ts';
+import { gather } from '../core/table.ts';
+import { extentOf } from './moments.ts';
+import { BLOCK, loadBlock } from './simd/blocks.ts';
+import { keepBetween } from './simd/generated/between.ts';
+import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 import { argsort } from './sort.ts';
+
+/** From this many values on, a sample first narrows the search for each of a few quantiles. */
+const LEAST_NARROWED = 30_000;
+const MOST_NARROWED_QUANTILES = 12;
+const SLIVER = 1e-9;
+
+/** Values that follow one another in sorted order, and the count or weight of all the lesser ones. */
+interface Stretch {
+  values: Float64Array;
+  weights: Float64Array;
+  below: number;
+}
 
 /**
  * Quantiles of the values that are not `NaN`, interpolated as R and NumPy do by default; `NaN` if there are
@@ -12,19 +29,21 @@ export function quantiles(
   weights?: ArrayLike<number>,
   size?: number,
 ): number[] {
-  if (weights) return weightedQuantiles(values, probabilities, weights, size);
-  return withWorkspace({ copy: f64s(values.length, 'unfilled') }, ({ copy }) => {
-    const last = copyPresent(values, copy) - 1;
-    let settled = 0;
-    return probabilities.map((probability) => {
-      if (last < 0) return Number.NaN;
-      const rank = Math.floor(probability * last);
-      const share = probability * last - rank;
-      // Nothing before a selected rank is greater than it, so ascending probabilities search less and less.
-      const below = select(copy, rank, rank >= settled ? settled : 0, last);
-      settled = rank;
-      return share > 0 ? below + share * (least(copy, rank + 1, last) - below) : below;
-    });
+  const column = values instanceof Float64Array ? values : Float64Array.from(values);
+  const shares = weights && sharesOf(column, weights);
+  const window = shares && (size ? 1 / size : sumOfSquares(shares));
+  const { count } = extentOf(column);
+  if (count === 0 || window === Infinity) return probabilities.map(() => Number.NaN);
+  const search = (low: number, high: number, wanted: readonly number[]) =>
+    withStretch(column, shares, low, high, (stretch) =>
+      window ? windowMeans(stretch, wanted, window) : interpolated(stretch, wanted, count),
+    );
+  const searchAll = (wanted: readonly number[]) => search(-Infinity, Infinity, wanted);
+  if (count < LEAST_NARROWED || probabilities.length > MOST_NARROWED_QUANTILES)
+    return searchAll(probabilities);
+  return bracket(column, shares, probabilities).map(([low, high], k) => {
+    const [found] = search(low, high, [probabilities[k]]);
+    return Number.isNaN(found) ? searchAll([probabilities[k]])[0] : found;
   });
 }
 
@@ -33,10 +52,71 @@ export function median(values: ArrayLike<number>, weights?: ArrayLike<number>): 
   return quantiles(values, [0.5], weights)[0];
 }
 
-function copyPresent(values: ArrayLike<number>, copy: Float64Array): number {
-  let count = 0;
-  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) copy[count++] = values[i];
-  return count;
+/** For each quantile, a range that holds it all but surely (after Floyd and Rivest). */
+function bracket(values: Float64Array, shares: Float64Array | undefined, probabilities: readonly number[]) {
+  const rows = scatteredRows(
+    values.length,
+    Math.min(LEAST_NARROWED / 2, Math.ceil(values.length ** (2 / 3) / 2)),
+  );
+  const [sample, weights] = [gather(values, rows), shares && gather(shares, rows)];
+  const margin =
+    2 * Math.sqrt(weights ? sumOfSquares(sharesOf(sample, weights)) : 1 / extentOf(sample).count);
+  const levels = probabilities.flatMap((probability) => [probability - margin, probability + margin]);
+  const inner = levels.map((level) => (level > 0 && level < 1 ? level : 0.5));
+  const ends = quantiles(sample, inner, weights).map((end, k) =>
+    inner[k] === levels[k] ? end : k % 2 ? Infinity : -Infinity,
+  );
+  return probabilities.map((_, k) => ends.slice(2 * k, 2 * k + 2));
+}
+
+/** Calls `use` with the values from `low` to `high`, in memory that it may reorder. */
+function withStretch<Result>(
+  column: Float64Array,
+  shares: Float64Array | undefined,
+  low: number,
+  high: number,
+  use: (stretch: Stretch) => Result,
+): Result {
+  const layout = {
+    block: f64s(BLOCK, 'unfilled'),
+    blockShares: f64s(BLOCK, 'unfilled'),
+    range: copyOf([low, high, 0]),
+    values: f64s(column.length, 'unfilled'),
+    // Weights that nobody reads are written over each other, a block at a time.
+    weights: f64s(shares ? column.length : BLOCK, 'unfilled'),
+  };
+  return withWorkspace(layout, ({ block, blockShares, range, values, weights }) => {
+    let kept = 0;
+    blockShares.fill(1, 0, column.length);
+    for (let start = 0; start < column.length; start += BLOCK) {
+      if (shares) loadBlock(blockShares, shares, start);
+      const count = loadBlock(block, column, start);
+      kept += keepBetween(
+        block,
+        blockShares,
+        count,
+        range,
+        values.subarray(kept),
+        weights.subarray(shares ? kept : 0),
+      );
+    }
+    return use({ values: values.subarray(0, kept), weights, below: range[2] });
+  });
+}
+
+/** Unweighted quantiles of `count` values; `NaN` for one that is not in the stretch. */
+function interpolated({ values, below }: Stretch, probabilities: readonly number[], count: number): number[] {
+  const last = values.length - 1;
+  let settled = 0;
+  return probabilities.map((probability) => {
+    const position = probability * (count - 1) - below;
+    if (!(position >= 0 && position <= last)) return Number.NaN;
+    const rank = Math.floor(position);
+    // Nothing before a selected rank is greater than it, so ascending probabilities search less and less.
+    const lower = select(values, rank, rank >= settled ? settled : 0, last);
+    settled = rank;
+    return position > rank ? lower + (position - rank) * (least(values, rank + 1, last) - lower) : lower;
+  });
 }
 
 function least(values: Float64Array, first: number, last: number): number {
@@ -75,45 +155,53 @@ function partition(values: Float64Array, first: number, last: number, pivot: num
   return end;
 }
 
+/** Each weight's share of the total, and 0 for a value that is `NaN`. */
+function sharesOf(values: Float64Array, weights: ArrayLike<number>): Float64Array {
+  const shares = new Float64Array(values.length);
+  let total = 0;
+  for (let row = 0; row < values.length; row++) {
+    if (weights[row] > 0 && !Number.isNaN(values[row])) shares[row] = weights[row];
+    total += shares[row];
+  }
+  for (let row = 0; total > 0 && row < values.length; row++) shares[row] /= total;
+  return shares;
+}
+
+/** One over the effective number of observations. */
+function sumOfSquares(shares: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < shares.length; row++) sum += shares[row] * shares[row];
+  return sum || Infinity;
+}
+
 /**
- * The mean of the weighted quantile function over a window one effective observation wide.
+ * Means of the weighted quantile function over a `window` one effective observation wide; `NaN` for one that
+ * is not in the stretch.
  *
  * @see Akinshin, "Weighted quantile estimators", 2023
  */
-function weightedQuantiles(
-  values: ArrayLike<number>,
+function windowMeans(
+  { values, weights, below }: Stretch,
   probabilities: readonly number[],
-  weights: ArrayLike<number>,
-  size: number | undefined,
+  window: number,
 ): number[] {
-  const rows = new Int32Array(values.length);
-  const kept = new Float64Array(values.length);
-  let [count, total, window] = [0, 0, 0];
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row]) || !(weights[row] > 0)) continue;
-    total += weights[row];
-    rows[count] = row;
-    kept[count++] = values[row];
-  }
-  const { values: sorted, order } = argsort(kept.subarray(0, count));
-  const shares = kept;
-  for (let i = 0; i < count; i++) {
-    shares[i] = weights[rows[order[i]]] / total;
-    window += shares[i] ** 2;
-  }
-  if (size) window = 1 / size;
+  const { values: sorted, order } = argsort(values);
   return probabilities.map((probability) => {
-    const from = probability * (1 - window);
-    let [i, passed] = [0, 0];
-    while (i < count - 1 && passed + shares[i] <= from) passed += shares[i++];
-    let quantile = count > 0 ? sorted[i] : Number.NaN;
-    for (; i < count - 1; i++) {
-      passed += shares[i];
-      const beyond = 1 - (passed - from) / window;
-      // Rounding must not let in a sliver of the next value, which may be far away.
-      if (beyond < 1e-9) break;
-      quantile += beyond * (sorted[i + 1] - sorted[i]);
+    const from = probability * (1 - window) - below;
+    let mean = 0;
+    let previous = 0;
+    let passed = 0;
+    // The share of the window that lies beyond the values passed.
+    let beyond = 1;
+    // Rounding must not let in a sliver of the next value, which may be far away.
+    for (let i = 0; i < sorted.length && beyond > SLIVER; i++) {
+      if (weights[order[i]] === 0) continue;
+      mean = beyond > 1 - SLIVER ? sorted[i] : mean + beyond * (sorted[i] - previous);
+      previous = sorted[i];
+      passed += weights[order[i]];
+      beyond = 1 - (passed - from) / window;
     }
-    return quantile;
+    const whole = below === 0 && passed > 1 - SLIVER;
+    return whole || (from >= 0 && beyond <= SLIVER) ? mean : Number.NaN;
   });
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { KernelkitError } from '../core/errors.ts';
 import { positive } from '../core/options.ts';
+import { scatteredRows, sequence } from '../core/random.ts';
 import { findRoot } from '../numeric/brent.ts';
 import { leastSquaresScorer, likelihoodScorer } from './cross-validation.ts';
 import { histogramScaleBandwidth } from './histogram-scale.ts';
@@ -35,7 +36,7 @@ export function chooseBandwidth(
   kernel: SmoothingKernel,
 ): Choice {
   if (typeof rule === 'number') return chosen(rule);
-  const { min, max } = sample.moments;
+  const { min, max } = sample.range;
   if (min === max) return constantChoice(min);
   if (rule === 'histogram-scale') return chosen(histogramScaleBandwidth(sample));
   const described = describe(sample);
@@ -89,14 +90,15 @@ function fitRule(sample: Described, rule: BandwidthRule, kernel: SmoothingKernel
   );
 }
 
-/** The chance that two different observations are equal, from rows spread evenly by the golden ratio. */
+/** The chance that two different observations are equal. */
 function tieChance({ values, weights, size, counts }: Sample): number {
-  const all = values.length <= 3 * TIE_ROWS;
-  const taken = all ? values.length : TIE_ROWS;
+  const rows =
+    values.length <= 3 * TIE_ROWS ? sequence(values.length) : scatteredRows(values.length, TIE_ROWS);
   const masses = new Map<number, number>();
-  let [total, squares, tied] = [0, 0, 0];
-  for (let i = 0; i < taken; i++) {
-    const row = all ? i : Math.floor(((i * 0.6180339887498949) % 1) * values.length);
+  let total = 0;
+  let squares = 0;
+  let tied = 0;
+  for (const row of rows) {
     const weight = weights ? weights[row] : 1;
     const before = masses.get(values[row]) ?? 0;
     masses.set(values[row], before + weight);
@@ -104,6 +106,6 @@ function tieChance({ values, weights, size, counts }: Sample): number {
     total += weight;
     squares += weight * weight;
   }
-  const repeats = counts ? (squares / total ** 2) * (taken / values.length) - 1 / size : 0;
+  const repeats = counts ? (squares / total ** 2) * (rows.length / values.length) - 1 / size : 0;
   return tied / total ** 2 + Math.max(0, repeats);
 }

@@ -23,7 +23,7 @@ export function likelihoodScorer(sample: Described, kernel: SmoothingKernel): Se
   const { values: x, order } = argsort(sample.values);
   for (let i = 0; i < x.length; i++) x[i] = (x[i] - sample.median) / spread;
   const runsAt = runsFor({ x, weights: sample.weights && gather(sample.weights, order) }, 1);
-  const table = tabulate(kernel, 1e-9, 4);
+  const table = tabulate(kernel, 1e-9, 8);
   const logHeight = logKernel(kernel);
   const sums = new Float64Array(5);
   return (finest) => {

@@ -64,14 +64,14 @@ export function densityGrid2d(
   const settings = parseOptions(gridOptions, options);
   const columns = { x: toVector(x, 'x'), y: toVector(y, 'y') };
   requireLength(columns.y, columns.x.length, 'y');
-  const samples = toSamples(columns, settings.weights, settings.counts);
+  const samples = toSamples(Object.entries(columns), settings.weights, settings.counts);
   const [across, up] = samples.map((sample, axis) => {
     const [rule, size] = [[settings.bandwidth].flat().at(-axis), [settings.size].flat().at(-axis) as number];
     const choice = chooseBandwidth(sample, rule as number | BandwidthRule, 'gaussian');
     // The best bandwidth shrinks as n^(−1/6) in two dimensions, and as n^(−1/5) in one.
     const widening = typeof rule === 'number' ? 1 : sample.size ** (1 / 30);
     const bandwidth = adjusted(choice.bandwidth * widening, settings.adjust);
-    const extent = settings.extent?.[axis] ?? paddedExtent(sample.moments, bandwidth);
+    const extent = settings.extent?.[axis] ?? paddedExtent(sample.range, bandwidth);
     const coarse = coarseWarnings(extent, size, bandwidth, `${'xy'[axis]} axis`);
     const notes = choice.warnings.map((warning) => `Along ${'xy'[axis]}: ${warning}`);
     return { sample, bandwidth, size, extent, coarse, notes };

@@ -26,6 +26,9 @@ export interface DensityGrid {
   warnings: string[];
 }
 
+/** The kernel's table is finer than the bins, which leaves them nearly all of the allowed error. */
+const TABLE_REFINEMENT = 3;
+
 export const MAX_GRID_SIZE = 2 ** 20;
 
 const gridOptions = {
@@ -50,8 +53,8 @@ interface Sources {
 export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
   const settings = parseOptions(gridOptions, options);
   const { sample, bandwidth, warnings } = readDensity(x, settings);
-  const { size, bounds, extent = paddedExtent(sample.moments, bandwidth, bounds) } = settings;
-  const table = tabulate(settings.kernel, 1e-6);
+  const { size, bounds, extent = paddedExtent(sample.range, bandwidth, bounds) } = settings;
+  const table = tabulate(settings.kernel, 1e-6, TABLE_REFINEMENT);
   const sources = binNear(sample, extent, size, bandwidth, table);
   const step = (extent[1] - extent[0]) / (size - 1);
   const density = new Float64Array(size);
@@ -78,13 +81,13 @@ function binNear(
   bandwidth: number,
   table: KernelTable,
 ): Sources {
-  const { values, weights, moments } = sample;
-  const step = bandwidth / table.fineness;
-  const start = Math.max(moments.min, extent[0] - table.reach * bandwidth);
-  const end = Math.min(moments.max, extent[1] + table.reach * bandwidth);
+  const { values, weights, range } = sample;
+  const fineness = table.fineness / TABLE_REFINEMENT;
+  const step = bandwidth / fineness;
+  const start = Math.max(range.min, extent[0] - table.reach * bandwidth);
+  const end = Math.min(range.max, extent[1] + table.reach * bandwidth);
   const bins = Math.max(0, Math.floor((end - start) / step)) + 3;
-  if (bins > Math.min(values.length, 2 * table.fineness * size))
-    return { positions: values, weights, origin: 0 };
+  if (bins > Math.min(values.length, 2 * fineness * size)) return { positions: values, weights, origin: 0 };
   const masses = binLinear(values, { start, step, size: bins }, weights);
   return { positions: evenPoints([0, (bins - 1) * step], bins), weights: masses, origin: start };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Column, Data } from '../core/columns.ts';
 import { cellError } from '../core/errors.ts';
-import { toVector } from '../core/input.ts';
+import { toNamedVector } from '../core/input.ts';
 import { described, flag, list, optionError, positive, type Settings } from '../core/options.ts';
 import { type BandwidthRule, bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
@@ -52,15 +52,11 @@ export const densityOptions = {
 
 /** Checks the values against the options, and settles the bandwidth. */
 export function readDensity(x: Column | Data, settings: Settings<typeof densityOptions>) {
-  const values = toVector(x, 'x');
-  const [sample] = toSamples({ x: values }, settings.weights, settings.counts);
+  const { values, columns } = toNamedVector(x, 'x');
+  const [sample] = toSamples([[columns.names[0], values]], settings.weights, settings.counts);
   const [low, high] = settings.bounds;
-  const { min, max } = sample.moments;
-  if (min < low || max > high) {
-    const row = values.indexOf(min < low ? min : max);
-    const complaint = `is ${values[row]}, outside the bounds [${low}, ${high}]. Widen them or remove the row.`;
-    throw cellError('out-of-range', row, 'x', complaint);
-  }
+  if (sample.range.min < low || sample.range.max > high)
+    requireWithin(values, columns.names[0], settings.bounds);
   const choice = chooseBandwidth(sample, settings.bandwidth, settings.kernel);
   const base =
     typeof settings.bandwidth === 'number' ? choice.bandwidth : Math.min(choice.bandwidth, high - low);
@@ -72,7 +68,16 @@ export function readDensity(x: Column | Data, settings: Settings<typeof densityO
       bandwidth,
     );
   }
-  return { sample, ...choice, bandwidth };
+  return { sample, columns, ...choice, bandwidth };
+}
+
+/** Refuses a value outside the bounds. */
+export function requireWithin(values: Float64Array, name: string, [low, high]: Interval): void {
+  for (let row = 0; row < values.length; row++) {
+    if (!(values[row] < low || values[row] > high)) continue;
+    const complaint = `is ${values[row]}, outside the bounds [${low}, ${high}]. Widen them or remove the row.`;
+    throw cellError('out-of-range', row, name, complaint);
+  }
 }
 
 /** The product, if numbers can hold the sums that it leads to. */

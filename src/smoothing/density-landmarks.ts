@@ -1,6 +1,7 @@
 import { findRoot } from '../numeric/brent.ts';
 import { Locator } from '../numeric/locator.ts';
 import type { DensityCurve, DensityState } from './density-curve.ts';
+import { hasCorner } from './kernels.ts';
 import { distinctSources } from './sums/distinct.ts';
 
 /** A log slope per bandwidth below this is rounding, on a flat stretch of the curve. */
@@ -44,12 +45,23 @@ export function quantileFunction(curve: DensityCurve): (probability: number) => 
   };
 }
 
+/** Ascending points, so close that the curve turns at most once between two of them. */
+function pointsBetweenTurns(state: DensityState): Float64Array {
+  const { values, kernel, bandwidth, bounds } = state;
+  // A Gaussian sum is concave only within one bandwidth of a value. Other kernels have finer detail.
+  if (kernel === 'gaussian') return pointsNearData(state, 12, 1.25);
+  const points = pointsNearData(state, 24, 2);
+  if (!hasCorner(kernel)) return points;
+  const beside = (sign: number) =>
+    values.map((value) => value + sign * Math.max(1e-9 * bandwidth, 4e-16 * Math.abs(value)));
+  const all = Float64Array.from([...points, ...beside(-1), ...beside(1)]);
+  return distinctSources(all, undefined).values.filter((t) => t >= bounds[0] && t <= bounds[1]);
+}
+
 /** Every local maximum and minimum, in ascending order: a mode, an antimode, a mode, …, a mode. */
 export function turningPoints(curve: DensityCurve): Float64Array {
-  const { bandwidth, kernel } = curve.state;
-  // A Gaussian sum is concave only within one bandwidth of a value. Other kernels have finer detail.
-  const points =
-    kernel === 'gaussian' ? pointsNearData(curve.state, 12, 1.25) : pointsNearData(curve.state, 24, 2);
+  const { bandwidth } = curve.state;
+  const points = pointsBetweenTurns(curve.state);
   const slopes = curve.logSlope(points);
   const slopeAt = (t: number) => {
     const [slope] = curve.logSlope(Float64Array.of(t));

@@ -1,15 +1,17 @@
 import * as v from 'valibot';
-import type { Column, Data } from '../core/columns.ts';
+import type { Column, ColumnSpec, Data } from '../core/columns.ts';
 import { cellError } from '../core/errors.ts';
-import { toVector } from '../core/input.ts';
+import { matchTable, specOf, toVector } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { described, nonNegative, parseOptions, seed, whole } from '../core/options.ts';
 import { createRandom } from '../core/random.ts';
+import { extentOf } from '../numeric/moments.ts';
 import { DensityCurve, type DensityState } from './density-curve.ts';
 import { drawFrom } from './density-draws.ts';
 import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
 import { prominentTurns, quantileFunction, turningPoints } from './density-landmarks.ts';
 import type { SmoothingKernel } from './kernels.ts';
+import type { Provenance } from './search.ts';
 
 export interface ModeOptions {
   /** How far a mode must stand above the dips beside it, as a share of the highest peak. 0, the default, keeps all. */
@@ -44,9 +46,13 @@ export function fitDensity(x: Column | Data, options: DensityOptions = {}): Dens
 /** A density estimate. Its functions take an array and give an array, and pass missing values through. */
 export class DensityModel implements Model {
   readonly kind = 'density';
+  /** The column that was fitted. If it had a name, a table of points is searched for that name. */
+  readonly columns: ColumnSpec;
   /** The kernel's standard deviation, in data units. */
   readonly bandwidth: number;
   readonly kernel: SmoothingKernel;
+  /** The least and greatest value that were fitted. */
+  readonly extent: Interval;
   /** Infinite on an open side. */
   readonly bounds: Interval;
   /** False if the bandwidth rule fell back, or ended at the edge of its range. `warnings` says which. */
@@ -57,7 +63,10 @@ export class DensityModel implements Model {
   #turns: Float64Array | undefined;
 
   /** @internal */
-  constructor(state: DensityState & { converged: boolean; warnings: readonly string[] }) {
+  constructor(state: DensityState & Provenance) {
+    const { min, max } = extentOf(state.values);
+    this.columns = specOf(state.columns);
+    this.extent = Object.freeze([min, max] as const);
     this.bandwidth = state.bandwidth;
     this.kernel = state.kernel;
     this.bounds = Object.freeze(state.bounds);
@@ -69,17 +78,17 @@ export class DensityModel implements Model {
 
   /** The density. */
   pdf(at: Column | Data): Float64Array {
-    return this.#curve.pdf(toVector(at, 'at'));
+    return this.#curve.pdf(matchTable(at, this.columns).columns[0]);
   }
 
   /** The logarithm of the density, which is right far beyond where the density underflows. */
   logPdf(at: Column | Data): Float64Array {
-    return this.#curve.logPdf(toVector(at, 'at'));
+    return this.#curve.logPdf(matchTable(at, this.columns).columns[0]);
   }
 
   /** The probability of a value at or below each point. */
   cdf(at: Column | Data): Float64Array {
-    return this.#curve.cdf(toVector(at, 'at'));
+    return this.#curve.cdf(matchTable(at, this.columns).columns[0]);
   }
 
   /** The inverse of {@link cdf}. The probabilities 0 and 1 give the bounds. */
@@ -109,10 +118,10 @@ export class DensityModel implements Model {
   }
 
   /** @internal */
-  toState(): object {
+  toState(): DensityState & Provenance {
     const { values, weights } = this.#curve.state;
-    const { bandwidth, kernel, bounds, converged, warnings } = this;
-    return { values, weights, bandwidth, kernel, bounds, converged, warnings };
+    const { columns, bandwidth, kernel, bounds, converged, warnings } = this;
+    return { columns, values, weights, bandwidth, kernel, bounds, converged, warnings };
   }
 
   #turnsOf(options: ModeOptions): Float64Array {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { described, finite } from '../core/options.ts';
-import type { Moments } from '../numeric/moments.ts';
+import type { Extent } from '../numeric/moments.ts';
 import type { Interval } from './density-input.ts';
 
 /** Bandwidths that a default extent reaches past the data. */
@@ -16,7 +16,7 @@ export const extentSchema = described(
 
 /** The range of the data and a margin for the kernel's tails, within the bounds. */
 export function paddedExtent(
-  { min, max }: Pick<Moments, 'min' | 'max'>,
+  { min, max }: Pick<Extent, 'min' | 'max'>,
   bandwidth: number,
   [low, high]: Interval = [-Infinity, Infinity],
 ): [number, number] {

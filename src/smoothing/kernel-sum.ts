@@ -3,7 +3,7 @@ import { requireComplete, requireFinite, requireLength } from '../core/checks.ts
 import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { list, parseOptions, positive, whole } from '../core/options.ts';
-import { momentsOf } from '../numeric/moments.ts';
+import { extentOf } from '../numeric/moments.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
 import { prepareSums } from './sums/index.ts';
 
@@ -43,7 +43,7 @@ export function kernelSum(x: Column | Data, options: KernelSumOptions = {}): Flo
     requireLength(weights, values.length, 'weights');
     requireComplete(weights, 'weights');
   }
-  const { count, min, max } = momentsOf(values);
+  const { count, min, max } = extentOf(values);
   if (min === -Infinity || max === Infinity) requireFinite(values, 'x');
 
   const complete = count === values.length;

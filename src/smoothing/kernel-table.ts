@@ -1,9 +1,9 @@
-import { kernelFunction, kernelReach, poissonForm, type SmoothingKernel } from './kernels.ts';
+import { hasCorner, kernelFunction, kernelReach, poissonForm, type SmoothingKernel } from './kernels.ts';
 
 /** A kernel's heights at equal steps from 0, for sums that need only three or four digits. */
 export interface KernelTable {
   heights: Float64Array;
-  /** Steps in one bandwidth: enough that straight lines between them err by 2.5e-4 of the peak at most. */
+  /** Steps in one bandwidth: enough that straight lines between them err by 7.5e-4 of the peak at most. */
   fineness: number;
   /** The table ends, and the kernel counts as zero, this many bandwidths out. */
   reach: number;
@@ -11,16 +11,17 @@ export interface KernelTable {
 
 /** Tabulates a kernel until it is below `share` of its peak, `refinement` times finer than it must be. */
 export function tabulate(kernel: SmoothingKernel, share: number, refinement = 1): KernelTable {
-  let fineness = 24 * refinement;
-  if (kernel !== 'gaussian') {
-    const { rate, c } = poissonForm(kernel);
-    // Unless its first two coefficients are equal, the kernel has a corner at zero.
-    fineness = Math.ceil(rate * (c[0] === c[1] ? fineness : 1024));
-  }
+  const fineness = finenessOf(kernel, 13 * refinement);
   const reach = kernelReach(kernel, share);
   const height = kernelFunction(kernel);
   const heights = new Float64Array(Math.ceil(reach * fineness) + 3).map((_, i) => height(i / fineness));
   return { heights, fineness, reach };
+}
+
+function finenessOf(kernel: SmoothingKernel, smooth: number): number {
+  return kernel === 'gaussian'
+    ? smooth
+    : Math.ceil(poissonForm(kernel).rate * smooth * (hasCorner(kernel) ? 50 : 1));
 }
 
 /** The height at a distance in steps, which must be within the table's reach. */

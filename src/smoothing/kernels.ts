@@ -55,6 +55,11 @@ export function poissonForm(kernel: PolyExpKernel): { rate: number; c: number[] 
   return { rate, c: masses.map((mass) => (mass * rate) / (2 * half)) };
 }
 
+/** Whether the kernel's slope jumps at zero, as the Laplace kernel's does. */
+export function hasCorner(kernel: SmoothingKernel): boolean {
+  return kernel !== 'gaussian' && kernel.coefficients[0] !== kernel.coefficients[1];
+}
+
 /** The kernel as a function of a distance in bandwidths. */
 export function kernelFunction(kernel: SmoothingKernel): (u: number) => number {
   if (kernel === 'gaussian') return (u) => Math.exp(-0.5 * u * u) / Math.sqrt(2 * Math.PI);

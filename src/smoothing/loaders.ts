@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { defineLoader, savedNumber, savedNumbers, savedText } from '../core/model.ts';
+import { defineLoader, savedColumns, savedNumber, savedNumbers, savedText } from '../core/model.ts';
 import { positive } from '../core/options.ts';
 import { DensityModel } from './density.ts';
 import { MOST_BANDWIDTH } from './density-input.ts';
@@ -9,6 +9,10 @@ import { SmootherModel } from './smoother.ts';
 const someNumbers = v.pipe(savedNumbers, v.minLength(1));
 
 const shared = {
+  columns: v.pipe(
+    savedColumns,
+    v.check(({ names }) => names.length === 1, 'Expected one column'),
+  ),
   weights: v.optional(savedNumbers),
   bandwidth: positive,
   kernel: kernelSchema,

@@ -56,10 +56,8 @@ function gaussianDerivative(order: number, u: number): number {
 }
 
 /** The binned values near the median and the rest as they are, in ascending order. */
-function binSample({ values, weights, median, moments }: Described, step: number): Lattice {
-  const [below, above] = [median - moments.min, moments.max - median].map(
-    (side) => Math.floor(side / step) + 1,
-  );
+function binSample({ values, weights, median, range }: Described, step: number): Lattice {
+  const [below, above] = [median - range.min, range.max - median].map((side) => Math.floor(side / step) + 1);
   const first = -Math.min(below, HALF_WINDOW);
   const size = Math.min(above, HALF_WINDOW) - first + 1;
   const binned = binLinear(values, { start: first * step, step, size, origin: median }, weights);

@@ -21,8 +21,52 @@ export const YY = 5;
 /** Σw² / Σw: the weight that leaving one point out takes away. */
 export const ONE = 6;
 
-/** Merges the points into runs no wider than `width`. With a width of 0, only ties are merged. */
-export function mergeRuns({ x, y, weights }: SortedPoints, width: number): Float64Array {
+/** The sums of one run as it grows, about its first member so that nothing cancels. */
+class Run {
+  x = 0;
+  y = 0;
+  mass = 0;
+  squares = 0;
+  sumX = 0;
+  sumY = 0;
+  xx = 0;
+  xy = 0;
+  yy = 0;
+
+  start(x: number, y: number): void {
+    this.x = x;
+    this.y = y;
+    this.mass = this.squares = this.sumX = this.sumY = this.xx = this.xy = this.yy = 0;
+  }
+
+  add(x: number, y: number, mass: number, one: number): void {
+    const dx = x - this.x;
+    const dy = y - this.y;
+    this.mass += mass;
+    this.squares += mass * one;
+    this.sumX += mass * dx;
+    this.sumY += mass * dy;
+    this.xx += mass * dx * dx;
+    this.xy += mass * dx * dy;
+    this.yy += mass * dy * dy;
+  }
+
+  write(runs: Float64Array, at: number): void {
+    const { mass, sumX, sumY, squares } = this;
+    const meanX = sumX / mass;
+    const meanY = sumY / mass;
+    runs[at + MASS] = mass;
+    runs[at + X] = this.x + meanX;
+    runs[at + Y] = this.y + meanY;
+    runs[at + XX] = this.xx - sumX * meanX;
+    runs[at + XY] = this.xy - sumX * meanY;
+    runs[at + YY] = this.yy - sumY * meanY;
+    runs[at + ONE] = squares === mass * mass ? mass : squares / mass;
+  }
+}
+
+/** Merges the points into runs no wider than `width`. */
+function mergePoints({ x, y, weights }: SortedPoints, width: number): Float64Array {
   const origin = x[x.length >> 1];
   let count = 0;
   for (let i = 0, first = -Infinity; i < x.length; i++) {
@@ -31,42 +75,54 @@ export function mergeRuns({ x, y, weights }: SortedPoints, width: number): Float
     count++;
   }
   const runs = new Float64Array(count * FIELDS);
+  const run = new Run();
   for (let i = 0, at = 0; i < x.length; at += FIELDS) {
-    const firstX = x[i];
-    const firstY = y ? y[i] : 0;
-    let [mass, squares, sumX, sumY, xx, xy, yy] = [0, 0, 0, 0, 0, 0, 0];
-    for (; i < x.length && x[i] - firstX <= width; i++) {
+    const first = x[i];
+    run.start(first - origin, y ? y[i] : 0);
+    for (; i < x.length && x[i] - first <= width; i++) {
       const weight = weights ? weights[i] : 1;
-      const dx = x[i] - firstX;
-      const dy = y ? y[i] - firstY : 0;
-      mass += weight;
-      squares += weight * weight;
-      sumX += weight * dx;
-      sumY += weight * dy;
-      xx += weight * dx * dx;
-      xy += weight * dx * dy;
-      yy += weight * dy * dy;
+      run.add(x[i] - origin, y ? y[i] : 0, weight, weight);
     }
-    runs[at + MASS] = mass;
-    runs[at + X] = firstX - origin + sumX / mass;
-    runs[at + Y] = firstY + sumY / mass;
-    runs[at + XX] = xx - (sumX * sumX) / mass;
-    runs[at + XY] = xy - (sumX * sumY) / mass;
-    runs[at + YY] = yy - (sumY * sumY) / mass;
-    runs[at + ONE] = squares === mass * mass ? mass : squares / mass;
+    run.write(runs, at);
   }
   return runs;
+}
+
+/** Merges narrower runs into runs whose members' means are within `width`. */
+function mergeRuns(fine: Float64Array, width: number): Float64Array {
+  const span = fine[fine.length - FIELDS + X] - fine[X];
+  const runs = new Float64Array(Math.min(fine.length, FIELDS * Math.ceil(span / width + 1)));
+  const run = new Run();
+  let at = 0;
+  for (let from = 0; from < fine.length; at += FIELDS) {
+    run.start(fine[from + X], fine[from + Y]);
+    for (; from < fine.length && fine[from + X] - run.x <= width; from += FIELDS) {
+      run.add(fine[from + X], fine[from + Y], fine[from + MASS], fine[from + ONE]);
+      run.xx += fine[from + XX];
+      run.xy += fine[from + XY];
+      run.yy += fine[from + YY];
+    }
+    run.write(runs, at);
+  }
+  return runs.subarray(0, at);
 }
 
 /** Gives runs narrow enough for a bandwidth, and reuses them while bandwidths stay within a factor of two. */
 export function runsFor(points: SortedPoints, unit: number): (bandwidth: number) => Float64Array {
   // In a small sample single points decide the score, and narrow runs cost little.
-  const fineness = points.x.length > 2000 ? 6 : 40;
-  let last = { width: 0, runs: new Float64Array() as Float64Array };
+  const fineness = Math.min(40, Math.max(3, 20_000 / points.x.length));
+  const none = { width: Infinity, runs: new Float64Array() as Float64Array };
+  let [last, finest] = [none, none];
   return (bandwidth) => {
     // The odd factor keeps evenly spaced points off the edges of runs, where rounding would decide.
     const width = unit * 2 ** Math.floor(Math.log2(bandwidth / unit / fineness)) * 0.9876543;
-    if (width !== last.width) last = { width, runs: mergeRuns(points, width) };
+    if (width === last.width) return last.runs;
+    // The points are read again only to go finer than ever.
+    if (width < finest.width) finest = { width: width / 32, runs: mergePoints(points, width / 32) };
+    last = {
+      width,
+      runs: width === finest.width ? finest.runs : mergeRuns(finest.runs, width - finest.width),
+    };
     return last.runs;
   };
 }
@@ -87,7 +143,11 @@ export function sumAround(
   const scale = 1 / bandwidth;
   let other = at;
   while (other > 0 && (centre - runs[other - FIELDS + X]) * scale < reach) other -= FIELDS;
-  let [s0, s1, s2, t0, t1] = [0, 0, 0, 0, 0];
+  let s0 = 0;
+  let s1 = 0;
+  let s2 = 0;
+  let t0 = 0;
+  let t1 = 0;
   for (; other < runs.length; other += FIELDS) {
     const u = (runs[other + X] - centre) * scale;
     if (u >= reach) break;

@@ -1,6 +1,6 @@
 import { requireFinite, requireRows, toWeights } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
-import { deviationOf, type Moments, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, type Extent, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 
 /** Finite values with positive weights. The arrays may be the caller's own. */
@@ -12,8 +12,7 @@ export interface Sample {
   size: number;
   /** Whether the weights count repeats of each value. */
   counts: boolean;
-  /** Unweighted. */
-  moments: Moments;
+  range: Extent;
 }
 
 /** A sample with the summaries that bandwidth rules start from. */
@@ -25,27 +24,31 @@ export interface Described extends Sample {
 }
 
 /** A sample for each of some equally long columns, without the rows that miss a value or have no weight. */
-export function toSamples(columns: Record<string, Float64Array>, given?: Column, counts = false): Sample[] {
-  let arrays = Object.values(columns);
+export function toSamples(
+  columns: [name: string, values: Float64Array][],
+  given?: Column,
+  counts = false,
+): Sample[] {
+  let arrays = columns.map(([, values]) => values);
   const rowCount = arrays[0].length;
   requireRows({ rowCount });
-  let moments = Object.entries(columns).map(([name, column]) => {
-    const found = momentsOf(column);
+  let ranges = columns.map(([name, column]) => {
+    const found = extentOf(column);
     if (found.min === -Infinity || found.max === Infinity) requireFinite(column, name);
     return found;
   });
   let weights = given && toWeights(given as ArrayLike<number>, rowCount);
-  if (moments.some(({ count }) => count < rowCount) || weights?.includes(0)) {
+  if (ranges.some(({ count }) => count < rowCount) || weights?.includes(0)) {
     const kept = new Uint8Array(rowCount).fill(1);
     for (const column of arrays) dropWhere(kept, column, Number.NaN);
     if (weights) dropWhere(kept, weights, 0);
     arrays = arrays.map((column) => keep(column, kept));
     weights &&= keep(weights, kept);
-    moments = arrays.map(momentsOf);
+    ranges = arrays.map(extentOf);
     requireRows({ rowCount: arrays[0].length });
   }
   const shared = { ...scaleWeights(weights, arrays[0].length, counts), counts };
-  return arrays.map((values, j) => ({ values, moments: moments[j], ...shared }));
+  return arrays.map((values, j) => ({ values, range: ranges[j], ...shared }));
 }
 
 function dropWhere(kept: Uint8Array, column: Float64Array, value: number): void {
@@ -81,15 +84,18 @@ export function describe(sample: Sample): Described {
 }
 
 /** The weighted standard deviation, with denominator size − 1. */
-export function deviationOfSample({ values, weights, size, moments }: Sample): number {
-  const range = moments.max - moments.min;
-  if (!weights || range === 0 || !(size > 1)) return deviationOf(moments);
-  let [mean, squares] = [0, 0];
-  for (let i = 0; i < values.length; i++) mean += weights[i] * ((values[i] - moments.min) / range);
+function deviationOfSample({ values, weights, size, range: { min, max } }: Sample): number {
+  if (!weights || min === max || !(size > 1)) return deviationOf(momentsOf(values));
+  const scale = 1 / Math.max(max - min, 2 ** -1022);
+  let mean = 0;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) mean += weights[i] * ((values[i] - min) * scale);
   mean /= values.length;
-  for (let i = 0; i < values.length; i++)
-    squares += weights[i] * ((values[i] - moments.min) / range - mean) ** 2;
-  return range * Math.sqrt((squares / values.length) * (size / (size - 1)));
+  for (let i = 0; i < values.length; i++) {
+    const deviation = (values[i] - min) * scale - mean;
+    squares += weights[i] * deviation * deviation;
+  }
+  return Math.sqrt((squares / values.length) * (size / (size - 1))) / scale;
 }
 
 /** The lesser of the standard deviation and IQR / `divisor`; the standard deviation if the IQR is zero. */

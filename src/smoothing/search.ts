@@ -1,3 +1,4 @@
+import type { ColumnSpec } from '../core/columns.ts';
 import { minimise } from '../numeric/brent.ts';
 
 /** A bandwidth, and what its user should know about it. */
@@ -6,6 +7,13 @@ export interface Choice {
   /** False if a search ended at the edge of its range, or a rule had to fall back. */
   converged: boolean;
   warnings: string[];
+}
+
+/** What a fitted curve keeps beside the numbers that define it. */
+export interface Provenance {
+  columns: ColumnSpec;
+  converged: boolean;
+  warnings: readonly string[];
 }
 
 export interface Search {
@@ -51,5 +59,5 @@ export function searchBandwidth({ scorer, low, high, enough, distrustFloor }: Se
     return chosen(at(best), `Cross-validation chose the ${end} bandwidth that it tried. Check the curve.`);
   }
   const score = scorer(at(best + 1));
-  return chosen(at(minimise((step) => score(at(step)), best - 1, best + 1, 0.01).at));
+  return chosen(at(minimise((step) => score(at(step)), best - 1, best + 1, 0.02).at));
 }

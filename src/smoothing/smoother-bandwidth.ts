@@ -1,7 +1,7 @@
 import { median } from '../numeric/quantile.ts';
 import { tabulate } from './kernel-table.ts';
 import { kernelFunction, type SmoothingKernel } from './kernels.ts';
-import { fromNeighbours, LocalLine } from './local-line.ts';
+import { LocalLine } from './local-line.ts';
 import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from './runs.ts';
 import { type Choice, chosen, constantChoice, searchBandwidth } from './search.ts';
 import type { ScaledPoints } from './smoother-curve.ts';
@@ -12,7 +12,7 @@ export const SMOOTHER_RULES = ['leave-one-out', 'plug-in'] as const;
 export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 
 /** With fewer runs than this a score is so cheap that the scan always goes on. */
-const CHEAP_RUNS = 1500;
+const CHEAP_RUNS = 750;
 
 /** The bandwidth by a rule: between 0.4 of the usual gap between distinct x, and the range of x. */
 export function chooseSmootherBandwidth(
@@ -60,7 +60,7 @@ class RunFitter {
   constructor(points: ScaledPoints, degree: number, kernel: SmoothingKernel, range: number) {
     this.runsAt = runsFor(points, range);
     this.line = new LocalLine(degree, kernelFunction(kernel), points.noise);
-    this.#table = tabulate(kernel, 1e-8, 4);
+    this.#table = tabulate(kernel, 1e-8, 8);
   }
 
   /** The fit at a run that counts with the mass `own`; `NaN` if nothing is in reach. */
@@ -88,6 +88,14 @@ class RunFitter {
     }
     return sum;
   }
+}
+
+/** A run's y as its neighbours give it: on the line between them, or level with the only one. */
+function fromNeighbours(runs: Float64Array, at: number): number {
+  if (runs.length === FIELDS) return runs[Y];
+  if (at === 0 || at + FIELDS === runs.length) return runs[(at === 0 ? FIELDS : at - FIELDS) + Y];
+  const share = (runs[at + X] - runs[at - FIELDS + X]) / (runs[at + FIELDS + X] - runs[at - FIELDS + X]) || 0;
+  return runs[at - FIELDS + Y] + share * (runs[at + FIELDS + Y] - runs[at - FIELDS + Y]);
 }
 
 /** The share of the weight at each end that the plug-in rule leaves out, since curvature is unreliable there. */
@@ -120,7 +128,11 @@ function plugIn(points: ScaledPoints, fitter: RunFitter, low: number, high: numb
 /** The mean of m″² over the middle of the data, with that middle's range and share of the weight. Lengths are in bandwidths. */
 function curvatureOf(fitter: RunFitter, bandwidth: number, total: number) {
   const runs = fitter.runsAt(bandwidth);
-  let [passed, mass, squares, range, slopeBefore] = [0, 0, 0, 0, 0];
+  let passed = 0;
+  let mass = 0;
+  let squares = 0;
+  let range = 0;
+  let slopeBefore = 0;
   for (let at = 0; at < runs.length; at += FIELDS) {
     fitter.fit(runs, at, runs[at + MASS], bandwidth);
     const { slope } = fitter.line;

@@ -1,7 +1,8 @@
 import { Locator } from '../numeric/locator.ts';
-import { momentsOf } from '../numeric/moments.ts';
+import { extentOf } from '../numeric/moments.ts';
 import { kernelFunction, type SmoothingKernel } from './kernels.ts';
-import { LocalLine, type Noise, noiseOf } from './local-line.ts';
+import { LocalLine } from './local-line.ts';
+import { type Noise, noiseOf } from './noise.ts';
 import { prepareSums, type Sums } from './sums/index.ts';
 
 /** All that defines a smoother. `x` ascends, and the weights' mean is 1. */
@@ -28,7 +29,7 @@ export class ScaledPoints {
   #noise: Noise | undefined;
 
   constructor({ x, y, weights }: Pick<SmootherState, 'x' | 'y' | 'weights'>) {
-    const { min, max } = momentsOf(y);
+    const { min, max } = extentOf(y);
     // The middle of three values is no outlier.
     const centre = [y[0], y[y.length >> 1], y[y.length - 1]].sort((a, b) => a - b)[1];
     const scale = max - min || 1;

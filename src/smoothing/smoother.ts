@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { requireLength } from '../core/checks.ts';
-import type { Column, Data } from '../core/columns.ts';
-import { toVector } from '../core/input.ts';
+import type { Column, ColumnSpec, Data } from '../core/columns.ts';
+import { matchTable, specOf, toNamedVector } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, proportion } from '../core/options.ts';
 import { gather } from '../core/table.ts';
@@ -10,7 +10,7 @@ import { argsort } from '../numeric/sort.ts';
 import { adjusted } from './density-input.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
 import { toSamples } from './sample.ts';
-import { chosen } from './search.ts';
+import { chosen, type Provenance } from './search.ts';
 import { SmootherError } from './smoother-band.ts';
 import { chooseSmootherBandwidth, SMOOTHER_RULES, type SmootherRule } from './smoother-bandwidth.ts';
 import { ScaledPoints, SmootherCurve, type SmootherState } from './smoother-curve.ts';
@@ -62,21 +62,30 @@ export function fitSmoother(
   options: SmootherOptions = {},
 ): SmootherModel {
   const { degree, kernel, bandwidth: rule, ...settings } = parseOptions(smootherOptions, options);
-  const columns = { x: toVector(x, 'x'), y: toVector(y, 'y') };
-  requireLength(columns.y, columns.x.length, 'y');
-  const [{ values, weights }, responses] = toSamples(columns, settings.weights);
+  const { values: inputs, columns } = toNamedVector(x, 'x');
+  const target = toNamedVector(y, 'y');
+  requireLength(target.values, inputs.length, 'y');
+  const [{ values, weights }, responses] = toSamples(
+    [
+      [columns.names[0], inputs],
+      [target.columns.names[0], target.values],
+    ],
+    settings.weights,
+  );
   const { values: sorted, order } = argsort(values);
   const rows = { x: sorted, y: gather(responses.values, order), weights: weights && gather(weights, order) };
   const points = new ScaledPoints(rows);
   const choice =
     typeof rule === 'number' ? chosen(rule) : chooseSmootherBandwidth(points, rule, degree, kernel);
   const bandwidth = adjusted(choice.bandwidth, settings.adjust);
-  return new SmootherModel({ ...rows, degree, kernel, ...choice, bandwidth }, points);
+  return new SmootherModel({ ...rows, columns, degree, kernel, ...choice, bandwidth }, points);
 }
 
 /** A regression curve. Its functions pass missing values through. */
 export class SmootherModel implements Model {
   readonly kind = 'smoother';
+  /** The column of x. If it had a name, a table of points is searched for that name. */
+  readonly columns: ColumnSpec;
   /** The kernel's standard deviation, in the units of x. */
   readonly bandwidth: number;
   readonly degree: 0 | 1;
@@ -91,10 +100,8 @@ export class SmootherModel implements Model {
   #error: SmootherError | undefined;
 
   /** @internal */
-  constructor(
-    state: SmootherState & { converged: boolean; warnings: readonly string[] },
-    points = new ScaledPoints(state),
-  ) {
+  constructor(state: SmootherState & Provenance, points = new ScaledPoints(state)) {
+    this.columns = specOf(state.columns);
     this.bandwidth = state.bandwidth;
     this.degree = state.degree;
     this.kernel = state.kernel;
@@ -110,13 +117,15 @@ export class SmootherModel implements Model {
   predict(at: Column | Data): Float64Array {
     const curve = this.#curve;
     const { centre, scale } = curve.points;
-    return curve.bridge(toVector(at, 'at'), (near) => curve.fit(near)).map((fit) => centre + scale * fit);
+    return curve
+      .bridge(matchTable(at, this.columns).columns[0], (near) => curve.fit(near))
+      .map((fit) => centre + scale * fit);
   }
 
   /** The curve with a pointwise confidence band, which allows for smoothing bias and for noise that varies with x. */
   band(at: Column | Data, options: BandOptions = {}): Band {
     const z = -normalQuantile((1 - parseOptions(bandOptions, options).level) / 2);
-    const points = toVector(at, 'at');
+    const points = matchTable(at, this.columns).columns[0];
     this.#error ??= new SmootherError(this.#curve, this.#state);
     const halfWidths = this.#error.halfWidths(points, z);
     const fit = this.predict(points);
@@ -126,9 +135,9 @@ export class SmootherModel implements Model {
   }
 
   /** @internal */
-  toState(): object {
+  toState(): SmootherState & Provenance {
     const { x, y, weights } = this.#state;
-    const { degree, bandwidth, kernel, converged, warnings } = this;
-    return { x, y, weights, degree, bandwidth, kernel, converged, warnings };
+    const { columns, degree, bandwidth, kernel, converged, warnings } = this;
+    return { columns, x, y, weights, degree, bandwidth, kernel, converged, warnings };
   }
 }

@@ -1,5 +1,6 @@
+import { loadBlock } from '../numeric/simd/blocks.ts';
 import { addPatches, addRows, cubicTaps, gaussianTaps } from '../numeric/simd/generated/surface.ts';
-import { f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
 import type { Interval } from './density-input.ts';
 import { kernelFunction } from './kernels.ts';
 import type { Sample } from './sample.ts';
@@ -16,7 +17,7 @@ export interface Axis {
 const REACH = 5;
 /** Cubic binning onto this many nodes a bandwidth errs by 2.8e-4 of the peak at most, along each axis. */
 const FINENESS = 4;
-const BLOCK = 256;
+const BLOCK = 512;
 
 /**
  * Where the values are deposited along an axis. They are binned onto nodes, which are smoothed afterwards;
@@ -24,17 +25,20 @@ const BLOCK = 256;
  */
 function nodesOf({ sample, bandwidth, extent, size }: Axis) {
   const gap = (extent[1] - extent[0]) / (size - 1);
-  const first = Math.max(sample.moments.min - extent[0], -REACH * bandwidth);
-  const last = Math.min(sample.moments.max - extent[0], extent[1] - extent[0] + REACH * bandwidth);
+  const first = Math.max(sample.range.min - extent[0], -REACH * bandwidth);
+  const last = Math.min(sample.range.max - extent[0], extent[1] - extent[0] + REACH * bandwidth);
   const step = bandwidth / FINENESS;
   const count = Math.max(0, Math.ceil((last - first) / step)) + 6;
   if (count <= Math.max(600, 4.2 * size))
     return { direct: false, start: first - 1.5 * step, step, count, taps: 4, gap };
-  const taps = 2 * Math.ceil((REACH * bandwidth) / gap);
+  const taps = 4 * Math.ceil((REACH * bandwidth) / gap / 2);
   return { direct: true, start: -taps * gap, step: gap, count: size + 2 * taps, taps, gap };
 }
 
 type Nodes = ReturnType<typeof nodesOf>;
+
+const axisSlot = ({ extent }: Axis, { start, step, count }: Nodes) =>
+  copyOf([extent[0], start, 1 / step, count, 0, 0, 0, 0]);
 
 /** The Gaussian density at the grid's points, with x varying fastest. */
 export function surface(across: Axis, up: Axis): Float64Array {
@@ -43,6 +47,8 @@ export function surface(across: Axis, up: Axis): Float64Array {
   const layout = {
     block: f64s(BLOCK),
     shares: f64s(BLOCK),
+    xAxis: axisSlot(across, xNodes),
+    yAxis: axisSlot(up, yNodes),
     xFirsts: i32s(BLOCK),
     yFirsts: i32s(BLOCK),
     xTaps: f64s(BLOCK * xNodes.taps),
@@ -53,43 +59,59 @@ export function surface(across: Axis, up: Axis): Float64Array {
     factors: f64s(2 * REACH * FINENESS + 2),
   };
   return withWorkspace(layout, (arrays) => {
-    const { block, shares, xFirsts, yFirsts, xTaps, yTaps, plane, turned } = arrays;
-    const findTaps = (axis: Axis, nodes: Nodes, from: number, firsts: Int32Array, taps: Float64Array) => {
-      const { direct, start, step, count } = nodes;
-      block.set(axis.sample.values.subarray(from, from + BLOCK));
-      if (!direct) cubicTaps(block, BLOCK, axis.extent[0], start, 1 / step, count, firsts, taps);
-      else
-        gaussianTaps(
-          block,
-          BLOCK,
-          axis.extent[0],
-          start,
-          1 / step,
-          count,
-          firsts,
-          taps,
-          nodes.taps,
-          step / axis.bandwidth,
-        );
-    };
+    const { block, shares, xAxis, yAxis, xFirsts, yFirsts, xTaps, yTaps, plane, turned } = arrays;
+    const tapFinder =
+      (
+        { sample, bandwidth }: Axis,
+        nodes: Nodes,
+        axis: Float64Array,
+        firsts: Int32Array,
+        taps: Float64Array,
+      ) =>
+      (from: number) => {
+        const count = loadBlock(block, sample.values, from);
+        if (nodes.direct)
+          gaussianTaps(
+            block,
+            Math.min(count, values.length - from),
+            axis,
+            firsts,
+            taps,
+            nodes.taps,
+            nodes.step / bandwidth,
+          );
+        else cubicTaps(block, count, axis, firsts, taps);
+      };
+    const finders = [
+      tapFinder(across, xNodes, xAxis, xFirsts, xTaps),
+      tapFinder(up, yNodes, yAxis, yFirsts, yTaps),
+    ];
     shares.fill(1);
     for (let from = 0; from < values.length; from += BLOCK) {
-      findTaps(across, xNodes, from, xFirsts, xTaps);
-      findTaps(up, yNodes, from, yFirsts, yTaps);
-      if (weights) shares.set(weights.subarray(from, from + BLOCK));
+      for (const findTaps of finders) findTaps(from);
+      if (weights) loadBlock(shares, weights, from);
       const count = Math.min(BLOCK, values.length - from);
-      addPatches(
-        plane,
-        xNodes.count,
-        shares,
-        count,
-        xFirsts,
-        xTaps,
-        xNodes.taps,
-        yFirsts,
-        yTaps,
-        yNodes.taps,
-      );
+      for (let j = 0; j < yNodes.taps; j += 4) {
+        for (let i = 0; i < xNodes.taps; i += 4) {
+          const [corner, xTile, yTile] = [
+            plane.subarray(j * xNodes.count + i),
+            xTaps.subarray(i),
+            yTaps.subarray(j),
+          ];
+          addPatches(
+            corner,
+            xNodes.count,
+            shares,
+            count,
+            xFirsts,
+            xTile,
+            xNodes.taps,
+            yFirsts,
+            yTile,
+            yNodes.taps,
+          );
+        }
+      }
     }
     smoothAndTurn(plane, xNodes.count, up, yNodes, arrays, turned);
     const density = new Float64Array(across.size * up.size);

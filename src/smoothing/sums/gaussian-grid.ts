@@ -1,8 +1,11 @@
 import { Locator } from '../../numeric/locator.ts';
-import { momentsOf } from '../../numeric/moments.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { translate } from '../../numeric/simd/generated/series.ts';
+import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Cells, gatherCells } from './cells.ts';
 import { runningTotals } from './distinct.ts';
-import { addGroup, JET_SIZE, MAX_RADIUS, ORDERS, type Slots } from './hermite.ts';
+import { edgeSources } from './edges.ts';
+import { addGroup, fillFunctions, JET_SIZE, MAX_RADIUS, ORDERS, type Slots } from './hermite.ts';
 import type { Weights } from './terms.ts';
 
 // By Cramér's bound on Hermite functions, expanding cells errs by at most 5e-17 √(total × local), where
@@ -11,9 +14,8 @@ import type { Weights } from './terms.ts';
 const LEAST_SHARE = 1e-10;
 const REACH = 10.3;
 /** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
-const CROWDED = 5;
+const CROWDED = 1.5;
 
-const FULL_JET: Slots = { first: 0, end: JET_SIZE };
 const RECIPROCALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / k);
 
 /** The fast Gauss transform on occupied cells. It needs no sort, but serves only points near enough the data. */
@@ -24,22 +26,25 @@ export class GaussianGrid {
   readonly #locator: Locator;
   readonly #coefficients: Float64Array;
   readonly #magnitudes: Float64Array;
+  readonly #masses: Float64Array;
   readonly #weightBelow: Float64Array;
   readonly #least: number;
   /** For each cell: its Taylor series, `null` if it gets none, or `undefined` if it has not been needed. */
   readonly #series: (Float64Array | null | undefined)[];
+  /** The jet of a unit source at each whole number of cells within reach. */
+  #table: Float64Array | undefined;
 
   /** Gives `undefined` where cells would not pay: when few sources share one, or keys would not be exact. */
   static build(x: Float64Array, weights: Weights, bandwidth: number): GaussianGrid | undefined {
     // With a three-bit width, every cell's edge is a representable number.
     const unit = 2 ** Math.floor(Math.log2(2 * MAX_RADIUS * bandwidth) - 2);
     const width = unit * Math.floor((2 * MAX_RADIUS * bandwidth) / unit);
-    const { min, max } = momentsOf(x);
+    const { min, max } = extentOf(x);
     if (!(Math.max(-min, max) / width < 2 ** 48 && width > 1e-300) || x.length < 16) return undefined;
     const capacity = Math.ceil(Math.min(x.length / 3, (max - min) / width + 2));
     const cells = gatherCells(x, weights, width, ORDERS, capacity);
     if (!cells) return undefined;
-    const signed = weights && momentsOf(weights).min < 0;
+    const signed = weights && extentOf(weights).min < 0;
     const magnitudes = signed ? gatherCells(x, weights.map(Math.abs), width, 8, capacity) : cells;
     return new GaussianGrid(cells, massesOf(magnitudes as Cells), x.length, bandwidth);
   }
@@ -51,11 +56,13 @@ export class GaussianGrid {
     this.#keys = cells.keys;
     this.#locator = new Locator(cells.keys);
     this.#magnitudes = magnitudes;
-    this.#weightBelow = runningTotals(massesOf(cells));
+    this.#masses = massesOf(cells);
+    this.#weightBelow = runningTotals(this.#masses);
     this.#least = LEAST_SHARE * total;
-    this.#series = Array.from(magnitudes, (mass) =>
-      mass * sourceCount >= CROWDED * total ? undefined : null,
-    );
+    this.#series = new Array(magnitudes.length);
+    for (let cell = 0; cell < magnitudes.length; cell++) {
+      if (magnitudes[cell] * sourceCount < CROWDED * total) this.#series[cell] = null;
+    }
     this.#coefficients = cells.moments;
     for (let n = 1, factor = 1; n < ORDERS; n++) {
       factor *= -cells.width / bandwidth / n;
@@ -78,14 +85,43 @@ export class GaussianGrid {
     return true;
   }
 
+  /** Whether the cell of `t`, or one beside it, is all but empty. So it is wherever {@link evaluate} fails. */
+  nearGap(t: number): boolean {
+    const key = Math.floor(t / this.#width);
+    const cell = this.#locator.countUpTo(key) - 1;
+    const occupied = this.#keys[cell - 1] === key - 1 && this.#keys[cell + 1] === key + 1;
+    return !(occupied && this.#solid(cell - 1) && this.#solid(cell) && this.#solid(cell + 1));
+  }
+
+  /** Fewer sources that give the same sums at points near a gap, if none feels a source `depth` bandwidths farther in. */
+  edgesOf(x: Float64Array, weights: Weights, depth: number) {
+    const cells = { width: this.#width, keys: this.#keys, masses: this.#masses, solid: this.#solid };
+    return edgeSources(x, weights, cells, Math.ceil((depth * this.#bandwidth) / this.#width) + 2);
+  }
+
+  readonly #solid = (cell: number) => this.#magnitudes[cell] > 2 * this.#least;
+
   #seriesOf(cell: number): Float64Array | null {
-    let series = this.#series[cell];
-    if (series === undefined) {
-      series = new Float64Array(JET_SIZE);
-      if (!this.#addCells((this.#keys[cell] + 0.5) * this.#width, series, FULL_JET)) series = null;
-      this.#series[cell] = series;
-    }
-    return series;
+    if (this.#series[cell] === undefined) this.#series[cell] = this.#translate(this.#keys[cell]);
+    return this.#series[cell];
+  }
+
+  #translate(key: number): Float64Array {
+    const step = this.#width / this.#bandwidth;
+    const reach = Math.floor(REACH / step);
+    const [from, to] = [this.#locator.countUpTo(key - reach - 1), this.#locator.countUpTo(key + reach)];
+    this.#table ??= tabulateJets(step, reach);
+    const layout = {
+      keys: copyOf(this.#keys.subarray(from, to)),
+      coefficients: copyOf(this.#coefficients.subarray(from * ORDERS, to * ORDERS)),
+      table: copyOf(this.#table),
+      series: f64s(JET_SIZE, 'unfilled'),
+    };
+    return withWorkspace(layout, ({ keys, coefficients, table, series }) => {
+      translate(keys, coefficients, to - from, ORDERS, key, table, reach, series, JET_SIZE);
+      series[0] += this.#weightBelow[from];
+      return series.slice();
+    });
   }
 
   #addCells(t: number, jet: Float64Array, slots: Slots): boolean {
@@ -103,6 +139,16 @@ export class GaussianGrid {
     }
     return local > this.#least;
   }
+}
+
+function tabulateJets(step: number, reach: number): Float64Array {
+  const length = JET_SIZE + ORDERS;
+  const table = new Float64Array((2 * reach + 1) * length);
+  for (let offset = -reach; offset <= reach; offset++) {
+    const u = offset * step;
+    fillFunctions(table.subarray((offset + reach) * length), 0, length, u, Math.exp(-0.5 * u * u));
+  }
+  return table;
 }
 
 function massesOf({ keys, moments }: Cells): Float64Array {

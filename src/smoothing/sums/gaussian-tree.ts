@@ -1,6 +1,7 @@
 import { Locator } from '../../numeric/locator.ts';
 import { type Distinct, runningTotals } from './distinct.ts';
 import { addGroup, MAX_RADIUS, ORDERS, type Slots } from './hermite.ts';
+import type { Weights } from './terms.ts';
 
 /** Runs of up to this many sources are summed directly. */
 const LEAF = 8;
@@ -8,6 +9,18 @@ const LEAF = 8;
 const MAX_SPREAD = 1.4;
 /** Past this many bandwidths, the nearest source decides the logarithm to every digit. */
 const FARTHEST = 1e8;
+
+/** Sources whose u² exceeds the nearest's by this much add less than 1e-12 of its term, all together. */
+export function marginOf(weights: Weights, count: number): number {
+  let total = weights ? 0 : count;
+  let least = weights ? Infinity : 1;
+  for (let i = 0; weights && i < count; i++) {
+    const magnitude = Math.abs(weights[i]);
+    total += magnitude;
+    if (magnitude < least && magnitude > 0) least = magnitude;
+  }
+  return 2 * (Math.log(total) - Math.log(least) - Math.log(1e-12));
+}
 
 /**
  * Gaussian sums with relative accuracy at any distance. The sorted sources are halved until a run is short,
@@ -20,22 +33,16 @@ export class GaussianTree {
   readonly #bandwidth: number;
   readonly #locator: Locator;
   readonly #weightBelow: Float64Array;
-  /** Sources whose u² exceeds the nearest's by this much add less than 1e-12 of its term, all together. */
   readonly #margin: number;
   /** Expansions made so far, by node: the root is 1, and node n has the halves 2n and 2n + 1. */
   readonly #expansions = new Map<number, Float64Array>();
 
   constructor(sources: Distinct, bandwidth: number) {
-    let [total, least] = [0, Infinity];
-    for (const weight of sources.weights) {
-      total += Math.abs(weight);
-      least = Math.min(least, Math.abs(weight));
-    }
     this.#sources = sources;
     this.#bandwidth = bandwidth;
     this.#locator = new Locator(sources.values);
     this.#weightBelow = runningTotals(sources.weights);
-    this.#margin = 2 * (Math.log(total) - Math.log(least) - Math.log(1e-12));
+    this.#margin = marginOf(sources.weights, sources.values.length);
   }
 
   /**

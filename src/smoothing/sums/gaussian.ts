@@ -1,6 +1,6 @@
 import { distinctSources } from './distinct.ts';
 import { GaussianGrid } from './gaussian-grid.ts';
-import { GaussianTree } from './gaussian-tree.ts';
+import { GaussianTree, marginOf } from './gaussian-tree.ts';
 import { addGroup, factorsOf, JET_SIZE, type Slots } from './hermite.ts';
 import type { Term, Weights } from './terms.ts';
 
@@ -15,6 +15,7 @@ export class GaussianSums {
   readonly #bandwidth: number;
   #grid: GaussianGrid | null | undefined;
   #tree: GaussianTree | undefined;
+  #edgeTree: GaussianTree | undefined;
 
   constructor(x: Float64Array, weights: Weights, bandwidth: number) {
     this.#x = x;
@@ -43,7 +44,7 @@ export class GaussianSums {
         !grid?.evaluate(t, jet, slots) ||
         Math.abs(jet[1] + tied * atZero[1]) < LEAST_REMAINDER * Math.abs(tied)
       ) {
-        const tree = this.#getTree();
+        const tree = this.#treeFor(t);
         tree.evaluate(t, jet, slots, leaveOneOut, false);
         tied += tree.tied;
       }
@@ -65,7 +66,7 @@ export class GaussianSums {
       if (Number.isNaN(t)) return t;
       const scale = grid?.evaluate(t, jet, VALUE_SLOT)
         ? 0
-        : this.#getTree().evaluate(t, jet, VALUE_SLOT, false, true);
+        : this.#treeFor(t).evaluate(t, jet, VALUE_SLOT, false, true);
       return Math.log(jet[1]) - scale;
     });
   }
@@ -76,8 +77,17 @@ export class GaussianSums {
     return this.#grid;
   }
 
-  #getTree(): GaussianTree {
-    this.#tree ??= new GaussianTree(distinctSources(this.#x, this.#weights), this.#bandwidth);
-    return this.#tree;
+  /** Points near a gap, which are nearly all that the grid fails, need no sort of the sources far from one. */
+  #treeFor(t: number): GaussianTree {
+    const grid = this.#getGrid();
+    if (!grid?.nearGap(t)) {
+      this.#tree ??= new GaussianTree(distinctSources(this.#x, this.#weights), this.#bandwidth);
+      return this.#tree;
+    }
+    if (!this.#edgeTree) {
+      const edges = grid.edgesOf(this.#x, this.#weights, Math.sqrt(marginOf(this.#weights, this.#x.length)));
+      this.#edgeTree = new GaussianTree(distinctSources(edges.values, edges.weights), this.#bandwidth);
+    }
+    return this.#edgeTree;
   }
 }

@@ -8,7 +8,7 @@ export const ORDERS = 16;
 /** A group's sources lie within this many bandwidths of its centre. */
 export const MAX_RADIUS = 0.25;
 /** Slots of a full jet, which is a Taylor series that serves points up to MAX_RADIUS away. */
-export const JET_SIZE = 19;
+export const JET_SIZE = 20;
 
 const NORMALISER = 1 / Math.sqrt(2 * Math.PI);
 const functions = new Float64Array(JET_SIZE + ORDERS);
@@ -32,19 +32,30 @@ export function addGroup(
   at: number,
   orders: number,
 ): void {
-  if (first === 0) functions[0] = normalCdf(u);
-  let previous = 0;
-  let current = height * NORMALISER;
-  for (let k = 0; k < end + orders - 2; k++) {
-    functions[k + 1] = current;
-    const next = -u * current - k * previous;
-    previous = current;
-    current = next;
-  }
+  fillFunctions(functions, first, end + orders - 1, u, height);
   for (let slot = first; slot < end; slot++) {
     let sum = 0;
     for (let n = 0; n < orders; n++) sum += coefficients[at + n] * functions[slot + n];
     jet[slot] += sum;
+  }
+}
+
+/** Writes the jet of one unit source, from slot `first` up to `end`. */
+export function fillFunctions(
+  jet: Float64Array,
+  first: number,
+  end: number,
+  u: number,
+  height: number,
+): void {
+  if (first === 0) jet[0] = normalCdf(u);
+  let previous = 0;
+  let current = height * NORMALISER;
+  for (let k = 0; k < end - 1; k++) {
+    jet[k + 1] = current;
+    const next = -u * current - k * previous;
+    previous = current;
+    current = next;
   }
 }
 

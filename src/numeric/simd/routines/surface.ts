@@ -1,43 +1,54 @@
-import { F64s, getF64, getI32, getPair, I32s, mulAdd, setI32, setPair } from './shared/arrays';
+import {
+  F64s,
+  getF64,
+  getI32,
+  getPair,
+  getSplat,
+  I32s,
+  mulAdd,
+  setF64,
+  setI32,
+  setPair,
+} from './shared/arrays';
 import { exp } from './shared/exp';
 
-// A value's "taps" are what it adds to consecutive nodes of an axis, from its first node on. A value whose
-// taps would leave the nodes has the first node −1.
-
-function firstNode(node: f64, last: i32): i32 {
-  return node >= 0 && node <= (last as f64) ? (node as i32) : -1;
-}
+// A value's "taps" are what it adds to consecutive nodes of an axis, from its first node on. An `axis` is the
+// origin, the start, the nodes in one unit and the number of nodes, then four spare places. Values beyond
+// the nodes are moved to their ends, which must be out of every point's reach.
 
 /** Four taps for each of an even number of values: the cubic Lagrange weights, which keep three moments. */
-export function cubicTaps(
-  values: F64s,
-  count: i32,
-  origin: f64,
-  start: f64,
-  perUnit: f64,
-  nodes: i32,
-  firsts: I32s,
-  taps: F64s,
-): void {
-  const one = f64x2.splat(1);
+export function cubicTaps(values: F64s, count: i32, axis: F64s, firsts: I32s, taps: F64s): void {
+  setF64(axis, 4, getF64(axis, 3) - 3);
+  setF64(axis, 5, 1);
+  setF64(axis, 6, -1.0 / 6);
+  // Adding this to a small whole number leaves that number less one in the low bits.
+  setF64(axis, 7, 4503599627370495.0);
+  const origin = getSplat(axis, 0);
+  const start = getSplat(axis, 1);
+  const perUnit = getSplat(axis, 2);
+  const last = getSplat(axis, 4);
+  const one = getSplat(axis, 5);
+  const sixth = getSplat(axis, 6);
+  const toFirst = getSplat(axis, 7);
   for (let i = 0; i < count; i += 2) {
-    const offset = f64x2.sub(f64x2.sub(getPair(values, i), f64x2.splat(origin)), f64x2.splat(start));
-    const position = f64x2.mul(offset, f64x2.splat(perUnit));
+    const raw = f64x2.mul(f64x2.sub(f64x2.sub(getPair(values, i), origin), start), perUnit);
+    const position = f64x2.pmax(one, f64x2.pmin(last, raw));
     const whole = f64x2.floor(position);
-    setI32(firsts, i, firstNode(f64x2.extract_lane(whole, 0) - 1, nodes - 4));
-    setI32(firsts, i + 1, firstNode(f64x2.extract_lane(whole, 1) - 1, nodes - 4));
+    const first = f64x2.add(whole, toFirst);
+    v128.store64_lane(firsts + ((i as usize) << 2), i32x4.shuffle(first, first, 0, 2, 0, 2), 0);
     const t = f64x2.sub(position, whole);
     const s = f64x2.sub(one, t);
-    const outer = f64x2.mul(f64x2.mul(t, s), f64x2.splat(-1.0 / 6));
-    const inner = f64x2.mul(f64x2.mul(f64x2.add(one, t), f64x2.add(one, s)), f64x2.splat(0.5));
-    const a = f64x2.mul(outer, f64x2.add(one, s));
-    const b = f64x2.mul(inner, s);
-    const c = f64x2.mul(inner, t);
-    const d = f64x2.mul(outer, f64x2.add(one, t));
-    setPair(taps, 4 * i, f64x2.shuffle(a, b, 0, 2));
-    setPair(taps, 4 * i + 2, f64x2.shuffle(c, d, 0, 2));
-    setPair(taps, 4 * i + 4, f64x2.shuffle(a, b, 1, 3));
-    setPair(taps, 4 * i + 6, f64x2.shuffle(c, d, 1, 3));
+    const outer = f64x2.mul(f64x2.mul(t, s), sixth);
+    const a = mulAdd(outer, s, outer);
+    const d = mulAdd(outer, t, outer);
+    // The inner two follow, since the taps add up to 1 and have the mean t.
+    const c = f64x2.sub(f64x2.add(t, a), f64x2.add(d, d));
+    const b = f64x2.sub(f64x2.add(s, d), f64x2.add(a, a));
+    const at = taps + ((i as usize) << 5);
+    v128.store(at, f64x2.shuffle(a, b, 0, 2));
+    v128.store(at, f64x2.shuffle(c, d, 0, 2), 16);
+    v128.store(at, f64x2.shuffle(a, b, 1, 3), 32);
+    v128.store(at, f64x2.shuffle(c, d, 1, 3), 48);
   }
 }
 
@@ -45,19 +56,17 @@ export function cubicTaps(
 export function gaussianTaps(
   values: F64s,
   count: i32,
-  origin: f64,
-  start: f64,
-  perUnit: f64,
-  nodes: i32,
+  axis: F64s,
   firsts: I32s,
   taps: F64s,
   width: i32,
   gap: f64,
 ): void {
+  const last = getF64(axis, 3) - width;
   for (let i = 0; i < count; i++) {
-    const position = (getF64(values, i) - origin - start) * perUnit;
-    const first = floor(position) + 1 - (width >> 1);
-    setI32(firsts, i, firstNode(first, nodes - width));
+    const position = (getF64(values, i) - getF64(axis, 0) - getF64(axis, 1)) * getF64(axis, 2);
+    const first = max(0, min(last, floor(position) + 1 - (width >> 1)));
+    setI32(firsts, i, first as i32);
     for (let k = 0; k < width; k += 2) {
       const u = f64x2.mul(f64x2.add(f64x2.splat(first + k - position), f64x2(0, 1)), f64x2.splat(gap));
       // Held above e^−150, so that products of taps never turn into slow subnormal numbers.
@@ -68,7 +77,17 @@ export function gaussianTaps(
   }
 }
 
-/** Adds each point's weight × its x taps × its y taps to a plane whose rows are `stride` long. */
+function addToRow(row: usize, left: v128, right: v128, height: v128): void {
+  const first = mulAdd(left, height, v128.load(row));
+  const second = mulAdd(right, height, v128.load(row, 16));
+  v128.store(row, first);
+  v128.store(row, second, 16);
+}
+
+/**
+ * Adds each point's weight × four of its x taps × four of its y taps to a plane whose rows are `stride` long.
+ * A point has `xWidth` and `yWidth` taps in all.
+ */
 export function addPatches(
   plane: F64s,
   stride: i32,
@@ -81,23 +100,22 @@ export function addPatches(
   yTaps: F64s,
   yWidth: i32,
 ): void {
+  const rowBytes = (stride as usize) << 3;
   for (let i = 0; i < count; i++) {
-    const column = getI32(xFirsts, i);
-    const row = getI32(yFirsts, i);
-    if ((column | row) < 0) continue;
-    const weight = f64x2.splat(getF64(weights, i));
-    for (let k = 0; k < xWidth; k += 2) {
-      const pair = f64x2.mul(getPair(xTaps, i * xWidth + k), weight);
-      for (let j = 0, at = row * stride + column + k; j < yWidth; j += 2, at += 2 * stride) {
-        const heights = getPair(yTaps, i * yWidth + j);
-        setPair(plane, at, mulAdd(pair, f64x2.shuffle(heights, heights, 0, 0), getPair(plane, at)));
-        setPair(
-          plane,
-          at + stride,
-          mulAdd(pair, f64x2.shuffle(heights, heights, 1, 1), getPair(plane, at + stride)),
-        );
-      }
-    }
+    const corner = plane + (((getI32(yFirsts, i) * stride + getI32(xFirsts, i)) as usize) << 3);
+    const weight = getSplat(weights, i);
+    const left = f64x2.mul(v128.load(xTaps), weight);
+    const right = f64x2.mul(v128.load(xTaps, 16), weight);
+    const a = v128.load64_splat(yTaps);
+    const b = v128.load64_splat(yTaps, 8);
+    const c = v128.load64_splat(yTaps, 16);
+    const d = v128.load64_splat(yTaps, 24);
+    addToRow(corner, left, right, a);
+    addToRow(corner + rowBytes, left, right, b);
+    addToRow(corner + 2 * rowBytes, left, right, c);
+    addToRow(corner + 3 * rowBytes, left, right, d);
+    xTaps += (xWidth as usize) << 3;
+    yTaps += (yWidth as usize) << 3;
   }
 }
 
@@ -105,7 +123,7 @@ export function addPatches(
 export function addRows(rows: F64s, width: i32, factors: F64s, count: i32, sum: F64s): void {
   memory.fill(sum, 0, (width as usize) << 3);
   for (let k = 0; k < count; k++) {
-    const factor = f64x2.splat(getF64(factors, k));
+    const factor = getSplat(factors, k);
     for (let i = 0; i < width; i += 2)
       setPair(sum, i, mulAdd(getPair(rows, k * width + i), factor, getPair(sum, i)));
   }

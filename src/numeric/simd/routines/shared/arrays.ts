@@ -25,6 +25,11 @@ export function getPair(array: F64s, index: i32): v128 {
   return v128.load(array + ((index as usize) << 3));
 }
 
+/** The value at `index` in both lanes. V8 keeps this out of a loop, where it would repeat an `f64x2.splat`. */
+export function getSplat(array: F64s, index: i32): v128 {
+  return v128.load64_splat(array + ((index as usize) << 3));
+}
+
 export function setPair(array: F64s, index: i32, pair: v128): void {
   v128.store(array + ((index as usize) << 3), pair);
 }

@@ -1,0 +1,82 @@
+import { contours } from 'd3-contour';
+import { describe, expect, it } from 'vitest';
+import { directDensity2d } from '../../test/oracles/smoothing.ts';
+import { expectClose, expectRefusal } from '../../test/support/expect.ts';
+import { samples } from '../../test/support/samples.ts';
+import { fitDensity } from './density.ts';
+import { densityGrid } from './density-grid.ts';
+import { densityGrid2d } from './density-grid-2d.ts';
+import { polyExp } from './kernels.ts';
+
+function expectNearExact(x, options, placing = {}) {
+  const grid = densityGrid(x, { ...options, ...placing });
+  const model = fitDensity(x, options);
+  expect(grid.bandwidth).toBe(model.bandwidth);
+  const peak = Math.max(...model.pdf(grid.x), ...model.pdf(x.slice(0, 100)));
+  expectClose(grid.density, model.pdf(grid.x), { absolute: 1e-3 * peak });
+}
+
+describe('densityGrid', () => {
+  it.each(Object.keys(samples))('is within 1e-3 of the exact peak on %s data', (kind) => {
+    for (const x of [samples[kind](40), samples[kind](8000)]) {
+      for (const kernel of ['gaussian', polyExp(0), polyExp(1), polyExp(4)]) expectNearExact(x, { kernel });
+      expectNearExact(x, { weights: samples.logNormal(x.length, 2), adjust: 3 }, { size: 50 });
+    }
+  });
+
+  it('reflects at bounds, and counts the values outside its extent', () => {
+    const x = samples.mostlyZeros(3000);
+    expectNearExact(x, { bounds: [0, null] });
+    expectNearExact(x, { bounds: [0, 1], bandwidth: 0.8 }, { extent: [-1, 2] });
+    expectNearExact(x, { bandwidth: 0.1 }, { extent: [0.1, 0.2] });
+    expect(densityGrid(x, { extent: [50, 60] }).density.some(Boolean)).toBe(false);
+  });
+
+  it('is not inflated when it is coarse, and says that it is', () => {
+    const grid = densityGrid([0, 1, 2, 3, 4, 1e6], { bandwidth: 1, extent: [2, 1e6] });
+    expectClose(grid.density[0], 0.1651442771, { absolute: 1e-4 });
+    expect(grid).toMatchObject({ coarse: true, warnings: [expect.stringMatching(/coarse/)] });
+  });
+});
+
+describe('densityGrid2d', () => {
+  function expectNearDirect(x, y, options) {
+    const grid = densityGrid2d(x, y, { size: [31, 24], ...options });
+    const direct = (s, t) => directDensity2d(x, y, options.weights, grid.bandwidth, s, t);
+    const expected = grid.density.map((_, at) => direct(grid.x[at % 31], grid.y[Math.floor(at / 31)]));
+    expectClose(grid.density, expected, { absolute: 1e-3 * Math.max(...expected, direct(x[0], y[0])) });
+  }
+
+  it.each(Object.keys(samples))('is within 1e-3 of the exact peak on %s data', (kind) => {
+    const [x, y] = [samples[kind](101), samples.normal(101, 2)];
+    expectNearDirect(x, y, {});
+    expectNearDirect(y, x, { weights: samples.logNormal(101, 3) });
+  });
+
+  it('counts the points outside its extent, at any coarseness', () => {
+    const [x, y] = [samples.cauchy(600), samples.cauchy(600, 2)];
+    for (const [bandwidth, reach] of [
+      [0.5, 1],
+      [0.3, 30],
+      [[2, 0.3], 24],
+    ]) {
+      expectNearDirect(x, y, {
+        bandwidth,
+        extent: [
+          [-reach, reach],
+          [0, 2 * reach],
+        ],
+      });
+    }
+  });
+
+  it('drops into d3-contour', () => {
+    const grid = densityGrid2d([0, 10], [0, 3], { bandwidth: 1, size: [60, 40] });
+    const [{ coordinates }] = contours().size(grid.size).thresholds([0.04])(grid.density);
+    expect(coordinates).toHaveLength(2);
+  });
+
+  it('refuses columns of unequal length', () => {
+    expectRefusal(() => densityGrid2d([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
+  });
+});

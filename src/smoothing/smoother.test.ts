@@ -1,0 +1,99 @@
+import { describe, expect, it } from 'vitest';
+import { directFit } from '../../test/oracles/smoothing.ts';
+import { expectClose, expectRefusal } from '../../test/support/expect.ts';
+import { samples } from '../../test/support/samples.ts';
+import { createRandom } from '../core/random.ts';
+import { minimise } from '../numeric/brent.ts';
+import { evenPoints } from './grid-axis.ts';
+import { polyExp } from './kernels.ts';
+import { fitSmoother } from './smoother.ts';
+import { SMOOTHER_RULES } from './smoother-bandwidth.ts';
+import { MOMENTS } from './smoother-curve.ts';
+import { prepareSums } from './sums/index.ts';
+
+function noisy(count, curve = Math.sin, noise = 0.3, seed = 1) {
+  const random = createRandom(seed);
+  const x = new Float64Array(count).map(() => 10 * random.uniform());
+  return [x, x.map((value) => curve(value) + noise * random.normal())];
+}
+
+const at = evenPoints([0, 10], 41);
+const distance = (fit, curve) =>
+  Math.sqrt(fit.reduce((sum, y, i) => sum + (y - curve(at[i])) ** 2, 0) / at.length);
+
+describe.each([0, 1])('degree %i', (degree) => {
+  it.each([
+    ['Gaussian', 'gaussian'],
+    ['order 2', polyExp(2)],
+  ])('matches direct fits with the %s kernel', (_name, kernel) => {
+    const [x, y] = noisy(300);
+    const options = { degree, kernel, bandwidth: 0.4, weights: samples.logNormal(300).map(Math.sqrt) };
+    const expected = at.map((t) => directFit(x, y, options, t));
+    expectClose(fitSmoother(x, y, options).predict(at), expected, { absolute: 1e-9 });
+  });
+
+  it('gives the means of tied x at a tiny bandwidth', () => {
+    const model = fitSmoother([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6], { degree, bandwidth: 1e-6 });
+    expectClose(model.predict([0, 1, 0.5, -9, 9]), [2, 5, 3.5, 2, 5], { absolute: 1e-9 });
+  });
+
+  it.each([200, 8000])('finds the optimum of the exact leave-one-out score of %i points', (count) => {
+    const [x, y] = noisy(count);
+    const score = (bandwidth) => {
+      const [[s0, s1, s2], [t0, t1]] = prepareSums(x, [undefined, y], 'gaussian', bandwidth).atSources(
+        MOMENTS,
+        true,
+      );
+      const fit = (i) =>
+        degree ? (s2[i] * t0[i] - s1[i] * t1[i]) / (s0[i] * s2[i] - s1[i] ** 2) : t0[i] / s0[i];
+      return y.reduce((sum, value, i) => sum + (value - fit(i)) ** 2, 0);
+    };
+    const found = fitSmoother(x, y, { degree }).bandwidth;
+    expectClose(found, minimise(score, found / 1.5, found * 1.5, found / 100).at, { relative: 0.04 });
+  });
+});
+
+describe.each(SMOOTHER_RULES)('the %s rule', (bandwidth) => {
+  it('follows slow and fast curves', () => {
+    for (const [curve, allowed] of [
+      [Math.sin, 0.05],
+      [(x) => Math.sin(12 * x), 0.13],
+    ]) {
+      expect(distance(fitSmoother(...noisy(4000, curve), { bandwidth }).predict(at), curve)).toBeLessThan(
+        allowed,
+      );
+    }
+  });
+
+  it('gives back a straight line, and flags the edge of its range', () => {
+    const line = (x) => 3 * x - 2;
+    const model = fitSmoother(...noisy(50, line, 0), { bandwidth });
+    expectClose(model.predict(at), at.map(line), { absolute: 1e-6 });
+    if (bandwidth === 'leave-one-out') expect(model.warnings).toEqual([expect.stringMatching(/widest/)]);
+  });
+
+  it.each(Object.keys(samples))('stays near the range of y on %s x', (kind) => {
+    const x = samples[kind](300);
+    const model = fitSmoother(x, samples.normal(300, 9), { bandwidth });
+    const { fit, lower, upper } = model.band([...evenPoints(model.extent, 200), ...x]);
+    expect(fit.every((y, i) => Math.abs(y) < 5 && lower[i] <= y && y <= upper[i])).toBe(true);
+  });
+});
+
+it('falls back to the local mean where a line through close points would swing', () => {
+  const model = fitSmoother([0, 1e-4, 10, 10.0001, 20, 20.0001], [0, 1, 1, 0, 0, 1], { bandwidth: 0.5 });
+  expectClose(model.predict([1, 9, 21]), [0.5, 0.5, 0.5], { absolute: 0.01 });
+});
+
+it('has 95% bands that cover about 95%', () => {
+  let covered = 0;
+  for (let seed = 0; seed < 60; seed++) {
+    const { lower, upper } = fitSmoother(...noisy(300, Math.sin, 0.3, seed)).band(at);
+    covered += at.filter((t, i) => lower[i] <= Math.sin(t) && Math.sin(t) <= upper[i]).length;
+  }
+  expectClose(covered / 60 / at.length, 0.95, { absolute: 0.025 });
+});
+
+it('refuses columns of unequal length', () => {
+  expectRefusal(() => fitSmoother([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
+});
