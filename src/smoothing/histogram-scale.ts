@@ -106,9 +106,9 @@ function criticalScales({ scales, counts }: HistogramCurve, pointCount: number):
 }
 
 /** The rule `'histogram-scale'`: the standard deviation of a bin whose side is the strongest bandwidth. */
-export function histogramScaleBandwidth({ values, weights, counts, size, moments }: Sample): number {
+export function histogramScaleBandwidth({ values, weights, counts, size, range }: Sample): number {
   const repeats = counts ? weights?.map((weight) => Math.round((weight * size) / values.length)) : weights;
   const [strongest] = histogramScale(values, { weights: repeats }).candidates;
   // A sample of nearly constant values may miss the few that differ.
-  return (strongest?.bandwidth ?? moments.max - moments.min) / Math.sqrt(12);
+  return (strongest?.bandwidth ?? range.max - range.min) / Math.sqrt(12);
 }
