@@ -1,7 +1,6 @@
 import type { Plan } from '../core/plan.ts';
-import { symmetricEigen } from '../numeric/eigen.ts';
 import { addScaled } from '../numeric/lbfgs.ts';
-import { crossColumns, dot, multiplyColumns } from '../numeric/products.ts';
+import { multiplyColumns } from '../numeric/products.ts';
 import { addValues } from '../numeric/simd/generated/pursuit.ts';
 import { bestBandwidth, extentOf, narrowestBandwidth } from './binned.ts';
 import type { Loss } from './losses.ts';
@@ -9,11 +8,13 @@ import {
   createRidgeSearch,
   leaveOneOutError,
   type RidgeSearch,
-  ridgeCriterion,
   ridgeCurve,
+  turnRidge,
+  usualBandwidth,
 } from './ridge-smoother.ts';
+import { startingDirection } from './ridge-start.ts';
 import type { Curve } from './saved.ts';
-import { backProject, joinColumns, normalise, projectRows, pursue, type Stage } from './search.ts';
+import { joinColumns, type Stage, sampler } from './search.ts';
 import { whiten } from './standardise.ts';
 
 /** One term, on standardised columns and a standardised target. Its projection has variance 1. */
@@ -32,128 +33,104 @@ interface Term {
   shape?: Omit<Ridge, 'direction'>;
 }
 
+export interface BackfitSettings {
+  degree: number;
+  maxIterations: number;
+  seed: number;
+}
+
 const WIDEST_BANDWIDTH = 8;
+/** Steps of the search for a term's direction, when it is new and in each later sweep. */
+const [FIRST_STEPS, LATER_STEPS] = [4, 2];
+const SWEEPS_PER_BANDWIDTH = 3;
+/** The precision of a normal prior on each standardised column's weight: weights need not cancel each other. */
+const PRIOR_PRECISION = 2;
 
 /** A sum of ridge functions that grows by one term at a time. */
 export class Backfit {
   intercept = 0;
   converged = true;
   readonly #terms: Term[] = [];
-  readonly #columns: readonly Float64Array[];
-  readonly #white: ReturnType<typeof whiten>;
+  readonly #toScores: Float64Array[];
   readonly #search: RidgeSearch;
-  readonly #penalties: Float64Array;
+  readonly #start: (responses: Float64Array, stage: Stage) => Plan<Float64Array>;
   readonly #residuals: Float64Array;
   readonly #loss: Loss;
+  readonly #maxSweeps: number;
 
-  constructor(columns: readonly Float64Array[], target: Float64Array, loss: Loss, degree: number) {
-    this.#columns = columns;
-    this.#white = whiten(columns);
-    this.#search = createRidgeSearch(this.#white.scores, degree);
-    // A ridge penalty on the standardised columns: a prior that their weights need not cancel each other.
-    this.#penalties = this.#white.deviations.map(
-      (deviation) => columns.length / (target.length * deviation ** 2),
+  constructor(columns: readonly Float64Array[], target: Float64Array, loss: Loss, settings: BackfitSettings) {
+    const { scores, toScores, fromScores, deviations } = whiten(columns);
+    const penalties = deviations.map(
+      (deviation) => (PRIOR_PRECISION * columns.length) / (target.length * deviation ** 2),
     );
+    this.#toScores = toScores;
+    this.#search = createRidgeSearch(scores, settings.degree, penalties);
     this.#residuals = target.slice();
     this.#loss = loss;
+    this.#maxSweeps = settings.maxIterations;
     this.#recentre();
+
+    const sample = sampler(target.length, 3000 + 100 * scores.length, settings.seed);
+    const sampled = {
+      columns: columns.map(sample),
+      scores: scores.map(sample),
+      axes: columns.map((_, j) => Float64Array.from(fromScores, (loadings) => loadings[j])),
+    };
+    const scout =
+      sampled.scores[0] === scores[0]
+        ? this.#search
+        : createRidgeSearch(sampled.scores, settings.degree, penalties);
+    this.#start = (responses, stage) => {
+      scout.responses.set(sample(responses));
+      return startingDirection(scout, sampled, stage);
+    };
   }
 
   get ridges(): Ridge[] {
-    const directions = multiplyColumns(
-      this.#white.toScores,
-      joinColumns(this.#terms.map((term) => term.point)),
-    );
+    const directions = multiplyColumns(this.#toScores, joinColumns(this.#terms.map((term) => term.point)));
     return this.#terms.map(({ shape }, k) => ({ ...(shape as Ridge), direction: directions[k] }));
   }
 
   /** Adds a term that fits the residuals, and then refits every term to what the others leave, in turn. */
-  *grow(maxSweeps: number, stage: Stage): Plan<void> {
-    const term = yield* this.#start(stage);
+  *grow(stage: Stage): Plan<void> {
+    const { rows, width } = this.#search;
+    const point = yield* this.#start(this.#loss.steps(this.#residuals), stage);
+    const term = { point, bandwidth: usualBandwidth(this.#search), fitted: new Float64Array(rows) };
     this.#terms.push(term);
-    yield* this.#refit(term, 10, stage);
+    yield* this.#refit(term, FIRST_STEPS, true, stage);
+    // Turning a direction gains about width / rows by chance alone, so smaller gains are mostly noise.
+    const tolerance = 1e-3 + (0.5 * width) / rows;
     let score = this.#loss.score(this.#residuals);
     this.converged = false;
-    for (let sweep = 0; sweep < maxSweeps && !this.converged; sweep++) {
-      for (const each of this.#terms) yield* this.#refit(each, 3, stage);
+    for (let sweep = 0; sweep < this.#maxSweeps && !this.converged; sweep++) {
+      const retune = sweep % SWEEPS_PER_BANDWIDTH === 0;
+      for (const each of this.#terms) yield* this.#refit(each, LATER_STEPS, retune, stage);
       const before = score;
       score = this.#loss.score(this.#residuals);
-      this.converged = before - score <= 1e-3 * score + 1e-9;
+      this.converged = before - score <= tolerance * score + 1e-7;
     }
   }
 
-  /** The best of a few short searches, from the most promising of many directions. */
-  *#start(stage: Stage): Plan<Term> {
+  *#refit(term: Term, steps: number, retune: boolean, stage: Stage): Plan<void> {
     const search = this.#search;
-    search.responses.set(this.#loss.steps(this.#residuals));
-    const bandwidth = 1.2 * search.rows ** -0.2;
-    const { fromScores } = this.#white;
-    const errorOf = (projection?: Float64Array) => {
-      if (projection) search.projected.set(projection);
-      return leaveOneOutError(search, bandwidth);
-    };
-    const ranked = [
-      ...this.#guesses().map((point) => {
-        normalise(point);
-        projectRows(search, point);
-        return { point, error: errorOf() };
-      }),
-      ...this.#columns.map((column, j) => ({
-        point: Float64Array.from(fromScores, (loadings) => loadings[j]),
-        error: errorOf(column),
-      })),
-    ]
-      .filter(({ point }) => dot(point, point) > 0.5)
-      .sort((a, b) => a.error - b.error);
-    let best = { point: ranked[0].point, value: Infinity };
-    for (const { point } of ranked.slice(0, 3)) {
-      const found = yield* this.#turn(point, bandwidth, 8, stage);
-      if (found.value < best.value) best = found;
-    }
-    return { point: best.point, bandwidth, fitted: new Float64Array(search.rows) };
-  }
-
-  /** The direction of the responses' linear trend, and those in which they curve up and down the most. */
-  #guesses(): Float64Array[] {
-    const search = this.#search;
-    const { responses, width } = search;
-    search.slopes.set(responses);
-    const trend = backProject(search).map((slope, j) => slope / (1 + this.#penalties[j]));
-    const leading = this.#white.scores.slice(0, 40);
-    const weighted = leading.map((column) => column.map((value, row) => value * responses[row]));
-    const { vectors } = symmetricEigen(crossColumns(leading, weighted), leading.length);
-    const bends = [vectors[0], vectors[vectors.length - 1]].map((vector) => {
-      const padded = new Float64Array(width);
-      padded.set(vector);
-      return padded;
-    });
-    return [trend, ...bends];
-  }
-
-  #turn(point: Float64Array, bandwidth: number, maxIterations: number, [name, from]: Stage) {
-    const penalties = this.#penalties;
-    const precondition = (vector: Float64Array) => {
-      for (let j = 0; j < vector.length; j++) vector[j] /= 4 + 2 * penalties[j];
-    };
-    const criterion = ridgeCriterion(this.#search, bandwidth, penalties);
-    const limits = { tolerance: 1e-4, maxIterations, maxStep: 0.5, precondition };
-    return pursue(this.#search, criterion, point, limits, [name, from, from]);
-  }
-
-  *#refit(term: Term, maxIterations: number, stage: Stage): Plan<void> {
-    const search = this.#search;
-    const { rows, responses, projected, nodes, fractions, grid, slopes } = search;
+    const { rows, width, responses, projected, nodes, fractions, grid, slopes: fitted } = search;
     responses.set(this.#loss.steps(this.#residuals));
     addScaled(responses, 1, term.fitted);
-    term.point = (yield* this.#turn(term.point, term.bandwidth, maxIterations, stage)).point;
-    const least = Math.max(narrowestBandwidth(search, projected), 10 / rows);
-    const error = (bandwidth: number) => leaveOneOutError(search, bandwidth);
-    term.bandwidth = bestBandwidth(error, term.bandwidth, least, WIDEST_BANDWIDTH);
-    term.shape = { range: extentOf(search, projected), curve: ridgeCurve(search, term.bandwidth) };
-    grid.set(term.shape.curve.values);
-    addValues(nodes, fractions, rows, grid, 1, 1, slopes.fill(0));
-    addScaled(addScaled(this.#residuals, 1, term.fitted), -1, slopes);
-    term.fitted.set(slopes);
+    term.point = (yield* turnRidge(search, term.point, term.bandwidth, steps, stage)).point;
+    if (retune) term.bandwidth = chooseBandwidth(search, term.bandwidth);
+    const { curve, freedom } = ridgeCurve(search, term.bandwidth);
+    grid.set(curve.values);
+    addValues(nodes, fractions, rows, grid, 1, 1, fitted.fill(0));
+    const share = shareToKeep(responses, fitted, width + freedom);
+    term.shape = {
+      range: extentOf(search, projected),
+      curve: { ...curve, values: curve.values.map((value) => share * value) },
+    };
+    const [residuals, old] = [this.#residuals, term.fitted];
+    for (let i = 0; i < rows; i++) {
+      residuals[i] += old[i] - share * fitted[i];
+      old[i] = share * fitted[i];
+    }
     this.#recentre();
   }
 
@@ -163,4 +140,39 @@ export class Backfit {
     for (let i = 0; i < residuals.length; i++) residuals[i] -= shift;
     this.intercept += shift;
   }
+}
+
+/**
+ * The leave-one-out error favours too narrow a bandwidth once the direction has been chosen by it, and the more
+ * so if a few large responses decide it. So each degree of freedom is charged for again, by their kurtosis.
+ */
+function chooseBandwidth(search: RidgeSearch, current: number): number {
+  const { rows, responses, projected } = search;
+  let [squares, fourths] = [0, 0];
+  for (let i = 0; i < rows; i++) {
+    const square = responses[i] * responses[i];
+    squares += square;
+    fourths += square * square;
+  }
+  const charge = (1.5 * Math.max(1, (rows * fourths) / (3 * squares * squares) || 0) ** 0.7) / rows;
+  const loss = (bandwidth: number) => {
+    const { error, freedom } = leaveOneOutError(search, bandwidth);
+    return error * (1 + charge * freedom);
+  };
+  return bestBandwidth(
+    loss,
+    current,
+    Math.max(narrowestBandwidth(search, projected), 10 / rows),
+    WIDEST_BANDWIDTH,
+  );
+}
+
+/** James and Stein's shrinkage: a fit is cut by the share of it that as many degrees of freedom of noise would give. */
+function shareToKeep(responses: Float64Array, fitted: Float64Array, freedom: number): number {
+  let [explained, left] = [0, 0];
+  for (let i = 0; i < fitted.length; i++) {
+    explained += fitted[i] * fitted[i];
+    left += (responses[i] - fitted[i]) ** 2;
+  }
+  return Math.max(0.05, 1 - (freedom * left) / (fitted.length * explained) || 0);
 }

@@ -3,7 +3,7 @@ import type { Plan } from '../core/plan.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { splitColumns } from '../numeric/products.ts';
 import { narrowestBandwidth } from './binned.ts';
-import { createSearch, projectRows, pursue, type Search, type Stage, sampleRows } from './search.ts';
+import { createSearch, projectRows, pursue, type Search, type Stage, sampler } from './search.ts';
 import { type Valley, valleyCriterion, valleyOf } from './valley.ts';
 
 /** A split starts near the mean, where it cannot slip into a tail, and is let out to each of these in turn. */
@@ -28,7 +28,7 @@ export function* deepestSplit(
   scales: Float64Array,
   settings: { bandwidth?: number; reach: number; maxIterations: number; seed: number },
 ): Plan<Split> {
-  const sample = sampleRows(columns, SAMPLE_ROWS, settings.seed);
+  const sample = columns.map(sampler(columns[0].length, SAMPLE_ROWS, settings.seed));
   const { directions, deviations } = principalComponents(sample, 2);
   const limitsFor = ({ rows }: Search, reach: number) => {
     const bandwidth = settings.bandwidth ?? 0.9 * (deviations[0] ?? 1) * rows ** -0.2;
@@ -54,7 +54,7 @@ export function* deepestSplit(
   const best = splits
     .filter(({ reach, valley }) => reach <= 1 || valley.depth > chance)
     .reduce((a, b) => (b.valley.depth > a.valley.depth ? b : a));
-  if (sample === columns) return best;
+  if (sample[0] === columns[0]) return best;
   const whole = createSearch(columns, 1, 2, {});
   return yield* descend(whole, best.point, limitsFor(whole, best.reach), ['Searching for a valley', 0.75, 1]);
 }

@@ -81,9 +81,9 @@ export function* planPursuitRegression(
   );
   const validation = settings.terms === 'auto' ? yield* validate(columns, target.values, settings) : [];
   const count = settings.terms === 'auto' ? chooseCount(validation) : settings.terms;
-  const fit = new Backfit(columns, target.values, lossOf(settings.loss, settings.quantile), settings.degree);
+  const fit = new Backfit(columns, target.values, lossOf(settings.loss, settings.quantile), settings);
   for (let k = 0; k < count; k++)
-    yield* fit.grow(settings.maxIterations, ['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
+    yield* fit.grow(['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
   if (validation[count - 1] <= 0)
     warnings.push('On left-out rows the fit predicts no better than a constant.');
 
@@ -202,11 +202,11 @@ export const regressionFoldTask: Task<
         extents.map(({ min, max }) => [min, max]),
       );
       const testRows = table.take(test);
-      const fit = new Backfit(fold.columns, gather(target, train), loss, settings.degree);
+      const fit = new Backfit(fold.columns, gather(target, train), loss, settings);
       const residuals = () => gather(target, test).map((value) => value - fit.intercept);
       const path = [loss.score(residuals())];
       while (path.length <= MOST_AUTO_TERMS && isImproving(path)) {
-        runPlan(fit.grow(settings.maxIterations, ['', 0, 1]));
+        runPlan(fit.grow(['', 0, 1]));
         const { ridges } = fit;
         const projections = projectInputs(
           testRows,

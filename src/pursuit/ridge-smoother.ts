@@ -4,16 +4,19 @@ import { addResponseSlopes, addResponses, leaveOneOutLoss } from '../numeric/sim
 import { f64s } from '../numeric/simd/workspace.ts';
 import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, SPLINE_VARIANCE, smooth } from './binned.ts';
 import type { Curve } from './saved.ts';
-import { type Criterion, createSearch } from './search.ts';
+import { type Criterion, createSearch, pursue, type Stage } from './search.ts';
 
 /** Sums at a node: of 1 and y, of x and xy, of x², and a spare channel. x counts nodes from 0. */
 const MOMENTS = 6;
 /** Where rows are few, the level is drawn to 0 as by this many rows, and the slope as by this spread in steps². */
-const PRIOR_ROWS = 0.03;
-const SLOPE_RIDGE = 4;
+const PRIOR_ROWS = 0.05;
+const SLOPE_RIDGE = 8;
 
-/** A search for one direction, with a response for each row. `degree` is that of the local polynomial. */
-export function createRidgeSearch(columns: readonly Float64Array[], degree: number) {
+/**
+ * A search for one direction, with a response for each row. `degree` is that of the local polynomial, and
+ * `penalties` multiply the squares of the direction's weights.
+ */
+export function createRidgeSearch(columns: readonly Float64Array[], degree: number, penalties: Float64Array) {
   const moments = f64s(MOST_NODES * MOMENTS, 'unfilled');
   const own = {
     responses: f64s(columns[0].length),
@@ -21,10 +24,13 @@ export function createRidgeSearch(columns: readonly Float64Array[], degree: numb
     moments,
     local: moments,
   };
-  return { ...createSearch(columns, 1, MOMENTS, own), degree };
+  return { ...createSearch(columns, 1, MOMENTS, own), degree, penalties };
 }
 
 export type RidgeSearch = ReturnType<typeof createRidgeSearch>;
+
+/** A bandwidth to start from. */
+export const usualBandwidth = ({ rows }: RidgeSearch) => 1.2 * rows ** -0.2;
 
 /** Smooths the responses along the projection. Leaves the fit and the leverage at each node in `grid`. */
 function smoothResponses(search: RidgeSearch, bandwidth: number): Nodes | undefined {
@@ -63,11 +69,14 @@ function smoothResponses(search: RidgeSearch, bandwidth: number): Nodes | undefi
   return cells;
 }
 
-/** The mean leave-one-out squared error along the projection. With `slopes`, also writes those of its log. */
-export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes = false): number {
+/**
+ * The mean leave-one-out squared error along the projection, the smooth's degrees of freedom, and Gauss and
+ * Newton's curvature of the error's log in any whitened direction. With `slopes`, also writes those of that log.
+ */
+export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes = false) {
   const { rows, nodes, fractions, responses, grid, adjoint } = search;
   const cells = smoothResponses(search, bandwidth);
-  if (!cells) return Infinity;
+  if (!cells) return { error: Infinity, freedom: 0, curvature: 0 };
   adjoint.fill(0, 0, 2 * cells.size);
   const squares =
     leaveOneOutLoss(nodes, fractions, rows, responses, grid, adjoint, search.slopes) + 1e-12 * rows;
@@ -75,7 +84,18 @@ export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes 
     pullSums(search, cells);
     addResponseSlopes(nodes, fractions, rows, responses, adjoint, cells.scale / squares, search.slopes);
   }
-  return (2 * squares) / rows;
+  const { freedom, steepness } = shapeOf(search, cells);
+  return { error: (2 * squares) / rows, freedom, curvature: steepness / squares };
+}
+
+/** The sums over the rows of their leverages, and of the squared slopes of the fit. */
+function shapeOf({ binned, grid }: RidgeSearch, { size, scale }: Nodes) {
+  let [freedom, rises] = [0, 0];
+  for (let i = 2; i < 2 * size - 2; i += 2) {
+    freedom += binned[i] * grid[i + 1];
+    rises += binned[i] * (grid[i + 2] - grid[i - 2]) ** 2;
+  }
+  return { freedom, steepness: rises * (scale / 2) ** 2 };
 }
 
 /** Turns derivatives by each node's fit and leverage, in `adjoint`, into those by its binned count and response. */
@@ -105,22 +125,47 @@ function pullSums(search: RidgeSearch, { first, size }: Nodes): void {
   }
 }
 
-/** The log of the leave-one-out error, plus Σ `penalties` × direction². */
-export function ridgeCriterion(search: RidgeSearch, bandwidth: number, penalties: Float64Array): Criterion {
-  return {
+/** The log of the leave-one-out error, plus Σ penalties × direction². */
+export function ridgeCriterion(search: RidgeSearch, bandwidth: number): Criterion & { curvature: number } {
+  const criterion = {
     unit: true,
-    index: () => Math.log(leaveOneOutError(search, bandwidth, true)),
-    penalty: (direction, gradient) =>
-      direction.reduce((sum, value, j) => {
-        gradient[j] += 2 * penalties[j] * value;
-        return sum + penalties[j] * value * value;
+    /** At the last direction tried. */
+    curvature: 0,
+    index() {
+      const { error, curvature } = leaveOneOutError(search, bandwidth, true);
+      criterion.curvature = curvature;
+      return Math.log(error);
+    },
+    penalty: (direction: Float64Array, gradient: Float64Array) =>
+      search.penalties.reduce((sum, penalty, j) => {
+        gradient[j] += 2 * penalty * direction[j];
+        return sum + penalty * direction[j] ** 2;
       }, 0),
   };
+  return criterion;
+}
+
+/** Turns a direction to fit the responses better, and leaves the rows projected on it. */
+export function turnRidge(
+  search: RidgeSearch,
+  start: Float64Array,
+  bandwidth: number,
+  steps: number,
+  [name, from]: Stage,
+) {
+  const { penalties, width, rows } = search;
+  const criterion = ridgeCriterion(search, bandwidth);
+  const precondition = (vector: Float64Array) => {
+    for (let j = 0; j < width; j++) vector[j] /= 1.3 * criterion.curvature + 0.01 + 2 * penalties[j];
+  };
+  const limits = { tolerance: (0.5 * width) / rows, maxIterations: steps, maxStep: 0.5, precondition };
+  return pursue(search, criterion, start, limits, [name, from, from]);
 }
 
 /** The smooth along the projection, with straight lines across gaps in the rows. The rows are left placed on it. */
-export function ridgeCurve(search: RidgeSearch, bandwidth: number): Curve {
-  const { first, size, scale } = smoothResponses(search, bandwidth) as Nodes;
+export function ridgeCurve(search: RidgeSearch, bandwidth: number): { curve: Curve; freedom: number } {
+  const cells = smoothResponses(search, bandwidth) as Nodes;
+  const { first, size, scale } = cells;
   const values = new Float64Array(size);
   for (let g = 0, last = 0; g < size; g++) {
     values[g] = search.grid[2 * g];
@@ -130,5 +175,5 @@ export function ridgeCurve(search: RidgeSearch, bandwidth: number): Curve {
     }
     last = g;
   }
-  return { first, scale, values };
+  return { curve: { first, scale, values }, freedom: shapeOf(search, cells).freedom };
 }

@@ -127,15 +127,15 @@ export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array
   return matrix;
 }
 
-/** About `most` of the rows, one at random from each run of consecutive rows; or all of them if there are no more. */
-export function sampleRows(
-  columns: readonly Float64Array[],
+/** Takes the same `most` rows of any column, one at random from each run of rows. A shorter column is left as it is. */
+export function sampler(
+  rowCount: number,
   most: number,
   seed: number,
-): readonly Float64Array[] {
-  const run = columns[0].length / most;
-  if (run <= 1) return columns;
+): (column: Float64Array) => Float64Array {
+  const run = rowCount / most;
+  if (run <= 1) return (column) => column;
   const random = createRandom(seed);
   const rows = new Int32Array(most).map((_, i) => (i + random.uniform()) * run);
-  return columns.map((column) => gather(column, rows));
+  return (column) => gather(column, rows);
 }
