@@ -1,15 +1,15 @@
 import { KernelkitError } from '../core/errors.ts';
-import { type Model, toSavedNumber } from '../core/model.ts';
-import { readFileBatches, readFileBytes, readFileSheet } from '../io/node/inputs.ts';
-import { type Contents, encodeFor, Outputs, type Writable } from '../io/node/outputs.ts';
+import type { Model } from '../core/model.ts';
+import type { Plan } from '../core/plan.ts';
+import type { Contents, Writable } from '../io/node/outputs.ts';
 import type { ReadOptions } from '../io/options.ts';
+import { collectBatches } from '../io/read.ts';
 import { type Selection, type SelectOptions, select } from '../io/select.ts';
 import type { Sheet } from '../io/sheet.ts';
 import type { OutputFormat } from '../io/write.ts';
 import type { Flags, shared, Values } from './flags.ts';
-import { onLeaving } from './leaving.ts';
-import { oneLine, withFlagNames, withPlace } from './messages.ts';
-import { print } from './stdout.ts';
+import type { Drawing, Host } from './host.ts';
+import { withFlagNames, withPlace } from './messages.ts';
 
 /** The flags that the framework itself acts on. */
 export type Common = Values<typeof shared> & { output?: string; format?: OutputFormat; json?: boolean };
@@ -21,6 +21,14 @@ export interface Invocation {
   reading: ReadOptions;
   /** The key of every flag that the command takes. */
   keys: string[];
+}
+
+/** What a command has to say: `facts` for scripts, and sentences for people. */
+export interface Summary {
+  facts: Record<string, unknown>;
+  lines: string[];
+  notes: string[];
+  warnings: string[];
 }
 
 /** What a command is given: its arguments, and the ways to read, write and report. */
@@ -36,40 +44,45 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
   rows: { place(row: number): string } | undefined;
 
   readonly #keys: string[];
-  readonly #outputs = new Outputs();
-  readonly #discard = () => this.#outputs.discard();
+  readonly #host: Host;
   readonly #lines: string[] = [];
   readonly #notes = new Set<string>();
   readonly #warnings = new Set<string>();
-  readonly #summary: object = {};
+  readonly #facts = {};
 
-  constructor({ files, options, flags, reading, keys }: Invocation) {
+  constructor({ files, options, flags, reading, keys }: Invocation, host: Host) {
     this.files = files;
     this.options = options;
     this.flags = flags;
     this.reading = reading;
     this.#keys = keys;
+    this.#host = host;
   }
 
   /** Reads files into memory as one table; by default, the command's arguments. */
   async read(paths: string | readonly string[] = this.files): Promise<Sheet> {
-    const sheet = await readFileSheet(paths, this.reading);
+    const sheet = await collectBatches(this.#host.readBatches([paths].flat(), this.reading));
     this.note(...sheet.notes);
     return sheet;
   }
 
   /** Reads files a batch of rows at a time, once. */
   async *batches(paths: string | readonly string[] = this.files): AsyncGenerator<Sheet> {
-    for await (const batch of readFileBatches(paths, this.reading)) {
+    for await (const batch of this.#host.readBatches([paths].flat(), this.reading)) {
       this.note(...batch.notes);
       this.rows = batch;
       yield batch;
     }
   }
 
+  /** Opens the command's files to be read in batches more than once. */
+  reopenable(): Promise<() => AsyncIterable<Sheet>> {
+    return this.#host.reopenable(this.files, this.reading);
+  }
+
   /** The whole contents of a file in a format of the command's own. */
   readBytes(path: string): Promise<Uint8Array> {
-    return readFileBytes(path);
+    return this.#host.readBytes(path);
   }
 
   /** Chooses columns by `--columns`, `--exclude` and `--target`, and reports any rows that are left out. */
@@ -80,6 +93,11 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
     if (options.complete) this.report({ rowsLeftOut: selection.leftOut });
     this.rows = selection;
     return selection;
+  }
+
+  /** Runs a long job: on several threads if that pays, and with its progress shown. */
+  run<Result>(plan: Plan<Result>): Promise<Result> {
+    return this.#host.run(plan);
   }
 
   /** Writes the command's table to `--output`, or else to standard output unless `--json` needs that. */
@@ -93,32 +111,28 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
 
   /** Writes a further table, in the format of the path's ending. */
   writeTable(path: string, table: Writable, format?: OutputFormat): Promise<void> {
-    return this.writeFile(path, encodeFor(path, table, format));
+    return this.#host.writeTable(path, table, format);
   }
 
   /** Writes a file, which appears only if the whole command succeeds. A path of `-` is standard output. */
   writeFile(path: string, contents: Contents): Promise<void> {
-    if (path === '-') return print(contents);
-    onLeaving(this.#discard);
-    return this.#outputs.add(path, contents);
+    return this.#host.writeFile(path, contents);
   }
 
   /** Passes on the model's warnings, and saves it if `--model` was given. */
   async save(model: Model): Promise<void> {
     this.warn(...model.warnings);
-    if (this.flags.model === undefined) return;
-    const { saveModel } = await import('../workflow/save.ts');
-    await this.writeFile(this.flags.model, `${saveModel(model)}\n`);
+    if (this.flags.model !== undefined) await this.#host.writeModel(this.flags.model, model);
   }
 
-  /** Writes the SVG text that `draw` gives, if `--plot` was given. Import the plots inside `draw`. */
-  async plot(draw: () => string | Promise<string>): Promise<void> {
-    if (this.flags.plot !== undefined) await this.writeFile(this.flags.plot, await draw());
+  /** Writes the figure that `draw` gives, if `--plot` was given. */
+  async plot(draw: Drawing | (() => Promise<string>)): Promise<void> {
+    if (this.flags.plot !== undefined) await this.#host.writePlot(this.flags.plot, draw as Drawing);
   }
 
   /** Adds to the summary: `facts` for `--json`, and `lines` that say the same to a person. */
   report(facts: object, ...lines: string[]): void {
-    Object.assign(this.#summary, facts);
+    Object.assign(this.#facts, facts);
     this.#lines.push(...lines);
   }
 
@@ -132,22 +146,10 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
     for (const sentence of sentences) this.#warnings.add(withFlagNames(sentence, this.#keys));
   }
 
-  /** Puts the files in place and prints the summary. The framework calls it. */
-  async finish(): Promise<void> {
-    this.#outputs.commit();
-    const [notes, warnings] = [[...this.#notes], [...this.#warnings]];
-    if (this.flags.json) {
-      const text = `${JSON.stringify({ ...this.#summary, notes, warnings }, toJson, 2)}\n`;
-      if (this.flags.output === '-') process.stderr.write(text);
-      else await print(text);
-      return;
-    }
-    const lines = [
-      ...notes,
-      ...this.#lines.flatMap((line) => line.split('\n')),
-      ...warnings.map((warning) => `Warning: ${warning}`),
-    ];
-    process.stderr.write(lines.map((line) => `${oneLine(line)}\n`).join(''));
+  /** All that has been reported. */
+  get summary(): Summary {
+    const lines = this.#lines.flatMap((line) => line.split('\n'));
+    return { facts: this.#facts, lines, notes: [...this.#notes], warnings: [...this.#warnings] };
   }
 
   /** An error in the command line's terms: flags for options, and lines for rows. */
@@ -160,9 +162,4 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
       this.#keys,
     );
   }
-}
-
-function toJson(_key: string, value: unknown): unknown {
-  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-  return value === Infinity || value === -Infinity ? toSavedNumber(value) : value;
 }

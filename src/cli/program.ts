@@ -6,6 +6,7 @@ import { formatOfName, OUTPUT_FORMATS } from '../io/write.ts';
 import type { Command } from './command.ts';
 import { Context } from './context.ts';
 import { type Flags, flag, readingFlags, shared, toFlagName } from './flags.ts';
+import { createNodeHost, printSummary } from './node-host.ts';
 import { configureRun, runFlags } from './run.ts';
 
 const WIDEST_TERM = 22;
@@ -44,13 +45,17 @@ export function addCommand(program: Parser, name: string, command: Command): voi
     const given = parser.opts();
     const valuesOf = (flags: Flags) =>
       Object.fromEntries(Object.entries(given).filter(([key]) => key in flags));
-    const context = new Context({
-      files: parser.args,
-      options: valuesOf(options),
-      flags: valuesOf(own),
-      reading: valuesOf(readingFlags),
-      keys: Object.keys(all),
-    });
+    const host = createNodeHost();
+    const context = new Context(
+      {
+        files: parser.args,
+        options: valuesOf(options),
+        flags: valuesOf(own),
+        reading: valuesOf(readingFlags),
+        keys: Object.keys(all),
+      },
+      host,
+    );
     try {
       const pathsOf = (use: string) =>
         Object.keys(given)
@@ -60,7 +65,8 @@ export function addCommand(program: Parser, name: string, command: Command): voi
       if (given.output && !given.format) formatOfName(given.output);
       configureRun(valuesOf(runFlags));
       await command.run(context);
-      await context.finish();
+      host.commit();
+      await printSummary(context.summary, context.flags);
     } catch (error) {
       if (process.env.KERNELKIT_DEBUG) throw error;
       parser.error(context.explain(error));

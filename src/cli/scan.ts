@@ -1,11 +1,7 @@
 import { KernelkitError } from '../core/errors.ts';
 import { doubtsAbout } from '../io/choose.ts';
-import { nameOfPath, readFileBatches, sourceOfPath } from '../io/node/inputs.ts';
-import { replayable } from '../io/node/replayable.ts';
-import { fileError } from '../io/node/system-errors.ts';
 import { type Selection, type SelectOptions, select } from '../io/select.ts';
 import { Sheet, stackSheets } from '../io/sheet.ts';
-import type { Source } from '../io/source.ts';
 import { addTallies, allNumeric, type Tally } from '../io/survey.ts';
 import type { Context } from './context.ts';
 import { counted } from './messages.ts';
@@ -34,15 +30,7 @@ export interface Scan {
  * @example await (await scan(context)).fold(createKdiSummary, (summary, rows) => summary.add(rows.data))
  */
 export async function scan(context: Context, options: SelectOptions = {}): Promise<Scan> {
-  const sources = new Map<string, Source>();
-  for (const path of context.files) {
-    try {
-      sources.set(path, await replayable(sourceOfPath(path)));
-    } catch (error) {
-      throw fileError(error, 'read', nameOfPath(path));
-    }
-  }
-  const read = () => readFileBatches(context.files, context.reading, (path) => sources.get(path) as Source);
+  const read = await context.reopenable();
   const head: Sheet[] = [];
   let cells = 0;
   for await (const batch of read()) {

@@ -1,0 +1,70 @@
+import { toSavedNumber } from '../core/model.ts';
+import { nameOfPath, readFileBatches, readFileBytes, sourceOfPath } from '../io/node/inputs.ts';
+import { type Contents, encodeFor, Outputs } from '../io/node/outputs.ts';
+import { fileError } from '../io/node/system-errors.ts';
+import type { Source } from '../io/source.ts';
+import type { Common, Summary } from './context.ts';
+import type { Host } from './host.ts';
+import { onLeaving } from './leaving.ts';
+import { oneLine } from './messages.ts';
+import { run } from './run.ts';
+import { print } from './stdout.ts';
+
+/** The command line's host. Its files appear only on `commit`, and a path of `-` is a standard stream. */
+export function createNodeHost(): Host & { commit(): void } {
+  const outputs = new Outputs();
+  const discard = () => outputs.discard();
+
+  function writeFile(path: string, contents: Contents): Promise<void> {
+    if (path === '-') return print(contents);
+    onLeaving(discard);
+    return outputs.add(path, contents);
+  }
+
+  return {
+    readBatches: readFileBatches,
+    readBytes: readFileBytes,
+    async reopenable(paths, options) {
+      const { replayable } = await import('../io/node/replayable.ts');
+      const sources = new Map<string, Source>();
+      for (const path of paths) {
+        try {
+          sources.set(path, await replayable(sourceOfPath(path)));
+        } catch (error) {
+          throw fileError(error, 'read', nameOfPath(path));
+        }
+      }
+      return () => readFileBatches(paths, options, (path) => sources.get(path) as Source);
+    },
+    writeFile,
+    writeTable: (path, table, format) => writeFile(path, encodeFor(path, table, format)),
+    async writeModel(path, model) {
+      const { saveModel } = await import('../workflow/save.ts');
+      await writeFile(path, `${saveModel(model)}\n`);
+    },
+    async writePlot(path, draw) {
+      const plots = await import('../plot/node.ts');
+      const figure = await draw(plots);
+      await writeFile(path, typeof figure === 'string' ? figure : plots.renderSvg(figure));
+    },
+    run,
+    commit: () => outputs.commit(),
+  };
+}
+
+/** Prints a command's summary: as JSON for scripts, or on standard error for people. */
+export async function printSummary({ facts, lines, notes, warnings }: Summary, flags: Common): Promise<void> {
+  if (flags.json) {
+    const text = `${JSON.stringify({ ...facts, notes, warnings }, toJson, 2)}\n`;
+    if (flags.output === '-') process.stderr.write(text);
+    else await print(text);
+    return;
+  }
+  const all = [...notes, ...lines, ...warnings.map((warning) => `Warning: ${warning}`)];
+  process.stderr.write(all.map((line) => `${oneLine(line)}\n`).join(''));
+}
+
+function toJson(_key: string, value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  return value === Infinity || value === -Infinity ? toSavedNumber(value) : value;
+}
