@@ -35,7 +35,7 @@ export function chosen(bandwidth: number, warning?: string): Choice {
 
 /** The choice for data with no spread, from which no rule can work. */
 export function constantChoice(value: number): Choice {
-  const warning = `Every x is ${value}, so no rule can choose a bandwidth. It is 1% of that value, or 1 for zero.`;
+  const warning = `Every value is ${value}, so no rule can choose a bandwidth. It is 1% of that value, or 1 for zero.`;
   return chosen(Math.abs(value) / 100 || 1, warning);
 }
 

@@ -135,7 +135,11 @@ export class KdiSummary implements Model {
     const [j] = positionsOf(this.#columns).column(column);
     const digest = this.#digest()[j];
     const { values, weights } = digest.distinct();
-    const model = fitDensity(values, { ...options, weights, counts: true });
+    const model = fitDensity(this.#columns.named ? { [names[j]]: values } : values, {
+      ...options,
+      weights,
+      counts: true,
+    });
     const least = LEAST_WIDTHS.density * digest.resolution;
     if (model.bandwidth < least) throw tooFine('bandwidth', names[j], least, model.bandwidth);
     return model;

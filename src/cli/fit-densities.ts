@@ -1,0 +1,116 @@
+import { KernelkitError } from '../core/errors.ts';
+import { encodeLabels, type Label } from '../core/labels.ts';
+import { Table } from '../core/table.ts';
+import { concatenate } from '../io/source.ts';
+import { extentOf } from '../numeric/moments.ts';
+import { createKdiSummary } from '../scaling/summary/summary.ts';
+import { type DensityModel, fitDensity } from '../smoothing/density.ts';
+import { type DensityOptions, type Interval, requireWithin } from '../smoothing/density-input.ts';
+import { Axis } from './axis.ts';
+import {
+  type CurveContext,
+  curveName,
+  type Fitted,
+  type Part,
+  requireFewGroups,
+  splitRows,
+} from './curves.ts';
+import type { Scan } from './scan.ts';
+
+/** The library's options for the column along an axis. */
+type OptionsFor = (axis: Axis) => Omit<DensityOptions, 'weights' | 'bounds'> & { bounds?: Interval };
+
+/** Takes one group's rows a batch at a time, and then fits a density to any of their columns. */
+interface Store {
+  add(part: Part): void;
+  density(column: string, options: ReturnType<OptionsFor>): DensityModel;
+}
+
+/**
+ * A density for each column and group. A large file is read once, into summaries of bounded size. The values
+ * themselves are kept if they are few, if they have weights, or if a summary proves too coarse for the bandwidth.
+ */
+export async function fitDensities(
+  context: CurveContext,
+  input: Scan,
+  optionsFor: OptionsFor,
+): Promise<Fitted<DensityModel>[]> {
+  const summarised = !input.whole && context.flags.weights === undefined;
+  const first = await gatherGroups(context, input, optionsFor, summarised ? summaryStore : valueStore);
+  try {
+    return fitGroups(context, first, optionsFor);
+  } catch (error) {
+    if (!summarised || (error as KernelkitError).code !== 'limit-exceeded') throw error;
+    return fitGroups(context, await gatherGroups(context, input, optionsFor, valueStore), optionsFor);
+  }
+}
+
+function summaryStore(): Store {
+  const summary = createKdiSummary();
+  return {
+    add: ({ data }) => void summary.add(data),
+    density: (column, options) => summary.density(column, options),
+  };
+}
+
+function valueStore(): Store {
+  const parts: Part[] = [];
+  const joined = (pick: (part: Part) => Float64Array) => concatenate(parts.map(pick), Float64Array);
+  return {
+    add: (part) => void parts.push(part),
+    density: (column, options) =>
+      fitDensity(new Table([joined(({ data }) => data.column(column))], [column]), {
+        ...options,
+        weights: parts[0].weights && joined(({ weights }) => weights as Float64Array),
+      }),
+  };
+}
+
+function gatherGroups(context: CurveContext, input: Scan, optionsFor: OptionsFor, createStore: () => Store) {
+  const start = () => ({
+    axes: [] as Axis[],
+    groups: new Map<Label | undefined, { store: Store; counts: number[] }>(),
+  });
+  return input.fold(start, ({ axes, groups }, rows) => {
+    if (axes.length === 0) axes.push(...rows.data.names.map((name) => new Axis(rows.sheet.field(name))));
+    for (const axis of axes) {
+      const { bounds } = optionsFor(axis);
+      if (bounds) requireWithin(rows.data.column(axis.name), axis.name, bounds);
+    }
+    for (const part of splitRows(context, rows)) {
+      const group = groups.get(part.group) ?? { store: createStore(), counts: axes.map(() => 0) };
+      groups.set(part.group, group);
+      group.store.add(part);
+      for (const [j, column] of part.data.columns.entries()) group.counts[j] += usable(column, part.weights);
+    }
+    requireFewGroups(groups.size, context.flags.by ?? '');
+  });
+}
+
+function usable(column: Float64Array, weights: Float64Array | undefined): number {
+  return extentOf(weights ? column.filter((_, row) => weights[row] > 0) : column).count;
+}
+
+function fitGroups(
+  context: CurveContext,
+  { axes, groups }: Awaited<ReturnType<typeof gatherGroups>>,
+  optionsFor: OptionsFor,
+) {
+  const labels = groups.has(undefined)
+    ? [undefined]
+    : encodeLabels([...groups.keys()] as Label[], groups.size).classes;
+  const curves = axes.flatMap((axis, j) =>
+    labels.flatMap((group) => {
+      const { store, counts } = groups.get(group) as { store: Store; counts: number[] };
+      if (counts[j] > 0)
+        return { model: store.density(axis.name, optionsFor(axis)), axis, group, count: counts[j] };
+      context.warn(`${curveName(axis.name, group)} has no values, so it has no curve.`);
+      return [];
+    }),
+  );
+  if (curves.length > 0) return curves;
+  throw new KernelkitError(
+    'insufficient-data',
+    'There are no values to estimate a density from: every row is missing one, or has no weight.',
+  );
+}
