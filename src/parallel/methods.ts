@@ -12,6 +12,7 @@ import { planProjectedBayes } from '../pursuit/bayes.ts';
 import { planHyperplane } from '../pursuit/hyperplane.ts';
 import { planIca } from '../pursuit/ica.ts';
 import { planPursuitRegression } from '../pursuit/regression.ts';
+import { planClassify, planRegress } from '../workflow/assess.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';
 import { planKdiTuning } from '../workflow/tune-kdi.ts';
@@ -34,6 +35,8 @@ const plans = {
   fitPipeline: planPipeline,
   crossValidate: planCrossValidation,
   tune: planTuning,
+  classify: planClassify,
+  regress: planRegress,
   tuneKdi: planKdiTuning,
 };
 

@@ -1,1 +1,2 @@
+export { plotAssessment } from './assessment.ts';
 export { plotKdiTuning } from './kdi-tuning.ts';

@@ -1,5 +1,15 @@
+export {
+  type Assessment,
+  type AssessmentOptions,
+  type ClassifyOptions,
+  type Contender,
+  classify,
+  type RegressOptions,
+  regress,
+} from './assess.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
 export { type FoldOptions, makeFolds } from './folds.ts';
+export type { ClassifierName, PreparationOptions, RegressorName } from './methods.ts';
 export { fitPipeline, type Tuning, tune } from './pipeline.ts';
 export type { PipelineModel, Predictions } from './pipeline-model.ts';
 export type { PipelineOptions } from './recipe.ts';

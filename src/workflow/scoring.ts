@@ -1,5 +1,7 @@
-import type { Label } from '../core/labels.ts';
+import { toVector } from '../core/input.ts';
+import { encodeLabels, type Label } from '../core/labels.ts';
 import { Table } from '../core/table.ts';
+import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { type Predictions, restoreTarget } from './pipeline-model.ts';
 import { accuracy, auroc, balancedAccuracy, logLoss, meanAbsoluteError, rmse, rSquared } from './scores.ts';
 import type { Stage } from './stage.ts';
@@ -71,4 +73,20 @@ export function scoreOf(
   }
   if (name === 'auroc' && actual.every((label) => label === actual[0])) return Number.NaN;
   return { auroc, logLoss }[name](actual, new Table(outcome.probabilities, classes.map(String)));
+}
+
+/** The scores of the best answer that ignores the columns: the classes' shares, or the mean. */
+export function constantScores(target: ArrayLike<Label>, isClassifier: boolean): Scores {
+  if (!isClassifier) {
+    const actual = toVector(target, 'target');
+    const mean = new Float64Array(actual.length).fill(meanOf(momentsOf(actual)));
+    return { rmse: rmse(actual, mean), meanAbsoluteError: meanAbsoluteError(actual, mean), rSquared: 0 };
+  }
+  const shares = Array.from(encodeLabels(target, target.length).counts, (count) => count / target.length);
+  return {
+    accuracy: shares.reduce((most, share) => Math.max(most, share)),
+    balancedAccuracy: 1 / shares.length,
+    auroc: 0.5,
+    logLoss: shares.reduce((loss, share) => loss - share * Math.log(share), 0),
+  };
 }

@@ -1,0 +1,84 @@
+import { expect, it } from 'vitest';
+import { fitPipeline, saveModel } from '../../src/index.ts';
+import { scratch } from '../support/cli.ts';
+import { expectClose } from '../support/expect.ts';
+import { samples } from '../support/samples.ts';
+
+const [a, b] = [1, 2].map((seed) => Array.from(samples.normal(60, seed)));
+const site = a.map((_, row) => ['north', 'south', 'east'][row % 3]);
+const name = a.map((_, row) => `plot ${row}`);
+const y = a.map((x, row) => 2 * x - b[row] + (row % 3));
+const kind = a.map((x) => (x > 0 ? 'high' : 'low'));
+
+it('classifies held-out rows, predicts those without a label, and applies the saved model', () => {
+  const dir = scratch({ 'a.csv': { name, a, b: b.with(2, null), site, kind: kind.with(5, null) } });
+  const { columns, stderr } = dir.run('classify a.csv --target kind --model m.json --plot p.svg --folds 3');
+  expect(columns.name).toEqual(name);
+  expect(columns.predicted[2]).toBeNull();
+  expect(columns.predicted.filter((label, row) => label === kind[row]).length).toBeGreaterThan(50);
+  expect(stderr).toMatch(/Not used.*"name".*Left out 2 of 60.*\nkernel-bayes +0\.\d+ ± .*commonest class/s);
+  expect(dir.read('p.svg')).toMatch(/Rows by class/);
+  const applied = dir.run('apply m.json a.csv').columns;
+  expect(applied.probability_high[5]).toBe(columns.probability_high[5]);
+  expect(applied.probability_high[6]).not.toBe(columns.probability_high[6]);
+});
+
+it('regresses on category codes, and matches them and their letter case in new rows', () => {
+  const code = a.map((_, row) => [7, 1, 4][row % 3]);
+  const dir = scratch({
+    'a.csv': { a, b, code, site, y },
+    'new.csv': 'SITE,a,b,code\nSouth,1,0,1.0\nwest,0,0,7\n',
+  });
+  const { json } = dir.run(
+    'regress a.csv --target y --method least-squares --categories code --model m.json --plot p.svg --json',
+  );
+  expect(json.scores.rmse).toBeLessThan(1e-6);
+  const { columns, stderr } = dir.run('apply m.json new.csv');
+  expectClose(columns.predicted[0], 3, { absolute: 1e-6 });
+  expect(stderr).toMatch(/Warning: .*"site".*none of the model's/);
+});
+
+it('keeps groups whole, so that remembering a subject earns nothing', () => {
+  const subject = a.map((_, row) => row % 20);
+  const dir = scratch({
+    'a.csv': {
+      subject,
+      a: subject.map((s) => a[s]),
+      b: subject.map((s) => b[s]),
+      kind: subject.map((s) => s % 2),
+    },
+  });
+  const accuracy = (flags) =>
+    dir.run(`classify a.csv --target kind --columns a,b --method svm --cost 1000000 --json${flags}`).json
+      .scores.accuracy;
+  expect(accuracy('')).toBeGreaterThan(0.9);
+  expect(accuracy(' --group subject')).toBeLessThan(0.75);
+});
+
+it('fills gaps when most rows have one, and flags rows beyond the training range', () => {
+  const dir = scratch({
+    'a.csv': { a, b: b.map((value, row) => (row % 4 ? null : value)), y },
+    'new.csv': { a: [0, 50], b: [null, 0] },
+  });
+  expect(dir.run('regress a.csv --target y --terms 1 --no-validate --model m.json --json').json.rows).toBe(
+    60,
+  );
+  expect(dir.run('apply m.json new.csv').columns.outside).toEqual([0, 1]);
+});
+
+it('applies a pipeline of transforms, and undoes it', () => {
+  const model = fitPipeline({ a, b }, { steps: ['kdi', 'standardize'] });
+  const dir = scratch({ 'm.json': saveModel(model), 'a.csv': { name, a, b } });
+  const forward = dir.run('apply m.json a.csv');
+  expect(forward.columns.a).toEqual([...model.transform({ a, b }).column('a')]);
+  expectClose(dir.run('apply m.json - --inverse', forward.stdout).columns.b, b, { absolute: 1e-9 });
+});
+
+it.each([
+  ['classify a.csv', /--target.*"kind"/],
+  ['regress a.csv --target kind', /use classify/],
+  ['classify a.csv --target kind --cost 3', /--cost does not apply.*--method svm/],
+  ['classify a.csv --target kind --threads 0', /--threads must be/],
+])('explains %s', (args, message) => {
+  expect(scratch({ 'a.csv': { a, y, kind } }).fail(args)).toMatch(message);
+});
