@@ -31,7 +31,8 @@ export interface Header {
 export const SAMPLE_ROWS = 100;
 
 export const isBlank = (cells: readonly string[]) => cells.every((cell) => cell.trim() === '');
-export const isComment = (cells: readonly string[]) => /^\s*(?:#(?!N\/A)|\/\/|%)/.test(cells[0]);
+/** QIIME's headings, such as `#SampleID` and `#OTU ID`, are no comments. */
+export const isComment = (cells: readonly string[]) => /^\s*(?:#(?!N\/A|\w+ ?ID$)|\/\/|%)/i.test(cells[0]);
 
 /** The most common number of cells in a row, and how many rows have it. Ties go to the later rows. */
 export function usualWidth(rows: readonly Row[]): { width: number; count: number } {

@@ -1,6 +1,15 @@
 export type { Cell } from './cells.ts';
 export type { Field, FieldType } from './field.ts';
 export { LIMITS } from './limits.ts';
+export {
+  type FeatureTable,
+  type FeatureTableOptions,
+  readFeatureTable,
+  toFeatureTable,
+} from './microbiome/feature-table.ts';
+export { isFeatureTable } from './microbiome/features.ts';
+export type { FilterOptions } from './microbiome/filters.ts';
+export type { Level } from './microbiome/taxa.ts';
 export type { ReadOptions } from './options.ts';
 export { readBatches, readSheet } from './read.ts';
 export { type Selection, type SelectOptions, select } from './select.ts';

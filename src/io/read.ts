@@ -11,6 +11,9 @@ type Reader = (source: Source, settings: ReadSettings) => AsyncGenerator<Sheet>;
 const BINARY: [RegExp, () => Promise<Reader>][] = [
   [/^PAR1/, async () => (await import('./formats/read-parquet.ts')).readParquet],
   [/^(?:ARROW1|\xff{4})/, async () => (await import('./formats/read-arrow.ts')).readArrow],
+  [/^\x89HDF/, async () => (await import('./microbiome/biom-hdf5.ts')).readBiomHdf5],
+  // Every entry of a QIIME 2 artifact lies in a folder named by a UUID.
+  [/^PK\cC\cD.{26}[\da-f]{8}-[\da-f-]{27}\//s, async () => (await import('./microbiome/qza.ts')).readQza],
   [/^PK\cC\cD/, async () => (await import('./formats/read-xlsx.ts')).readXlsx],
 ];
 
@@ -19,7 +22,6 @@ const JSON_START = /^(?:\xef\xbb\xbf)?\s*(?:\[\s*(?:[[{"\]]|[-\d.e+]+\s*,|null\b
 const UNREADABLE: [RegExp, string][] = [
   [/^\xd0\xcf/, 'an old or encrypted Excel workbook. Save it as xlsx or CSV'],
   [/^(?:BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/, 'compressed by something other than gzip. Decompress it first'],
-  [/^\x89HDF/, 'an HDF5 file. Save it as CSV or Parquet'],
   [/^(?:\x89PNG|\xff\xd8\xff|%PDF)/, 'a picture or a document, not a table'],
 ];
 

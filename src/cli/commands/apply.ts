@@ -8,6 +8,7 @@ import type { Application, Applier, Appliers } from '../applier.ts';
 import { defineCommand } from '../command.ts';
 import { flag, shared } from '../flags.ts';
 import { counted, listed } from '../messages.ts';
+import { modelBatches, sampleFlags } from '../samples.ts';
 
 export default defineCommand({
   summary: 'Apply a saved model to new rows',
@@ -22,6 +23,7 @@ export default defineCommand({
     inverse: flag.switch('undo the transform'),
     columns: flag.names("the file's columns that stand for the model's, in its order"),
     exclude: shared.exclude,
+    taxonomy: sampleFlags.taxonomy,
   },
   async run(context) {
     const [modelPath, ...paths] = context.files;
@@ -32,7 +34,7 @@ export default defineCommand({
     let [rows, leftOut] = [0, 0];
 
     async function* results() {
-      for await (const batch of context.batches(paths)) {
+      for await (const batch of modelBatches(context, paths, application.columns)) {
         names ??= matchColumns(batch, application, context.flags);
         const columns = application.columns.named ? application.columns.names : names;
         const selection = select(renamed(batch, names, columns), { columns, complete, text });

@@ -26,7 +26,10 @@ export async function* readJson(source: Source, settings: ReadSettings): AsyncGe
   if (/^\s*\{.*\}\s*\n\s*\{/.test(new TextDecoder().decode(first)))
     return yield* readLines(chunks(), settings);
   const text = decodeText(await wholeBytes({ ...source, chunks }, name), name).trim();
-  const { columns, named } = columnsOf(parse(text, name), name);
+  const document = parse(text, name);
+  if (isRecord(document) && 'matrix_type' in document && 'shape' in document)
+    return yield (await import('../microbiome/biom-json.ts')).readBiomJson(document, name);
+  const { columns, named } = columnsOf(document, name);
   for (const batch of toBatches(columns, settings, (row) => `record ${row + 1}`))
     yield new Sheet(batch.fields, { ...batch, named });
 }
