@@ -11,6 +11,7 @@ export { isFeatureTable } from './microbiome/features.ts';
 export type { FilterOptions } from './microbiome/filters.ts';
 export type { Level } from './microbiome/taxa.ts';
 export type { ReadOptions } from './options.ts';
+export { decodePng, encodePng, type Picture } from './png.ts';
 export { readBatches, readSheet } from './read.ts';
 export { type Selection, type SelectOptions, select } from './select.ts';
 export { type Columns, type Sheet, toSheet } from './sheet.ts';

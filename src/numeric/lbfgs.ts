@@ -1,4 +1,4 @@
-import { dot } from './products.ts';
+import { addScaled, dot } from './products.ts';
 
 /** Gives the value at a point and writes the gradient. `Infinity` marks a point as out of bounds. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
@@ -116,10 +116,4 @@ function searchLine(objective: Objective, from: Probe, direction: Float64Array, 
     }
   }
   return best;
-}
-
-/** Adds `factor` times `other` to `target`, and returns it. */
-export function addScaled(target: Float64Array, factor: number, other: Float64Array): Float64Array {
-  for (let i = 0; i < target.length; i++) target[i] += factor * other[i];
-  return target;
 }

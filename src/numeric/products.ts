@@ -157,6 +157,31 @@ export function splitColumns(matrix: Float64Array, rows: number): Float64Array[]
   return Array.from({ length: matrix.length / rows }, (_, j) => matrix.subarray(j * rows, (j + 1) * rows));
 }
 
+/** Adds `factor` times `other` to `target`, and returns it. */
+export function addScaled(target: Float64Array, factor: number, other: Float64Array): Float64Array {
+  for (let i = 0; i < target.length; i++) target[i] += factor * other[i];
+  return target;
+}
+
+/** A view of one column of a matrix. */
+export function columnOf(matrix: Float64Array, rows: number, index: number): Float64Array {
+  return matrix.subarray(index * rows, (index + 1) * rows);
+}
+
+/** Brings a vector to length 1, and gives the length that it had. */
+export function normalise(vector: Float64Array): number {
+  const length = Math.sqrt(dot(vector, vector));
+  for (let i = 0; length > 0 && i < vector.length; i++) vector[i] /= length;
+  return length;
+}
+
+/** Columns of equal length as one matrix. */
+export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array {
+  const matrix = new Float64Array(columns.length * columns[0].length);
+  for (const [j, column] of columns.entries()) matrix.set(column, j * column.length);
+  return matrix;
+}
+
 function strideFor(rowCount: number, width: number): number {
   return Math.min(rowCount, blockRows(2 ** 15 / width));
 }

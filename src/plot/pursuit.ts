@@ -12,7 +12,7 @@ import type { PursuitRegressionModel } from '../pursuit/regression-model.ts';
 import { densityGrid } from '../smoothing/density-grid.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, groupColors } from './theme.ts';
-import { thinLine, thinPoints } from './thin.ts';
+import { firstOf, thinLine, thinPoints } from './thin.ts';
 
 const MOST_SOURCES = 16;
 const MOST_TERMS = 5;
@@ -33,6 +33,7 @@ export function plotSources(data: Data, model: IcaModel, time?: Column): Figure 
     return {
       height: last ? 108 : 76,
       marginTop: 4,
+      marginRight: 20,
       marginBottom: last ? 36 : 4,
       x: last ? { label: time ? 'time' : 'row' } : { axis: null },
       y: { ticks: 3, label: null },
@@ -104,7 +105,12 @@ export function plotRidges(data: Data, y: Column, model: PursuitRegressionModel)
     y: { label: 'actual − predicted' },
     marks: [backdrop(predicted, residuals), ruleY([0])],
   });
-  return { title: 'Ridge curves, with the largest weights of their directions', subtitle, panels };
+  return {
+    title: 'Ridge curves, with the largest weights of their directions',
+    subtitle,
+    panels,
+    columns: 2,
+  };
 }
 
 /**
@@ -142,8 +148,4 @@ function describe(direction: readonly number[], names: readonly string[]): strin
     .slice(0, 3)
     .map((j) => `${direction[j] < 0 ? '−' : '+'} ${Math.abs(direction[j]).toFixed(2)} ${names[j]}`);
   return `${parts.join(' ').replace(/^\+ /, '')}${order.length > 3 ? ' + …' : ''}`;
-}
-
-function firstOf(shown: number, count: number, things: string): string | undefined {
-  return shown < count ? `The first ${shown} of ${count} ${things}` : undefined;
 }

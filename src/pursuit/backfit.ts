@@ -1,6 +1,5 @@
 import type { Plan } from '../core/plan.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
-import { multiplyColumns } from '../numeric/products.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { addValues } from '../numeric/simd/generated/pursuit.ts';
 import { bestBandwidth, extentOf, narrowestBandwidth } from './binned.ts';
 import type { Loss } from './losses.ts';
@@ -14,7 +13,7 @@ import {
 } from './ridge-smoother.ts';
 import { startingDirection } from './ridge-start.ts';
 import type { Curve } from './saved.ts';
-import { joinColumns, type Stage, sampler } from './search.ts';
+import { type Stage, sampler } from './search.ts';
 import { whiten } from './standardise.ts';
 
 /** One term, on standardised columns and a standardised target. Its projection has variance 1. */
@@ -148,7 +147,8 @@ export class Backfit {
  */
 function chooseBandwidth(search: RidgeSearch, current: number): number {
   const { rows, responses, projected } = search;
-  let [squares, fourths] = [0, 0];
+  let squares = 0;
+  let fourths = 0;
   for (let i = 0; i < rows; i++) {
     const square = responses[i] * responses[i];
     squares += square;
@@ -169,7 +169,8 @@ function chooseBandwidth(search: RidgeSearch, current: number): number {
 
 /** James and Stein's shrinkage: a fit is cut by the share of it that as many degrees of freedom of noise would give. */
 function shareToKeep(responses: Float64Array, fitted: Float64Array, freedom: number): number {
-  let [explained, left] = [0, 0];
+  let explained = 0;
+  let left = 0;
   for (let i = 0; i < fitted.length; i++) {
     explained += fitted[i] * fitted[i];
     left += (responses[i] - fitted[i]) ** 2;

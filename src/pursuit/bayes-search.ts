@@ -1,9 +1,8 @@
 // The class densities of naive Bayes, along learnt directions or along the columns. Rows are sorted by class.
 import { createRandom } from '../core/random.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../numeric/principal-components.ts';
-import { dot, splitColumns } from '../numeric/products.ts';
+import { addScaled, columnOf, dot, joinColumns, normalise, splitColumns } from '../numeric/products.ts';
 import { narrowestBandwidth } from './binned.ts';
 import {
   type ClassSearch,
@@ -13,7 +12,7 @@ import {
   logLoss,
 } from './likelihood.ts';
 import type { Curve } from './saved.ts';
-import { columnOf, joinColumns, normalise, pursue } from './search.ts';
+import { pursue } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
 const STARTING_SPREAD = 2;

@@ -1,11 +1,18 @@
 import type { Plan } from '../core/plan.ts';
 import { createRandom } from '../core/random.ts';
 import { symmetricEigen } from '../numeric/eigen.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
-import { crossColumns, dot, multiplyColumns, splitColumns } from '../numeric/products.ts';
-import { backProject, columnOf, joinColumns, projectRows, type Search } from './search.ts';
+import {
+  addScaled,
+  columnOf,
+  crossColumns,
+  dot,
+  joinColumns,
+  multiplyColumns,
+  splitColumns,
+} from '../numeric/products.ts';
+import { backProject, projectRows, type Search } from './search.ts';
 
-const MOST_STEPS = 60;
+const MOST_STEPS = 30;
 /** The entropy search finishes the job, so directions that turn by less than about a degree are done. */
 const SETTLED = 1 - 1e-4;
 
@@ -20,7 +27,7 @@ export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
   const random = createRandom(seed);
   let directions = orthonormalise(new Float64Array(count * count).map(random.normal), count);
   for (let step = 0, settled = false; step < MOST_STEPS && !settled; step++) {
-    yield { stage: 'Finding a start', fraction: (0.3 * step) / MOST_STEPS };
+    yield { stage: 'Finding a start', fraction: (0.2 * step) / MOST_STEPS };
     projectRows(search, directions);
     const before = splitColumns(directions, count);
     const gains = before.map((_, k) => squash(columnOf(projected, rows, k), columnOf(slopes, rows, k)));

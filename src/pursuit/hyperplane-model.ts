@@ -4,9 +4,8 @@ import type { ColumnSpec, Data } from '../core/columns.ts';
 import { matchTable } from '../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedIntegers, savedNumbers } from '../core/model.ts';
 import type { Table } from '../core/table.ts';
-import { dot } from '../numeric/products.ts';
+import { dot, normalise } from '../numeric/products.ts';
 import { allOfLength, consistent, savedFit, savedInputs } from './saved.ts';
-import { normalise } from './search.ts';
 import { projectInputs } from './standardise.ts';
 
 const savedHyperplane = v.pipe(

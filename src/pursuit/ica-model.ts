@@ -5,10 +5,8 @@ import { KernelkitError, show } from '../core/errors.ts';
 import { matchTable } from '../core/input.ts';
 import { defineLoader, type Model, savedNumbers } from '../core/model.ts';
 import { numberedNames, Table } from '../core/table.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
-import { multiplyColumns } from '../numeric/products.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { allOfLength, consistent, savedFit } from './saved.ts';
-import { joinColumns } from './search.ts';
 
 const savedIca = v.pipe(
   v.object({

@@ -6,18 +6,11 @@ import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts
 import { type Plan, runPlan } from '../core/plan.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { dot, multiplyColumns } from '../numeric/products.ts';
-import { entropy, entropyCriterion, invert, likeliestBandwidth, pairPreconditioner } from './entropy.ts';
-import { fastIca } from './fast-ica.ts';
+import { dot, joinColumns, multiplyColumns } from '../numeric/products.ts';
+import { entropy, invert } from './entropy.ts';
 import { IcaModel } from './ica-model.ts';
-import {
-  convergenceWarnings,
-  createSearch,
-  joinColumns,
-  projectRows,
-  pursue,
-  type Search,
-} from './search.ts';
+import { separate } from './ica-search.ts';
+import { convergenceWarnings } from './search.ts';
 import { nothingVaries, whiten } from './standardise.ts';
 
 export interface IcaOptions {
@@ -30,7 +23,7 @@ export interface IcaOptions {
   differences?: boolean;
   /** The most steps in each round of the search. 200 by default. */
   maxIterations?: number;
-  /** Seeds the starting directions. 0 by default. */
+  /** Seeds the starting directions, and the sample of rows that they are improved on. 0 by default. */
   seed?: number;
 }
 
@@ -41,11 +34,6 @@ export const icaOptions = {
   seed,
 };
 
-/**
- * Each round's bandwidths, as multiples of the best for the density. The search follows the density's
- * derivative, which needs more smoothing, and a wider first round passes over false minima.
- */
-const WIDENINGS = [4, 2.5];
 const NORMAL_ENTROPY = Math.log(2 * Math.PI * Math.E) / 2;
 
 /**
@@ -72,8 +60,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   if (components && components > rank) {
     throw optionError('components', `at most ${rank}, the rank of the data`, components);
   }
-  const search = createSearch(scores, scores.length, 2, {});
-  const { point, converged } = yield* separate(search, yield* fastIca(search, seed), maxIterations);
+  const { search, point, converged } = yield* separate(scores, maxIterations, seed);
 
   const means = Float64Array.from(table.columns, (column) => meanOf(momentsOf(column)));
   const unmixing = multiplyColumns(toScores, point);
@@ -105,29 +92,6 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
     converged,
     warnings,
   });
-}
-
-function* separate(search: Search, start: Float64Array, maxIterations: number) {
-  let best = { point: start, converged: false };
-  projectRows(search, start);
-  for (const [round, widening] of WIDENINGS.entries()) {
-    const bandwidths = Array.from(
-      { length: search.count },
-      (_, k) => widening * likeliestBandwidth(search, k),
-    );
-    const criterion = entropyCriterion(search, bandwidths);
-    criterion.index();
-    const limits = {
-      // A gain in the total log-likelihood of well under 1 is far inside the sampling error.
-      tolerance: (1e-3 * search.count) / search.rows,
-      maxIterations,
-      maxStep: 0.3,
-      precondition: pairPreconditioner(search, best.point),
-    };
-    const from = 0.3 + 0.35 * round;
-    best = yield* pursue(search, criterion, best.point, limits, ['Separating sources', from, from + 0.35]);
-  }
-  return best;
 }
 
 function changesOf(column: Float64Array): Float64Array {

@@ -1,7 +1,6 @@
 // The objective of projected naive Bayes: the mean of −log P(own class | XV), each row left out of its class.
 import { sequence } from '../core/random.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
-import { dot } from '../numeric/products.ts';
+import { addScaled, columnOf, dot } from '../numeric/products.ts';
 import {
   addCounts,
   addSlopes,
@@ -12,7 +11,7 @@ import {
 import { f64s } from '../numeric/simd/workspace.ts';
 import { cover, OWN_WEIGHT, place, smooth } from './binned.ts';
 import type { Curve } from './saved.ts';
-import { type Criterion, columnOf, createSearch } from './search.ts';
+import { type Criterion, createSearch } from './search.ts';
 
 /** A product of this many densities cannot underflow, so rows are rescaled only that often. */
 export const FACTORS_AT_ONCE = 20;

@@ -4,7 +4,7 @@ import type { ColumnSpec, Data } from '../core/columns.ts';
 import { matchTable } from '../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedNumbers } from '../core/model.ts';
 import { numberedNames, Table } from '../core/table.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
+import { addScaled } from '../numeric/products.ts';
 import { addValues } from '../numeric/simd/generated/pursuit.ts';
 import { copyOf, f64s, withWorkspace } from '../numeric/simd/workspace.ts';
 import type { Ridge } from './backfit.ts';

@@ -9,9 +9,8 @@ import { list, optionError, parseOptions, proportion, type Settings, seed, whole
 import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
 import { gather, Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
-import { addScaled } from '../numeric/lbfgs.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { dot } from '../numeric/products.ts';
+import { addScaled, dot } from '../numeric/products.ts';
 import { Backfit, type Ridge } from './backfit.ts';
 import { LOSSES, type LossName, lossOf } from './losses.ts';
 import { PursuitRegressionModel, ridgeValues } from './regression-model.ts';

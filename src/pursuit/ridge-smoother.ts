@@ -90,7 +90,8 @@ export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes 
 
 /** The sums over the rows of their leverages, and of the squared slopes of the fit. */
 function shapeOf({ binned, grid }: RidgeSearch, { size, scale }: Nodes) {
-  let [freedom, rises] = [0, 0];
+  let freedom = 0;
+  let rises = 0;
   for (let i = 2; i < 2 * size - 2; i += 2) {
     freedom += binned[i] * grid[i + 1];
     rises += binned[i] * (grid[i + 2] - grid[i - 2]) ** 2;

@@ -3,14 +3,16 @@
 import type { Plan } from '../core/plan.ts';
 import { createRandom } from '../core/random.ts';
 import { gather } from '../core/table.ts';
+import { type Minimum, minimiseLbfgs, type Objective, type SearchLimits } from '../numeric/lbfgs.ts';
 import {
   addScaled,
-  type Minimum,
-  minimiseLbfgs,
-  type Objective,
-  type SearchLimits,
-} from '../numeric/lbfgs.ts';
-import { crossInto, dot, multiplyInto, splitColumns } from '../numeric/products.ts';
+  columnOf,
+  crossInto,
+  dot,
+  multiplyInto,
+  normalise,
+  splitColumns,
+} from '../numeric/products.ts';
 import { createWorkspace, f64s, type Slot } from '../numeric/simd/workspace.ts';
 import { binnedLayout, MOST_NODES } from './binned.ts';
 
@@ -107,24 +109,6 @@ export function* pursue(
 /** The warning of a fit that ran out of steps. */
 export function convergenceWarnings(converged: boolean): string[] {
   return converged ? [] : ['The search stopped before it converged. Raise maxIterations.'];
-}
-
-export function columnOf(matrix: Float64Array, rows: number, index: number): Float64Array {
-  return matrix.subarray(index * rows, (index + 1) * rows);
-}
-
-/** Brings a vector to length 1, and gives the length that it had. */
-export function normalise(vector: Float64Array): number {
-  const length = Math.sqrt(dot(vector, vector));
-  for (let i = 0; length > 0 && i < vector.length; i++) vector[i] /= length;
-  return length;
-}
-
-/** Columns of equal length as one matrix. */
-export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array {
-  const matrix = new Float64Array(columns.length * columns[0].length);
-  for (const [j, column] of columns.entries()) matrix.set(column, j * column.length);
-  return matrix;
 }
 
 /** Takes the same `most` rows of any column, one at random from each run of rows. A shorter column is left as it is. */

@@ -2,9 +2,8 @@ import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Table } from '../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
-import { multiplyColumns, splitColumns } from '../numeric/products.ts';
+import { joinColumns, multiplyColumns, splitColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
-import { joinColumns } from './search.ts';
 
 /** How a model reads its columns: (x held between `lows` and `highs`, less `centres`) × `scales`. */
 export interface Inputs {

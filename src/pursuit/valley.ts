@@ -1,6 +1,5 @@
 // The objective of the minimum-density hyperplane: the least density of the projected rows near their mean.
-import { addScaled } from '../numeric/lbfgs.ts';
-import { dot } from '../numeric/products.ts';
+import { addScaled, dot } from '../numeric/products.ts';
 import { addCounts, addSlopes } from '../numeric/simd/generated/pursuit.ts';
 import { cover, smooth } from './binned.ts';
 import type { Criterion, Search } from './search.ts';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRandom } from '../../src/core/random.ts';
 import { toTable } from '../../src/index.ts';
+import { dot } from '../../src/numeric/products.ts';
 import { readShared, sharedPath } from './shared.ts';
 
 /** A draw from a mixture of normals, each given as [share, mean, standard deviation]. */
@@ -11,8 +12,10 @@ function mixture(...parts) {
     0,
   );
   return (random) => {
-    let left = random.uniform();
-    const [, centre, sd] = parts.find(([share]) => (left -= share) < 0) ?? parts[0];
+    let part = 0;
+    for (let left = random.uniform(); left >= parts[part][0] && part < parts.length - 1; part++)
+      left -= parts[part][0];
+    const [, centre, sd] = parts[part];
     return (centre + sd * random.normal()) / Math.sqrt(variance);
   };
 }
@@ -82,4 +85,12 @@ export function heldOut(name, without = []) {
   const train = (values) => values.filter((_, row) => row % 4 !== 0);
   const test = (values) => values.filter((_, row) => row % 4 === 0);
   return { x: columns.map(train), y: train(target), test: columns.map(test), actual: test(target) };
+}
+
+export function correlation(first, second) {
+  const [a, b] = [first, second].map((values) => {
+    const mean = values.reduce((sum, value) => sum + value) / values.length;
+    return Float64Array.from(values, (value) => value - mean);
+  });
+  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 }
