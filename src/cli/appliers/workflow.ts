@@ -1,7 +1,7 @@
 import type { PursuitRegressionModel } from '../../pursuit/regression-model.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
 import { defineAppliers } from '../applier.ts';
-import { matchFeatures, predictionColumns, takesGaps } from '../supervised/predictions.ts';
+import { besideRows, matchFeatures, predictionColumns, takesGaps } from '../supervised/predictions.ts';
 
 export default defineAppliers({
   pipeline: (pipeline) => ({
@@ -10,7 +10,7 @@ export default defineAppliers({
     text: [...pipeline.categorical],
     run(rows, warn) {
       const features = matchFeatures(rows, pipeline, warn);
-      if (pipeline.model) return rows.append(resultsOf(pipeline, features));
+      if (pipeline.model) return besideRows(rows, pipeline, resultsOf(pipeline, features));
       const table = pipeline.transform(features);
       return keepsColumns(pipeline) ? rows.replace(table) : rows.substitute(table);
     },

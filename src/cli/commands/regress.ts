@@ -25,7 +25,6 @@ export default defineCommand({
     terms: flag.value('N|auto', 'pursuit: the number of terms (default: auto)'),
     loss: flag.choice(LOSSES, 'pursuit: what is minimised (default: squared)'),
     quantile: flag.number('pursuit: fit this quantile, between 0 and 1'),
-    degree: flag.number('pursuit: 1 for local-linear curves (default), 0 for Nadaraya-Watson', '0|1'),
     cost: flag.value('NUMBER|auto', "svr: the price of an error, in the target's units (default: auto)"),
     epsilon: flag.number("svr: errors up to this are free (default: a tenth of the target's sd)"),
     penalty: flag.value('NUMBER|auto', 'kernel-ridge (default: auto), least-squares (default: 0): the ridge'),
@@ -35,7 +34,13 @@ export default defineCommand({
     ),
     ...supervisedOptions,
   },
-  flags: supervisedFlags,
+  flags: {
+    ...supervisedFlags,
+    degree: flag.number(
+      "pursuit: 1 for local-linear curves (default), 0 for Nadaraya-Watson; or the polynomial kernel's degree",
+      'N',
+    ),
+  },
   run: (context) =>
     runAssessment(context, {
       target: numericTarget,

@@ -1,5 +1,10 @@
+import { KERNEL_NAMES } from '../../machines/kernels.ts';
 import type { Context } from '../context.ts';
 import { type Flag, type Flags, flag, shared } from '../flags.ts';
+import { machineFlags } from '../machine-flags.ts';
+import { sampleFlags } from '../samples.ts';
+
+const KERNELS = KERNEL_NAMES.filter((name) => name !== 'precomputed');
 
 /** Flags of both commands that are options of `classify` and `regress` in the library. */
 export const supervisedOptions = {
@@ -25,6 +30,16 @@ export const supervisedFlags = {
   spread: flag.choice(['sd', 'robust'], "the KDI transform's spread; implies --scale kdi"),
   group: flag.text('NAME', 'keep rows that share a value, such as a subject, in one fold'),
   coordinates: flag.names('keep rows that lie in one spatial block in one fold', 'X,Y'),
+  ...sampleFlags,
+  ...machineFlags,
+  kernel: {
+    ...flag.choice(KERNELS, `kernel machines: one of ${KERNELS.join(', ')} (default: rbf)`),
+    takes: 'NAME',
+  },
+  power: flag.value<number | 'auto'>(
+    'NUMBER|auto',
+    'radial: raise each part to this power first (default: auto)',
+  ),
   model: shared.model,
   plot: shared.plot,
 };

@@ -2,6 +2,8 @@ import { showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Table } from '../../core/table.ts';
 import type { Selection } from '../../io/select.ts';
+import type { Columns, Sheet } from '../../io/sheet.ts';
+import type { Kernel } from '../../machines/kernels.ts';
 import { isEncoder } from '../../workflow/frame.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
 
@@ -44,4 +46,12 @@ function knownSpelling(cell: Label | null, categories: readonly string[]): Label
 export function predictionColumns(predictions: Predictions, probabilities: Table | undefined) {
   const byClass = probabilities?.names.map((name, k) => [`probability_${name}`, probabilities.columns[k]]);
   return { predicted: predictions, ...Object.fromEntries(byClass ?? []) } as Record<string, Predictions>;
+}
+
+/** The file with results added. A composition's many parts make way for them. */
+export function besideRows(rows: Selection, { steps }: PipelineModel, results: Columns): Sheet {
+  const isComposition = steps.some(
+    (stage) => stage.kind === 'composition' || (stage as { kernel?: Kernel }).kernel?.power,
+  );
+  return isComposition ? rows.substitute(results) : rows.append(results);
 }

@@ -3,12 +3,12 @@ import type { Plan } from '../../core/plan.ts';
 import { type Selection, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { Assessment, AssessmentOptions } from '../../workflow/assess.ts';
+import { impliedGeometry } from '../machine-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
-import { run } from '../run.ts';
 import type { SupervisedContext } from './flags.ts';
-import { featuresOf, matchFeatures, predictionColumns } from './predictions.ts';
+import { besideRows, featuresOf, matchFeatures, predictionColumns, takesGaps } from './predictions.ts';
 import { chosenValues, scoreLines } from './summary.ts';
-import { chooseTrainingRows } from './training-rows.ts';
+import { readTrainingRows } from './training-rows.ts';
 
 /** What tells `classify` from `regress`. */
 export interface Problem<Target> {
@@ -21,14 +21,17 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   context: SupervisedContext,
   problem: Problem<Target>,
 ): Promise<void> {
-  const { group, coordinates } = context.flags;
-  const { rows, categories, impute } = chooseTrainingRows(context, await context.read());
-  const [features, target] = [featuresOf(rows, categories), problem.target(rows)];
-  const assessment = await run(
+  const { group, coordinates, power, zeros } = context.flags;
+  const implied = impliedGeometry(context.flags) ?? (context.options.compare ? 'radial' : undefined);
+  const { rows, ...preparation } = await readTrainingRows(context, implied);
+  const [features, target] = [featuresOf(rows, preparation.categories), problem.target(rows)];
+  const assessment = await context.run(
     problem.plan(features, target, {
       ...context.options,
-      categories,
-      impute,
+      ...preparation,
+      ...kernelOptions(context.flags),
+      power,
+      zeros,
       scale: scaleOf(context.flags),
       groups: group === undefined ? undefined : rows.labels(group),
       coordinates: coordinates && Object.fromEntries(coordinates.map((name) => [name, rows.numbers(name)])),
@@ -36,12 +39,19 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   );
   context.warn(...assessment.warnings);
   await context.save(assessment.model);
-  await context.plot(async () => {
-    const { plotAssessment, renderSvg } = await import('../../plot/node.ts');
-    return renderSvg(plotAssessment(features, target, assessment, rows.target));
-  });
+  await context.plot((plots) => plots.plotAssessment(features, target, assessment, rows.target));
   report(context, rows, assessment);
-  await context.write(withPredictions(context, rows, assessment, impute));
+  await context.write(withPredictions(context, rows, assessment));
+}
+
+/** The kernel, if a flag describes one. `--degree` is the method's own unless the kernel is polynomial. */
+function kernelOptions({ kernel, gamma, kappa, degree, constant }: SupervisedContext['flags']): object {
+  const own = kernel === 'polynomial' ? { gamma, kappa, constant, degree } : { gamma, kappa, constant };
+  const given = Object.entries({ type: kernel, ...own }).filter(([, value]) => value !== undefined);
+  return {
+    kernel: given.length > 0 ? { type: 'rbf', ...Object.fromEntries(given) } : undefined,
+    degree: kernel === 'polynomial' ? undefined : degree,
+  };
 }
 
 function scaleOf({ scale, alpha, spread }: SupervisedContext['flags']): AssessmentOptions['scale'] {
@@ -55,11 +65,14 @@ function withPredictions(
   context: SupervisedContext,
   rows: Selection,
   { model, validation }: Assessment,
-  impute: boolean,
 ): Sheet {
   const heldOut = validation && predictionColumns(validation.predictions, validation.probabilities);
-  if (heldOut && rows.leftOut === 0) return rows.append(heldOut);
-  const all = select(rows.sheet, { columns: rows.names, text: [...model.categorical], complete: !impute });
+  if (heldOut && rows.leftOut === 0) return besideRows(rows, model, heldOut);
+  const all = select(rows.sheet, {
+    columns: rows.names,
+    text: [...model.categorical],
+    complete: !takesGaps(model),
+  });
   context.rows = all;
   const features = matchFeatures(all, model, (sentence) => context.warn(sentence));
   const columns = predictionColumns(model.predict(features), model.classes && model.predictProba(features));
@@ -70,7 +83,7 @@ function withPredictions(
   }
   const extra = all.rows.length - rows.rows.length;
   if (extra > 0) context.note(`Predicted ${extra} of them by the model that was fitted on the rest.`);
-  return all.append(columns);
+  return besideRows(all, model, columns);
 }
 
 function report(context: SupervisedContext, rows: Selection, assessment: Assessment): void {
@@ -99,7 +112,7 @@ function report(context: SupervisedContext, rows: Selection, assessment: Assessm
       contenders,
       steps,
     },
-    `Fitted ${method} to ${rows.target}${classes} on ${counted(rows.rows.length, 'row')} of ${listed(rows.names, 8)}.`,
+    `Fitted ${method} to ${rows.target}${classes} on ${counted(rows.rows.length, 'row')} of ${rows.names.length > 12 ? counted(rows.names.length, 'column') : listed(rows.names)}.`,
     ...(settings.length ? [`Settings: ${settings.join(', ')}.`] : []),
     folds
       ? `Scores and predictions are of held-out rows, in ${folds} folds${kept} (± standard error):`

@@ -1,62 +1,78 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import { chooseFields } from '../../io/choose.ts';
 import type { Field } from '../../io/field.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
+import { type Geometry, readSamples } from '../samples.ts';
 import type { SupervisedContext } from './flags.ts';
 
 export interface TrainingRows {
   rows: Selection;
+  geometry: Geometry;
   /** The predictors that are one-hot coded. */
   categories: string[];
   impute: boolean;
 }
 
-/** Chooses the predictors of an ordinary table, and the rows that can be learnt from. */
-export function chooseTrainingRows(context: SupervisedContext, sheet: Sheet): TrainingRows {
-  const { columns, exclude, target, group, coordinates = [] } = context.flags;
+/** Reads the command's files, and chooses the predictors and the rows that can be learnt from. */
+export async function readTrainingRows(
+  context: SupervisedContext,
+  implied?: Geometry,
+): Promise<TrainingRows> {
+  const { target, group, coordinates = [], categories: codes = [] } = context.flags;
+  const { sheet, parts, geometry } = await readSamples(context, [group, ...codes, ...coordinates], implied);
+  const measured = new Set(parts);
   if (target === undefined) {
-    const message = `Name the column to predict with option target: one of ${showAll(sheet.names, 20)}.`;
+    const names = sheet.names.filter((name) => !measured.has(name));
+    const hint =
+      geometry !== 'none' && names.length < 2 ? ' Join one to the samples with option metadata.' : '';
+    const message = `Name the column to predict with option target: one of ${showAll(names, 20)}.${hint}`;
     throw new KernelkitError('invalid-option', message);
   }
-  const coded = (context.flags.categories ?? []).map((name) => sheet.field(name));
-  const named = (field: Field) => columns !== undefined || coded.includes(field);
-  const offered = chooseFields(sheet, { columns, exclude, target, roles: [group], text: true });
-  const roles = [target, group, ...(exclude ?? [])].map((name) => name !== undefined && sheet.field(name));
-  const fields = sheet.fields.filter(
-    (field) =>
-      !roles.includes(field) &&
-      (coded.includes(field) || (offered.includes(field) && (named(field) || !namesRows(field)))),
-  );
-  const unused = sheet.fields.filter(
-    (field) => !columns && !fields.includes(field) && !roles.includes(field),
-  );
-  if (unused.length > 0) {
-    context.note(`Not used, as identifiers, dates or empty: ${showAll(unused.map(({ name }) => name))}.`);
-  }
-  if (fields.length === 0) {
+  const coded = new Set(codes.map((name) => sheet.field(name)));
+  const offered = parts?.map((name) => sheet.field(name)) ?? offeredFields(context, sheet);
+  const roles = [target, group].map((name) => name !== undefined && sheet.field(name));
+  const chosen = new Set([...offered, ...coded].filter((field) => !roles.includes(field)));
+  if (chosen.size === 0) {
     throw new KernelkitError('insufficient-data', `There is no column to predict ${show(target)} from.`);
   }
-  const categories = fields.filter((field) => field.type === 'text' || coded.includes(field));
-  for (const field of [...categories, sheet.field(target)]) warnOfSpellings(context, field);
+  const texts = [...chosen].filter((field) => field.type === 'text' || coded.has(field));
+  for (const field of [...texts, sheet.field(target)]) warnOfSpellings(context, field);
+  const categories = texts.map(({ name }) => name);
   const choice = {
-    columns: fields.map(({ name }) => name),
-    text: categories.map(({ name }) => name),
+    columns: [...chosen].map(({ name }) => name),
+    exclude: [],
+    text: categories,
     target,
-    roles: [group, ...coordinates.filter((name) => !fields.includes(sheet.field(name)))],
+    roles: [group, ...coordinates.filter((name) => !chosen.has(sheet.field(name)))],
   };
   const impute = context.flags.impute ?? mostlyGappy(context, sheet, choice);
   const rows = context.select(sheet, { ...choice, complete: impute ? 'roles' : true });
-  if (categories.length > 0) context.note(`One-hot coded ${showAll(choice.text)}.`);
-  return { rows, categories: choice.text, impute };
+  if (categories.length > 0) context.note(`One-hot coded ${showAll(categories)}.`);
+  return { rows, geometry, categories, impute };
+}
+
+/** The columns of an ordinary table that can predict. */
+function offeredFields(context: SupervisedContext, sheet: Sheet): Field[] {
+  const { columns, exclude = [], target, group, categories = [] } = context.flags;
+  const roles = [target, group, ...categories, ...exclude].filter((name) => name !== undefined);
+  const aside = new Set(roles.map((name) => sheet.field(name)));
+  if (columns) return columns.map((name) => sheet.field(name)).filter((field) => !aside.has(field));
+  const free = sheet.fields.filter((field) => !aside.has(field));
+  const unused = new Set(free.filter((field) => field.type !== 'number' && !holdsCategories(field)));
+  if (unused.size > 0) {
+    context.note(
+      `Not used, as identifiers, dates or empty: ${showAll([...unused].map(({ name }) => name))}.`,
+    );
+  }
+  return free.filter((field) => !unused.has(field));
 }
 
 /** Text that hardly ever repeats, such as a name, can tell nothing of another row. */
-function namesRows(field: Field): boolean {
+function holdsCategories(field: Field): boolean {
   if (field.type !== 'text') return false;
   const present = field.texts().filter((text) => text !== null);
   const distinct = new Set(present).size;
-  return distinct > 10 && distinct > 0.7 * present.length;
+  return distinct <= 10 || distinct <= 0.7 * present.length;
 }
 
 /** Whether leaving out the rows with gaps would lose most of those that have a target. */
