@@ -1,5 +1,5 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
-import type { Field } from './field.ts';
+import { type Field, namesIdentifier } from './field.ts';
 import type { Sheet } from './sheet.ts';
 
 /** Which columns and rows of a sheet a method works on. Names match in any letter case. */
@@ -61,7 +61,9 @@ export function doubtsAbout(sheet: Sheet, options: SelectOptions): string[] {
       storage === 'string' && tally.numbers > tally.texts && tally.codes === 0,
   };
   return Object.entries(causes).flatMap(([cause, applies]) => {
-    const names = sheet.fields.filter((field) => !aside.has(field) && applies(field)).map(({ name }) => name);
+    const names = sheet.fields
+      .filter((field) => !aside.has(field) && !namesIdentifier(field.heading) && applies(field))
+      .map(({ name }) => name);
     return names.length
       ? [`Took these columns ${cause}: ${showAll(names)}. Option columns can name them as numeric.`]
       : [];

@@ -33,11 +33,15 @@ const IDENTIFIER_NAME =
   /^(?:#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|index|row[ ._]?names?|unnamed: 0|__index_level_\d+__|id[ ._-].*|.*[ ._-]id)$/i;
 const CAMEL_IDENTIFIER = /[a-z]I[Dd]$/;
 
+/** Whether a heading says that its column identifies rows. Row names have an empty one. */
+export function namesIdentifier(heading: string): boolean {
+  return heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading);
+}
+
 function typeOf({ heading, storage, tally }: Field): FieldType {
   const numbers = tally.numbers + tally.unclear;
-  const named = heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading);
   // Nothing is identified by a fraction: `disc_id` with values such as 2.75 is an inner diameter.
-  if (named && tally.fractions === 0) return 'identifier';
+  if (namesIdentifier(heading) && tally.fractions === 0) return 'identifier';
   if (numbers + tally.dates + tally.texts === 0) return 'empty';
   if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
   return (tally.codes > 0 && tally.fractions === 0) || storage === 'string' ? 'identifier' : 'number';

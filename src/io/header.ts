@@ -3,7 +3,7 @@ import { numberedNames } from '../core/table.ts';
 import { looksLikeDate } from './dates.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from './limits.ts';
 import type { ReadSettings } from './options.ts';
-import { isMissingNumber, looksNumeric } from './spelling.ts';
+import { isMissingNumber, isMissingText, looksNumeric } from './spelling.ts';
 
 /** One row of a text file or a worksheet. */
 export interface Row {
@@ -52,8 +52,8 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
     .filter(({ cells }) => !isBlank(cells))
     .map(({ cells, line }) => ({ line, cells: cells.map((cell) => cell.trim()) }));
   if (rows.length === 0) throw emptyFile(settings.name);
-  const { start, headed } = locateTable(rows, settings);
-  const body = rows.slice(start + Number(headed));
+  const { start, headed, units } = locateTable(rows, settings);
+  const body = rows.slice(start + Number(headed) + Number(units ?? false));
   const typed = headed ? headingsOf(rows[start], body) : undefined;
   const width = typed?.length ?? rows[start].cells.length;
   requireWidth(width, settings.name);
@@ -63,6 +63,8 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
   const notes = [];
   if (start > 0)
     notes.push(`Skipped what stands above line ${rows[start].line} of ${settings.name}, as a title.`);
+  if (units)
+    notes.push(`Skipped line ${rows[start + 1].line} of ${settings.name}, as units under the header.`);
   if (!headed && settings.header === undefined) {
     notes.push(`Found no header in ${settings.name}, so its columns are called x1, x2, …`);
   }
@@ -96,7 +98,10 @@ export function toNames(headings: readonly string[], source: string): string[] {
   return names;
 }
 
-function locateTable(rows: Row[], settings: ReadSettings): { start: number; headed: boolean } {
+function locateTable(
+  rows: Row[],
+  settings: ReadSettings,
+): { start: number; headed: boolean; units?: boolean } {
   const { width } = usualWidth(rows);
   const isValue = (cell: string) => looksNumeric(cell) || looksLikeDate(cell);
   const isWord = (cell: string) => !isMissingNumber(cell, settings) && !isValue(cell);
@@ -122,7 +127,12 @@ function locateTable(rows: Row[], settings: ReadSettings): { start: number; head
         ? rows.slice(0, 20)
         : rows.slice(0, firstData);
   const start = bestHeader(above, width);
-  if (start >= 0) return { start, headed: settings.header ?? true };
+  if (start >= 0) {
+    const below = rows[start + 1]?.cells ?? [];
+    const marks = measured.map((j) => below[j] ?? '').filter((cell) => !isMissingText(cell, settings));
+    const units = marks.length >= 2 && marks.some(isWord) && !below.some(isValue) && !isComment(below);
+    return { start, headed: settings.header ?? true, units: units && settings.header !== false };
+  }
   if (settings.skip !== undefined) return { start: 0, headed: settings.header ?? firstData !== 0 };
   // A row that is too short or too long is a damaged row, never a title, if it holds numbers.
   const first = rows.findIndex(
@@ -187,7 +197,7 @@ function headingsOf(header: Row, body: Row[]): string[] {
   const { width } = usualWidth(body);
   const cells = [...header.cells];
   // NumPy writes its header as a comment, and R writes none above its row names.
-  if (cells[0] === '#' && cells.length === width + 1) cells.shift();
+  if (cells[0] === '#' && width > 0 && cells.length === width + 1) cells.shift();
   cells[0] = cells[0].replace(/^# /, '');
   if (cells.length !== width - 1 || body.some((row) => row.cells.length !== width)) return cells;
   if (body.every((row) => row.cells[width - 1] === '')) return cells;

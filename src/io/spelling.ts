@@ -31,16 +31,19 @@ export function isMissingNumber(text: string, { missing }: Spelling): boolean {
 
 /**
  * Trimmed text respelt as `Number` reads it, digit for digit, or `undefined` if it is no number.
- * Takes thousands separators, a currency sign, a percentage (12% is 0.12) and an accountant's brackets.
+ * Takes thousands separators, a currency sign, a percentage (12% is 0.12) and an accountant's brackets
+ * or trailing minus.
  */
 export function toPlainNumber(text: string, decimal: 'point' | 'comma'): string | undefined {
   if (text.length > LONGEST_NUMBER) return undefined;
   if (decimal === 'point' && PLAIN.test(text)) return text;
+  if (/[０-９]/.test(text)) return toPlainNumber(text.normalize('NFKC'), decimal);
   if (!/\d/.test(text)) return INFINITE.test(text) ? `${text[0] === '-' ? '-' : ''}Infinity` : undefined;
   const percent = text.endsWith('%');
   let plain = (percent ? text.slice(0, -1).trimEnd() : text)
     .replace(/^\((.*)\)$/, '-$1')
     .replace('−', '-')
+    .replace(/^([\d., ]+)-$/, '-$1')
     .replace(CURRENCY, '$1');
   if (GROUPED[decimal].test(plain)) plain = plain.replace(decimal === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '');
   if (decimal === 'comma') plain = plain.includes('.') ? '' : plain.replace(',', '.');
@@ -56,7 +59,7 @@ export function looksNumeric(text: string): boolean {
 /** The value of trimmed text, or `NaN` if it is no number or depends on a decimal mark that is undecided. */
 export function parseNumber(text: string, { decimal }: Spelling): number {
   const value = Number(toPlainNumber(text, decimal ?? 'point'));
-  if (decimal || !/[.,]/.test(text)) return value;
+  if (decimal || !/[.,．，]/.test(text)) return value;
   const other = Number(toPlainNumber(text, 'comma'));
   return Number.isNaN(other) || other === value ? value : Number.NaN;
 }

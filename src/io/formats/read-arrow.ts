@@ -24,7 +24,8 @@ const WHOLE_BYTES = 64_000_000;
 export async function* readArrow(source: Source, settings: ReadSettings): AsyncGenerator<Sheet> {
   const { name } = settings;
   addCodec(CompressionType.LZ4_FRAME, decompressLz4Frame);
-  addCodec(CompressionType.ZSTD, (bytes) => decompressZstd(bytes));
+  // The copy starts on a boundary, as typed arrays need.
+  addCodec(CompressionType.ZSTD, (bytes) => decompressZstd(bytes).slice());
   try {
     const small = source.ranges && source.ranges.size <= WHOLE_BYTES;
     let before = 0;

@@ -37,9 +37,9 @@ export async function* readJson(source: Source, settings: ReadSettings): AsyncGe
 async function* readLines(chunks: AsyncIterable<Uint8Array>, settings: ReadSettings): AsyncGenerator<Sheet> {
   let keys: Set<string> | undefined;
   let line = 0;
-  for await (const block of lineBlocks(chunks, settings.name)) {
+  for await (const { bytes } of lineBlocks(chunks, settings.name)) {
     const [records, lines]: [JsonRecord[], number[]] = [[], []];
-    for (const text of decodeText(block, settings.name).split('\n').slice(0, -1)) {
+    for (const text of decodeText(bytes, settings.name).split('\n').slice(0, -1)) {
       line++;
       if (text.trim() === '') continue;
       const place = `Line ${line} of ${settings.name}`;

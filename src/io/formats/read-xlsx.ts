@@ -3,6 +3,7 @@ import readWorkbook from 'read-excel-file/universal';
 import { show, showAll } from '../../core/errors.ts';
 import { type Cell, cellsOf } from '../cells.ts';
 import { cellText, Field } from '../field.ts';
+import { FOOTER_ROWS, findFooter } from '../footer.ts';
 import { findHeader, SAMPLE_ROWS } from '../header.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
@@ -23,8 +24,10 @@ export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGe
   const { data } = chooseSheet(await readSheets(await wholeBytes(source, name), name), settings);
   const rows = data.map((cells, i) => ({ cells: cells.map(cellText), line: i + 1 })).slice(skip);
   const header = findHeader(rows.slice(0, SAMPLE_ROWS), settings);
-  const lines = rows
-    .filter((row) => row.line >= header.bodyLine && isData(row, { ...header, source: name }))
+  const body = rows.filter(({ line }) => line >= header.bodyLine);
+  const footer = findFooter(body.slice(-FOOTER_ROWS), header.positions.length, name);
+  const lines = body
+    .filter((row) => row.line < (footer?.line ?? Infinity) && isData(row, { ...header, source: name }))
     .map(({ line }) => line);
   const columns = header.positions.map((j) => lines.map((line) => data[line - 1][j]));
   const typed = columns.flatMap((cells) => cells.filter((cell) => typeof cell === 'string'));
@@ -39,7 +42,7 @@ export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGe
         place,
       }),
   );
-  yield new Sheet(fields, { ...header, source: name });
+  yield new Sheet(fields, { ...header, source: name, notes: header.notes.concat(footer?.note ?? []) });
 }
 
 async function readSheets(bytes: Uint8Array, name: string): Promise<Worksheet[]> {

@@ -19,7 +19,7 @@ const TYPES = {
 };
 
 /** A record batch's column without its contents. */
-type Shape = { length: number; nullCount: number; sizes: number[] };
+type Shape = Pick<arrow.Batch<unknown>, 'type' | 'length' | 'nullCount'> & { sizes: number[] };
 
 /** Writes the Arrow IPC file format, a record batch at a time. */
 export async function* writeArrow(batches: Batches): AsyncGenerator<Uint8Array> {
@@ -67,6 +67,7 @@ function typeOf(storage: Storage): arrow.DataType {
 
 function shapeOf(batch: arrow.Batch<unknown>): Shape {
   return {
+    type: batch.type,
     length: batch.length,
     nullCount: batch.nullCount,
     sizes: BUFFERS.map((name) => batch[name]?.byteLength ?? 0),
@@ -79,10 +80,9 @@ function shapeOf(batch: arrow.Batch<unknown>): Shape {
  */
 function endOfFile({ schema, children }: arrow.Table, shapes: Shape[][], written: number): Uint8Array {
   const zeros = new Uint8Array(shapes.flat().reduce((most, { sizes }) => Math.max(most, ...sizes), 0));
-  const hollow = ({ length, nullCount, sizes }: Shape) =>
+  const hollow = ({ sizes, ...counts }: Shape) =>
     ({
-      length,
-      nullCount,
+      ...counts,
       ...Object.fromEntries(BUFFERS.map((name, i) => [name, zeros.subarray(0, sizes[i])])),
     }) as arrow.Batch<unknown>;
   const table = new arrow.Table(

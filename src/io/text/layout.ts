@@ -8,6 +8,8 @@ import { splitRows } from './rows.ts';
 export interface Layout extends Header {
   /** One character. A space stands for any run of spaces and tabs. */
   delimiter: string;
+  /** Whether every delimiter is followed by spaces, which then are no part of a cell. */
+  padded: boolean;
   spelling: Spelling;
   /** What messages call the file. */
   source: string;
@@ -22,9 +24,11 @@ const NONE = '\0';
 export function detectLayout(head: string, settings: ReadSettings): Layout {
   const declared = /^"?sep=(.)"?\r?\n/.exec(head)?.[1];
   const skip = Math.max(settings.skip ?? 0, declared ? 1 : 0);
-  const text = head.slice(offsetOfLine(head, skip + 1));
+  const typed = head.slice(offsetOfLine(head, skip + 1));
   const given = settings.delimiter?.replace('tab', '\t').replace('space', ' ') ?? declared;
-  const delimiter = given ?? detectDelimiter(text);
+  const delimiter = given ?? detectDelimiter(typed);
+  const padded = isPadded(typed, delimiter);
+  const text = padded ? unpad(typed, delimiter) : typed;
   const { rows, broken } = splitRows(text, delimiter, skip + 1, SAMPLE_ROWS);
   if (broken && rows.every(({ cells }) => isBlank(cells))) throw quoteError(broken, settings.name);
   const header = findHeader(rows, settings);
@@ -40,7 +44,20 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
       ? 'point'
       : ((early ? decimalOf(rows) : undefined) ?? decimalOf(splitRows(text, delimiter, skip + 1).rows)));
   const { missing, dateOrder, name } = settings;
-  return { ...header, delimiter, spelling: { decimal, missing, dateOrder }, source: name };
+  return { ...header, delimiter, padded, spelling: { decimal, missing, dateOrder }, source: name };
+}
+
+function isPadded(text: string, delimiter: string): boolean {
+  const [, ...cells] = text
+    .slice(0, offsetOfLine(text, SAMPLE_ROWS))
+    .replace(/"[^"]*"/g, '_')
+    .split(delimiter);
+  return ',;|'.includes(delimiter) && cells.length > 0 && cells.every((cell) => /^(?:\s|$)/.test(cell));
+}
+
+/** Takes away the spaces that start each cell, but none inside quotes. */
+export function unpad(text: string, delimiter: string): string {
+  return text.replace(new RegExp(`(^|[\n${delimiter}]) *("[^"]*(?:""[^"]*)*"?)?`, 'g'), '$1$2');
 }
 
 export function quoteError({ line, unclosed }: { line: number; unclosed: boolean }, source: string) {
@@ -82,7 +99,7 @@ function detectDelimiter(whole: string): string {
   }
   if (best.delimiter !== ',' && best.delimiter !== ' ') return best.delimiter;
   // One heading above cells such as 1,5 or 1 250 is one column.
-  const [first, ...rest] = sampleOf(NONE).map(({ cells }) => cells[0].trim());
+  const [first, ...rest] = text.split('\n').map((line) => line.trim().replace(/^"[^"]*"$/, '_')).filter((line) => line !== '' && !isComment([line]));
   const single =
     first !== undefined &&
     rest.length > 0 &&

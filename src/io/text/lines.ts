@@ -27,7 +27,10 @@ export async function* transcode(chunks: Chunks, encoding: string): AsyncGenerat
 }
 
 /** Recuts chunks, less any byte-order mark, so that each ends with a line feed. The first holds enough lines to show the layout. */
-export async function* lineBlocks(chunks: Chunks, source: string): AsyncGenerator<Uint8Array> {
+export async function* lineBlocks(
+  chunks: Chunks,
+  source: string,
+): AsyncGenerator<{ bytes: Uint8Array; last: boolean }> {
   let held: Uint8Array | undefined;
   let returnsOnly: boolean | undefined;
   for await (let chunk of chunks) {
@@ -36,13 +39,17 @@ export async function* lineBlocks(chunks: Chunks, source: string): AsyncGenerato
     if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
     const end = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
-    if (held && end > 0) yield held.subarray(0, end);
+    if (held && end > 0) yield { bytes: held.subarray(0, end), last: false };
     if (held && held.length - end > LIMITS.rowBytes) {
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
     }
     held = held ? concatBytes([held.subarray(end), chunk]) : chunk;
   }
-  if (held?.length) yield held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]);
+  if (!held?.length) return;
+  yield {
+    bytes: held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]),
+    last: true,
+  };
 }
 
 /** The index of the byte that follows this many lines. */

@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { describe, expect, it } from 'vitest';
+import { scratch } from '../../../test/support/cli.ts';
+import { csvOf, expectRejection, workbook } from '../../../test/support/tables.ts';
+import { readBatches, readSheet, toSheet, writeBatches, writeSheet } from '../index.ts';
+import { collectBatches } from '../read.ts';
+
+const TYPES = `id,x,f,n,u,zip,cat,ok,day,ts,tz,dec,l,s,nul
+1152921504606846977,1.5,0.1,1,18446744073709551615,001,é,true,2020-01-02,2023-11-14T22:13:20.123456789,1970-01-01T00:00:01Z,1.1,"[1,2]","{""a"":1}",
+2,,0.2,2,1,002,"b,""c""",false,,,1970-01-01T00:00:02Z,2.25,[],"{""a"":2}",
+3,3.25,,3,2,,é,,1969-12-31,1969-12-31T23:59:59.999999999,1970-01-01T00:00:03Z,,,,
+,10,0.7,4,3,NA,,true,1970-01-01,1970-01-01T00:00:00,1970-01-01T00:00:04Z,3,[3],"{""a"":3}",
+`;
+const SMALL = 'k,x\na,1.5\nb,\nc,3\n';
+const fixture = (name) => readFileSync(`test/fixtures/tables/${name}`);
+const piped = (bytes) => collectBatches(readBatches({ chunks: () => [bytes] }));
+
+describe('Parquet and Arrow', () => {
+  it.each(['types.parquet', 'types-zstd.parquet', 'types-lz4.feather', 'types-zstd.feather', 'types.arrows'])(
+    'read %s, from a file or a pipe, and keep each value through either writer',
+    async (name) => {
+      const sheet = await readSheet(fixture(name));
+      expect(await csvOf(sheet)).toBe(TYPES);
+      expect(await csvOf(await piped(fixture(name)))).toBe(TYPES);
+      for (const format of ['parquet', 'arrow'])
+        expect(await csvOf(await readSheet(await writeSheet(sheet, format)))).toBe(TYPES);
+    },
+  );
+
+  it.each(['parquet', 'arrow', 'jsonl', 'json'])('write %s in several groups of rows', async (format) => {
+    const batches = Array.from({ length: 40 }, (_, i) =>
+      toSheet({ x: Float64Array.of(i / 3, i % 7 ? 1 : Number.NaN), k: [`r${i}`, null] }),
+    );
+    const chunks = [];
+    for await (const chunk of writeBatches(batches, format)) chunks.push(chunk);
+    const expected = await csvOf(await collectBatches(batches));
+    expect(await csvOf(await readSheet(Buffer.concat(chunks)))).toBe(expected);
+    expect(await csvOf(await piped(Buffer.concat(chunks)))).toBe(expected);
+  });
+
+  it.each(['parquet', 'arrow'])('keep the columns of a %s table without rows', async (format) => {
+    expect(await csvOf(await readSheet(await writeSheet({ x: new Float64Array(), k: [] }, format)))).toBe(
+      'x,k\n',
+    );
+  });
+
+  it("give a text file's columns the types that DuckDB then sees", async () => {
+    const sheet = await readSheet('id,zip,x,class,k\n1,007,1.5,0,a\n2,120,NA,1,NA\n');
+    const path = scratch({ 'a.parquet': await writeSheet(sheet, 'parquet') }).path('a.parquet');
+    const result = await (await (await DuckDBInstance.create()).connect()).runAndReadAll(
+      'FROM read_parquet($1)',
+      [path],
+    );
+    expect(result.getRows()).toEqual([
+      [1n, '007', 1.5, 0n, 'a'],
+      [2n, '120', null, 1n, null],
+    ]);
+  });
+});
+
+describe('JSON', () => {
+  it.each([
+    '[{"k":"a","x":1.5},{"k":"b"},{"x":3,"k":"c"}]',
+    '{"k":"a","x":1.5}\r\n\r\n{"k":"b","x":NaN}\r\n{"k":"c","x":"3"}',
+    '\ufeff{"k":["a","b","c"],"x":[1.5,null,3]}',
+    '{"k":{"0":"a","1":"b","2":"c"},"x":{"0":1.5,"1":null,"2":3}}',
+    '{"columns":["k","x"],"index":[0,1,2],"data":[["a",1.5],["b",null],["c",3]]}',
+    '{"count":3,"items":[{"k":"a","x":1.5},{"k":"b","x":null},{"k":"c","x":3}]}',
+    '[["k","x"],["a",1.5],["b",null],["c",3]]',
+  ])('reads %s', async (text) => {
+    const sheet = await readSheet(text);
+    expect(sheet.field('k').texts()).toEqual(['a', 'b', 'c']);
+    expect([...sheet.field('x').numbers()]).toEqual([1.5, Number.NaN, 3]);
+  });
+
+  it('keeps every digit of a long identifier', async () => {
+    expect(await csvOf(await readSheet('[{"key": 1234567890123456789, "x": 0.12345678901234568}]'))).toBe(
+      'key,x\n1234567890123456789,0.12345678901234568\n',
+    );
+  });
+
+  it('names the line that is broken', () =>
+    expectRejection(readSheet('{"x":1}\n{"x":2}\n{"x":'), /Line 3 .* cut short/));
+});
+
+describe('xlsx', () => {
+  const rows = [
+    ['Survey'],
+    [],
+    [null, 'k', 'x'],
+    [null, 'a', 1.5],
+    [null, 'b', null],
+    [null, 'c', 3],
+    [null, 'Total', 4.5],
+  ];
+
+  it('finds the table on its sheet', async () => {
+    expect(await csvOf(await readSheet(workbook({ Data: rows, Empty: [] })))).toBe(SMALL);
+  });
+
+  it('asks which of several sheets', async () => {
+    const bytes = workbook({ Notes: [['Read me']], Data: rows });
+    await expectRejection(readSheet(bytes), /several sheets.*"Notes", "Data".*sheet/);
+    expect(await csvOf(await readSheet(bytes, { sheet: 'data' }))).toBe(SMALL);
+  });
+});
+
+it('gzip may hold any format', async () => {
+  expect(await csvOf(await readSheet(gzipSync(SMALL)))).toBe(SMALL);
+  expect(await csvOf(await readSheet(gzipSync(fixture('types.parquet'))))).toBe(TYPES);
+});
+
+it('a file that is cut short is refused', async () => {
+  const files = [
+    gzipSync(TYPES),
+    fixture('types.parquet'),
+    fixture('types-lz4.feather'),
+    fixture('types.arrows'),
+    workbook({ A: [['x'], [1]] }),
+  ];
+  for (const bytes of files) {
+    for (const length of [bytes.length >> 1, bytes.length - 11])
+      await expectRejection(readSheet(bytes.subarray(0, length)), /cut short/);
+  }
+});

@@ -1,0 +1,174 @@
+import { describe, expect, it } from 'vitest';
+import { csvOf, expectRejection } from '../../test/support/tables.ts';
+import { LIMITS, readSheet, select } from './index.ts';
+
+const CLEAN = 'site,depth,pH\nÅs,10,6.5\n東京,20,7.25\nLyon,30,5\n';
+const numbersOf = async (text, options, name = 'x') => [
+  ...(await readSheet(text, options)).field(name).numbers(),
+];
+const typesOf = async (text) => (await readSheet(text)).fields.map((field) => field.type);
+
+describe('a file as people save it reads as the clean one', () => {
+  it.each(
+    Object.entries({
+      'byte-order mark and CRLF': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+      'carriage returns alone': CLEAN.replaceAll('\n', '\r'),
+      'no last line feed': CLEAN.trim(),
+      tabs: CLEAN.replaceAll(',', '\t'),
+      bars: CLEAN.replaceAll(',', '|'),
+      'aligned by spaces': ` ${CLEAN.replaceAll(',', '   ')}`,
+      'a space after each comma': CLEAN.replaceAll(',', ', '),
+      'every cell quoted': CLEAN.replace(/[^,\n]+/g, '"$&"'),
+      'decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
+      'a declared separator': `sep=;\n${CLEAN.replaceAll(',', ';')}`,
+      'a title': `Soil survey, 2024\n\n${CLEAN}`,
+      comments: `# Exported today\n${CLEAN}# The end\n`,
+      'blank rows': CLEAN.replaceAll('\n', '\n\n,,\n'),
+      'empty margins': CLEAN.replace(/.+/g, ',$&,'),
+      'a row of units': CLEAN.replace('pH\n', 'pH\n,cm,-\n'),
+      'totals and remarks': `${CLEAN}Total,60,18.75\n,,\nSource: the survey,,\n`,
+      'all that a spreadsheet does':
+        '\ufeffSoil survey;;\r\n;;\r\nsite;depth;pH\r\nÅs;10;6,5\r\n;;\r\n東京;20;7,25\r\nLyon;30;5\r\n;;\r\n',
+    }),
+  )('%s', async (_, text) => {
+    const sheet = await readSheet(text);
+    expect(await csvOf(sheet)).toBe(CLEAN);
+    expect(select(sheet).data.toRows()).toEqual([
+      [10, 6.5],
+      [20, 7.25],
+      [30, 5],
+    ]);
+  });
+});
+
+describe('the header', () => {
+  it('may be absent, which is noted', async () => {
+    const sheet = await readSheet('a,1.5,7\nb,2.5,3\n');
+    expect([sheet.names, sheet.rowCount, sheet.named]).toEqual([['x1', 'x2', 'x3'], 2, false]);
+    expect(sheet.notes[0]).toMatch(/no header/);
+  });
+
+  it("may leave out R's row names, or give them an empty heading", async () => {
+    for (const text of ['"","x"\n"1",5\n"2",7\n', 'x y\n"1" 5 1\n"2" 7 1\n']) {
+      const sheet = await readSheet(text);
+      expect(sheet.fields[0].type).toBe('identifier');
+      expect([...sheet.field('x').numbers()]).toEqual([5, 7]);
+    }
+  });
+
+  it('may be years, and is asked about when numbers could be either', async () => {
+    expect((await readSheet('2019,2020,2021\n1.5,2,3\n4,5.5,2\n')).names).toEqual(['2019', '2020', '2021']);
+    await expectRejection(readSheet('400,410,420\n1,5,3\n4,2,9\n'), /header: true or header: false/);
+    expect((await readSheet('400,410,420\n1,5,3\n', { header: false })).rowCount).toBe(2);
+  });
+
+  it('is matched in any letter case, and cannot repeat a name', async () => {
+    expect((await readSheet(CLEAN)).field(' PH').name).toBe('pH');
+    await expectRejection(readSheet('a,a\n1,2\n'), /Two columns/);
+  });
+});
+
+describe('cells', () => {
+  it('may be missing in any usual spelling, or in one that is given', async () => {
+    const marks = ['', 'NA', 'n/a', 'NaN', 'null', '#N/A', '-', '?', '.'];
+    expect(await numbersOf(`k,x\na,1\n${marks.map((mark) => `a,${mark}\n`).join('')}`)).toEqual([
+      1,
+      ...marks.map(() => Number.NaN),
+    ]);
+    expect(await numbersOf('x\n1\n-999.0\nlost\n2\n', { missing: ['-999', 'lost'] })).toEqual([
+      1,
+      Number.NaN,
+      Number.NaN,
+      2,
+    ]);
+    expect(await numbersOf('x\n1\n""\n2\n')).toEqual([1, Number.NaN, 2]);
+  });
+
+  it('may spell numbers as accounts do', async () => {
+    expect(await numbersOf('k;x\na;$1,234.50\na;(2.5)\na;12%\na;−3\na;4.5-\na;１２\na; 7 \n')).toEqual([
+      1234.5, -2.5, 0.12, -3, -4.5, 12, 7,
+    ]);
+  });
+
+  it('ask whether 1,234 is a thousand, unless another cell tells', async () => {
+    await expectRejection(
+      numbersOf('k;x\na;1,234\nb;5\n'),
+      /line 2.*"1,234".*decimal: 'point' or decimal: 'comma'/,
+    );
+    expect(await numbersOf('k;x\na;1,234\nb;5\n', { decimal: 'point' })).toEqual([1234, 5]);
+    expect(await numbersOf('k;x\na;1,234\nb;5,5\n')).toEqual([1.234, 5.5]);
+  });
+
+  it('ask whether the day or the month is first, unless another cell tells', async () => {
+    await expectRejection(numbersOf('x\n01/02/2024\n03/04/2024\n'), /dateOrder/);
+    expect(await numbersOf('x\n01/02/2024\n13/02/2024\n')).toEqual([
+      Date.UTC(2024, 1, 1),
+      Date.UTC(2024, 1, 13),
+    ]);
+    expect(await numbersOf('x\n2024-02-01T10:00:00+01:00\n3 Feb 2024\n')).toEqual([
+      Date.UTC(2024, 1, 1, 9),
+      Date.UTC(2024, 1, 3),
+    ]);
+  });
+
+  it('make identifiers of codes, but not of large or fractional numbers', async () => {
+    const text =
+      'id,zip,key,big,pipe_id\n1,02134,1234567890123456789,100000000000000000000,2.5\n2,90210,5,3,1\n';
+    expect(await typesOf(text)).toEqual(['identifier', 'identifier', 'identifier', 'number', 'number']);
+  });
+
+  it('never change type unsaid', async () => {
+    await expectRejection(numbersOf('k,x\na,1\nb,oops\nc,3\n'), /"x" on line 3 .* "oops"/);
+    const { notes } = select(await readSheet('x,lead\n1,<0.5\n2,<0.5\n3,0.7\n'));
+    expect(notes[0]).toMatch(/as text.*"lead"/);
+  });
+
+  it('come out as typed, while our own text is never a formula', async () => {
+    const text = 'id,note,x\n001,"a, ""b""\nc",1.50\n002,=1+1,2e3\n';
+    const sheet = await readSheet(text);
+    expect(await csvOf(sheet)).toBe(text);
+    expect(await csvOf(sheet.pick(['id']).append({ '@label': ['=cmd()', '-1'] }))).toBe(
+      "id,'@label\n001,'=cmd()\n002,-1\n",
+    );
+  });
+});
+
+describe('a long file', () => {
+  const rows = Array.from({ length: 60_000 }, (_, i) => `${i},"line one\nline two of ${i}",${i / 8}\n`);
+
+  it('may have quoted line breaks wherever it is cut into batches', async () => {
+    const text = `n,note,x\n${rows.join('')}`;
+    expect((await csvOf(await readSheet(text))) === text).toBe(true);
+  });
+
+  it('names the line of a fault far down', () =>
+    expectRejection(readSheet(`n,note,x\n${rows.join('')}1,2\n`), /Line 120002 .* 2 cells/));
+});
+
+describe('a bad file is refused by its cause', () => {
+  it.each([
+    ['', /empty/],
+    ['a,b\n1,2\n3\n4,5\n', /Line 3 .* 1 cell/],
+    ['a,b\n1,2\n3,4\nS5', /Line 4 .* 1 cell/],
+    ['a,b\n1,2\n3,4,5\n6,7\n', /Line 3 .* 3 cells/],
+    ['a,b\n1,2\n"3,4\n', /Line 3 .* never closes/],
+    [Uint8Array.of(120, 10, 233, 10), /not UTF-8.*encoding/],
+    [Buffer.from('\ufeffx\n1\n', 'utf16le'), /not UTF-8.*encoding/],
+    [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), /old .* workbook/],
+  ])('%j', (text, message) => expectRejection(readSheet(text), message));
+
+  it('but another encoding can be named', async () => {
+    expect(
+      await csvOf(await readSheet(Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), { encoding: 'utf-16' })),
+    ).toBe(CLEAN);
+    expect((await readSheet(Uint8Array.of(233, 128, 10, 49), { encoding: 'windows-1252' })).names).toEqual([
+      'é€',
+    ]);
+  });
+
+  it('as is one past a limit', async () => {
+    await expectRejection(readSheet(`a,b\n1,2\n3,${'x'.repeat(LIMITS.cellLength + 1)}\n`), /line 3 .* limit/);
+    await expectRejection(readSheet('1,'.repeat(LIMITS.columns + 1)), /columns: the limit/);
+    await expectRejection(readSheet(new Uint8Array(LIMITS.rowBytes + 3e6).fill(97)), /too many bytes/);
+  });
+});
