@@ -16,6 +16,7 @@ import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../src/core/random.ts';
 import { KernelkitError, loadModel, saveModel, Table, toTable } from '../../src/index.ts';
 import { loaders, restoreModel } from '../../src/workflow/save.ts';
+import { damage } from '../support/damage.ts';
 import { expectClose, expectRefusal, flat } from '../support/expect.ts';
 
 const cases = Object.values(import.meta.glob('./cases/*.ts', { eager: true, import: 'default' })).flat();
@@ -104,6 +105,19 @@ describe.each(cases)('$name', (each) => {
     const saved = JSON.parse(saveModel(model));
     for (const key of Object.keys(saved)) {
       expectRefusal(() => loadModel(JSON.stringify({ ...saved, [key]: [[{}]] })), 'invalid-model');
+    }
+  });
+
+  it('refuses a damaged file in words, or else stays usable', () => {
+    const random = createRandom(8);
+    const text = saveModel(model);
+    for (let trial = 0; trial < 40; trial++) {
+      const { damaged, change } = damage(text, random);
+      try {
+        apply(loadModel(damaged), fresh);
+      } catch (error) {
+        expect(error, `${change}: ${error.stack}`).toBeInstanceOf(KernelkitError);
+      }
     }
   });
 

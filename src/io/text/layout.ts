@@ -16,7 +16,7 @@ export interface Layout extends Header {
 }
 
 /** In order of preference, since a comma or a space is the likelier to stand inside a cell. */
-const DELIMITERS = ['\t', ';', ',', '|', ' '];
+const DELIMITERS = ['\t', ';', '|', ',', ' '];
 /** A delimiter that no text holds, for a file of one column. */
 const NONE = '\0';
 
@@ -80,22 +80,20 @@ function* bodyCells(rows: Row[], { bodyLine }: Header): Generator<string> {
   }
 }
 
-/** The delimiter that gives the most rows of one width. */
+/** The delimiter that gives the most rows of one width, and the most numbers in them. */
 function detectDelimiter(whole: string): string {
   const text = whole.slice(0, offsetOfLine(whole, SAMPLE_ROWS));
-  const sampleOf = (delimiter: string) =>
-    splitRows(text, delimiter, 1).rows.filter(({ cells }) => !isBlank(cells) && !isComment(cells));
-  let best = { delimiter: NONE, count: 0 };
+  let best = { delimiter: NONE, count: 0, score: 0 };
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
-    const rows = sampleOf(delimiter);
+    const rows = splitRows(text, delimiter, 1).rows.filter(({ cells }) => !isBlank(cells) && !isComment(cells));
     const { width, count } = usualWidth(rows);
-    // Words in a sentence can agree in number by chance, so spaces must also set off some numbers.
-    const credible =
-      delimiter !== ' ' ||
-      (rows.at(-1)?.cells.some(looksNumeric) && (best.count === 0 || count === rows.length));
-    if (width > 1 && count > best.count && credible) best = { delimiter, count };
-    else if (width === 1 && best.count === 0 && delimiter !== ' ' && count <= 2 && rows[0].cells.length > 1)
-      best = { delimiter, count: 0.5 };
+    const sample = rows.filter(({ cells }) => cells.length === width).slice(-8).flatMap(({ cells }) => cells.slice(0, 50));
+    const numeric = sample.filter((cell) => looksNumeric(cell.trim())).length / sample.length;
+    // Words can agree in number by chance, so spaces must set off numbers, where nothing else explains the rows.
+    if (delimiter === ' ' && !(numeric > 0 && 2 * best.count < count)) continue;
+    // A header with a delimiter above a few rows without one is a damaged table, not a title.
+    const score = width > 1 ? count * (1 + numeric) : delimiter !== ' ' && count <= 2 && rows[0]?.cells.length > 1 ? 0.5 : 0;
+    if (score > best.score) best = { delimiter, count: Math.min(count, score), score };
   }
   if (best.delimiter !== ',' && best.delimiter !== ' ') return best.delimiter;
   // One heading above cells such as 1,5 or 1 250 is one column.
