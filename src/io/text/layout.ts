@@ -80,20 +80,21 @@ function* bodyCells(rows: Row[], { bodyLine }: Header): Generator<string> {
   }
 }
 
-/** The delimiter that gives the most rows of one width, and the most numbers in them. */
+/** The delimiter that gives the most rows of one width. */
 function detectDelimiter(whole: string): string {
   const text = whole.slice(0, offsetOfLine(whole, SAMPLE_ROWS));
-  let best = { delimiter: NONE, count: 0, score: 0 };
+  let best = { delimiter: NONE, count: 0, commasInNumbers: false };
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
     const rows = splitRows(text, delimiter, 1).rows.filter(({ cells }) => !isBlank(cells) && !isComment(cells));
-    const { width, count } = usualWidth(rows);
-    const sample = rows.filter(({ cells }) => cells.length === width).slice(-8).flatMap(({ cells }) => cells.slice(0, 50));
-    const numeric = sample.filter((cell) => looksNumeric(cell.trim())).length / sample.length;
-    // Words can agree in number by chance, so spaces must set off numbers, where nothing else explains the rows.
-    if (delimiter === ' ' && !(numeric > 0 && 2 * best.count < count)) continue;
-    // A header with a delimiter above a few rows without one is a damaged table, not a title.
-    const score = width > 1 ? count * (1 + numeric) : delimiter !== ' ' && count <= 2 && rows[0]?.cells.length > 1 ? 0.5 : 0;
-    if (score > best.score) best = { delimiter, count: Math.min(count, score), score };
+    const usual = usualWidth(rows);
+    const cells = rows.findLast((row) => row.cells.length === usual.width)?.cells.map((cell) => cell.trim()) ?? [];
+    // A header with a delimiter above a row or two without one is a damaged table, not a title.
+    const damaged = delimiter !== ' ' && usual.count <= 2 && rows[0]?.cells.length > 1;
+    const count = usual.width > 1 ? usual.count : damaged ? 0.5 : 0;
+    // Words, and decimal commas, can agree in number by chance, so they must do far better than a rival.
+    const doubtful = delimiter === ' ' || (delimiter === ',' && best.commasInNumbers);
+    if (count <= (doubtful ? 2 : 1) * best.count || (delimiter === ' ' && !cells.some(looksNumeric))) continue;
+    best = { delimiter, count, commasInNumbers: cells.every((cell) => !cell.includes(',') || looksNumeric(cell)) };
   }
   if (best.delimiter !== ',' && best.delimiter !== ' ') return best.delimiter;
   // One heading above cells such as 1,5 or 1 250 is one column.
