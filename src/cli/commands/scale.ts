@@ -9,7 +9,6 @@ import { fitScan, sampleScan } from '../fit-scan.ts';
 import { flag, shared } from '../flags.ts';
 import { curveFlags } from '../kernel-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
-import { run } from '../run.ts';
 import { type Scan, scan } from '../scan.ts';
 
 /** Alpha is chosen, and histograms are drawn, from about this many rows. The fit uses every row. */
@@ -62,10 +61,9 @@ export default defineCommand({
       for await (last of input.batches()) yield last.replace(model.transform(last.data));
     }
     await context.save(model);
-    await context.plot(async () => {
-      const { plotKdiTuning, renderSvg } = await import('../../plot/node.ts');
-      if (tuning) return renderSvg(plotKdiTuning(tuning));
-      throw new KernelkitError('invalid-option', '--plot needs --alpha auto.');
+    await context.plot(async (plots) => {
+      if (tuning) return plots.plotKdiTuning(tuning);
+      return plots.plotScaling((input.whole ?? (await sampleScan(input, SAMPLE_ROWS, seed))).data, model);
     });
     await context.write(scaled());
 
@@ -111,7 +109,7 @@ async function tune(context: Context, input: Scan, shape: Omit<KdiOptions, 'alph
   const { data, labels } = await sampleScan(input, SAMPLE_ROWS, seed);
   const labelled = sequence(data.rowCount).filter((row) => labels[row] !== null);
   const targets = Array.from(labelled, (row) => labels[row] as Label);
-  const tuning = await run(planKdiTuning(data.take(labelled), targets, { ...shape, seed }));
+  const tuning = await context.run(planKdiTuning(data.take(labelled), targets, { ...shape, seed }));
   const { method, score, best, minMax, quantile } = tuning;
   context.report(
     {

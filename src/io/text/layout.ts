@@ -85,20 +85,31 @@ function detectDelimiter(whole: string): string {
   const text = whole.slice(0, offsetOfLine(whole, SAMPLE_ROWS));
   let best = { delimiter: NONE, count: 0, commasInNumbers: false };
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
-    const rows = splitRows(text, delimiter, 1).rows.filter(({ cells }) => !isBlank(cells) && !isComment(cells));
+    const rows = splitRows(text, delimiter, 1).rows.filter(
+      ({ cells }) => !isBlank(cells) && !isComment(cells),
+    );
     const usual = usualWidth(rows);
-    const cells = rows.findLast((row) => row.cells.length === usual.width)?.cells.map((cell) => cell.trim()) ?? [];
+    const cells =
+      rows.findLast((row) => row.cells.length === usual.width)?.cells.map((cell) => cell.trim()) ?? [];
     // A header with a delimiter above a row or two without one is a damaged table, not a title.
     const damaged = delimiter !== ' ' && usual.count <= 2 && rows[0]?.cells.length > 1;
     const count = usual.width > 1 ? usual.count : damaged ? 0.5 : 0;
     // Words, and decimal commas, can agree in number by chance, so they must do far better than a rival.
     const doubtful = delimiter === ' ' || (delimiter === ',' && best.commasInNumbers);
-    if (count <= (doubtful ? 2 : 1) * best.count || (delimiter === ' ' && !cells.some(looksNumeric))) continue;
-    best = { delimiter, count, commasInNumbers: cells.every((cell) => !cell.includes(',') || looksNumeric(cell)) };
+    if (count <= (doubtful ? 2 : 1) * best.count || (delimiter === ' ' && !cells.some(looksNumeric)))
+      continue;
+    best = {
+      delimiter,
+      count,
+      commasInNumbers: cells.every((cell) => !cell.includes(',') || looksNumeric(cell)),
+    };
   }
   if (best.delimiter !== ',' && best.delimiter !== ' ') return best.delimiter;
   // One heading above cells such as 1,5 or 1 250 is one column.
-  const [first, ...rest] = text.split('\n').map((line) => line.trim().replace(/^"[^"]*"$/, '_')).filter((line) => line !== '' && !isComment([line]));
+  const [first, ...rest] = text
+    .split('\n')
+    .map((line) => line.trim().replace(/^"[^"]*"$/, '_'))
+    .filter((line) => line !== '' && !isComment([line]));
   const single =
     first !== undefined &&
     rest.length > 0 &&
