@@ -9,7 +9,10 @@ const polyExpSum = (order: number, tolerance: number) =>
   defineJob({
     name: `Kernel sum, order ${order}, 1e6 points`,
     inputs: () => ({ x: samples.normal(1e6), order, bandwidth: BANDWIDTH }),
-    run: ({ x }) => () => kernelSum(x, { bandwidth: BANDWIDTH, kernel: polyExp(order) }),
+    run:
+      ({ x }) =>
+      () =>
+        kernelSum(x, { bandwidth: BANDWIDTH, kernel: polyExp(order) }),
     peers: [{ name: 'FKSUM', run: 'kernel-sums.R:poly_exp_sum', target: 10, agree: within(tolerance) }],
   });
 
@@ -19,7 +22,10 @@ export default [
   defineJob({
     name: 'Kernel sum, Gaussian, 1e6 points',
     inputs: () => ({ x: samples.normal(1e6) }),
-    run: ({ x }) => () => kernelSum(x, { bandwidth: BANDWIDTH }),
+    run:
+      ({ x }) =>
+      () =>
+        kernelSum(x, { bandwidth: BANDWIDTH }),
     peers: [],
   }),
 ];

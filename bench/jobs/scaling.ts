@@ -1,4 +1,11 @@
-import { adjustedRandIndex, createKdiSummary, fitDiscretizer, fitKdi, kdiCorrelation, Table } from '../../src/index.ts';
+import {
+  adjustedRandIndex,
+  createKdiSummary,
+  fitDiscretizer,
+  fitKdi,
+  kdiCorrelation,
+  Table,
+} from '../../src/index.ts';
 import { samples } from '../../test/support/samples.ts';
 import { type Agreement, defineJob, within } from '../harness/job.ts';
 import { drawMixture, MIXTURES } from '../mixtures.ts';
@@ -11,7 +18,9 @@ const roughly = within(0.05);
 
 /** For scalers that differ by design: both put the first column's values in one order. */
 function sameOrder(ours: Float64Array, theirs: Float64Array): Agreement {
-  const ok = ours.subarray(1, 10_000).every((value, i) => (value - ours[i]) * (theirs[i + 1] - theirs[i]) >= 0);
+  const ok = ours
+    .subarray(1, 10_000)
+    .every((value, i) => (value - ours[i]) * (theirs[i + 1] - theirs[i]) >= 0);
   return { ok, note: ok ? 'same order' : 'another order' };
 }
 
@@ -25,7 +34,12 @@ const scaling = (label: string, rows: number, targets: number[] = []) =>
     },
     peers: [
       { name: 'kditransform', run: 'scaling.py:kditransform', target: targets[0], agree: roughly },
-      { name: 'QuantileTransformer', run: 'scaling.py:quantile_transformer', target: targets[1], agree: sameOrder },
+      {
+        name: 'QuantileTransformer',
+        run: 'scaling.py:quantile_transformer',
+        target: targets[1],
+        agree: sameOrder,
+      },
     ],
   });
 
@@ -49,16 +63,21 @@ export default [
   defineJob({
     name: 'KDI summary and 20 alphas, 1e6 × 8',
     inputs: () => ({ x: logNormal(1e6) }),
-    run: ({ x }) => () => {
-      const summary = createKdiSummary().add(new Table(x));
-      return ALPHAS.map((alpha) => summary.fit({ alpha }).bandwidths[0]);
-    },
+    run:
+      ({ x }) =>
+      () => {
+        const summary = createKdiSummary().add(new Table(x));
+        return ALPHAS.map((alpha) => summary.fit({ alpha }).bandwidths[0]);
+      },
     peers: [],
   }),
   defineJob({
     name: 'Discretizer, 1e5 values',
     inputs: () => drawMixture(Object.values(MIXTURES)[0], 1e5, 1),
-    run: ({ x }) => () => fitDiscretizer(x).transform(x).columns,
+    run:
+      ({ x }) =>
+      () =>
+        fitDiscretizer(x).transform(x).columns,
     peers: [
       {
         name: 'kditransform',
@@ -73,7 +92,10 @@ export default [
   defineJob({
     name: 'KDI correlation, 1e4 × 100',
     inputs: () => ({ x: logNormal(1e4, 100) }),
-    run: ({ x }) => () => kdiCorrelation(new Table(x)).columns,
+    run:
+      ({ x }) =>
+      () =>
+        kdiCorrelation(new Table(x)).columns,
     peers: [{ name: 'kditransform and NumPy', run: 'scaling.py:correlate', agree: roughly }],
   }),
 ];

@@ -53,15 +53,22 @@ export class ColumnScale {
   }
 
   transform(values: Float64Array): Float64Array {
-    const result = new Float64Array(values.length);
-    for (let row = 0; row < values.length; row++) result[row] = this.at(values[row], row);
+    const mapped = (this.shape as Curve).atEach?.(values);
+    if (!mapped) return mapValues(values, (x, row) => this.at(x, row));
+    const { result, left } = mapped;
+    for (let row = 0; this.#normal && row < result.length; row++) result[row] = normalScore(result[row]);
+    for (const row of left) result[row] = this.at(values[row], row);
     return result;
   }
 
   inverseTransform(values: Float64Array): Float64Array {
-    const result = new Float64Array(values.length);
-    for (let row = 0; row < values.length; row++) result[row] = this.invert(values[row], row);
-    return result;
+    const levels = this.#normal
+      ? mapValues(values, (y) => (Math.abs(y) < this.#high ? levelOf(y) : Number.NaN))
+      : values;
+    const mapped = (this.shape as Curve).invertEach?.(levels);
+    if (!mapped) return mapValues(values, (y, row) => this.invert(y, row));
+    for (const row of mapped.left) mapped.result[row] = this.invert(values[row], row);
+    return mapped.result;
   }
 
   /** Maps a value that is missing or not strictly inside [from, to], whose ends go to `low` and `high`. */
@@ -78,6 +85,12 @@ export class ColumnScale {
     const slope = this.#outside === 'extrapolate' ? (high - low) / (to - from) : 0;
     return value <= from ? low + (value - from) * slope : high + (value - to) * slope;
   }
+}
+
+function mapValues(values: Float64Array, map: (value: number, row: number) => number): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) result[row] = map(values[row], row);
+  return result;
 }
 
 /** The normal quantile of a level. The last 2 × TAIL at each end are squeezed, not cut, to stay invertible. */

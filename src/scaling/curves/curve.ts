@@ -6,7 +6,17 @@ export interface Curve {
   at(x: number): number;
   /** A point where the curve has this level, for `0 < level < 1`. */
   invert(level: number): number;
+  /** A faster {@link at} for many values, if they are enough to gain. */
+  atEach?(values: Float64Array): Mapped | undefined;
+  /** The same for {@link invert}. */
+  invertEach?(levels: Float64Array): Mapped | undefined;
   toState(): object;
+}
+
+/** The results for many values, but for the rows `left`, whose values are missing or not inside the curve. */
+export interface Mapped {
+  result: Float64Array;
+  left: number[];
 }
 
 /** A density as polynomials on ascending intervals. It is zero between them. */

@@ -37,6 +37,10 @@ const spline = v.pipe(
     'Expected eight coefficients for each piece',
   ),
   v.transform(({ edges, coefficients }) => new Spline(edges, coefficients)),
+  v.check(
+    ({ min, max }) => max - min > 1e-290 && max - min < 1e290,
+    'Expected a range that numbers can hold',
+  ),
   v.check(({ levels }) => risesToOne(levels), 'Expected a curve that rises from 0 to 1'),
 );
 

@@ -1,12 +1,31 @@
 import { Locator } from '../../numeric/locator.ts';
-import type { Curve, Pieces, Range } from './curve.ts';
+import { BLOCK } from '../../numeric/simd/blocks.ts';
+import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
+import {
+  copyOf,
+  createWorkspace,
+  f64s,
+  i32s,
+  type Workspace,
+  withWorkspace,
+} from '../../numeric/simd/workspace.ts';
+import type { Curve, Mapped, Pieces, Range } from './curve.ts';
 import { TERMS } from './polynomials.ts';
 
 /** So many slices that a value seldom shares its slice with an edge, and needs no search. */
-const SLICES_PER_PIECE = 32;
-const MOST_SLICES = 2 ** 18;
-/** Veltkamp's constant for dropping the last seven bits of a number. */
-const SPLITTER = 2 ** 7 + 1;
+const SLICES_PER_PIECE = 64;
+
+type Routine = typeof levelsAt;
+
+/** Room for one value and its piece, so that a single value costs no copy of the whole spline. */
+const SINGLE = {
+  value: f64s(3),
+  edges: f64s(2),
+  levels: f64s(2),
+  coefficients: f64s(TERMS),
+  starts: i32s(2),
+};
+let single: Workspace<typeof SINGLE> | undefined;
 
 /** A piecewise polynomial curve. Piece p adds c₁u + … + c₈u⁸ to the level at its edge, for u from 0 to 1. */
 export class Spline implements Curve {
@@ -26,33 +45,73 @@ export class Spline implements Curve {
     this.#coefficients = coefficients;
     this.levels = new Float64Array(edges.length);
     for (let piece = 0; piece + 1 < edges.length; piece++) {
-      this.levels[piece + 1] = Math.min(1, this.levels[piece] + rise(coefficients, piece * TERMS, 1));
+      this.levels[piece + 1] = Math.min(1, this.levels[piece] + riseOf(coefficients, piece));
     }
   }
 
   at(x: number): number {
-    const edges = this.#edges;
-    this.#byValue ??= locatorFor(edges);
-    const piece = this.#byValue.countUpTo(x) - 1;
-    const exact = (x - edges[piece]) / (edges[piece + 1] - edges[piece]);
-    // Steps of u are made larger than the polynomial's rounding errors, so the result never falls.
-    const split = exact * SPLITTER;
-    const level = this.levels[piece] + rise(this.#coefficients, piece * TERMS, split - (split - exact));
-    return Math.min(level, this.levels[piece + 1]);
+    this.#byValue ??= new Locator(this.#edges);
+    return this.#inPiece(levelsAt, this.#byValue.countUpTo(x) - 1, x);
   }
 
   invert(level: number): number {
-    const edges = this.#edges;
-    this.#byLevel ??= locatorFor(this.levels);
+    this.#byLevel ??= new Locator(this.levels);
     const piece = this.#byLevel.countUpTo(level) - 1;
-    if (piece === edges.length - 1) return this.max;
-    const [low, high] = [this.levels[piece], this.levels[piece + 1]];
-    const u = solve(this.#coefficients, piece * TERMS, level - low, (level - low) / (high - low));
-    return Math.min(edges[piece] + u * (edges[piece + 1] - edges[piece]), edges[piece + 1]);
+    const onEdge = piece === this.levels.length - 1 || level === this.levels[piece];
+    return onEdge ? this.#edges[piece] : this.#inPiece(pointsAt, piece, level);
+  }
+
+  atEach(values: Float64Array): Mapped | undefined {
+    return this.#inBlocks(levelsAt, 'edges', values);
+  }
+
+  invertEach(levels: Float64Array): Mapped | undefined {
+    return this.#inBlocks(pointsAt, 'levels', levels);
   }
 
   toState() {
     return { edges: this.#edges, coefficients: this.#coefficients };
+  }
+
+  #inPiece(routine: Routine, piece: number, given: number): number {
+    single ??= createWorkspace(SINGLE);
+    const { value, edges, levels, coefficients, starts } = single;
+    for (let k = 0; k < 2; k++) {
+      edges[k] = this.#edges[piece + k];
+      levels[k] = this.levels[piece + k];
+    }
+    for (let k = 0; k < TERMS; k++) coefficients[k] = this.#coefficients[piece * TERMS + k];
+    value[0] = given;
+    routine(value, 1, edges, levels, coefficients, 1, starts, 0);
+    return value[0];
+  }
+
+  #inBlocks(routine: Routine, searched: 'edges' | 'levels', values: Float64Array): Mapped | undefined {
+    const pieces = this.levels.length - 1;
+    if (values.length < 16 + pieces / 16) return undefined;
+    const slices = Math.min(SLICES_PER_PIECE * pieces, values.length);
+    const layout = {
+      block: f64s(3 * BLOCK, 'unfilled'),
+      edges: copyOf(this.#edges),
+      levels: copyOf(this.levels),
+      coefficients: copyOf(this.#coefficients),
+      starts: i32s(slices + 2, 'unfilled'),
+    };
+    return withWorkspace(layout, (arrays) => {
+      const { block, edges, levels, coefficients, starts } = arrays;
+      const scale = slices / (arrays[searched][pieces] - arrays[searched][0]);
+      indexSlices(arrays[searched], pieces + 1, scale, starts);
+      const result = new Float64Array(values.length);
+      const left: number[] = [];
+      for (let start = 0; start < values.length; start += BLOCK) {
+        const count = Math.min(BLOCK, values.length - start);
+        block.set(values.subarray(start, start + count));
+        const some = routine(block, count, edges, levels, coefficients, pieces, starts, scale) > 0;
+        for (let i = 0; some && i < count; i++) if (Number.isNaN(block[i])) left.push(start + i);
+        result.set(block.subarray(0, count), start);
+      }
+      return { result, left };
+    });
   }
 }
 
@@ -73,34 +132,14 @@ export function integrate(pieces: Pieces, bandwidth: number, { min, max }: Range
     const width = (to[piece] - from[piece]) / bandwidth;
     for (let k = 0; k < TERMS; k++)
       coefficients[at + k] = (pieces.coefficients[piece * TERMS + k] * width) / (k + 1);
-    mass += rise(coefficients, at, 1);
+    mass += riseOf(coefficients, places[piece]);
   }
   for (let k = 0; k < coefficients.length; k++) coefficients[k] /= mass;
   return { spline: new Spline(Float64Array.from(edges), coefficients), mass };
 }
 
-function locatorFor(sorted: Float64Array): Locator {
-  return new Locator(sorted, Math.min(SLICES_PER_PIECE * sorted.length, MOST_SLICES));
-}
-
-function rise(c: Float64Array, at: number, u: number): number {
-  const square = u * u;
-  const low = c[at] + u * c[at + 1] + square * (c[at + 2] + u * c[at + 3]);
-  const high = c[at + 4] + u * c[at + 5] + square * (c[at + 6] + u * c[at + 7]);
-  return u * (low + square * square * high);
-}
-
-/** Newton's method for rise(u) = target, with bisection where a step would leave the bracket. */
-function solve(c: Float64Array, at: number, target: number, guess: number): number {
-  let [low, high, u] = [0, 1, guess];
-  for (let count = 0; count < 60; count++) {
-    let slope = 0;
-    for (let k = TERMS; k > 0; k--) slope = slope * u + k * c[at + k - 1];
-    const step = (target - rise(c, at, u)) / slope;
-    if (Math.abs(step) <= 1e-8 * u) return u + step;
-    if (step > 0) low = u;
-    else high = u;
-    u = u + step > low && u + step < high ? u + step : (low + high) / 2;
-  }
-  return u;
+function riseOf(coefficients: Float64Array, piece: number): number {
+  let rise = 0;
+  for (let k = TERMS - 1; k >= 0; k--) rise += coefficients[piece * TERMS + k];
+  return rise;
 }

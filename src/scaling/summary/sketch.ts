@@ -1,5 +1,6 @@
-import { type Moments, mergeMoments, NO_MOMENTS } from '../../numeric/moments.ts';
+import { type Moments, mergeMoments, momentsOf, NO_MOMENTS } from '../../numeric/moments.ts';
 import { quantiles } from '../../numeric/quantile.ts';
+import { argsort } from '../../numeric/sort.ts';
 import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
 import { type Distinct, distinctSources } from '../../smoothing/sums/distinct.ts';
 import { TERMS } from '../curves/polynomials.ts';
@@ -33,8 +34,12 @@ export function addValues(sketch: Sketch, values: Float64Array, moments: Moments
       const weights = tally.keys.map((_, cell) => tally.moments[cell * TERMS]);
       return mergeSketches(sketch, { moments, content: { values: tally.keys, weights } });
     }
-    const some = values.subarray(0, 2 * MOST_CELLS).filter((value) => !Number.isNaN(value));
-    width = finestWidth(distinctSources(some, undefined).values, exactWidth(moments));
+    // What some of the values need, all of them need, so a pass over a few saves passes over all.
+    const some = values.subarray(0, Math.max(2 * MOST_CELLS, values.length >> 4));
+    width =
+      some.length > 2 * MOST_CELLS
+        ? widthOf(addValues(EMPTY_SKETCH, some, momentsOf(some)))
+        : finestWidth(argsort(some.filter((value) => !Number.isNaN(value))).values, exactWidth(moments));
   }
   // Past four times the cells that fit, neither twice nor four times the width can be enough.
   for (width = Math.max(width, exactWidth(moments)); ; width *= 8) {

@@ -1,4 +1,5 @@
-import { addToCells } from '../../numeric/simd/generated/cells.ts';
+import { BLOCK } from '../../numeric/simd/blocks.ts';
+import { addMoments, findCells } from '../../numeric/simd/generated/cells.ts';
 import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { argsort } from '../../numeric/sort.ts';
 import type { Weights } from './terms.ts';
@@ -11,8 +12,6 @@ export interface Cells {
   /** For each cell, Σ w aᵏ for k = 0, 1, …, with a the offset from the cell's middle, in widths. */
   moments: Float64Array;
 }
-
-const BLOCK = 2048;
 
 /**
  * Gathers values into cells in one pass, with no sort, skipping `NaN`. Gives `undefined` if they occupy more
@@ -31,31 +30,23 @@ export function gatherCells(
   const layout = {
     block: f64s(BLOCK, 'unfilled'),
     blockWeights: f64s(Math.min(BLOCK, values.length), 'unfilled'),
+    places: i32s(BLOCK, 'unfilled'),
     slots: i32s(2 ** slotBits),
     keys: f64s(capacity, 'unfilled'),
     moments: f64s(capacity * orders, 'unfilled'),
   };
-  return withWorkspace(layout, ({ block, blockWeights, slots, keys, moments }) => {
+  return withWorkspace(layout, ({ block, blockWeights, places, slots, keys, moments }) => {
     let count = 0;
     blockWeights.fill(1);
     for (let start = 0; start < values.length; start += BLOCK) {
       const size = Math.min(BLOCK, values.length - start);
       block.set(values.subarray(start, start + size));
       if (weights) blockWeights.set(weights.subarray(start, start + size));
-      count = addToCells(
-        block,
-        blockWeights,
-        size,
-        width,
-        orders,
-        slots,
-        slotBits,
-        keys,
-        moments,
-        count,
-        capacity,
-      );
+      const known = count;
+      count = findCells(block, places, size, width, slots, slotBits, keys, count, capacity);
       if (count < 0) return undefined;
+      if (count > known) moments.fill(0, known * orders, count * orders);
+      addMoments(block, blockWeights, places, size, orders, moments);
     }
     const sorted = argsort(keys.subarray(0, count));
     const ordered = new Float64Array(count * orders);
