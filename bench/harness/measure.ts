@@ -18,37 +18,43 @@ const environment = {
   OPENBLAS_L2_SIZE: undefined,
 };
 
-/** Each command line that may be able to run a workload, to be tried in turn. */
-function commandsFor(file: string, job: Job, peer: Peer | undefined): string[][] {
-  if (typeof peer?.run !== 'string') {
-    return [
-      [process.execPath, '--import', 'tsx', 'bench/harness/runner.ts', file, job.name, peer?.name ?? ''],
-    ];
-  }
-  const [script, name] = peer.run.split(':');
+type Result = (Measurement & { answer: Float64Array }) | undefined;
+
+/** Times a peer's side of a job, or ours. Gives `undefined` for a peer that is not installed. */
+export function measure(file: string, job: Job, peer: Peer | undefined, folder: string): Result {
+  if (typeof peer?.run === 'string') return measureScript(peer.run, folder);
+  const command = [
+    process.execPath,
+    '--import',
+    'tsx',
+    'bench/harness/runner.ts',
+    file,
+    job.name,
+    peer?.name ?? '',
+  ];
+  return firstThatRuns([command], folder);
+}
+
+/** Runs `'file.py:function'` or `'file.R:function'` of bench/peers/ on the inputs in a folder. */
+export function measureScript(workload: string, folder: string): Result {
+  const [script, name] = workload.split(':');
   const [programs, runner] = script.endsWith('.py')
     ? [process.env.BENCH_PYTHON ?? 'python3', 'runner.py']
     : [process.env.BENCH_RSCRIPT ?? 'Rscript', 'runner.R'];
-  return programs
+  const commands = programs
     .split(delimiter)
     .map((path) => [path, `bench/harness/${runner}`, `bench/peers/${script}`, name]);
+  return firstThatRuns(commands, folder);
 }
 
-/** Times a peer's side of a job, or ours. Gives `undefined` for a peer that is not installed. */
-export function measure(
-  file: string,
-  job: Job,
-  peer: Peer | undefined,
-  folder: string,
-): (Measurement & { answer: Float64Array }) | undefined {
-  for (const [program, ...rest] of commandsFor(file, job, peer)) {
+function firstThatRuns(commands: string[][], folder: string): Result {
+  for (const [program, ...rest] of commands) {
     const run = spawnSync(program, [...rest, folder, String(BUDGET_MS)], {
       env: environment,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
     if (run.error || run.status === NOT_INSTALLED) continue;
-    if (run.status !== 0)
-      throw new Error(`${peer?.name ?? 'kernelkit'} failed on "${job.name}":\n${run.stderr}`);
+    if (run.status !== 0) throw new Error(`${rest.join(' ')} failed:\n${run.stderr}`);
     const measurement = JSON.parse(readFileSync(join(folder, 'result.json'), 'utf8'));
     return { ...measurement, answer: readDoubles(join(folder, 'answer.f64')) };
   }

@@ -31,3 +31,15 @@ export const curveFlags = {
   spread: flag.choice(['sd', 'robust'], 'robust is not set by a few wild values (default: sd)'),
   kernel: kernelFlag,
 };
+
+/** The flags for what the KDI transform gives. `distribution` is the library's `output`, which here names a file. */
+export const outputFlags = {
+  distribution: flag.choice(
+    ['uniform', 'normal'],
+    'values from 0 to 1, or their normal scores (default: uniform)',
+  ),
+  outside: flag.choice(
+    ['clamp', 'extrapolate', 'error'],
+    'what the model does with a new value past the fitted range (default: clamp)',
+  ),
+};

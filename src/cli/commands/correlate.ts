@@ -2,7 +2,7 @@ import { toSheet } from '../../io/sheet.ts';
 import { kdiCorrelation } from '../../scaling/correlation.ts';
 import { defineCommand } from '../command.ts';
 import { shared } from '../flags.ts';
-import { curveFlags } from '../kdi-flags.ts';
+import { curveFlags } from '../kernel-flags.ts';
 import { counted, listed } from '../messages.ts';
 
 export default defineCommand({
@@ -19,10 +19,7 @@ export default defineCommand({
     let heading = 'column';
     while (names.includes(heading)) heading += '_';
     await context.write(toSheet({ [heading]: names }).append(matrix));
-    await context.plot(async () => {
-      const { plotCorrelation, renderSvg } = await import('../../plot/node.ts');
-      return renderSvg(plotCorrelation(matrix));
-    });
+    await context.plot((plots) => plots.plotCorrelation(matrix));
     const flat = names.filter((_, j) => Number.isNaN(columns[j][j]));
     if (flat.length > 0) context.warn(`A constant or empty column has no correlations: ${listed(flat)}.`);
     context.report(

@@ -1,7 +1,7 @@
 import { fitDiscretizer } from '../../scaling/discretizer.ts';
 import { defineCommand } from '../command.ts';
 import { flag, shared } from '../flags.ts';
-import { curveFlags } from '../kdi-flags.ts';
+import { curveFlags } from '../kernel-flags.ts';
 import { aligned, brief, counted } from '../messages.ts';
 
 export default defineCommand({
@@ -28,10 +28,7 @@ export default defineCommand({
     const binned = rows.replace(model.transform(rows.data));
     await context.write(context.flags.probabilities ? binned.append(model.predictProba(rows.data)) : binned);
     await context.save(model);
-    await context.plot(async () => {
-      const { plotBins, renderSvg } = await import('../../plot/node.ts');
-      return renderSvg(plotBins(rows.data, model));
-    });
+    await context.plot((plots) => plots.plotBins(rows.data, model));
     const { names, rowCount } = rows.data;
     const { edges, centers } = model;
     const cutsOf = (j: number) =>

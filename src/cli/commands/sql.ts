@@ -5,7 +5,7 @@ import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { loadModel } from '../../workflow/save.ts';
 import { defineCommand } from '../command.ts';
 import { flag, shared } from '../flags.ts';
-import { curveFlags, outputFlags } from '../kdi-flags.ts';
+import { curveFlags, outputFlags } from '../kernel-flags.ts';
 import { counted, listed } from '../messages.ts';
 
 export default defineCommand({
