@@ -26,7 +26,7 @@ const figure = (value: number) => Number(value.toPrecision(3)).toLocaleString('e
 const megabytes = (value: number) => Math.max(0, Math.round(value)).toLocaleString('en');
 
 async function compare(file: string, job: Job, folder: string): Promise<void> {
-  const inputs = await job.inputs();
+  const inputs = await job.inputs(folder);
   if (!inputs) return console.error(`Skipped "${job.name}": its data are not at hand.`);
   writeInputs(folder, inputs);
   const ours = measure(file, job, undefined, folder);

@@ -3,7 +3,12 @@ export type Inputs = Record<string, Float64Array | Float64Array[] | number | str
 
 /** Does any untimed preparation and returns the work to time, which gives the numbers to compare. */
 export type Workload<Given = Inputs> = (inputs: Given) => Work | Promise<Work>;
-export type Work = () => Answer | Promise<Answer>;
+export interface Work {
+  (): Answer | Promise<Answer>;
+  /** For work done by another process: its whole peak memory, and its answer, fetched outside the timing. */
+  peakMb?: number;
+  answer?(): Promise<Answer>;
+}
 /** Numbers, or columns that are compared end to end. */
 export type Answer = ArrayLike<number> | readonly ArrayLike<number>[];
 
@@ -24,8 +29,8 @@ export interface Agreement {
 
 export interface Job<Given = Inputs> {
   name: string;
-  /** Makes the inputs, the same each time. `undefined` skips a job whose data are not at hand. */
-  inputs(): Given | undefined | Promise<Given | undefined>;
+  /** Makes the inputs, the same each time. `undefined` skips a job whose data are not at hand. Files go in `folder`. */
+  inputs(folder: string): Given | undefined | Promise<Given | undefined>;
   run: Workload<Given>;
   peers: Peer<Given>[];
   /** Left out unless `--all` is given or the job is asked for by name. */

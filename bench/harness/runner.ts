@@ -29,7 +29,7 @@ for (
   times.push(performance.now() - start);
   spent += times[times.length - 1];
   if (times.length > 1) continue;
-  peakMb = (peakKb() - resident) / 1024;
-  writeDoubles(join(folder, 'answer.f64'), answer);
+  peakMb = work.peakMb ?? (peakKb() - resident) / 1024;
+  writeDoubles(join(folder, 'answer.f64'), (await work.answer?.()) ?? answer);
 }
 writeFileSync(join(folder, 'result.json'), JSON.stringify({ ms: Math.min(...times), peakMb }));

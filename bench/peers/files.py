@@ -1,0 +1,47 @@
+"""Scaling from file to file. Each gives the first values of its first column."""
+
+import json
+import subprocess
+import sys
+
+COMPARED_ROWS = 1000
+
+
+def with_pandas(source, output):
+    import pandas as pd
+    from sklearn.preprocessing import QuantileTransformer
+
+    parquet = source.endswith(".parquet")
+
+    def work():
+        frame = pd.read_parquet(source) if parquet else pd.read_csv(source)
+        scaled = pd.DataFrame(QuantileTransformer().fit_transform(frame), columns=frame.columns)
+        (scaled.to_parquet if parquet else scaled.to_csv)(output, index=False)
+        return scaled.iloc[:COMPARED_ROWS, 0].tolist()
+
+    return work
+
+
+def with_pandas_from_cold(source, output):
+    """The same in a new process, so that its start-up and imports count as ours do."""
+    with_pandas(source, output)
+    return lambda: json.loads(subprocess.check_output([sys.executable, __file__, source, output]))
+
+
+def with_pyarrow(source, output):
+    import numpy as np
+    import pyarrow as pa
+    from pyarrow import csv
+    from sklearn.preprocessing import QuantileTransformer
+
+    def work():
+        table = csv.read_csv(source)
+        scaled = QuantileTransformer(copy=False).fit_transform(np.array(table.columns).T)
+        csv.write_csv(pa.table(list(scaled.T), names=table.column_names), output)
+        return scaled[:COMPARED_ROWS, 0]
+
+    return work
+
+
+if __name__ == "__main__":
+    print(json.dumps(with_pandas(*sys.argv[1:])()))
