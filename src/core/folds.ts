@@ -14,10 +14,19 @@ export interface Fold {
  */
 export function randomFolds(rowCount: number, count: number, seed: number, strata?: Int32Array): Fold[] {
   const order = createRandom(seed).shuffle(sequence(rowCount));
-  if (strata) order.sort((a, b) => strata[a] - strata[b]);
+  // Rows are dealt out in turn, one stratum after another.
+  const turns = strata ? firstTurns(strata) : new Int32Array(1);
   const assignment = new Int32Array(rowCount);
-  for (let i = 0; i < rowCount; i++) assignment[order[i]] = i % count;
+  for (let i = 0; i < rowCount; i++) assignment[order[i]] = turns[strata ? strata[order[i]] : 0]++ % count;
   return foldsFrom(assignment, Math.min(count, rowCount));
+}
+
+/** For each stratum, the number of rows in those before it. */
+function firstTurns(strata: Int32Array): Int32Array {
+  const turns = new Int32Array(strata.reduce((most, code) => Math.max(most, code), 0) + 2);
+  for (let row = 0; row < strata.length; row++) turns[strata[row] + 1]++;
+  for (let code = 1; code < turns.length; code++) turns[code] += turns[code - 1];
+  return turns;
 }
 
 /** The folds of a fit that validates itself. Rows that share one of `groups` stay together, if there are several. */
@@ -34,11 +43,17 @@ export function innerFolds(
 
 /** The folds that test each row in the fold that `assignment` gives it. */
 export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
-  const rows = sequence(assignment.length);
-  return Array.from({ length: count }, (_, fold) => ({
-    train: rows.filter((row) => assignment[row] !== fold),
-    test: rows.filter((row) => assignment[row] === fold),
-  }));
+  const sizes = new Int32Array(count);
+  for (let row = 0; row < assignment.length; row++) sizes[assignment[row]]++;
+  return Array.from(sizes, (size, fold) => {
+    const train = new Int32Array(assignment.length - size);
+    const test = new Int32Array(size);
+    for (let row = 0, held = 0; row < assignment.length; row++) {
+      if (assignment[row] === fold) test[held++] = row;
+      else train[row - held] = row;
+    }
+    return { train, test };
+  });
 }
 
 /** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */

@@ -26,16 +26,20 @@ export function encodeLabels<L extends Label>(
   }
   const cells = columns[0] as ArrayLike<L>;
   requireLength(cells, rowCount, name);
+  // Labels are numbered as they come, and then again in sorted order.
   const indices = new Map<L, number>();
+  const codes = new Int32Array(rowCount);
   for (let row = 0; row < rowCount; row++) {
-    if (!indices.has(cells[row])) indices.set(checkLabel(cells[row], row, name), 0);
+    const index = indices.get(cells[row]);
+    codes[row] = index ?? indices.size;
+    if (index === undefined) indices.set(checkLabel(cells[row], row, name), indices.size);
   }
   const classes = [...indices.keys()].sort(compareLabels);
-  for (const [index, label] of classes.entries()) indices.set(label, index);
-  const codes = new Int32Array(rowCount);
+  const ranks = new Int32Array(classes.length);
+  for (const [rank, label] of classes.entries()) ranks[indices.get(label) as number] = rank;
   const counts = new Int32Array(classes.length);
   for (let row = 0; row < rowCount; row++) {
-    codes[row] = indices.get(cells[row]) as number;
+    codes[row] = ranks[codes[row]];
     counts[codes[row]]++;
   }
   return { classes, codes, counts };

@@ -16,9 +16,11 @@ import { planClassify, planRegress } from '../workflow/assess.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';
 import { planKdiTuning } from '../workflow/tune-kdi.ts';
+import { planKdi } from './columns.ts';
 import type { RunOptions } from './run.ts';
 
 const plans = {
+  fitKdi: planKdi,
   fitIca: planIca,
   fitProjectedBayes: planProjectedBayes,
   fitPursuitRegression: planPursuitRegression,

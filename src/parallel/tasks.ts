@@ -6,9 +6,11 @@ import { bayesFoldTask } from '../pursuit/bayes.ts';
 import { regressionFoldTask } from '../pursuit/regression.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';
+import { columnTask } from './columns.ts';
 
 /** Every task that a worker can do. A batch of any other task is done in the calling thread. */
 export const tasks: readonly Task[] = [
+  columnTask,
   foldTask,
   searchTask,
   bayesFoldTask,

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Data } from '../core/columns.ts';
 import { showAll } from '../core/errors.ts';
 import type { Fold } from '../core/folds.ts';
-import type { Label } from '../core/labels.ts';
+import { encodeLabels, type Label } from '../core/labels.ts';
 import { flag, parseOptions } from '../core/options.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
@@ -136,9 +136,12 @@ function poolOutcomes(outcomes: Outcome[], folds: Fold[], actual: Target) {
 /** A class that lies wholly in one fold is never in the training rows when it is tested. */
 function unseenClasses(actual: Target, fold: Int32Array, classes: readonly Label[]): string[] {
   if (!Array.isArray(actual)) return [];
-  const home = new Map(actual.map((label, row) => [label, fold[row]]));
-  const spread = new Set(actual.filter((label, row) => home.get(label) !== fold[row]));
-  const unseen = classes.filter((label) => !spread.has(label));
+  const { codes } = encodeLabels(actual, actual.length);
+  const home = new Int32Array(classes.length);
+  const spread = new Uint8Array(classes.length);
+  for (let row = 0; row < codes.length; row++) home[codes[row]] = fold[row];
+  for (let row = 0; row < codes.length; row++) spread[codes[row]] |= +(home[codes[row]] !== fold[row]);
+  const unseen = classes.filter((_, code) => !spread[code]);
   if (unseen.length === 0) return [];
   return [`These classes lie in one row or fold each, so they always count as misses: ${showAll(unseen)}.`];
 }

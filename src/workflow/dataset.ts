@@ -48,7 +48,7 @@ function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: S
   if (role === 'classifier') {
     const labels = encodeLabels(given, rowCount, 'target');
     requireTwoClasses(labels);
-    return Array.from(labels.codes, (code) => labels.classes[code]);
+    return pick(labels.classes, labels.codes);
   }
   const target = toVector(given, 'target');
   requireLength(target, rowCount, 'target');
@@ -90,7 +90,7 @@ export function takeRows(dataset: Dataset, rows: Int32Array): Dataset {
     numbers: new Table(columns, numbers.named ? numbers.names : undefined),
     text: new Map([...text].map(([name, cells]) => [name, pick(cells, rows)])),
     target: target && takeTarget(target, rows),
-    groups: groups && rows.map((row) => groups[row]),
+    groups: groups && Int32Array.from(gather(groups, rows)),
   };
 }
 
@@ -99,8 +99,8 @@ export function takeTarget(target: Target, rows: Int32Array): Target {
 }
 
 function pick<Cell>(cells: ArrayLike<Cell>, rows: Int32Array): Cell[] {
-  const picked: Cell[] = [];
-  for (let i = 0; i < rows.length; i++) picked.push(cells[rows[i]]);
+  const picked = new Array<Cell>(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = cells[rows[i]];
   return picked;
 }
 

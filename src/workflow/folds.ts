@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { completeTable, requireLength, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
+import { KernelkitError } from '../core/errors.ts';
 import { type Fold, groupFolds, randomFolds } from '../core/folds.ts';
 import { toTable } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
@@ -35,6 +36,8 @@ export const foldOptions = {
 export type FoldSettings = Settings<typeof foldOptions>;
 
 const BLOCKS_PER_FOLD = 8;
+/** Each fold lists every row, in four bytes. */
+const MOST_FOLD_ROWS = 250_000_000;
 
 /**
  * The folds that `crossValidate` uses, for a model from elsewhere. Give `labels` to stratify by them.
@@ -71,6 +74,10 @@ export function splitRows(
   labels: ArrayLike<Label> | undefined,
 ): Fold[] {
   requireRows({ rowCount }, 2);
+  if (rowCount * Math.min(folds, rowCount) > MOST_FOLD_ROWS) {
+    const message = `Rows × folds can be at most ${MOST_FOLD_ROWS}, but got ${rowCount} × ${folds}. Lower option folds.`;
+    throw new KernelkitError('limit-exceeded', message);
+  }
   const strata = labels && stratify ? encodeLabels(labels, rowCount).codes : undefined;
   if (!groups) return randomFolds(rowCount, folds, seed, strata);
   return groupFolds(groups, strata ?? new Int32Array(rowCount), folds, seed);

@@ -44,10 +44,10 @@ export function auroc(actual: Labels, scores: Data): number {
 export function logLoss(actual: Labels, probabilities: Data): number {
   const labels = encode(actual);
   const columns = classColumns(labels, toTable(probabilities));
-  const total = labels.codes.reduce(
-    (loss, code, row) => loss - Math.log(Math.max(columns[code][row], Number.EPSILON)),
-    0,
-  );
+  let total = 0;
+  for (let row = 0; row < actual.length; row++) {
+    total -= Math.log(Math.max(columns[labels.codes[row]][row], Number.EPSILON));
+  }
   return total / actual.length;
 }
 
@@ -61,7 +61,9 @@ export function rmse(actual: Column, predicted: Column): number {
 /** The mean absolute error, in the target's units. */
 export function meanAbsoluteError(actual: Column, predicted: Column): number {
   const errors = errorsOf(actual, predicted);
-  return errors.reduce((total, error) => total + Math.abs(error), 0) / errors.length;
+  let total = 0;
+  for (let row = 0; row < errors.length; row++) total += Math.abs(errors[row]);
+  return total / errors.length;
 }
 
 /** R²: 1 less the squared error over that of predicting the mean. `NaN` if `actual` is constant. */
@@ -125,11 +127,13 @@ function classColumns({ classes, codes }: EncodedLabels, table: Table): readonly
 /** The Mann-Whitney statistic of one class against the rest. */
 function areaFor(positive: number, { codes, counts }: EncodedLabels, scores: Float64Array): number {
   const { values, order } = argsort(scores);
+  // Looked up apart from the counting, so that the scattered reads overlap.
+  for (let i = 0; i < order.length; i++) order[i] = +(codes[order[i]] === positive);
   let wins = 0;
   let negativesBelow = 0;
   for (let start = 0, end = 0; start < values.length; start = end) {
     let positives = 0;
-    for (; values[end] === values[start]; end++) if (codes[order[end]] === positive) positives++;
+    for (; end < values.length && values[end] === values[start]; end++) positives += order[end];
     const negatives = end - start - positives;
     wins += positives * (negativesBelow + negatives / 2);
     negativesBelow += negatives;

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
-import { requireFinite } from '../../core/checks.ts';
 import type { Data } from '../../core/columns.ts';
 import { showAll } from '../../core/errors.ts';
 import { toTable } from '../../core/input.ts';
 import { savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
-import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
+import { deviationOf, meanOf } from '../../numeric/moments.ts';
 import { median } from '../../numeric/quantile.ts';
+import { finiteMoments } from '../../scaling/digest.ts';
 import { commonLength, defineStage } from '../stage.ts';
 
 export interface ImputeOptions {
@@ -33,7 +33,7 @@ export const imputer = defineStage(
 
 export function fitImputer(table: Table, options: ImputeOptions) {
   const { fill } = parseOptions({ fill: v.optional(v.picklist(['median', 'mean']), 'median') }, options);
-  const moments = finiteMoments(table);
+  const moments = columnMoments(table);
   const fills = Float64Array.from(table.columns, (column, j) => {
     if (moments[j].count === 0) return 0;
     return fill === 'mean' ? meanOf(moments[j]) : median(column);
@@ -55,7 +55,7 @@ export const standardizer = defineStage(
 
 export function fitStandardizer(table: Table, options: object) {
   parseOptions({}, options);
-  const moments = finiteMoments(table);
+  const moments = columnMoments(table);
   return standardizer.create({
     means: Float64Array.from(moments, (each) => (each.count ? meanOf(each) : 0)),
     deviations: Float64Array.from(moments, deviationOf),
@@ -64,19 +64,15 @@ export function fitStandardizer(table: Table, options: object) {
 
 /** (x − before) × factor + after, with the three numbers that `line` gives for each column. */
 function mapColumns(table: Table, line: (column: number) => [number, number, number]): Table {
-  return table.withColumns(
-    table.columns.map((column, j) => {
-      const [before, factor, after] = line(j);
-      const mapped = new Float64Array(column.length);
-      for (let row = 0; row < mapped.length; row++) mapped[row] = (column[row] - before) * factor + after;
-      return mapped;
-    }),
-  );
+  return table.withColumns(table.columns.map((column, j) => rescaled(column, ...line(j))));
 }
 
-function finiteMoments({ columns, names }: Table) {
-  return columns.map((column, j) => {
-    requireFinite(column, names[j]);
-    return momentsOf(column);
-  });
+function rescaled(column: Float64Array, before: number, factor: number, after: number): Float64Array {
+  const mapped = new Float64Array(column.length);
+  for (let row = 0; row < mapped.length; row++) mapped[row] = (column[row] - before) * factor + after;
+  return mapped;
+}
+
+function columnMoments({ columns, names }: Table) {
+  return columns.map((column, j) => finiteMoments(column, names[j]));
 }

@@ -5,6 +5,7 @@ import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from 
 import { savedLabels, savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
+import { leaderAt, toProbabilities } from '../../machines/svm/probabilities.ts';
 import { dot } from '../../numeric/products.ts';
 import { commonLength, defineStage } from '../stage.ts';
 import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
@@ -61,7 +62,7 @@ const VARIANCE_FLOOR = 1e-9;
 export function fitGaussianBayes(table: Table, options: object, target: ArrayLike<Label>) {
   parseOptions({}, options);
   const { labels, units, offsets, residuals } = centreClasses(table, target);
-  const variances = classMeans(residuals, labels, 2).map((each) => each.map((x) => x + VARIANCE_FLOOR));
+  const variances = byClass(residuals.map((column) => classVariances(column, labels)));
   return gaussianBayes.create({
     classes: labels.classes,
     means: offsets.map((offset) => units.centres.map((mean, j) => mean + (offset[j] / units.scales[j] || 0))),
@@ -77,59 +78,48 @@ function centreClasses(table: Table, target: ArrayLike<Label>) {
   const labels = encodeLabels(target, table.rowCount);
   requireTwoClasses(labels);
   const units = unitScales(table);
-  const residuals = table.columns.map((column, j) => {
-    const standard = new Float64Array(column.length);
-    for (let row = 0; row < column.length; row++) {
-      standard[row] = (column[row] - units.centres[j]) * units.scales[j];
-    }
-    return standard;
-  });
-  const offsets = classMeans(residuals, labels, 1);
-  for (const [j, column] of residuals.entries()) {
-    for (let row = 0; row < column.length; row++) column[row] -= offsets[labels.codes[row]][j];
-  }
-  return { labels, units, offsets, residuals };
+  const centred = table.columns.map((column, j) =>
+    centreColumn(column, units.centres[j], units.scales[j], labels),
+  );
+  const offsets = byClass(centred.map(({ means }) => means));
+  return { labels, units, offsets, residuals: centred.map(({ residuals }) => residuals) };
 }
 
-function classMeans(columns: readonly Float64Array[], { codes, counts }: EncodedLabels, power: 1 | 2) {
-  const sums = columns.map((column) => {
-    const sum = new Float64Array(counts.length);
-    for (let row = 0; row < column.length; row++) {
-      sum[codes[row]] += power === 1 ? column[row] : column[row] * column[row];
-    }
-    return sum;
-  });
-  return Array.from(counts, (count, k) => Float64Array.from(sums, (sum) => sum[k] / count));
+function centreColumn(column: Float64Array, centre: number, scale: number, { codes, counts }: EncodedLabels) {
+  const sums = new Float64Array(counts.length);
+  for (let row = 0; row < column.length; row++) sums[codes[row]] += (column[row] - centre) * scale;
+  const means = sums.map((sum, k) => sum / counts[k]);
+  const residuals = new Float64Array(column.length);
+  for (let row = 0; row < column.length; row++)
+    residuals[row] = (column[row] - centre) * scale - means[codes[row]];
+  return { means, residuals };
 }
+
+function classVariances(residuals: Float64Array, { codes, counts }: EncodedLabels): Float64Array {
+  const sums = new Float64Array(counts.length);
+  for (let row = 0; row < residuals.length; row++) sums[codes[row]] += residuals[row] * residuals[row];
+  return sums.map((sum, k) => sum / counts[k] + VARIANCE_FLOOR);
+}
+
+/** Turns a value for each class in each column into a value for each column in each class. */
+function byClass(byColumn: Float64Array[]): Float64Array[] {
+  return Array.from(byColumn[0], (_, k) => Float64Array.from(byColumn, (values) => values[k]));
+}
+
+/** The slope at which scores are log-probabilities. */
+const NATURAL_SLOPE = 2;
 
 /** Labels and probabilities from each class's log-probability, which is known up to a constant. */
 function classifier(classes: Label[], logScore: (table: Table, classIndex: number) => Float64Array) {
   const names = classes.map(String);
-  function predictProba(table: Table): Table {
-    const columns = classes.map((_, k) => logScore(table, k));
-    for (let row = 0; row < table.rowCount; row++) {
-      const highest = columns[highestAt(columns, row)][row];
-      let total = 0;
-      for (const column of columns) {
-        column[row] = column[row] === highest ? 1 : Math.exp(column[row] - highest);
-        total += column[row];
-      }
-      for (const column of columns) column[row] /= total;
-    }
-    return new Table(columns, names);
-  }
-  function predict(table: Table): Label[] {
-    const columns = classes.map((_, k) => logScore(table, k));
-    const labels: Label[] = [];
-    for (let row = 0; row < table.rowCount; row++) labels.push(classes[highestAt(columns, row)]);
-    return labels;
-  }
-  return { predict, predictProba };
-}
-
-/** The index of the column with the greatest value in a row. */
-export function highestAt(columns: readonly Float64Array[], row: number): number {
-  let best = 0;
-  for (let k = 1; k < columns.length; k++) if (columns[k][row] > columns[best][row]) best = k;
-  return best;
+  const scoresOf = (table: Table) => classes.map((_, k) => logScore(table, k));
+  return {
+    predictProba: (table: Table) => new Table(toProbabilities(scoresOf(table), NATURAL_SLOPE), names),
+    predict(table: Table): Label[] {
+      const scores = scoresOf(table);
+      const labels: Label[] = [];
+      for (let row = 0; row < table.rowCount; row++) labels.push(classes[leaderAt(scores, row)]);
+      return labels;
+    },
+  };
 }

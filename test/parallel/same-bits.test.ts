@@ -1,0 +1,41 @@
+// The built pool, with every batch sent to two real workers, against the library in this thread.
+import { afterAll, expect, it } from 'vitest';
+import { createPool } from '../../dist/parallel/node.js';
+import { samples } from '../support/samples.ts';
+
+const library = await import('../../dist/index.js');
+const pool = createPool({ threads: 2, eager: true });
+afterAll(() => pool.close());
+
+const data = { a: samples.logNormal(150), b: samples.normal(150, 2), c: samples.ties(150, 3) };
+const y = data.b.map((b, row) => Math.sin(2 * b) + data.c[row]);
+const labels = Array.from(y, (value) => (value > 0.3 ? 'high' : 'low'));
+const site = labels.map((_, row) => 'xyz'[row % 3]);
+
+/** A result with its models as saved state, so that it can be compared whole. */
+const plain = (result) =>
+  JSON.parse(
+    JSON.stringify(result, (_, value) => (value?.toState ? JSON.parse(library.saveModel(value)) : value)),
+  );
+
+it.each([
+  ['fitKdi', [{ ...data, flat: y.map(() => 1) }, { alpha: { a: 0, b: 0.3 } }]],
+  ['tuneKdi', [data, y, { alphas: [0.2, 1, 5] }]],
+  ['tune', [data, labels, { steps: ['pca', 'discriminant'], grid: { 'pca.components': [1, 2] } }]],
+  ['classify', [{ ...data, site }, labels, { method: 'svm', folds: 2 }]],
+  ['regress', [data, y, { terms: 1, groups: site }]],
+  ['fitMeanShift', [{ b: data.b, y }, { bandwidth: 0.5 }]],
+  ['fitKernelPca', [data, {}]],
+  ['mmdTest', [data, site, { permutations: 199 }]],
+])('%s gives the same bits on two threads as on one', async (name, args) => {
+  expect(plain(await pool[name](...args))).toEqual(plain(library[name](...args)));
+});
+
+it("passes on a worker's refusal with its code and the caller's row", async () => {
+  const spoilt = { a: data.a.with(61, Infinity), b: data.b };
+  await expect(pool.crossValidate(spoilt, y, { steps: ['impute', 'least-squares'] })).rejects.toMatchObject({
+    name: 'KernelkitError',
+    code: 'invalid-data',
+    row: 61,
+  });
+});
