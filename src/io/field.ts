@@ -41,10 +41,10 @@ export function namesIdentifier(heading: string): boolean {
 function typeOf({ heading, storage, tally }: Field): FieldType {
   const numbers = tally.numbers + tally.unclear;
   // Nothing is identified by a fraction: `disc_id` with values such as 2.75 is an inner diameter.
-  if (namesIdentifier(heading) && tally.fractions === 0) return 'identifier';
+  if (namesIdentifier(heading) && !tally.fractional) return 'identifier';
   if (numbers + tally.dates + tally.texts === 0) return 'empty';
   if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
-  return (tally.codes > 0 && tally.fractions === 0) || storage === 'string' ? 'identifier' : 'number';
+  return (tally.codes > 0 && !tally.fractional) || storage === 'string' ? 'identifier' : 'number';
 }
 
 /** One column of a {@link Sheet}: its cells as typed, and what they mean. */

@@ -9,8 +9,8 @@ export interface Tally {
   numbers: number;
   /** Those of the numbers that are written like codes, such as 007. */
   codes: number;
-  /** Those of the others that no 64-bit integer holds. */
-  fractions: number;
+  /** Whether any of the others is one that no 64-bit integer holds. */
+  fractional: boolean;
   /** Numbers that the file's decimal mark does not account for. */
   unclear: number;
   dates: number;
@@ -26,7 +26,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
   return {
     numbers: a.numbers + b.numbers,
     codes: a.codes + b.codes,
-    fractions: a.fractions + b.fractions,
+    fractional: a.fractional || b.fractional,
     unclear: a.unclear + b.unclear,
     dates: a.dates + b.dates,
     texts: a.texts + b.texts,
@@ -68,13 +68,25 @@ export function glance(
   }
   if (2 * seen.missing > GLANCED) return undefined;
   const [dates, texts] = [seen.dates, seen.texts].map((count) => Math.round((count * length) / GLANCED));
-  return { numbers: 0, codes: 0, fractions: 0, unclear: 0, dates, texts };
+  return { numbers: 0, codes: 0, fractional: false, unclear: 0, dates, texts };
 }
 
 /** A column of text mostly repeats a few words, so this many verdicts are remembered. */
 const REMEMBERED = 1000;
 
-const isFraction = (value: number) => Math.floor(value) !== value || Math.abs(value) >= 2 ** 63;
+const isFraction = (value: number) => Math.floor(value) < value || Math.abs(value) >= 2 ** 63;
+
+function hasFraction(numbers: Float64Array): boolean {
+  for (let row = 0; row < numbers.length; row++) if (isFraction(numbers[row])) return true;
+  return false;
+}
+
+/** The first row from `start` on that holds `NaN`, or else the length. */
+export function nextGap(numbers: Float64Array, start: number): number {
+  let row = start;
+  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
+  return row;
+}
 
 /** Looks at each cell for which `numbers` has `NaN`, and fills in those that are numbers. */
 export function surveyCells(
@@ -84,13 +96,10 @@ export function surveyCells(
   spelling: Spelling,
 ): Survey {
   const others = { missing: 0, unclear: 0, dates: 0, texts: 0 };
-  let [codes, fractions] = [knownCodes, 0];
+  let codes = knownCodes;
+  let fractional = hasFraction(numbers);
   let sorts: Map<Cell, keyof typeof others> | undefined;
-  for (let row = 0; row < numbers.length; row++) {
-    if (!Number.isNaN(numbers[row])) {
-      if (isFraction(numbers[row])) fractions++;
-      continue;
-    }
+  for (let row = nextGap(numbers, 0); row < numbers.length; row = nextGap(numbers, row + 1)) {
     const cell = at(row);
     const known = sorts?.get(cell);
     const value = known ? Number.NaN : numberIn(cell, spelling);
@@ -104,12 +113,12 @@ export function surveyCells(
     numbers[row] = value;
     const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
     if (spelt && looksLikeCode(String(cell).trim())) codes++;
-    else if (isFraction(value)) fractions++;
+    else fractional ||= isFraction(value);
   }
   for (const mark of spelling.missing ?? []) others.missing += blank(numbers, parseNumber(mark, spelling));
   const { missing, unclear, dates, texts } = others;
   const count = numbers.length - missing - unclear - dates - texts;
-  return { numbers, tally: { numbers: count, codes, fractions, unclear, dates, texts } };
+  return { numbers, tally: { numbers: count, codes, fractional, unclear, dates, texts } };
 }
 
 function numberIn(cell: Cell, spelling: Spelling): number {

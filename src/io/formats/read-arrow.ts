@@ -15,7 +15,7 @@ import { type Source, wholeBytes } from '../source.ts';
 import { type Storage, TIME_UNITS } from '../storage.ts';
 import { arrowParts } from './arrow-messages.ts';
 import { decompressLz4Frame } from './lz4.ts';
-import { damaged, toBatches } from './typed-input.ts';
+import { compactPage, damaged, toBatches } from './typed-input.ts';
 
 /** A file up to this size is read whole, by its footer. A larger one is read a record batch at a time. */
 const WHOLE_BYTES = 64_000_000;
@@ -67,7 +67,9 @@ function addCodec(type: 0 | 1, decompress: (bytes: Uint8Array, length: number) =
 function pagesOf(column: Column<unknown>, storage: Storage | undefined): ArrayLike<unknown>[] {
   return column.data.map((batch) => {
     const values = batch.slice(0, batch.length) as ArrayLike<number | null>;
-    return storage === 'date' ? Array.from(values, (time) => time && Math.floor(time / 86_400_000)) : values;
+    return storage === 'date'
+      ? Array.from(values, (time) => time && Math.floor(time / 86_400_000))
+      : compactPage(values, storage);
   });
 }
 

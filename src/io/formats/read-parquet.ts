@@ -11,7 +11,7 @@ import type { ReadSettings } from '../options.ts';
 import type { Sheet } from '../sheet.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import type { Storage } from '../storage.ts';
-import { damaged, toBatches } from './typed-input.ts';
+import { compactPage, damaged, type TypedColumn, toBatches } from './typed-input.ts';
 
 /** Columns are decoded about this many cells at a time, so that few pages are held beside their values. */
 const DECODED_CELLS = 1_000_000;
@@ -48,7 +48,8 @@ export async function* readParquet(source: Source, settings: ReadSettings): Asyn
           'Save it in smaller groups.',
         );
       }
-      const pages = new Map(schema.map(({ heading }) => [heading, [] as ArrayLike<unknown>[]]));
+      const columns = schema.map((column): TypedColumn => ({ ...column, pages: [] }));
+      const named = new Map(columns.map((column) => [column.heading, column]));
       const step = Math.ceil(DECODED_CELLS / (rows + 1));
       for (let j = 0; j < schema.length && rows > 0; j += step) {
         await parquetRead({
@@ -57,10 +58,12 @@ export async function* readParquet(source: Source, settings: ReadSettings): Asyn
           columns: step < schema.length ? schema.slice(j, j + step).map(({ heading }) => heading) : undefined,
           compressors,
           parsers,
-          onChunk: ({ columnName, columnData }) => pages.get(columnName)?.push(columnData),
+          onChunk({ columnName, columnData }) {
+            const column = named.get(columnName);
+            column?.pages.push(compactPage(columnData, column.storage));
+          },
         });
       }
-      const columns = schema.map((column) => ({ ...column, pages: pages.get(column.heading) ?? [] }));
       const first = before + 1;
       yield* toBatches(columns, settings, (row) => `row ${first + row}`);
       before += rows;

@@ -14,8 +14,8 @@ const LEAST_BATCH_ROWS = 256;
 export interface TypedColumn {
   heading: string;
   storage?: Storage;
-  /** Its values, in as many pieces as they came in. */
-  pages: readonly ArrayLike<unknown>[];
+  /** Its values, in as many pieces as they came in. The list is used up. */
+  pages: ArrayLike<unknown>[];
 }
 
 /** Cuts columns into batches; at least one. `place` names a row by its index in the columns. */
@@ -37,7 +37,7 @@ export function* toBatches(
   for (let start = 0; start === 0 || start < rowCount; start += step) {
     const placeInBatch = (row: number) => `${place(start + row)} of ${source}`;
     const fields = columns.map(({ heading, storage, pages }, j) => {
-      const cells = storedCells(sliceOf(pages, start, Math.min(start + step, rowCount)), storage, {
+      const cells = storedCells(takeRows(pages, Math.min(step, rowCount - start)), storage, {
         decimal,
         missing,
         dateOrder,
@@ -48,17 +48,43 @@ export function* toBatches(
   }
 }
 
-/** A copy of some rows, so that a batch does not keep all the pages alive. */
-function sliceOf(pages: TypedColumn['pages'], start: number, end: number): ArrayLike<unknown> {
-  const parts: unknown[][] = [];
-  for (let [index, offset] = [0, 0]; offset < end; offset += pages[index++].length) {
-    const page = pages[index] as unknown[];
-    if (offset + page.length > start) parts.push(page.slice(Math.max(start - offset, 0), end - offset));
+/** Takes rows off the front of a column, so that pages are let go as they are used. */
+function takeRows(pages: ArrayLike<unknown>[], count: number): ArrayLike<unknown> {
+  const parts: ArrayLike<unknown>[] = [];
+  for (let wanted = count; wanted > 0; ) {
+    const page = pages.shift() as ArrayLike<unknown>;
+    // The rest is cut up at once, since each cut of a plain array copies it.
+    const rest: ArrayLike<unknown>[] = [];
+    for (let start = wanted; start < page.length; start += count)
+      rest.push(partOf(page, start, start + count));
+    pages.unshift(...rest);
+    parts.push(page.length > wanted ? partOf(page, 0, wanted) : page);
+    wanted -= page.length;
   }
   if (parts.length === 1) return parts[0];
-  if (!parts.every((part) => ArrayBuffer.isView(part) && typeof part[0] === 'number'))
-    return parts.flatMap((part) => Array.from(part));
-  return concatenate(parts as number[][], Float64Array);
+  if (parts.every((part) => part instanceof Float64Array)) return concatenate(parts, Float64Array);
+  return ([] as unknown[]).concat(
+    ...parts.map((part) => (Array.isArray(part) ? part : [...(part as Int32Array)])),
+  );
+}
+
+function partOf(page: ArrayLike<unknown>, start: number, end: number): ArrayLike<unknown> {
+  return Array.isArray(page) ? page.slice(start, end) : (page as Int32Array).subarray(start, end);
+}
+
+/** A page in the form that is quickest to use: as doubles, if they hold its values exactly. */
+export function compactPage(page: ArrayLike<unknown>, storage: Storage | undefined): ArrayLike<unknown> {
+  if (page instanceof Float64Array || !/^(?:float|int)/.test(storage ?? '')) return page;
+  const numbers = new Float64Array(page.length);
+  if (storage !== 'int64' && ArrayBuffer.isView(page)) numbers.set(page as ArrayLike<number>);
+  else if (page instanceof BigInt64Array) {
+    const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
+    for (let row = 0; row < page.length; row++)
+      numbers[row] = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
+  } else for (let row = 0; row < page.length; row++) numbers[row] = Number(page[row] ?? Number.NaN);
+  for (let row = 0; storage === 'int64' && row < page.length; row++)
+    if (Math.abs(numbers[row]) >= 2 ** 53) return page;
+  return numbers;
 }
 
 /** A library's complaint about a file, as one of ours. */

@@ -3,7 +3,7 @@ import { badFile } from '../limits.ts';
 import { type Batches, type Sheet, stackSheets } from '../sheet.ts';
 import { isMissingText } from '../spelling.ts';
 import { isClock, type Storage } from '../storage.ts';
-import { allNumeric } from '../survey.ts';
+import { allNumeric, nextGap } from '../survey.ts';
 
 const GROUP = { cells: 524_288, batches: 16 };
 
@@ -48,7 +48,7 @@ function storageFor(field: Field, whole: boolean): Storage {
   // Labels such as "1" that went into a method as text come out as text.
   if (field.made && typeof cells.at(cells.survey().numbers.findIndex(Number.isFinite)) === 'string')
     return 'string';
-  return whole && tally.fractions === 0 ? 'int64' : 'float64';
+  return whole && !tally.fractional ? 'int64' : 'float64';
 }
 
 function onlyBooleans({ cells }: Field): boolean {
@@ -85,6 +85,14 @@ function valuesOf(field: Field, storage: Storage): OutputColumn['values'] {
   const values: ReturnType<typeof valueAt>[] = [];
   for (let row = 0; row < cells.length; row++) values.push(valueAt(row));
   return values;
+}
+
+/** Floating-point values as the libraries take them: as they are, unless `null` must stand for `NaN`. */
+export function withNulls(values: Float64Array): Float64Array | (number | null)[] {
+  if (nextGap(values, 0) === values.length) return values;
+  const nullable: (number | null)[] = [];
+  for (let row = 0; row < values.length; row++) nullable.push(Number.isNaN(values[row]) ? null : values[row]);
+  return nullable;
 }
 
 function changedType(field: Field, row: number) {

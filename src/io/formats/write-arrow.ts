@@ -2,7 +2,7 @@ import * as arrow from '@uwdata/flechette';
 import type { Batches } from '../sheet.ts';
 import { concatBytes } from '../source.ts';
 import { isClock, readClock, type Storage } from '../storage.ts';
-import { type OutputColumn, typedGroups } from './typed-output.ts';
+import { type OutputColumn, typedGroups, withNulls } from './typed-output.ts';
 
 const MAGIC = new TextEncoder().encode('ARROW1\0\0');
 const END_OF_STREAM_BYTES = 8;
@@ -45,10 +45,10 @@ export async function* writeArrow(batches: Batches): AsyncGenerator<Uint8Array> 
 function toColumn({ storage, values }: OutputColumn): arrow.Column<unknown> {
   const options = { maxBatchRows: Infinity, useBigInt: true };
   if (values instanceof Float64Array) {
-    if (storage === 'float64' && values.length > 0 && !values.includes(Number.NaN))
+    const nullable = withNulls(values);
+    if (storage === 'float64' && nullable === values && values.length > 0)
       return arrow.columnFromArray(values);
-    const nullable = Array.from(values, (value) => (Number.isNaN(value) ? null : value));
-    return arrow.columnFromArray(nullable, TYPES[storage as 'float64'](), options);
+    return arrow.columnFromArray(nullable, typeOf(storage), options);
   }
   // Times are built as the integers that they are stored as, which keeps every digit.
   const { data } = arrow.columnFromArray(

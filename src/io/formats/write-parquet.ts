@@ -1,7 +1,8 @@
 import { ByteWriter, type ColumnSource, ParquetWriter } from 'hyparquet-writer';
 import type { Batches } from '../sheet.ts';
 import { isClock, readClock, type Storage } from '../storage.ts';
-import { type OutputColumn, typedGroups } from './typed-output.ts';
+import { type ColumnChunk, writeDoubles } from './parquet-doubles.ts';
+import { type OutputColumn, typedGroups, withNulls } from './typed-output.ts';
 
 type SchemaElement = ParquetWriter['schema'][number];
 
@@ -36,7 +37,7 @@ export async function* writeParquet(batches: Batches): AsyncGenerator<Uint8Array
       writer,
       schema: [{ name: 'root', num_children: columns.length }, ...elements],
     });
-    await parquet.write({ columnData: columns.map(toSource), rowGroupSize: columns[0].values.length || 1 });
+    if (columns[0].values.length > 0) writeRowGroup(parquet, writer, columns);
     yield drain();
   }
   await parquet?.finish();
@@ -49,16 +50,41 @@ function elementOf(storage: Storage): Partial<SchemaElement> {
   return { type: 'INT64', logical_type: { type: 'TIMESTAMP', unit: UNITS[unit], isAdjustedToUTC: utc } };
 }
 
-function toSource({ name, storage, values }: OutputColumn): ColumnSource {
-  if (!(values instanceof Float64Array)) {
-    const seconds = isClock(storage) && readClock(storage).unit === 0;
-    return { name, data: seconds ? values.map((ticks) => ticks && 1000n * BigInt(ticks)) : values };
-  }
-  const data = values.includes(Number.NaN)
-    ? Array.from(values, (value) => (Number.isNaN(value) ? null : value))
-    : values;
-  // Doubles with all their digits do not compress, so only a column that repeats itself is tried.
+function writeRowGroup(parquet: ParquetWriter, writer: ByteWriter, columns: OutputColumn[]): void {
+  const [start, rowCount] = [writer.offset, columns[0].values.length];
+  const chunks = columns.map((column, j): ColumnChunk => {
+    const { name, storage, values } = column;
+    if (storage === 'float64' && !repeats(values as Float64Array))
+      return writeDoubles(writer, name, values as Float64Array);
+    // The library writes the column as if it were a table of its own, but into our file.
+    const schema = [{ name: 'root', num_children: 1 }, parquet.schema[1 + j]];
+    const single = Object.assign(new ParquetWriter({ writer: new ByteWriter(), schema, statistics: false }), {
+      writer,
+    });
+    single.write({
+      columnData: [{ name, data: dataOf(column), offsetIndex: false }],
+      rowGroupSize: rowCount,
+    });
+    return single.row_groups[0].columns[0];
+  });
+  const size = BigInt(writer.offset - start);
+  parquet.row_groups.push({
+    columns: chunks,
+    num_rows: BigInt(rowCount),
+    total_byte_size: size,
+    total_compressed_size: size,
+  });
+  parquet.num_rows += BigInt(rowCount);
+}
+
+/** Doubles with all their digits do not compress, so only a column that repeats itself gains from the library. */
+function repeats(values: Float64Array): boolean {
   const sample = values.subarray(0, 1000);
-  if (2 * new Set(sample).size < sample.length) return { name, data, statistics: false };
-  return { name, data, encoding: 'PLAIN', codec: 'UNCOMPRESSED', statistics: false };
+  return 4 * new Set(sample).size < sample.length;
+}
+
+function dataOf({ storage, values }: OutputColumn): ColumnSource['data'] {
+  if (values instanceof Float64Array) return withNulls(values);
+  const seconds = isClock(storage) && readClock(storage).unit === 0;
+  return seconds ? values.map((ticks) => ticks && 1000n * BigInt(ticks)) : values;
 }

@@ -47,7 +47,8 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
 /** Gives runs of a column's cells: as typed, except that a decimal comma becomes the point that we write. */
 function runReader(field: Field): (start: number, end: number) => Run {
   const { cells, made, storage } = field;
-  if (storage === 'float64' || storage === 'int32')
+  const exact = storage === 'int64' && cells.survey().numbers.every((value) => !(Math.abs(value) >= 2 ** 53));
+  if (storage === 'float64' || storage === 'int32' || exact)
     return (start, end) => cells.survey().numbers.subarray(start, end);
   const respelt = cells.spelling.decimal === 'comma' && field.type === 'number';
   const textOf = (row: number) => {
@@ -63,7 +64,7 @@ function runReader(field: Field): (start: number, end: number) => Run {
 
 /** The number with the fewest digits that rounds to this single-precision one. */
 function shortestSingle(value: number | null): number | null {
-  for (let digits = 6; value && digits < 10; digits++) {
+  for (let digits = 6; Number.isFinite(value) && value && digits < 10; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
   }

@@ -14,7 +14,7 @@ import { joined } from './cells.ts';
 import { addValues, digestOfSketch, EMPTY_SKETCH, mergeSketches, type Sketch } from './sketch.ts';
 
 /** Small batches wait until they hold this many rows, since each update passes over every cell. */
-const WAITING_ROWS = 8192;
+const WAITING_ROWS = 65_536;
 /** The least bandwidths, in cell widths. A poly-exponential kernel's kink needs finer cells than a Gaussian. */
 const LEAST_WIDTHS = { gaussian: 2, polyExp: 64, density: 0.5 };
 
