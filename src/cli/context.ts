@@ -126,8 +126,8 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
   }
 
   /** Writes the figure that `draw` gives, if `--plot` was given. */
-  async plot(draw: Drawing | (() => Promise<string>)): Promise<void> {
-    if (this.flags.plot !== undefined) await this.#host.writePlot(this.flags.plot, draw as Drawing);
+  async plot(draw: Drawing): Promise<void> {
+    if (this.flags.plot !== undefined) await this.#host.writePlot(this.flags.plot, draw);
   }
 
   /** Adds to the summary: `facts` for `--json`, and `lines` that say the same to a person. */

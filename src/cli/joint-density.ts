@@ -18,10 +18,7 @@ export async function writeJointDensity(context: CurveContext, options: DensityG
   const grid = densityGrid2d(columns[0], columns[1], { ...options, weights, size: context.flags.size });
   const { x, y, density, bandwidth } = grid;
   context.warn(...grid.warnings);
-  await context.plot(async () => {
-    const { plotDensity2d, renderSvg } = await import('../plot/node.ts');
-    return renderSvg(plotDensity2d(grid, { names, points: columns }));
-  });
+  await context.plot((plots) => plots.plotDensity2d(grid, { names, points: columns }));
   const points = toSheet({ [names[0]]: density.map((_, at) => x[at % x.length]) });
   await context.write(
     points.append({ [names[1]]: density.map((_, at) => y[Math.floor(at / x.length)]), density }),

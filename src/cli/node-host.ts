@@ -44,8 +44,7 @@ export function createNodeHost(): Host & { commit(): void } {
     },
     async writePlot(path, draw) {
       const plots = await import('../plot/node.ts');
-      const figure = await draw(plots);
-      await writeFile(path, typeof figure === 'string' ? figure : plots.renderSvg(figure));
+      await writeFile(path, plots.renderSvg(await draw(plots)));
     },
     run,
     commit: () => outputs.commit(),

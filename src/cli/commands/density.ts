@@ -64,12 +64,9 @@ export default defineCommand({
     }));
     await saveCurves(context, curves);
     const grids = gridsOf(context, curves);
-    await context.plot(async () => {
-      const { plotDensity, renderSvg } = await import('../../plot/node.ts');
+    await context.plot((plots) => {
       const dates = curves.filter(({ axis }) => axis.dated).map(({ axis }) => axis.name);
-      return renderSvg(
-        plotDensity(curves, { by, trim, dates, extent: givenExtent(context, curves[0].axis) }),
-      );
+      return plots.plotDensity(curves, { by, trim, dates, extent: givenExtent(context, curves[0].axis) });
     });
     const densities = curves.map(({ model, axis }, k) => ({
       density: model.pdf(grids[k]).map((density) => density * axis.unit),

@@ -54,12 +54,15 @@ export default defineCommand({
   },
 });
 
+/** A source may be typed as `ic2`, `IC2` or `2`. */
+export const sourceName = (typed: string) => typed.toLowerCase().replace(/^(?=\d)/, 'ic');
+
 async function unmixTable(context: IcaContext): Promise<IcaModel> {
   const sheet = await context.read();
   const { remove, time = findClock(sheet, context) } = context.flags;
   const rows = context.select(sheet, { complete: true, roles: [time] });
   const model = await context.run(planIca(rows.data, context.options));
-  const unwanted = remove?.map((name) => name.toLowerCase().replace(/^(?=\d)/, 'ic'));
+  const unwanted = remove?.map(sourceName);
   await context.write(
     unwanted ? rows.replace(model.remove(rows.data, unwanted)) : rows.substitute(model.transform(rows.data)),
   );

@@ -77,12 +77,15 @@ export default defineCommand({
       return { model, axis, group, count: data.rowCount };
     });
     await saveCurves(context, curves);
-    await context.plot(async () => {
-      const { plotSmoother, renderSvg } = await import('../../plot/node.ts');
+    await context.plot((plots) => {
       const dates = axis.dated ? [x.name] : [];
-      return renderSvg(
-        plotSmoother(curves, { by, level, dates, target: y.name, extent: givenExtent(context, axis) }),
-      );
+      return plots.plotSmoother(curves, {
+        by,
+        level,
+        dates,
+        target: y.name,
+        extent: givenExtent(context, axis),
+      });
     });
     if (fitted) await context.write(rows.append({ ...atRows(rows, parts, curves, { level }) }));
     else {

@@ -24,6 +24,7 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   const { group, coordinates, power, zeros } = context.flags;
   const implied = impliedGeometry(context.flags) ?? (context.options.compare ? 'radial' : undefined);
   const { rows, ...preparation } = await readTrainingRows(context, implied);
+  context.report({ geometry: preparation.geometry });
   const [features, target] = [featuresOf(rows, preparation.categories), problem.target(rows)];
   const assessment = await context.run(
     problem.plan(features, target, {
