@@ -4,6 +4,8 @@ export default defineConfig([
   {
     // A file per module, so that an application's bundler keeps only the modules it uses.
     entry: ['src/index.ts', 'src/{io,plot,sql,parallel}/{index,node,*worker}.ts'],
+    // The workbench is built by Vite, and far less often.
+    clean: ['dist/**', '!dist/workbench/**'],
     unbundle: true,
     platform: 'neutral',
     deps: { neverBundle: [/^node:/] },

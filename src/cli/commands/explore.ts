@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import * as v from 'valibot';
+import { KernelkitError } from '../../core/errors.ts';
+import { parseOptions, whole } from '../../core/options.ts';
+import { toReadSettings } from '../../io/options.ts';
+import { defineCommand } from '../command.ts';
+import { flag } from '../flags.ts';
+
+export default defineCommand({
+  summary: 'Open the workbench, to look at a table in your browser',
+  description:
+    'Prints an address on this machine, and serves it until you press Ctrl-C. Everything is computed in the browser.',
+  examples: [
+    'kernelkit explore',
+    'kernelkit explore houses.csv',
+    'kernelkit explore table.biom --metadata samples.tsv --port 8080',
+  ],
+  arguments: '[FILE]',
+  writes: false,
+  options: { port: flag.number('the port to listen on (default: any that is free)', 'N') },
+  flags: { metadata: flag.inputFile('a table about the samples, joined by identifier') },
+  async run(context) {
+    const { port } = parseOptions({ port: v.optional(whole(0, 65_535), 0) }, context.options);
+    const [table] = context.files;
+    const { metadata, json } = context.flags;
+    if (table === undefined && metadata !== undefined)
+      throw new KernelkitError('invalid-option', '--metadata needs the table that it is about.');
+    toReadSettings(context.reading);
+    // This module is bundled into dist/cli.
+    const folder = fileURLToPath(new URL('../workbench', import.meta.url));
+    if (!existsSync(folder))
+      throw new KernelkitError(
+        'invalid-file',
+        'The workbench has not been built. Run: npm run build:workbench',
+      );
+
+    const { skip, ...others } = context.reading;
+    const reading = skip === undefined ? others : { ...others, skip: String(skip) };
+    const { serveWorkbench } = await import('../serve.ts');
+    const url = await serveWorkbench(
+      folder,
+      port,
+      table === undefined ? undefined : { table, metadata, reading },
+    );
+    if (!json) await context.writeFile('-', `${url}\n`);
+    context.report({ url }, 'Open that address in your browser. Press Ctrl-C to stop.');
+  },
+});

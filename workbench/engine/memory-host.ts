@@ -1,0 +1,37 @@
+import type { Drawing, Host } from '../../src/cli/host.ts';
+import type { Model } from '../../src/core/model.ts';
+import type { ReadOptions } from '../../src/io/options.ts';
+import { type Sheet, toSheet } from '../../src/io/sheet.ts';
+import { wholeBytes } from '../../src/io/source.ts';
+import type { Shelf } from './shelf.ts';
+
+/** What a command wrote, kept as it is: it becomes a file only if it is downloaded. */
+export interface Written {
+  batches: Sheet[];
+  model?: Model;
+  drawing?: Drawing;
+}
+
+/** A host that reads from the shelf and writes to `written`. */
+export function createMemoryHost(shelf: Shelf, written: Written, run: Host['run']): Host {
+  async function* readBatches(paths: readonly string[], options: ReadOptions) {
+    for (const path of paths) yield* (await shelf.parse(path, options)).batches;
+  }
+  return {
+    readBatches,
+    reopenable: async (paths, options) => () => readBatches(paths, options),
+    readBytes: (path) => wholeBytes(shelf.source(path), path),
+    writeFile: (path) => Promise.reject(new Error(`Only the command line can write ${path}.`)),
+    async writeTable(_path, table) {
+      if (!(Symbol.asyncIterator in table)) written.batches.push(toSheet(table));
+      else for await (const batch of table as AsyncIterable<Sheet>) written.batches.push(batch);
+    },
+    async writeModel(_path, model) {
+      written.model = model;
+    },
+    async writePlot(_path, drawing) {
+      written.drawing = drawing;
+    },
+    run,
+  };
+}

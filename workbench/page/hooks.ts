@@ -1,0 +1,102 @@
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Progress } from '../../src/core/plan.ts';
+import type { Call, Typed } from '../call.ts';
+import type { Outcome } from '../engine/engine.ts';
+import type { Display } from '../engine/pictures.ts';
+import { enqueue, type Request } from './worker-queue.ts';
+
+/** The state of a request. The last value stays while the next is computed. */
+export interface Job<Value> {
+  value?: Value;
+  error?: string;
+  progress?: Progress;
+  /** Whether the value is not yet, or will never be, that of the present request. */
+  stale: boolean;
+  running: boolean;
+  cancelled: boolean;
+  cancel(): void;
+  retry(): void;
+}
+
+interface JobState<Value> extends Pick<Job<Value>, 'value' | 'error' | 'progress'> {
+  /** The key of the request that last came to an end, and of the one that was cancelled. */
+  ended?: string;
+  cancelled?: string;
+}
+
+/** Makes a request whenever its `key` changes, and gives up the one before. Without a key it waits. */
+export function useJob<Value>(key: string | undefined, request: Request<Value>): Job<Value> {
+  const [state, setState] = useState<JobState<Value>>({});
+  const cancelled = key !== undefined && state.cancelled === key;
+  const running = key !== undefined && state.ended !== key && !cancelled;
+  useLayoutEffect(() => {
+    if (!running) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const update = (change: JobState<Value>) =>
+      setState((before) => ({ ...before, progress: undefined, cancelled: undefined, ...change }));
+    enqueue(request, signal, (progress) => signal.aborted || update({ progress })).then(
+      // A value that comes too late is still newer than the one on show, so a slider redraws as it moves.
+      (value) =>
+        signal.aborted
+          ? setState((before) => ({ ...before, value, ended: undefined }))
+          : update({ value, error: undefined, ended: key }),
+      (error: Error) => signal.aborted || update({ value: undefined, error: error.message, ended: key }),
+    );
+    return () => controller.abort();
+  }, [key, running]);
+  return {
+    value: state.value,
+    error: state.ended === key ? state.error : undefined,
+    progress: running ? state.progress : undefined,
+    stale: state.ended !== key,
+    running,
+    cancelled,
+    cancel: () => setState((before) => ({ ...before, cancelled: key })),
+    retry: () => setState((before) => ({ ...before, cancelled: undefined })),
+  };
+}
+
+/** Runs a call, if there is one, for a pane of the page. */
+export function useOutcome(pane: string, call: Call | undefined, display?: Display): Job<Outcome> {
+  return useJob(call && JSON.stringify([call, display]), (engine) => engine.run(pane, call as Call, display));
+}
+
+export type SetFlags = (changes: Typed) => void;
+
+export function useFlags(initial: Typed): [Typed, SetFlags] {
+  const [flags, setFlags] = useState(initial);
+  return [flags, (changes) => setFlags((before) => ({ ...before, ...changes }))];
+}
+
+/** A value that follows another once that has been still for a moment. */
+export function useSettled<Value>(value: Value, delay = 200): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), delay);
+    return () => clearTimeout(timer);
+  }, [value, delay]);
+  return settled;
+}
+
+const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+
+/** How to draw a figure in the element that is given `ref`. There is none until that has been measured. */
+export function useDisplay(): { ref: (element: HTMLElement | null) => void; display?: Display } {
+  const [width, setWidth] = useState(0);
+  const [dark, setDark] = useState(darkScheme.matches);
+  const observer = useRef<ResizeObserver>(undefined);
+  useEffect(() => {
+    const follow = () => setDark(darkScheme.matches);
+    darkScheme.addEventListener('change', follow);
+    return () => darkScheme.removeEventListener('change', follow);
+  }, []);
+  const ref = useCallback((element: HTMLElement | null) => {
+    observer.current?.disconnect();
+    if (!element) return;
+    // A hidden view has no width, and keeps the one that it had.
+    observer.current = new ResizeObserver(() => element.clientWidth && setWidth(element.clientWidth));
+    observer.current.observe(element);
+  }, []);
+  return { ref, display: width ? { width, theme: dark ? 'dark' : 'light' } : undefined };
+}

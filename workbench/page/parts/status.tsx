@@ -1,0 +1,26 @@
+import type { Job } from '../hooks.ts';
+
+/** A job's progress with a way to cancel it, or else why it has no result. */
+export function Status({ job, doing = 'Working' }: { job: Job<unknown>; doing?: string }) {
+  const { running, progress, cancelled, error } = job;
+  if (error !== undefined) {
+    return (
+      <p class="message error" role="alert">
+        {error}
+      </p>
+    );
+  }
+  if (!running && !cancelled) return null;
+  // One button serves both, so that the keyboard's focus stays on it.
+  return (
+    <div class="status" data-running={running}>
+      <span role="status">{running ? `${progress?.stage ?? doing}…` : 'Cancelled.'}</span>
+      {running && (
+        <progress aria-label="Progress" {...(progress?.fraction ? { value: progress.fraction } : {})} />
+      )}
+      <button type="button" onClick={running ? job.cancel : job.retry}>
+        {running ? 'Cancel' : 'Run again'}
+      </button>
+    </div>
+  );
+}

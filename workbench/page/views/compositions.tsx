@@ -1,0 +1,96 @@
+import { useState } from 'preact/hooks';
+import type { Typed } from '../../call.ts';
+import { useFlags } from '../hooks.ts';
+import { ColumnPicker } from '../parts/column-picker.tsx';
+import { Select, Slider } from '../parts/controls.tsx';
+import { MetadataControl } from '../parts/metadata.tsx';
+import { MoreOptions } from '../parts/more-options.tsx';
+import { Layout, Result } from '../parts/result.tsx';
+import { groupingsOf, labelOf, namesOf, type ViewProps } from './view.ts';
+
+const POWERS = Array.from({ length: 20 }, (_, i) => String((i + 1) / 20));
+const GEOMETRIES = [
+  { geometry: 'radial', title: 'Radial' },
+  { geometry: 'clr', title: 'Centred log-ratio' },
+];
+
+export function CompositionsView({ overview, input, onChange, callOf }: ViewProps) {
+  const own = overview.featureTable ? [] : overview.columns;
+  const about = [...overview.metadata, ...own];
+  const [power, setPower] = useState('1');
+  const [blocks, setBlocks] = useState<string>();
+  const [{ zeros, ...flags }, set] = useFlags({ target: groupingsOf(overview.metadata)[0] ?? labelOf(own) });
+  const flagsFor = (geometry: string): Typed => ({
+    metadata: input.metadata?.name,
+    ...flags,
+    geometry,
+    ...(geometry === 'radial' ? { power: power === '1' ? undefined : power } : { zeros }),
+  });
+
+  const controls = (
+    <>
+      <MetadataControl input={input} onChange={onChange} />
+      <Select
+        label="Colour by, and test"
+        value={flags.target}
+        options={namesOf(about, ['text', 'number'])}
+        none="none"
+        onChange={(target) => set({ target })}
+      />
+      {flags.target && (
+        <Select
+          label="Repeated samples of"
+          hint="A subject or a cage, if samples share one."
+          value={blocks}
+          options={namesOf(about, ['identifier', 'text'], flags.target)}
+          none="none"
+          onChange={setBlocks}
+        />
+      )}
+      <Slider
+        label="Radial power"
+        stops={POWERS}
+        value={power}
+        ends={['rare parts count', 'plain map']}
+        onChange={setPower}
+      />
+      {own.length > 0 && (
+        <ColumnPicker label="Parts" names={namesOf(own, ['number'], flags.target)} flags={flags} set={set} />
+      )}
+      <MoreOptions
+        infos={overview.flags.ordinate}
+        except="target color geometry power scale components rank"
+        flags={{ ...flags, zeros }}
+        set={set}
+      />
+    </>
+  );
+  return (
+    <Layout
+      about="Places samples of counts or shares on a map. The radial map keeps zeros; log-ratios must replace them."
+      controls={controls}
+    >
+      <div class="pair">
+        {GEOMETRIES.map(({ geometry, title }) => (
+          <Result
+            key={geometry}
+            pane={`ordinate ${geometry}`}
+            title={title}
+            compact
+            call={callOf('ordinate', flagsFor(geometry))}
+          />
+        ))}
+        {flags.target &&
+          GEOMETRIES.map(({ geometry, title }) => (
+            <Result
+              key={`test ${geometry}`}
+              pane={`test ${geometry}`}
+              title={`${title}: test`}
+              undrawn
+              call={callOf('test', { ...flagsFor(geometry), blocks })}
+            />
+          ))}
+      </div>
+    </Layout>
+  );
+}
