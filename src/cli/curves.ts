@@ -1,6 +1,6 @@
 // What `density` and `smooth` share: groups of rows, the points to write each group's curve at, and flags.
 import { requireFinite, totalWeight } from '../core/checks.ts';
-import { KernelkitError, show } from '../core/errors.ts';
+import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { optionError, parseOptions, whole } from '../core/options.ts';
 import { gather, type Table } from '../core/table.ts';
@@ -83,9 +83,10 @@ export function requireFewGroups(count: number, by: string): void {
   );
 }
 
-/** `"mass", group "Adelie"`: how a message names a curve. */
-export function curveName(column: string, group: Label | undefined): string {
-  return `Column ${show(column)}${group === undefined ? '' : `, group ${show(group)}`}`;
+/** `Column "mass", group "Adelie"`: how a message names some curves of one column. */
+export function curveName(column: string, ...groups: (Label | undefined)[]): string {
+  const which = groups[0] === undefined ? '' : `, group${groups.length > 1 ? 's' : ''} ${showAll(groups)}`;
+  return `Column ${show(column)}${which}`;
 }
 
 /** Passes on each curve's warnings, and saves the model if there is only one. */
@@ -97,8 +98,12 @@ export async function saveCurves(context: CurveContext, curves: readonly Fitted[
       `--model saves one curve, but there are ${curves.length}. Choose one column with --columns, and leave out --by.`,
     );
   }
-  for (const { model, axis, group } of curves) {
-    context.warn(...model.warnings.map((warning) => `${curveName(axis.name, group)}: ${warning}`));
+  for (const axis of new Set(curves.map((curve) => curve.axis))) {
+    const own = curves.filter((curve) => curve.axis === axis);
+    for (const warning of new Set(own.flatMap(({ model }) => model.warnings))) {
+      const groups = own.filter(({ model }) => model.warnings.includes(warning)).map(({ group }) => group);
+      context.warn(`${curveName(axis.name, ...groups)}: ${warning}`);
+    }
   }
 }
 

@@ -30,7 +30,10 @@ export class DensityCurve {
   pdf(points: Float64Array): Float64Array {
     const [sums] = this.#add(points, [VALUE]);
     const { bandwidth } = this.state;
-    return sums.map((sum, i) => (this.#excludes(points[i]) ? 0 : Math.max(0, sum) / this.#total / bandwidth));
+    for (let i = 0; i < sums.length; i++) {
+      sums[i] = this.#excludes(points[i]) ? 0 : Math.max(0, sums[i]) / this.#total / bandwidth;
+    }
+    return sums;
   }
 
   logPdf(points: Float64Array): Float64Array {
@@ -71,6 +74,7 @@ export class DensityCurve {
 
   /** Each term, added over the mirror images of each point. */
   #add(points: Float64Array, terms: Term[]): Float64Array[] {
+    if (this.#mirrors.length === 1) return this.#sums.at(points, terms)[0];
     const totals = terms.map(() => new Float64Array(points.length));
     for (const mirror of this.#mirrors) {
       for (const [term, sums] of this.#sums.at(this.#images(mirror, points), terms)[0].entries()) {

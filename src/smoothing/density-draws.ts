@@ -8,9 +8,11 @@ import { runningTotals } from './sums/distinct.ts';
 /** Draws from a density estimate: a value, plus a draw from the kernel, folded into the bounds. */
 export function drawFrom(state: DensityState, count: number, random: Random): Float64Array {
   const { values, weights, bandwidth, kernel, bounds } = state;
-  const row = weights ? weightedIndex(weights, random) : () => random.index(values.length);
+  const row = weights ? weightedIndex(weights, random) : () => Math.floor(random.uniform() * values.length);
   const noise = kernelDraw(kernel, random);
-  return new Float64Array(count).map(() => fold(values[row()] + bandwidth * noise(), bounds));
+  const draws = new Float64Array(count);
+  for (let i = 0; i < count; i++) draws[i] = fold(values[row()] + bandwidth * noise(), bounds);
+  return draws;
 }
 
 function weightedIndex(weights: Float64Array, random: Random): () => number {

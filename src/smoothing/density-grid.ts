@@ -1,14 +1,17 @@
 import * as v from 'valibot';
 import type { Column, Data } from '../core/columns.ts';
-import { parseOptions, whole } from '../core/options.ts';
+import { parseOptions, positive, whole } from '../core/options.ts';
 import { binLinear } from './binning.ts';
 import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
+import { chooseDirectly, DIRECT_RULES, type DirectRule } from './direct-rules.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
 import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
 import { mirrorsOf } from './reflection.ts';
 import type { Sample } from './sample.ts';
 
 export interface DensityGridOptions extends DensityOptions {
+  /** As for `fitDensity`, but of the rules only those that need no search. For another, pass a fitted model's `bandwidth`. */
+  bandwidth?: number | DirectRule;
   /** The number of points. 512 by default. */
   size?: number;
   /** The first and last point. By default the data's range and three bandwidths more, within the bounds. */
@@ -32,6 +35,7 @@ const TABLE_REFINEMENT = 3;
 export const MAX_GRID_SIZE = 2 ** 20;
 
 const gridOptions = {
+  bandwidth: v.optional(v.union([positive, v.picklist(DIRECT_RULES)]), 'sheather-jones'),
   ...densityOptions,
   size: v.optional(whole(2, MAX_GRID_SIZE), 512),
   extent: v.optional(extentSchema),
@@ -52,7 +56,7 @@ interface Sources {
  */
 export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
   const settings = parseOptions(gridOptions, options);
-  const { sample, bandwidth, warnings } = readDensity(x, settings);
+  const { sample, bandwidth, warnings } = readDensity(x, settings, chooseDirectly);
   const { size, bounds, extent = paddedExtent(sample.range, bandwidth, bounds) } = settings;
   const table = tabulate(settings.kernel, 1e-6, TABLE_REFINEMENT);
   const sources = binNear(sample, extent, size, bandwidth, table);

@@ -3,9 +3,10 @@ import type { Column, Data } from '../core/columns.ts';
 import { cellError } from '../core/errors.ts';
 import { toNamedVector } from '../core/input.ts';
 import { described, flag, list, optionError, positive, type Settings } from '../core/options.ts';
-import { type BandwidthRule, bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
+import type { BandwidthRule } from './bandwidth.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
-import { toSamples } from './sample.ts';
+import { type Sample, toSamples } from './sample.ts';
+import type { Choice } from './search.ts';
 
 export interface DensityOptions {
   /** The kernel's standard deviation in data units, or a rule that chooses it. `'sheather-jones'` by default. */
@@ -41,8 +42,8 @@ const boundsSchema = described(
   '[low, high] with low below high, and null for an open side',
 );
 
+/** All but the bandwidth, since not every function takes every rule. */
 export const densityOptions = {
-  bandwidth: v.optional(bandwidthSchema, 'sheather-jones'),
   adjust: v.optional(positive, 1),
   kernel: kernelOption,
   weights: v.optional(list),
@@ -51,13 +52,17 @@ export const densityOptions = {
 };
 
 /** Checks the values against the options, and settles the bandwidth. */
-export function readDensity(x: Column | Data, settings: Settings<typeof densityOptions>) {
+export function readDensity<Rule extends string>(
+  x: Column | Data,
+  settings: Settings<typeof densityOptions> & { bandwidth: number | Rule },
+  choose: (sample: Sample, rule: number | Rule, kernel: SmoothingKernel) => Choice,
+) {
   const { values, columns } = toNamedVector(x, 'x');
   const [sample] = toSamples([[columns.names[0], values]], settings.weights, settings.counts);
   const [low, high] = settings.bounds;
   if (sample.range.min < low || sample.range.max > high)
     requireWithin(values, columns.names[0], settings.bounds);
-  const choice = chooseBandwidth(sample, settings.bandwidth, settings.kernel);
+  const choice = choose(sample, settings.bandwidth, settings.kernel);
   const base =
     typeof settings.bandwidth === 'number' ? choice.bandwidth : Math.min(choice.bandwidth, high - low);
   const bandwidth = adjusted(base, settings.adjust);

@@ -1,5 +1,4 @@
 import { findRoot } from '../numeric/brent.ts';
-import { Locator } from '../numeric/locator.ts';
 import type { DensityCurve, DensityState } from './density-curve.ts';
 import { hasCorner } from './kernels.ts';
 import { distinctSources } from './sums/distinct.ts';
@@ -26,25 +25,6 @@ export function pointsNearData(
   return Float64Array.from(points);
 }
 
-/** The inverse of a curve's distribution function. */
-export function quantileFunction(curve: DensityCurve): (probability: number) => number {
-  const { bounds, bandwidth } = curve.state;
-  const near = pointsNearData(curve.state, 4, 2);
-  // A thousand bandwidths out, every kernel's tail is below the least number.
-  const first = Math.max(bounds[0], near[0] - 1000 * bandwidth);
-  const last = Math.min(bounds[1], near[near.length - 1] + 1000 * bandwidth);
-  const knots = Float64Array.from([first, ...near, last]);
-  const levels = curve.cdf(knots);
-  for (let i = 1; i < levels.length; i++) levels[i] = Math.max(levels[i], levels[i - 1]);
-  const locator = new Locator(levels);
-  return (probability) => {
-    if (!(probability > 0 && probability < 1)) return bounds[probability] ?? Number.NaN;
-    const above = Math.min(Math.max(1, locator.countUpTo(probability)), knots.length - 1);
-    const excess = (t: number) => curve.cdf(Float64Array.of(t))[0] - probability;
-    return findRoot(excess, knots[above - 1], knots[above], 1e-13 * bandwidth);
-  };
-}
-
 /** Ascending points, so close that the curve turns at most once between two of them. */
 function pointsBetweenTurns(state: DensityState): Float64Array {
   const { values, kernel, bandwidth, bounds } = state;
@@ -58,34 +38,51 @@ function pointsBetweenTurns(state: DensityState): Float64Array {
   return distinctSources(all, undefined).values.filter((t) => t >= bounds[0] && t <= bounds[1]);
 }
 
-/** Every local maximum and minimum, in ascending order: a mode, an antimode, a mode, …, a mode. */
-export function turningPoints(curve: DensityCurve): Float64Array {
-  const { bandwidth } = curve.state;
+/** A local maximum or minimum: about where it is, and two points that it lies between. */
+export interface Turn {
+  near: number;
+  from: number;
+  to: number;
+}
+
+const settled = (at: number): Turn => ({ near: at, from: at, to: at });
+
+/** Every turn of a curve, in ascending order: a mode, an antimode, a mode, …, a mode. */
+export function turnsOf(curve: DensityCurve): Turn[] {
   const points = pointsBetweenTurns(curve.state);
   const slopes = curve.logSlope(points);
-  const slopeAt = (t: number) => {
-    const [slope] = curve.logSlope(Float64Array.of(t));
-    return Math.abs(slope) > FLAT ? slope : 0;
-  };
-  const turns: number[] = [];
+  const turns: Turn[] = [];
   // The curve counts as rising before the first point and falling after the last, so a bound can be a mode.
-  let [direction, previous] = [1, -1];
+  let direction = 1;
+  let previous = -1;
   for (let i = 0; i < points.length; i++) {
     if (!(Math.abs(slopes[i]) > FLAT)) continue;
     if (slopes[i] * direction < 0) {
       direction = -direction;
       const [from, to] = [points[previous], points[i]];
-      if (previous < 0) turns.push(points[0]);
+      if (previous < 0) turns.push(settled(points[0]));
+      else if (i > previous + 2) turns.push(settled(from + (to - from) / 2));
       else
-        turns.push(
-          i > previous + 2 ? from + (to - from) / 2 : findRoot(slopeAt, from, to, 1e-10 * bandwidth),
-        );
+        turns.push({
+          near: from + (to - from) * (slopes[previous] / (slopes[previous] - slopes[i]) || 0.5),
+          from,
+          to,
+        });
     }
     previous = i;
   }
   const end = points[points.length - 1];
-  if (direction > 0) turns.push(previous < 0 ? points[0] + (end - points[0]) / 2 : end);
-  return Float64Array.from(turns);
+  if (direction > 0) turns.push(settled(previous < 0 ? points[0] + (end - points[0]) / 2 : end));
+  return turns;
+}
+
+/** Exactly where a turn is. */
+export function locateTurn(curve: DensityCurve, { from, to }: Turn): number {
+  const slopeAt = (t: number) => {
+    const [slope] = curve.logSlope(Float64Array.of(t));
+    return Math.abs(slope) > FLAT ? slope : 0;
+  };
+  return from === to ? from : findRoot(slopeAt, from, to, 1e-10 * curve.state.bandwidth);
 }
 
 /**

@@ -95,6 +95,11 @@ describe.each([
   });
 });
 
+it('finds quantiles far out in the lower tail, and across a gap', () => {
+  const model = fitDensity([0, 1e9], { bandwidth: 1 });
+  expectClose(model.cdf(model.quantile([1e-200, 0.5, 0.75])), [1e-200, 0.5, 0.75], { relative: 1e-9 });
+});
+
 it('leaves out modes that hardly stand out', () => {
   const model = fitDensity([0, 5, 10], { bandwidth: 1, weights: [100, 1, 50] });
   expectClose(model.modes(), [0, 5, 10], { absolute: 0.01 });

@@ -6,10 +6,12 @@ import type { Model } from '../core/model.ts';
 import { described, nonNegative, parseOptions, seed, whole } from '../core/options.ts';
 import { createRandom } from '../core/random.ts';
 import { extentOf } from '../numeric/moments.ts';
+import { bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
 import { DensityCurve, type DensityState } from './density-curve.ts';
 import { drawFrom } from './density-draws.ts';
 import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
-import { prominentTurns, quantileFunction, turningPoints } from './density-landmarks.ts';
+import { locateTurn, prominentTurns, type Turn, turnsOf } from './density-landmarks.ts';
+import { quantileFunction } from './density-quantiles.ts';
 import type { SmoothingKernel } from './kernels.ts';
 import type { Provenance } from './search.ts';
 
@@ -17,6 +19,8 @@ export interface ModeOptions {
   /** How far a mode must stand above the dips beside it, as a share of the highest peak. 0, the default, keeps all. */
   prominence?: number;
 }
+
+const fitOptions = { bandwidth: v.optional(bandwidthSchema, 'sheather-jones'), ...densityOptions };
 
 const modeOptions = {
   prominence: v.optional(described(v.pipe(nonNegative, v.maxValue(1)), 'a number from 0 to 1'), 0),
@@ -31,8 +35,8 @@ const MOST_DRAWS = 2 ** 28;
  * @example fitDensity(income, { bounds: [0, null] }).quantile([0.1, 0.5, 0.9])
  */
 export function fitDensity(x: Column | Data, options: DensityOptions = {}): DensityModel {
-  const settings = parseOptions(densityOptions, options);
-  const { sample, ...choice } = readDensity(x, settings);
+  const settings = parseOptions(fitOptions, options);
+  const { sample, ...choice } = readDensity(x, settings, chooseBandwidth);
   const { kernel, bounds } = settings;
   return new DensityModel({
     values: sample.values.slice(),
@@ -59,8 +63,8 @@ export class DensityModel implements Model {
   readonly converged: boolean;
   readonly warnings: readonly string[];
   readonly #curve: DensityCurve;
-  #quantile: ((probability: number) => number) | undefined;
-  #turns: Float64Array | undefined;
+  #quantile: ReturnType<typeof quantileFunction> | undefined;
+  #turns: Turn[] | undefined;
 
   /** @internal */
   constructor(state: DensityState & Provenance) {
@@ -98,17 +102,17 @@ export class DensityModel implements Model {
     if (row >= 0)
       throw cellError('out-of-range', row, 'probabilities', `is ${levels[row]}. It must be from 0 to 1.`);
     this.#quantile ??= quantileFunction(this.#curve);
-    return levels.map(this.#quantile);
+    return this.#quantile(levels);
   }
 
   /** Where the density has a local maximum, in ascending order. */
   modes(options: ModeOptions = {}): Float64Array {
-    return this.#turnsOf(options).filter((_, i) => i % 2 === 0);
+    return this.#locateTurns(options, 0);
   }
 
   /** Where the density is least between each mode and the next. */
   antimodes(options: ModeOptions = {}): Float64Array {
-    return this.#turnsOf(options).filter((_, i) => i % 2 === 1);
+    return this.#locateTurns(options, 1);
   }
 
   /** Random draws from the density. The same `seed`, 0 by default, gives the same draws. */
@@ -124,12 +128,14 @@ export class DensityModel implements Model {
     return { columns, values, weights, bandwidth, kernel, bounds, converged, warnings };
   }
 
-  #turnsOf(options: ModeOptions): Float64Array {
+  /** Every other prominent turn, from the `first`. */
+  #locateTurns(options: ModeOptions, first: 0 | 1): Float64Array {
     const { prominence } = parseOptions(modeOptions, options);
-    this.#turns ??= turningPoints(this.#curve);
+    this.#turns ??= turnsOf(this.#curve);
     const turns = this.#turns;
-    const heights = this.#curve.pdf(turns);
+    const heights = this.#curve.pdf(Float64Array.from(turns, ({ near }) => near));
     const peak = heights.reduce((most, height) => Math.max(most, height));
-    return Float64Array.from(prominentTurns(heights, prominence * peak), (i) => turns[i]);
+    const wanted = prominentTurns(heights, prominence * peak).filter((_, k) => k % 2 === first);
+    return Float64Array.from(wanted, (i) => locateTurn(this.#curve, turns[i]));
   }
 }

@@ -83,6 +83,6 @@ export function kernelReach(kernel: SmoothingKernel, share: number): number {
   return reach;
 }
 
-function factorial(k: number): number {
+export function factorial(k: number): number {
   return k < 2 ? 1 : k * factorial(k - 1);
 }

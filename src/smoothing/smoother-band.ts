@@ -1,4 +1,5 @@
 import { kernelFunction, poissonForm, type SmoothingKernel } from './kernels.ts';
+import { varianceInflation } from './serial.ts';
 import { MOMENTS, REACH, SmootherCurve, type SmootherState } from './smoother-curve.ts';
 import { prepareSums, type Sums } from './sums/index.ts';
 
@@ -10,13 +11,14 @@ export class SmootherError {
   readonly #square: ReturnType<typeof squareOf>;
   /** Sums of the squared kernel, weighted by w²r² and by w². */
   readonly #sums: Sums;
+  readonly #inflation: number;
 
   constructor(curve: SmootherCurve, { degree, kernel }: SmootherState) {
     const { points, bandwidth } = curve;
     const squares = points.weights?.map((weight) => weight * weight);
-    const errors = leaveOneOutResiduals(curve).map(
-      (residual, i) => residual * residual * (squares?.[i] ?? 1),
-    );
+    const residuals = leaveOneOutResiduals(curve);
+    const errors = residuals.map((residual, i) => residual * residual * (squares ? squares[i] : 1));
+    this.#inflation = varianceInflation({ x: points.x, y: residuals, weights: points.weights });
     this.#curve = curve;
     this.#wider = new SmootherCurve(points, degree, kernel, Math.SQRT2 * bandwidth);
     this.#square = squareOf(kernel);
@@ -52,8 +54,11 @@ export class SmootherError {
       const [variance, scarcity] = sums.map(([m0, m1, m2]) =>
         Math.max(0, factor * (level * level * m0[i] + 2 * level * tilt * m1[i] + tilt * tilt * m2[i])),
       );
+      // However alike the errors are, they count as no less than one point.
+      const inflation = Math.max(1, Math.min(this.#inflation, 1 / scarcity));
       // The first term of the series that turns a normal quantile into Student's.
-      spreads[i] = Math.sqrt(variance) * (1 + ((z * z + 1) / 4) * Math.min(1, scarcity));
+      spreads[i] =
+        Math.sqrt(variance * inflation) * (1 + ((z * z + 1) / 4) * Math.min(1, scarcity * inflation));
     });
     return this.#wider.fit(at).map((wide, i) => z * Math.hypot(spreads[i], wide - fits[i]));
   }

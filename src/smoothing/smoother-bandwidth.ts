@@ -4,7 +4,8 @@ import { kernelFunction, type SmoothingKernel } from './kernels.ts';
 import { LocalLine } from './local-line.ts';
 import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from './runs.ts';
 import { type Choice, chosen, constantChoice, searchBandwidth } from './search.ts';
-import type { ScaledPoints } from './smoother-curve.ts';
+import { blockMeans, wanders } from './serial.ts';
+import { ScaledPoints } from './smoother-curve.ts';
 
 export const SMOOTHER_RULES = ['leave-one-out', 'plug-in'] as const;
 
@@ -14,6 +15,9 @@ export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 /** With fewer runs than this a score is so cheap that the scan always goes on. */
 const CHEAP_RUNS = 750;
 
+/** A rule that gives fewer usual gaps than this is following single points. */
+const COLLAPSED = { 'leave-one-out': 1, 'plug-in': 4 };
+
 /** The bandwidth by a rule: between 0.4 of the usual gap between distinct x, and the range of x. */
 export function chooseSmootherBandwidth(
   points: ScaledPoints,
@@ -22,9 +26,31 @@ export function chooseSmootherBandwidth(
   kernel: SmoothingKernel,
 ): Choice {
   const { x } = points;
+  if (x[0] === x[x.length - 1]) return constantChoice(x[0]);
+  const gap = usualGap(x);
+  const choice = applyRule(points, rule, degree, kernel, gap);
+  if (choice.bandwidth > COLLAPSED[rule] * gap) return choice;
+  const distinct = blockMeans(points, 0);
+  if (!wanders(distinct)) return choice;
+  const length = Math.round(Math.cbrt(distinct.x.length));
+  const blocks = new ScaledPoints(blockMeans(points, (length - 0.49) * gap));
+  const { bandwidth } = applyRule(blocks, rule, degree, kernel, length * gap);
+  return chosen(
+    Math.max(bandwidth, 0.6 * length * gap),
+    `Neighbouring errors are correlated, as in a time series, so the ${rule} rule was applied to the means of blocks of ${length} points. For finer detail, give a bandwidth.`,
+  );
+}
+
+function applyRule(
+  points: ScaledPoints,
+  rule: SmootherRule,
+  degree: number,
+  kernel: SmoothingKernel,
+  gap: number,
+): Choice {
+  const { x } = points;
   const high = x[x.length - 1] - x[0];
-  if (high === 0) return constantChoice(x[0]);
-  const low = 0.4 * usualGap(x);
+  const low = 0.4 * gap;
   const fitter = new RunFitter(points, rule === 'plug-in' ? 1 : degree, kernel, high);
   if (rule === 'plug-in') return plugIn(points, fitter, low, high);
   const { noise, total } = points.noise();

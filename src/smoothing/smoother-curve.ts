@@ -54,6 +54,7 @@ export class SmootherCurve {
   readonly sums: Sums;
   readonly line: LocalLine;
   #locator: Locator | undefined;
+  #reached: ReturnType<typeof stretchesNear> | undefined;
 
   constructor(points: ScaledPoints, degree: number, kernel: SmoothingKernel, bandwidth: number) {
     const { x, y, weights } = points;
@@ -72,13 +73,14 @@ export class SmootherCurve {
   /** The fit at points within reach of the data. `visit` is called while {@link line} is each point's. */
   fit(at: Float64Array, visit?: (index: number) => void): Float64Array {
     const [[s0, s1, s2], [t0, t1]] = this.sums.at(at, MOMENTS);
-    return at.map((t, i) => {
+    const fits = new Float64Array(at.length);
+    for (let i = 0; i < at.length; i++) {
       // A kernel that is zero at zero can leave a point with no weight at all.
-      const fit =
-        s0[i] === 0 ? this.points.y[this.#nearest(t)] : this.line.fit(s0[i], s1[i], s2[i], t0[i], t1[i]);
+      fits[i] =
+        s0[i] === 0 ? this.points.y[this.#nearest(at[i])] : this.line.fit(s0[i], s1[i], s2[i], t0[i], t1[i]);
       visit?.(i);
-      return fit;
-    });
+    }
+    return fits;
   }
 
   /** The distance to the nearest x, in bandwidths. */
@@ -88,19 +90,18 @@ export class SmootherCurve {
 
   /** Extends a function beyond its reach: in a straight line across a gap in the data, and level past the ends. */
   bridge(at: Float64Array, local: (at: Float64Array) => Float64Array): Float64Array {
-    const { x } = this.points;
-    const reach = REACH * this.bandwidth;
+    this.#reached ??= stretchesNear(this.points.x, REACH * this.bandwidth);
+    const { limits, locator } = this.#reached;
     const [gaps, ends]: number[][] = [[], []];
-    const starts = at.map((t, i) => {
-      if (!(this.distance(t) > REACH)) return t;
-      const above = this.#countUpTo(t);
-      if (above === 0) return x[0] - reach;
-      if (above < x.length) {
-        gaps.push(i);
-        ends.push(x[above] - reach);
-      }
-      return x[above - 1] + reach;
-    });
+    const starts = at.slice();
+    for (let i = 0; i < at.length; i++) {
+      const passed = locator.countUpTo(at[i]);
+      if (passed % 2 === 1 || Number.isNaN(at[i])) continue;
+      starts[i] = limits[Math.max(0, passed - 1)];
+      if (passed === 0 || passed === limits.length) continue;
+      gaps.push(i);
+      ends.push(limits[passed]);
+    }
     const values = local(starts);
     if (gaps.length === 0) return values;
     for (const [k, value] of local(Float64Array.from(ends)).entries()) {
@@ -110,14 +111,19 @@ export class SmootherCurve {
     return values;
   }
 
-  #countUpTo(t: number): number {
-    this.#locator ??= new Locator(this.points.x);
-    return this.#locator.countUpTo(t);
-  }
-
   #nearest(t: number): number {
     const { x } = this.points;
-    const above = this.#countUpTo(t);
+    this.#locator ??= new Locator(x);
+    const above = this.#locator.countUpTo(t);
     return above === 0 || x[above] - t < t - x[above - 1] ? above : above - 1;
   }
+}
+
+/** The start and end of each stretch that is within `reach` of some ascending values. */
+function stretchesNear(x: Float64Array, reach: number) {
+  const ends = [x[0] - reach];
+  for (let i = 1; i < x.length; i++)
+    if (x[i - 1] + reach < x[i] - reach) ends.push(x[i - 1] + reach, x[i] - reach);
+  const limits = Float64Array.from([...ends, x[x.length - 1] + reach]);
+  return { limits, locator: new Locator(limits) };
 }

@@ -94,6 +94,36 @@ it('has 95% bands that cover about 95%', () => {
   expectClose(covered / 60 / at.length, 0.95, { absolute: 0.025 });
 });
 
+describe('a time series', () => {
+  const random = createRandom(1);
+  const x = evenPoints([0, 10], 1500);
+  let error = 0;
+  const y = x.map((t) => {
+    error = 0.7 * error + 0.2 * random.normal();
+    return Math.sin(t) + error;
+  });
+
+  it.each(SMOOTHER_RULES)('is smoothed to its trend by the %s rule, with a warning', (bandwidth) => {
+    const model = fitSmoother(x, y, { bandwidth });
+    expect(model.warnings).toEqual([expect.stringMatching(/correlated/)]);
+    expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.11);
+  });
+
+  it('has a wider band than the same errors would in no order', () => {
+    const shuffled = createRandom(2).shuffle(y.map((value, i) => value - Math.sin(x[i])));
+    const [own, independent] = [y, x.map((t, i) => Math.sin(t) + shuffled[i])].map((values) => {
+      const { lower, upper } = fitSmoother(x, values, { bandwidth: 0.2 }).band(at);
+      return upper.reduce((sum, value, i) => sum + value - lower[i], 0);
+    });
+    expect(own / independent).toBeGreaterThan(1.8);
+  });
+
+  it('is not what a curve with little noise is taken for', () => {
+    const chirp = x.map((t) => Math.sin(66 / (t + 0.5)) + 0.01 * random.normal());
+    expect(fitSmoother(x, chirp).bandwidth).toBeLessThan(0.01);
+  });
+});
+
 it('refuses columns of unequal length', () => {
   expectRefusal(() => fitSmoother([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
 });

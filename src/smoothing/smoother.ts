@@ -117,9 +117,9 @@ export class SmootherModel implements Model {
   predict(at: Column | Data): Float64Array {
     const curve = this.#curve;
     const { centre, scale } = curve.points;
-    return curve
-      .bridge(matchTable(at, this.columns).columns[0], (near) => curve.fit(near))
-      .map((fit) => centre + scale * fit);
+    const fits = curve.bridge(matchTable(at, this.columns).columns[0], (near) => curve.fit(near));
+    for (let i = 0; i < fits.length; i++) fits[i] = centre + scale * fits[i];
+    return fits;
   }
 
   /** The curve with a pointwise confidence band, which allows for smoothing bias and for noise that varies with x. */

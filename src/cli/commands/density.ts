@@ -41,7 +41,7 @@ export default defineCommand({
     target: { ...shared.target, help: 'a column to leave out' },
     bounds: flag.text('LOW,HIGH', 'limits that the values cannot pass, such as 0,inf'),
     counts: flag.switch('the weights count repeats of each row'),
-    joint: flag.switch('the density of two columns together, on a grid of 128 × 128'),
+    joint: flag.switch('the density of two columns together; --extent then takes four numbers'),
     ...groupFlags,
   },
   async run(context) {
@@ -51,7 +51,7 @@ export default defineCommand({
       throw new KernelkitError('invalid-option', '--counts needs --weights, the column of counts.');
     if (joint) {
       const given = { ...context.flags, ...context.options };
-      const stray = ['by', 'bounds', 'extent', 'trim', 'model', 'kernel'].find((key) => key in given);
+      const stray = ['by', 'bounds', 'trim', 'model', 'kernel'].find((key) => key in given);
       if (stray) throw new KernelkitError('invalid-option', `--joint does not take ${toFlagName(stray)}.`);
       return writeJointDensity(context, { bandwidth, adjust, counts });
     }
@@ -64,10 +64,9 @@ export default defineCommand({
     }));
     await saveCurves(context, curves);
     const grids = gridsOf(context, curves);
-    await context.plot((plots) => {
-      const dates = curves.filter(({ axis }) => axis.dated).map(({ axis }) => axis.name);
-      return plots.plotDensity(curves, { by, trim, dates, extent: givenExtent(context, curves[0].axis) });
-    });
+    const dates = curves.filter(({ axis }) => axis.dated).map(({ axis }) => axis.name);
+    const extent = givenExtent(context, curves[0].axis);
+    await context.plot((plots) => plots.plotDensity(curves, { by, trim, dates, extent }));
     const densities = curves.map(({ model, axis }, k) => ({
       density: model.pdf(grids[k]).map((density) => density * axis.unit),
     }));

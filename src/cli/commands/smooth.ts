@@ -77,16 +77,14 @@ export default defineCommand({
       return { model, axis, group, count: data.rowCount };
     });
     await saveCurves(context, curves);
-    await context.plot((plots) => {
-      const dates = axis.dated ? [x.name] : [];
-      return plots.plotSmoother(curves, {
-        by,
-        level,
-        dates,
-        target: y.name,
-        extent: givenExtent(context, axis),
-      });
-    });
+    const view = {
+      by,
+      level,
+      target: y.name,
+      dates: axis.dated ? [x.name] : [],
+      extent: givenExtent(context, axis),
+    };
+    await context.plot((plots) => plots.plotSmoother(curves, view));
     if (fitted) await context.write(rows.append({ ...atRows(rows, parts, curves, { level }) }));
     else {
       const grids = gridsOf(context, curves);

@@ -2,6 +2,7 @@ import { Locator } from '../../numeric/locator.ts';
 import { extentOf } from '../../numeric/moments.ts';
 import { translate } from '../../numeric/simd/generated/series.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { factorial } from '../kernels.ts';
 import { type Cells, gatherCells } from './cells.ts';
 import { runningTotals } from './distinct.ts';
 import { edgeSources } from './edges.ts';
@@ -16,7 +17,7 @@ const REACH = 10.3;
 /** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
 const CROWDED = 1.5;
 
-const RECIPROCALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / k);
+const INVERSE_FACTORIALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / factorial(k));
 
 /** The fast Gauss transform on occupied cells. It needs no sort, but serves only points near enough the data. */
 export class GaussianGrid {
@@ -77,10 +78,16 @@ export class GaussianGrid {
     const series = cell >= 0 && this.#keys[cell] === key ? this.#seriesOf(cell) : null;
     if (!series) return this.#addCells(t, jet, slots);
     const u = (t - (key + 0.5) * this.#width) / this.#bandwidth;
+    // Even and odd powers are summed apart, since each step of one sum waits for the one before.
+    const square = u * u;
     for (let slot = slots.first; slot < slots.end; slot++) {
-      let sum = series[JET_SIZE - 1];
-      for (let k = JET_SIZE - 1 - slot; k > 0; k--) sum = series[slot + k - 1] + sum * (u * RECIPROCALS[k]);
-      jet[slot] = sum;
+      let even = 0;
+      let odd = 0;
+      for (let k = (JET_SIZE - slot - 2) & ~1; k >= 0; k -= 2) {
+        even = even * square + series[slot + k] * INVERSE_FACTORIALS[k];
+        odd = odd * square + series[slot + k + 1] * INVERSE_FACTORIALS[k + 1];
+      }
+      jet[slot] = even + u * odd;
     }
     return true;
   }

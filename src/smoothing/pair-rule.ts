@@ -1,0 +1,65 @@
+import { scatteredRows, sequence } from '../core/random.ts';
+import { findRoot } from '../numeric/brent.ts';
+import { type PairSum, pairSums } from './pair-sums.ts';
+import { type Described, type Sample, spreadOf } from './sample.ts';
+import { type Choice, chosen } from './search.ts';
+
+/** Rows that the chance of a tie is estimated from. */
+const TIE_ROWS = 2048;
+
+/** What a rule that reads the density's shape from pairs of values works with. Lengths are in spreads. */
+export interface Pairs {
+  size: number;
+  psi: PairSum;
+  silverman: number;
+  /** The range of sensible bandwidths. */
+  low: number;
+  high: number;
+  hasTies: boolean;
+  /** Whether a bandwidth is so narrow that it shows tied values as spikes. */
+  tied(bandwidth: number): boolean;
+}
+
+/** Applies such a rule. They all take ties for spikes and shrink towards them, so the result may be widened. */
+export function applyPairRule(
+  sample: Described,
+  name: string,
+  fineness: number,
+  rule: (pairs: Pairs) => Choice,
+): Choice {
+  const size = Math.max(sample.size, 2);
+  const silverman = 0.9 * size ** -0.2;
+  // No density of this variance is best served by more than half of this.
+  const high = (2.3 * size ** -0.2 * sample.deviation) / spreadOf(sample);
+  const psi = pairSums(sample, fineness);
+  const ties = tieChance(sample);
+  // Positive when ties are over half of ∫f̂².
+  const tieExcess = (h: number) => ties && ties / (Math.sqrt(Math.PI) * h * psi(0, Math.SQRT2 * h)) - 1;
+  const tied = (h: number) => h < silverman && tieExcess(h) > 0;
+  const choice = rule({ size, psi, silverman, low: silverman * 1e-6, high, hasTies: ties > 0, tied });
+  if (!tied(choice.bandwidth)) return choice;
+  return chosen(
+    tieExcess(silverman) > 0 ? silverman : findRoot(tieExcess, choice.bandwidth, silverman, 1e-9 * silverman),
+    `Many values are tied, which misleads the ${name} rule, so the bandwidth was widened to smooth over the ties.`,
+  );
+}
+
+/** The chance that two different observations are equal. */
+function tieChance({ values, weights, size, counts }: Sample): number {
+  const rows =
+    values.length <= 3 * TIE_ROWS ? sequence(values.length) : scatteredRows(values.length, TIE_ROWS);
+  const masses = new Map<number, number>();
+  let total = 0;
+  let squares = 0;
+  let tied = 0;
+  for (const row of rows) {
+    const weight = weights ? weights[row] : 1;
+    const before = masses.get(values[row]) ?? 0;
+    masses.set(values[row], before + weight);
+    tied += 2 * before * weight;
+    total += weight;
+    squares += weight * weight;
+  }
+  const repeats = counts ? (squares / total ** 2) * (rows.length / values.length) - 1 / size : 0;
+  return tied / total ** 2 + Math.max(0, repeats);
+}
