@@ -6,8 +6,8 @@ import type { KdiOptions } from '../../scaling/options.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { fitScan, sampleScan } from '../fit-scan.ts';
-import { flag, shared } from '../flags.ts';
-import { curveFlags } from '../kernel-flags.ts';
+import { shared } from '../flags.ts';
+import { curveFlags, outputFlags } from '../kernel-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
 import { type Scan, scan } from '../scan.ts';
 
@@ -29,16 +29,10 @@ export default defineCommand({
       takes: 'NUMBER|auto',
       help: `${curveFlags.alpha.help}; auto chooses it to predict --target`,
     },
-    outside: flag.choice(
-      ['clamp', 'extrapolate', 'error'],
-      'what the model does with a new value past the fitted range (default: clamp)',
-    ),
+    outside: outputFlags.outside,
   },
   flags: {
-    distribution: flag.choice(
-      ['uniform', 'normal'],
-      'values from 0 to 1, or their normal scores (default: uniform)',
-    ),
+    distribution: outputFlags.distribution,
     ...shared,
     target: { ...shared.target, help: 'the column to predict, which is left as it is' },
   },

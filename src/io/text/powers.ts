@@ -1,6 +1,6 @@
 import { type Slot, u8s } from '../../numeric/simd/workspace.ts';
 
-const LEAST_POWER = -292;
+const LEAST_POWER = -293;
 const GREATEST_POWER = 324;
 
 let table: Uint8Array | undefined;

@@ -44,6 +44,30 @@ function shortestDigits(bits: u64, powers: U8s): u64 {
   );
 }
 
+/**
+ * The same digits from one product instead of three, or 0 if that is too near a boundary to tell. The value is
+ * taken in tens of 10^power: its rounding interval either holds a whole number of them, or needs one more digit.
+ */
+function quickDigits(bits: u64, powers: U8s): u64 {
+  const stored = (bits >> 52) as i32;
+  const fraction = (bits << 12) >> 12;
+  if (stored === 0 || fraction === 0) return 0;
+  const power = ((stored - 1075) * 1262611) >> 22;
+  const shift = (1075 - stored - binaryExponent(-power - 1)) as u64;
+  const factor = (fraction | ((1 as u64) << 52)) << (5 - shift);
+  const leading = highBits(powers, -power - 1);
+  const carried = multiplyHigh(lowBits(powers, -power - 1), factor);
+  const low = leading * factor + carried;
+  const high = multiplyHigh(leading, factor) + u64(low < carried);
+  const part = (high << 60) | (low >> 4);
+  const reach = leading >> shift;
+  const tenths = (part >> 4) * 10 + ((1 as u64) << 59);
+  if (part - reach + 4 < 8 || part + reach + 4 < 8 || (tenths + 32) << 4 < 1024) return 0;
+  const up = u64(part + reach < part);
+  digitsPower = power;
+  return 10 * ((high >> 4) + up) + ((tenths >> 60) & ((up | u64(part < reach)) - 1));
+}
+
 /** The eight digits of a number, the first in the lowest byte: it is split into fours, then pairs, then units. */
 function eightDigits(value: u32): u64 {
   const fours = ((value / 10000) as u64) | (((value % 10000) as u64) << 32);
@@ -55,7 +79,8 @@ function eightDigits(value: u32): u64 {
 
 /** Writes 17 digits, and gives how many stand before the zeros at their end. */
 function writeDigits(at: usize, digits: u64): i32 {
-  const top = (digits / 100000000) as u32;
+  // 2^90 / 10^8, rounded up.
+  const top = (multiplyHigh(digits, ((0xabcc7711 as u64) << 32) | 0x8461cefd) >> 26) as u32;
   const middle = eightDigits(top % 100000000);
   const last = eightDigits((digits - (top as u64) * 100000000) as u32);
   store<u8>(at, ZERO + top / 100000000);
@@ -95,7 +120,8 @@ export function formatNumber(start: usize, value: f64, powers: U8s): usize {
     store<u8>(at, ZERO + (size as i32));
     return at + 1;
   }
-  let digits = shortestDigits(reinterpret<u64>(size), powers);
+  let digits = quickDigits(reinterpret<u64>(size), powers);
+  if (digits === 0) digits = shortestDigits(reinterpret<u64>(size), powers);
   let length = 16 + i32(digits >= wholePower(powers, 16));
   while (digits < wholePower(powers, length - 1)) length--;
   digits *= wholePower(powers, 17 - length);

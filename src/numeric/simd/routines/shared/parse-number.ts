@@ -15,20 +15,8 @@ export let numberEnd: usize = 0;
 /** Whether that number was a whole one with a leading zero. */
 export let zeroPadded = false;
 
-/** A bit is set in each byte that is not a digit, once the zeros have been taken away. */
-function nonDigits(word: u64): u64 {
-  return ((word + twice(0x76767676)) | word) & twice(0x80808080);
-}
-
-function countDigits(start: usize): i32 {
-  let count = 0;
-  let run = 8;
-  while (run === 8) {
-    run = (ctz(nonDigits(load<u64>(start + count) ^ ZEROS)) >> 3) as i32;
-    count += run;
-  }
-  return count;
-}
+/** Where the last call of `appendDigits` stopped. */
+let digitsEnd: usize = 0;
 
 /** The value of eight digits, the first in the lowest byte: pairs are joined, then fours, then the halves. */
 function valueOfEight(digits: u64): u64 {
@@ -37,13 +25,25 @@ function valueOfEight(digits: u64): u64 {
   return (fours * 10000 + (fours >> 32)) & 0xffffffff;
 }
 
-function appendDigits(value: u64, start: usize, count: i32, powers: U8s): u64 {
-  for (let done = 0; done < count; done += 8) {
-    const run = min(count - done, 8);
-    const digits = (load<u64>(start + done) ^ ZEROS) << ((64 - 8 * run) as u64);
-    value = value * wholePower(powers, run) + valueOfEight(digits);
+/** Puts a run of digits after those of `value`, eight at a time. Past 19 in all, the result wraps round. */
+function appendDigits(value: u64, start: usize, powers: U8s): u64 {
+  let at = start;
+  let run = 8;
+  while (run === 8) {
+    const word = load<u64>(at) ^ ZEROS;
+    // A digit is now a byte below 10, and only any other byte gets its top bit set.
+    run = (ctz(((word + twice(0x76767676)) | word) & twice(0x80808080)) >> 3) as i32;
+    if (run > 0) value = value * wholePower(powers, run) + valueOfEight(word << ((64 - 8 * run) as u64));
+    at += run;
   }
+  digitsEnd = at;
   return value;
+}
+
+function significantDigits(start: usize, end: usize): i32 {
+  let count = 0;
+  for (let at = start; at < end; at++) count += i32(byteAt(at) > ZERO || (count > 0 && byteAt(at) === ZERO));
+  return count;
 }
 
 /** The double nearest to digits × 10^power, or NaN if 128 bits cannot tell (Eisel and Lemire's method). */
@@ -68,36 +68,36 @@ function scaled(digits: u64, power: i32, powers: U8s): f64 {
 export function parseNumber(start: usize, mark: i32, powers: U8s): f64 {
   const negative = byteAt(start) === MINUS;
   const whole = start + usize(negative || byteAt(start) === PLUS);
-  const wholeCount = countDigits(whole);
-  const marked = byteAt(whole + wholeCount) === mark;
-  const fraction = whole + wholeCount + usize(marked);
-  const fractionCount = marked ? countDigits(fraction) : 0;
-  let at = fraction + fractionCount;
-  numberEnd = at;
-  if (wholeCount + fractionCount === 0) return NaN;
-  if (wholeCount + fractionCount > 19) {
-    let zeros = 0;
-    for (let first = whole; byteAt(first) === ZERO || first === fraction - usize(marked); first++) {
-      if (first === at) break;
-      zeros += i32(byteAt(first) === ZERO);
-    }
-    if (wholeCount + fractionCount - zeros > 19) return NaN;
+  // One digit before the mark is the commonest case by far.
+  const single = byteAt(whole + 1) === mark && ((byteAt(whole) - ZERO) as u32) < 10;
+  let digits = single ? ((byteAt(whole) - ZERO) as u64) : appendDigits(0, whole, powers);
+  const wholeEnd = single ? whole + 1 : digitsEnd;
+  let end = wholeEnd;
+  let power = 0;
+  if (byteAt(end) === mark) {
+    digits = appendDigits(digits, end + 1, powers);
+    end = digitsEnd;
+    power = (wholeEnd + 1 - end) as i32;
   }
-  const digits = appendDigits(appendDigits(0, whole, wholeCount, powers), fraction, fractionCount, powers);
-  let power = -fractionCount;
-  if ((byteAt(at) | 32) === LETTER_E) {
-    const sign = byteAt(at + 1);
-    at += 1 + usize(sign === MINUS || sign === PLUS);
-    const count = countDigits(at);
-    if (count === 0 || count > 4) return NaN;
-    power += (sign === MINUS ? -1 : 1) * (appendDigits(0, at, count, powers) as i32);
-    numberEnd = at + count;
+  numberEnd = end;
+  const count = ((wholeEnd - whole) as i32) - power;
+  if (count === 0 || (count > 19 && significantDigits(whole, end) > 19)) return NaN;
+  if ((byteAt(end) | 32) === LETTER_E) {
+    const sign = byteAt(end + 1);
+    const first = end + 1 + usize(sign === MINUS || sign === PLUS);
+    power += (sign === MINUS ? -1 : 1) * (appendDigits(0, first, powers) as i32);
+    if (digitsEnd === first || digitsEnd > first + 4) return NaN;
+    end = digitsEnd;
+    numberEnd = end;
   }
-  const bare = numberEnd === start + wholeCount;
-  zeroPadded = bare && wholeCount > 1 && byteAt(start) === ZERO;
+  const bare = end === wholeEnd && whole === start;
+  zeroPadded = bare && count > 1 && byteAt(start) === ZERO;
   const exact = digits >> 53 === 0;
   // A long run of digits may be an identifier that no double holds.
   if (bare && !exact) return NaN;
-  const size = digits === 0 || (power === 0 && exact) ? f64(digits as i64) : scaled(digits, power, powers);
+  let size: f64 = 0;
+  // The quotient of two exact doubles is rounded correctly.
+  if (exact && power <= 0 && power > -19) size = f64(digits as i64) / f64(wholePower(powers, -power) as i64);
+  else if (digits !== 0) size = scaled(digits, power, powers);
   return reinterpret<f64>(reinterpret<u64>(size) | (u64(negative) << 63));
 }

@@ -2,7 +2,7 @@ import { U8s } from './arrays';
 
 // The table that `io/text/powers.ts` makes: 10^0 to 10^19 as integers, then, for each power from
 // LEAST_POWER to GREATEST_POWER, its leading 128 bits rounded up, low word first.
-export const LEAST_POWER = -292;
+export const LEAST_POWER = -293;
 export const GREATEST_POWER = 324;
 
 export function wholePower(table: U8s, power: i32): u64 {
