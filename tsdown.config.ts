@@ -22,6 +22,15 @@ export default defineConfig([
       alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib)\b/],
       onlyBundle: false,
     },
+    // What every command needs is two files, where the bundler would make twenty.
+    outputOptions: {
+      codeSplitting: {
+        groups: [
+          { name: 'core', test: /src.(?:core.|numeric.simd.(?:workspace|loader))/ },
+          { name: 'files', test: /src.io.(?:text.|node.)?(?!png|index|node)[\w-]+\.ts$/ },
+        ],
+      },
+    },
     fixedExtension: false,
     dts: false,
     logLevel: 'warn',

@@ -6,7 +6,7 @@ import { concatenate } from '../io/source.ts';
 import { fitKdi } from '../scaling/kdi.ts';
 import type { KdiModel } from '../scaling/kdi-model.ts';
 import { type KdiOptions, resolveKdiOptions } from '../scaling/options.ts';
-import { createKdiSummary, type KdiSummary } from '../scaling/summary/summary.ts';
+import type { KdiSummary } from '../scaling/summary/summary.ts';
 import type { Context } from './context.ts';
 import type { Scan } from './scan.ts';
 
@@ -18,6 +18,7 @@ const ROBUST_CELLS = 10_000_000;
 /** Fits the KDI transform on every row: from a summary, unless the rows are few or it is too coarse for alpha. */
 export async function fitScan(context: Context, input: Scan, options: KdiOptions): Promise<KdiModel> {
   if (input.whole) return fitKdi(input.whole.data, options);
+  const { createKdiSummary } = await import('../scaling/summary/summary.ts');
   const { held, summary } = await input.fold(
     () => ({ held: [] as Table[], rowCount: 0, summary: undefined as KdiSummary | undefined }),
     (state, { data }) => {

@@ -1,6 +1,7 @@
 import { toSavedNumber } from '../core/model.ts';
 import { nameOfPath, readFileBatches, readFileBytes, sourceOfPath } from '../io/node/inputs.ts';
 import { type Contents, encodeFor, Outputs } from '../io/node/outputs.ts';
+import { replayable } from '../io/node/replayable.ts';
 import { fileError } from '../io/node/system-errors.ts';
 import type { Source } from '../io/source.ts';
 import type { Common, Summary } from './context.ts';
@@ -25,7 +26,6 @@ export function createNodeHost(): Host & { commit(): void } {
     readBatches: readFileBatches,
     readBytes: readFileBytes,
     async reopenable(paths, options) {
-      const { replayable } = await import('../io/node/replayable.ts');
       const sources = new Map<string, Source>();
       for (const path of paths) {
         try {

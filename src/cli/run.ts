@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import * as v from 'valibot';
 import { parseOptions } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
-import { nodeThreads } from '../parallel/node-thread.ts';
 import { openRunner, type Runner, threadCount } from '../parallel/runner.ts';
 import { flag, type Values } from './flags.ts';
 import { progressLine } from './progress.ts';
@@ -22,6 +21,7 @@ export function configureRun(flags: Values<typeof runFlags>): void {
 
 /** Runs a long job of a command: on several threads if that pays, and with its progress on a terminal. */
 export async function run<Result>(plan: Plan<Result>): Promise<Result> {
+  const { nodeThreads } = await import('../parallel/node-thread.ts');
   runner ??= openRunner(
     nodeThreads(new URL('./node-worker.js', import.meta.url)),
     availableParallelism(),
