@@ -1,7 +1,7 @@
 import type { Plan } from '../core/plan.ts';
 import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { addValues } from '../numeric/simd/generated/pursuit.ts';
-import { bestBandwidth, extentOf, narrowestBandwidth } from './binned.ts';
+import { bestBandwidth, narrowestBandwidth, rangeOf } from './binned.ts';
 import type { Loss } from './losses.ts';
 import {
   createRidgeSearch,
@@ -122,7 +122,7 @@ export class Backfit {
     addValues(nodes, fractions, rows, grid, 1, 1, fitted.fill(0));
     const share = shareToKeep(responses, fitted, width + freedom);
     term.shape = {
-      range: extentOf(search, projected),
+      range: rangeOf(search, projected),
       curve: { ...curve, values: curve.values.map((value) => share * value) },
     };
     const [residuals, old] = [this.#residuals, term.fitted];

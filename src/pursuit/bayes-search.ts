@@ -2,7 +2,15 @@
 import { createRandom } from '../core/random.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../numeric/principal-components.ts';
-import { addScaled, columnOf, dot, joinColumns, normalise, splitColumns } from '../numeric/products.ts';
+import {
+  addScaled,
+  columnOf,
+  crossColumns,
+  joinColumns,
+  multiplyColumns,
+  normalise,
+  splitColumns,
+} from '../numeric/products.ts';
 import { narrowestBandwidth } from './binned.ts';
 import {
   type ClassSearch,
@@ -15,7 +23,7 @@ import type { Curve } from './saved.ts';
 import { pursue } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
-const STARTING_SPREAD = 2;
+const STARTING_SPREAD = 1.4;
 
 /** Learns the directions, and gives them with their densities, the most useful first. */
 export function* projectedDensities(
@@ -28,7 +36,7 @@ export function* projectedDensities(
   const components = principalComponents(columns, Math.max(dimensions, 20));
   const start = startingDirections(components, dimensions, seed);
   const limits = {
-    tolerance: 1e-4,
+    tolerance: 4e-4,
     patience: 5,
     maxIterations,
     maxStep: 10,
@@ -72,13 +80,12 @@ function startingDirections(
 /** Shortens steps along the leading components, where the loss curves most. */
 function evenOut({ directions, deviations, centres }: PrincipalComponents) {
   const axes = splitColumns(directions, centres.length);
-  const curvatures = deviations.map((deviation) => 1 + deviation ** 2);
+  const least = 1 + deviations[axes.length - 1] ** 2;
+  const cuts = deviations.map((deviation) => least / (1 + deviation ** 2) - 1);
   return (vector: Float64Array) => {
-    for (const part of splitColumns(vector, centres.length)) {
-      for (const [j, axis] of axes.entries()) {
-        addScaled(part, dot(axis, part) * (curvatures[axes.length - 1] / curvatures[j] - 1), axis);
-      }
-    }
+    const shares = crossColumns(axes, splitColumns(vector, centres.length));
+    for (let i = 0; i < shares.length; i++) shares[i] *= cuts[i % axes.length];
+    addScaled(vector, 1, joinColumns(multiplyColumns(axes, shares)));
   };
 }
 

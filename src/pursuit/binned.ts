@@ -2,7 +2,8 @@
 // order-1 poly-exponential kernel, and read it back at the rows. Both ends use the quadratic B-spline, so the
 // sums have a continuous derivative, as a quasi-Newton search needs and linear binning does not give. Each
 // step is its own adjoint or another's, so a gradient is the same three steps again.
-import { convolve, locate, measure } from '../numeric/simd/generated/pursuit.ts';
+import { extent } from '../numeric/simd/generated/moments.ts';
+import { convolve, locate } from '../numeric/simd/generated/pursuit.ts';
 import { f64s, i32s, type Workspace } from '../numeric/simd/workspace.ts';
 
 /** The kernel's scale is two steps of the grid. */
@@ -39,15 +40,16 @@ export function binnedLayout(rows: number, gridLength: number) {
 export type Binned = Workspace<ReturnType<typeof binnedLayout>>;
 
 /** The least and the greatest of some values in the workspace. */
-export function extentOf({ spare }: Binned, values: Float64Array): [number, number] {
-  measure(values, values.length, spare);
-  return [spare[0], spare[1]];
+export function rangeOf({ spare }: Binned, values: Float64Array): [number, number] {
+  extent(values, values.length & ~3, spare);
+  const rest = values.subarray(values.length & ~3);
+  return [Math.min(spare[0], ...rest), Math.max(spare[1], ...rest)];
 }
 
 /** Lays nodes over some values and places the values among them. `undefined` if they would be too many. */
 export function cover(binned: Binned, values: Float64Array, bandwidth: number): Nodes | undefined {
   const scale = STEPS_PER_BANDWIDTH / bandwidth;
-  const [low, high] = extentOf(binned, values);
+  const [low, high] = rangeOf(binned, values);
   const first = Math.floor(low * scale) - 1;
   const nodes = { first, size: Math.ceil(high * scale) + 3 - first, scale };
   if (!(nodes.size <= MOST_NODES)) return undefined;
@@ -67,7 +69,7 @@ export function smooth({ spare }: Binned, grid: Float64Array, size: number, chan
 
 /** The narrowest bandwidth that leaves some values room to spread to twice their extent. */
 export function narrowestBandwidth(binned: Binned, values: Float64Array): number {
-  const [low, high] = extentOf(binned, values);
+  const [low, high] = rangeOf(binned, values);
   return (2 * STEPS_PER_BANDWIDTH * (high - low)) / MOST_NODES;
 }
 

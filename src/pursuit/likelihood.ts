@@ -19,7 +19,7 @@ export const FACTORS_AT_ONCE = 20;
 /** The share of a row that is left out of its own class. The rest keeps a lone row's density above 0. */
 const LEFT_OUT = 0.95;
 /** No density is lower than that of this many rows at one place, among all the rows. */
-const FLOOR = 1;
+const FLOOR = 3;
 
 /** Channels come in pairs. A spare one has prior 0. */
 export const channelsFor = (classCount: number) => classCount + (classCount % 2);
@@ -142,7 +142,7 @@ function pullRows(search: ClassSearch, k: number, { values, ...placing }: Curve)
   place(search, columnOf(search.projected, rows, k), cells);
   grid.set(values);
   adjoint.fill(0, 0, values.length);
-  eachClass(search, ({ nodes, fractions, size, posteriors, start }) => {
+  eachClass(search, ({ nodes, fractions, size, posteriors, code, start }) => {
     pullDensities(
       nodes,
       fractions,
@@ -151,6 +151,7 @@ function pullRows(search: ClassSearch, k: number, { values, ...placing }: Curve)
       channels,
       own,
       posteriors,
+      code,
       adjoint,
       scale,
       slopes.subarray(start),

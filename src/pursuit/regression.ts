@@ -9,7 +9,7 @@ import { list, optionError, parseOptions, proportion, type Settings, seed, whole
 import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
 import { gather, Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { addScaled, dot } from '../numeric/products.ts';
 import { Backfit, type Ridge } from './backfit.ts';
 import { LOSSES, type LossName, lossOf } from './losses.ts';
@@ -83,8 +83,8 @@ export function* planPursuitRegression(
   const fit = new Backfit(columns, target.values, lossOf(settings.loss, settings.quantile), settings);
   for (let k = 0; k < count; k++)
     yield* fit.grow(['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
-  if (validation[count - 1] <= 0)
-    warnings.push('On left-out rows the fit predicts no better than a constant.');
+  if (validation[count - 1] < 0.01)
+    warnings.push('On left-out rows the fit predicts hardly better than a constant.');
 
   const { ridges } = fit;
   const projections = projectInputs(
@@ -130,7 +130,7 @@ function standardTarget(y: Column, table: Table) {
 
 /** A column's range, less its wild values unless they follow the target better than they would if held. */
 function limitsOf(column: Float64Array, target: Float64Array): [number, number] {
-  const { min, max } = momentsOf(column);
+  const { min, max } = extentOf(column);
   const [low, high] = fenceOf(column);
   const fenced: [number, number] = [Math.max(min, low), Math.min(max, high)];
   if (min >= low && max <= high) return fenced;
@@ -142,7 +142,7 @@ function limitsOf(column: Float64Array, target: Float64Array): [number, number] 
 
 /** A term in the target's units, with mean 0 and its largest weight positive. */
 function present({ direction, curve }: Ridge, projections: Float64Array, unit: number) {
-  const { min, max } = momentsOf(projections);
+  const { min, max } = extentOf(projections);
   const moments = momentsOf(ridgeValues({ direction, range: [min, max], curve }, projections));
   const mean = meanOf(moments);
   const values = curve.values.map((value) => (value - mean) * unit);
@@ -194,7 +194,7 @@ export const regressionFoldTask: Task<
     const loss = lossOf(settings.loss, settings.quantile);
     return ({ train, test }) => {
       const trainRows = table.take(train);
-      const extents = trainRows.columns.map(momentsOf);
+      const extents = trainRows.columns.map(extentOf);
       if (extents.every(({ min, max }) => min === max)) return [0];
       const fold = standardiseTable(
         trainRows,

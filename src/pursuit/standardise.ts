@@ -1,6 +1,6 @@
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Table } from '../core/table.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { joinColumns, multiplyColumns, splitColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
@@ -21,14 +21,14 @@ const FENCE_ROWS = 2000;
 
 /** Gives a column mean 0 and variance 1, after holding it between two limits. */
 export function standardise(column: Float64Array, low = -Infinity, high = Infinity) {
-  let moments = momentsOf(column);
-  const values = hold(column, low, high);
-  if (moments.min < low || moments.max > high) moments = momentsOf(values);
+  const held = hold(column, low, high);
+  const moments = momentsOf(held);
   const { min, max, meanAboveMin } = moments;
   const scale = max > min ? 1 / deviationOf(moments) : 0;
   // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
-  for (let i = 0; i < values.length; i++) values[i] = Math.fround((values[i] - min - meanAboveMin) * scale);
-  return { values, min, max, centre: meanOf(moments), scale };
+  const values = new Float64Array(held.length);
+  for (let i = 0; i < values.length; i++) values[i] = Math.fround((held[i] - min - meanAboveMin) * scale);
+  return { values, centre: meanOf(moments), scale };
 }
 
 /** Limits for a column's wild values, one of which could otherwise squeeze all the other rows into a point. */
@@ -43,8 +43,10 @@ export function fenceOf(column: Float64Array): [number, number] {
   return [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
 }
 
-/** The values, held between two limits. */
+/** The values, held between two limits. They are copied only if some lie beyond. */
 export function hold(values: Float64Array, low: number, high: number): Float64Array {
+  const { min, max } = extentOf(values);
+  if (min >= low && max <= high) return values;
   const held = values.slice();
   for (let i = 0; i < held.length; i++) {
     if (held[i] < low) held[i] = low;
@@ -74,12 +76,7 @@ export function nothingVaries(): KernelkitError {
 
 /** Rows as a model reads them, projected on its directions if it has any. */
 export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
-  const held = columns.map((column, j) => {
-    const [low, high] = [inputs.lows[j], inputs.highs[j]];
-    for (let i = 0; i < column.length; i++)
-      if (column[i] < low || column[i] > high) return hold(column, low, high);
-    return column;
-  });
+  const held = columns.map((column, j) => hold(column, inputs.lows[j], inputs.highs[j]));
   if (directions.length > 0) return multiplyColumns(held, joinColumns(directions), inputs);
   return held.map((column, j) => column.map((value) => (value - inputs.centres[j]) * inputs.scales[j]));
 }

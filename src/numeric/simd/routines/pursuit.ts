@@ -1,18 +1,25 @@
 // The loops over rows of src/pursuit/. A row lies at a grid node plus a fraction in [−½, ½], and is
 // shared between that node and its two neighbours by the quadratic B-spline. A grid holds `width`
 // channels at each node.
-import { addLanes, F64s, getF64, getI32, getPair, I32s, mulAdd, setF64, setPair } from './shared/arrays';
+import {
+  addLanes,
+  at,
+  F64s,
+  getF64,
+  getI32,
+  getPair,
+  getSplat,
+  I32s,
+  mulAdd,
+  setF64,
+  setPair,
+} from './shared/arrays';
 
 /** Adding this rounds to a whole number, and leaves that number in the low bits. */
 const ROUNDER: f64 = 6755399441055744.0;
 
-function at(array: F64s, index: i32): F64s {
-  return array + ((index as usize) << 3);
-}
-
-function splatAt(array: F64s, index: i32): v128 {
-  return v128.load64_splat(at(array, index));
-}
+/** A row whose own class is this near to certain pulls on nothing. */
+const SURE: f64 = 1e-5;
 
 function oneAnd(array: F64s, index: i32): v128 {
   return f64x2.replace_lane(f64x2.splat(1), 1, getF64(array, index));
@@ -25,6 +32,10 @@ function addPair(array: F64s, index: i32, a: v128, b: v128): void {
 /** The weight of the node above, for fraction t. That of the node below is this less t. */
 function upperWeight(t: v128): v128 {
   return mulAdd(mulAdd(t, f64x2.splat(0.5), f64x2.splat(0.5)), t, f64x2.splat(0.125));
+}
+
+function middleWeight(lower: v128, upper: v128): v128 {
+  return f64x2.sub(f64x2.sub(f64x2.splat(1), upper), lower);
 }
 
 /** Two channels of the spline about `node`, an address. */
@@ -46,7 +57,7 @@ function spread(node: F64s, width: i32, t: v128, mass: v128): void {
   const upper = upperWeight(t);
   const lower = f64x2.sub(upper, t);
   addPair(node, -width, lower, mass);
-  addPair(node, 0, f64x2.sub(f64x2.sub(f64x2.splat(1), upper), lower), mass);
+  addPair(node, 0, middleWeight(lower, upper), mass);
   addPair(node, width, upper, mass);
 }
 
@@ -85,7 +96,7 @@ export function addCounts(nodes: I32s, fractions: F64s, count: i32, grid: F64s, 
 /** Adds 1 and each row's response to the two channels of a grid. */
 export function addResponses(nodes: I32s, fractions: F64s, count: i32, responses: F64s, grid: F64s): void {
   for (let i = 0; i < count; i++) {
-    spread(at(grid, 2 * getI32(nodes, i)), 2, splatAt(fractions, i), oneAnd(responses, i));
+    spread(at(grid, 2 * getI32(nodes, i)), 2, getSplat(fractions, i), oneAnd(responses, i));
   }
 }
 
@@ -100,7 +111,7 @@ export function addValues(
   result: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    const value = valueAt(at(grid, getI32(nodes, i) * width), width, splatAt(fractions, i));
+    const value = valueAt(at(grid, getI32(nodes, i) * width), width, getSplat(fractions, i));
     setF64(result, i, getF64(result, i) + scale * f64x2.extract_lane(value, 0));
   }
 }
@@ -116,7 +127,7 @@ export function addSlopes(
   result: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    const slope = slopeAt(at(grid, getI32(nodes, i) * width), width, splatAt(fractions, i));
+    const slope = slopeAt(at(grid, getI32(nodes, i) * width), width, getSplat(fractions, i));
     setF64(result, i, getF64(result, i) + scale * f64x2.extract_lane(slope, 0));
   }
 }
@@ -132,7 +143,7 @@ export function addResponseSlopes(
   slopes: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    const slope = slopeAt(at(grid, 2 * getI32(nodes, i)), 2, splatAt(fractions, i));
+    const slope = slopeAt(at(grid, 2 * getI32(nodes, i)), 2, getSplat(fractions, i));
     setF64(slopes, i, scale * (getF64(slopes, i) + addLanes(f64x2.mul(slope, oneAnd(responses, i)))));
   }
 }
@@ -153,7 +164,7 @@ export function leaveOneOutLoss(
   let squares = 0.0;
   for (let i = 0; i < count; i++) {
     const node = 2 * getI32(nodes, i);
-    const t = splatAt(fractions, i);
+    const t = getSplat(fractions, i);
     const fit = valueAt(at(fits, node), 2, t);
     const inflation = 1 / (1 - f64x2.extract_lane(fit, 1));
     const error = (getF64(responses, i) - f64x2.extract_lane(fit, 0)) * inflation;
@@ -177,10 +188,14 @@ export function multiplyDensities(
 ): void {
   for (let i = 0; i < count; i++) {
     const node = at(grid, getI32(nodes, i) * width);
-    const t = splatAt(fractions, i);
+    const t = getSplat(fractions, i);
+    const upper = upperWeight(t);
+    const lower = f64x2.sub(upper, t);
+    const middle = middleWeight(lower, upper);
     const row = at(products, i * width);
     for (let c = 0; c < width; c += 2) {
-      const density = f64x2.sub(valueAt(at(node, c), width, t), getPair(own, c));
+      const sides = mulAdd(getPair(node, c - width), lower, f64x2.mul(getPair(node, c + width), upper));
+      const density = f64x2.sub(mulAdd(getPair(node, c), middle, sides), getPair(own, c));
       setPair(row, c, f64x2.mul(getPair(row, c), density));
     }
   }
@@ -199,7 +214,7 @@ export function normaliseRows(products: F64s, count: i32, width: i32): void {
 
 /**
  * The derivatives of Σ residual × log density, with the densities of `multiplyDensities`. Writes those by
- * each row's place, times `scale`, to `slopes`, and adds those by the grid to `adjoint`.
+ * each row's place, times `scale`, to `slopes`, and adds those by the grid to `adjoint`. `code` is the rows' class.
  */
 export function pullDensities(
   nodes: I32s,
@@ -209,21 +224,37 @@ export function pullDensities(
   width: i32,
   own: F64s,
   residuals: F64s,
+  code: i32,
   adjoint: F64s,
   scale: f64,
   slopes: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    const node = getI32(nodes, i) * width;
-    const t = splatAt(fractions, i);
-    let sums = f64x2.splat(0);
+    const row = at(residuals, i * width);
+    setF64(slopes, i, 0);
+    if (getF64(row, code) > -SURE) continue;
+    const node = at(grid, getI32(nodes, i) * width);
+    const target = node - grid + adjoint;
+    const t = getSplat(fractions, i);
+    const upper = upperWeight(t);
+    const lower = f64x2.sub(upper, t);
+    const middle = middleWeight(lower, upper);
+    let falls = f64x2.splat(0);
+    let rises = falls;
     for (let c = 0; c < width; c += 2) {
-      const density = f64x2.sub(valueAt(at(grid, node + c), width, t), getPair(own, c));
-      const pull = f64x2.div(getPair(residuals, i * width + c), density);
-      sums = mulAdd(pull, slopeAt(at(grid, node + c), width, t), sums);
-      spread(at(adjoint, node + c), width, t, pull);
+      const here = getPair(node, c);
+      const fall = f64x2.sub(getPair(node, c - width), here);
+      const rise = f64x2.sub(getPair(node, c + width), here);
+      const density = mulAdd(fall, lower, mulAdd(rise, upper, f64x2.sub(here, getPair(own, c))));
+      const pull = f64x2.div(getPair(row, c), density);
+      falls = mulAdd(pull, fall, falls);
+      rises = mulAdd(pull, rise, rises);
+      addPair(target, c - width, lower, pull);
+      addPair(target, c, middle, pull);
+      addPair(target, c + width, upper, pull);
     }
-    setF64(slopes, i, scale * addLanes(sums));
+    const fraction = getF64(fractions, i);
+    setF64(slopes, i, scale * (addLanes(falls) * (fraction - 0.5) + addLanes(rises) * (fraction + 0.5)));
   }
 }
 
@@ -250,16 +281,4 @@ export function convolve(grid: F64s, size: i32, width: i32, rate: f64, decay: f6
       setPair(grid, i, f64x2.add(getPair(spare, i), mulAdd(moment, rates, passed)));
     }
   }
-}
-
-/** Writes the least and greatest of some values. */
-export function measure(values: F64s, count: i32, result: F64s): void {
-  let lows = splatAt(values, count - 1);
-  let highs = lows;
-  for (let i = 0; i + 1 < count; i += 2) {
-    lows = f64x2.pmin(lows, getPair(values, i));
-    highs = f64x2.pmax(highs, getPair(values, i));
-  }
-  setF64(result, 0, min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1)));
-  setF64(result, 1, max(f64x2.extract_lane(highs, 0), f64x2.extract_lane(highs, 1)));
 }
