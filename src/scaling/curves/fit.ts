@@ -1,3 +1,4 @@
+import { gather } from '../../core/table.ts';
 import { kernelReach, type SmoothingKernel } from '../../smoothing/kernels.ts';
 import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
@@ -16,8 +17,6 @@ export const STRAIGHT = 1e8;
 const LEAST_BANDWIDTH = 1e-300;
 /** Cell numbers are exact below this. */
 const LARGEST_KEY = 2 ** 52;
-/** Poly-exponential pieces cover at most this many bandwidths before lone values become steps. */
-const LONGEST_COVER = 200;
 /** A value with more distinct neighbours than this in reach goes into polynomials, not into a step. */
 const CROWDED = 64;
 
@@ -43,33 +42,31 @@ function fewPieces(digest: Digest, bandwidth: number, kernel: SmoothingKernel): 
   const { count, min, max } = digest.moments;
   const width = cellWidthFor(bandwidth);
   if (Math.max(-min, max) / width >= LARGEST_KEY) return undefined;
-  if (kernel !== 'gaussian') {
-    if (max - min > LONGEST_COVER * bandwidth) return undefined;
-    return polyExpPieces(digest.distinct(), kernel, bandwidth, digest.moments);
-  }
-  const limit = 1024 + Math.floor(count / 16);
+  const limit = 1024 + Math.floor(count / 4);
+  if (kernel !== 'gaussian')
+    return polyExpPieces(digest.distinct(), kernel, bandwidth, digest.moments, limit);
   const cells = digest.cells(width, Math.min(limit, Math.ceil((max - min) / width) + 2));
   return cells && gaussianPieces(cells, bandwidth, digest.moments, limit);
 }
 
 function integralOf(sources: Distinct, bandwidth: number, kernel: SmoothingKernel, range: Range) {
-  if (kernel !== 'gaussian')
-    return integrate(polyExpPieces(sources, kernel, bandwidth, range), bandwidth, range);
   const { values, weights } = sources;
-  const cells = gatherCells(values, weights, cellWidthFor(bandwidth), TERMS, values.length) as Cells;
-  return integrate(gaussianPieces(cells, bandwidth, range, Infinity) as Pieces, bandwidth, range);
+  const cells = () => gatherCells(values, weights, cellWidthFor(bandwidth), TERMS, values.length) as Cells;
+  const pieces =
+    kernel === 'gaussian'
+      ? gaussianPieces(cells(), bandwidth, range, Infinity)
+      : polyExpPieces(sources, kernel, bandwidth, range, Infinity);
+  return integrate(pieces as Pieces, bandwidth, range);
 }
 
 function byCrowding({ values, weights }: Distinct, reach: number): { lone: Distinct; crowded: Distinct } {
-  const isCrowded = new Uint8Array(values.length);
+  const lone: number[] = [];
+  const crowded: number[] = [];
   for (let i = 0, first = 0, end = 0; i < values.length; i++) {
     while (values[i] - values[first] > reach) first++;
     while (end < values.length && values[end] - values[i] <= reach) end++;
-    isCrowded[i] = Number(end - first > CROWDED);
+    (end - first > CROWDED ? crowded : lone).push(i);
   }
-  const where = (wanted: number) => ({
-    values: values.filter((_, i) => isCrowded[i] === wanted),
-    weights: weights.filter((_, i) => isCrowded[i] === wanted),
-  });
-  return { lone: where(0), crowded: where(1) };
+  const take = (rows: number[]) => ({ values: gather(values, rows), weights: gather(weights, rows) });
+  return { lone: take(lone), crowded: take(crowded) };
 }

@@ -12,21 +12,33 @@ const WIDEST = 0.7;
 /** The error that the kernel's kinks may add to the curve. */
 const TOLERANCE = 1e-10;
 
-/** The density of a poly-exponential kernel, interpolated from exact sums on pieces that are split as needed. */
+/**
+ * The density of a poly-exponential kernel, interpolated from exact sums on pieces that are split as needed.
+ * Gives `undefined` if it would take more than `limit` pieces just to cover the values, or if some are
+ * too far from the rest to place nodes among.
+ */
 export function polyExpPieces(
   sources: Distinct,
   kernel: PolyExpKernel,
   bandwidth: number,
   range: Range,
-): Pieces {
-  const { from, to } = partition(sources, kernel, bandwidth, range);
+  limit: number,
+): Pieces | undefined {
+  const scale = bandwidth / poissonForm(kernel).rate;
+  const spans = spansInReach(sources.values, bandwidth * kernelReach(kernel, NEGLIGIBLE), range);
+  const covered = spans.reduce((sum, [from, to]) => sum + (to - from), 0);
+  if (2 * covered > limit * WIDEST * scale) return undefined;
+  const { from, to } = partition(spans, sources, kernel, scale, range);
   // Measured from the median, the nodes lose no digits to a timestamp-sized offset.
   const origin = sources.values[sources.values.length >> 1];
+  const farthest = Math.max(origin - range.min, range.max - origin);
+  if (limit < Infinity && farthest * Number.EPSILON > TOLERANCE * scale) return undefined;
   const points = new Float64Array(TERMS * from.length).map((_, at) => {
     const piece = Math.floor(at / TERMS);
     return from[piece] - origin + NODES[at % TERMS] * (to[piece] - from[piece]);
   });
-  const shifted = sources.values.map((value) => value - origin);
+  const shifted = sources.values.slice();
+  for (let i = 0; i < shifted.length; i++) shifted[i] -= origin;
   const [[sums]] = prepareSums(shifted, [sources.weights], kernel, bandwidth).at(points, [VALUE]);
   const layout = {
     matrix: copyOf(interpolation()),
@@ -39,14 +51,23 @@ export function polyExpPieces(
   });
 }
 
+function spansInReach(values: Float64Array, reach: number, { min, max }: Range): number[][] {
+  const spans: number[][] = [];
+  for (let i = 0, first = 0; i < values.length; i++) {
+    if (i + 1 < values.length && values[i + 1] - reach <= values[i] + reach) continue;
+    spans.push([Math.max(min, values[first] - reach), Math.min(max, values[i] + reach)]);
+    first = i + 1;
+  }
+  return spans;
+}
+
 function partition(
+  spans: number[][],
   { values, weights }: Distinct,
   kernel: PolyExpKernel,
-  bandwidth: number,
+  scale: number,
   { min, max }: Range,
 ) {
-  const scale = bandwidth / poissonForm(kernel).rate;
-  const reach = bandwidth * kernelReach(kernel, NEGLIGIBLE);
   const kinkError = kinkErrorOf(kernel);
   const allowed = TOLERANCE * Math.min(1, (max - min) / scale);
   const totals = runningTotals(weights);
@@ -76,11 +97,7 @@ function partition(
     }
   }
 
-  for (let i = 0, first = 0; i < values.length; i++) {
-    if (i + 1 < values.length && values[i + 1] - reach <= values[i] + reach) continue;
-    add(Math.max(min, values[first] - reach), Math.min(max, values[i] + reach));
-    first = i + 1;
-  }
+  for (const [from, to] of spans) add(from, to);
   return pieces;
 }
 

@@ -1,6 +1,9 @@
 import { Locator } from '../../numeric/locator.ts';
+import { argsort } from '../../numeric/sort.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
-import type { Curve } from './curve.ts';
+import type { Curve, Mapped } from './curve.ts';
+
+const CACHED_KNOTS = 4096;
 
 /** Straight lines between knots: the quantile transform, or with two knots min-max scaling. */
 export class Polyline implements Curve {
@@ -28,6 +31,14 @@ export class Polyline implements Curve {
     return interpolate(this.#levels, this.#knots, this.#byLevel.countUpTo(level) - 1, level);
   }
 
+  atEach(values: Float64Array): Mapped | undefined {
+    return inOrder(this.#knots, this.#levels, values);
+  }
+
+  invertEach(levels: Float64Array): Mapped | undefined {
+    return inOrder(this.#levels, this.#knots, levels);
+  }
+
   toState() {
     return { knots: this.#knots, levels: this.#levels };
   }
@@ -40,6 +51,24 @@ export function throughRanks({ values, weights }: Distinct): Polyline {
   const last = ranks[ranks.length - 1];
   for (let i = 0; i < ranks.length; i++) ranks[i] /= last;
   return new Polyline(values.slice(), ranks);
+}
+
+/** Among knots too many for the cache, sorting the values and walking along both beats searching for each. */
+function inOrder(xs: Float64Array, ys: Float64Array, given: Float64Array): Mapped | undefined {
+  if (xs.length < CACHED_KNOTS || given.length < xs.length / 16) return undefined;
+  const result = given.slice();
+  const left: number[] = [];
+  for (let row = 0; row < result.length; row++) {
+    if (result[row] > xs[0] && result[row] < xs[xs.length - 1]) continue;
+    left.push(row);
+    result[row] = xs[0];
+  }
+  const { values, order } = argsort(result);
+  for (let i = 0, knot = 0; i < values.length; i++) {
+    while (xs[knot + 1] <= values[i]) knot++;
+    result[order[i]] = interpolate(xs, ys, knot, values[i]);
+  }
+  return { result, left };
 }
 
 function interpolate(xs: Float64Array, ys: Float64Array, i: number, x: number): number {
