@@ -49,12 +49,19 @@ export function inverseRadial(data: Data, options: RadialOptions = {}): Table {
 function raise(parts: Float64Array, largest: Float64Array, power: number, squares: Float64Array) {
   const raised = new Float64Array(parts.length);
   for (let row = 0; row < parts.length; row++) {
-    const share = parts[row] / largest[row];
-    const value = power === 1 || share === 0 ? share : power === 0.5 ? Math.sqrt(share) : share ** power;
+    const value = raiseShare(parts[row] / largest[row], power);
     raised[row] = value;
     squares[row] += value * value;
   }
   return raised;
+}
+
+/** share to the power. The usual powers are taken by square roots, which are several times faster. */
+export function raiseShare(share: number, power: number): number {
+  if (power === 1 || share === 0) return share;
+  if (power === 0.5) return Math.sqrt(share);
+  if (power === 0.25) return Math.sqrt(Math.sqrt(share));
+  return power === 0.125 ? Math.sqrt(Math.sqrt(Math.sqrt(share))) : share ** power;
 }
 
 function divide(values: Float64Array, by: Float64Array): void {

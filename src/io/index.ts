@@ -9,6 +9,7 @@ export {
 } from './microbiome/feature-table.ts';
 export { isFeatureTable } from './microbiome/features.ts';
 export type { FilterOptions } from './microbiome/filters.ts';
+export { type Samples, type SamplesOptions, toSamples } from './microbiome/samples.ts';
 export type { Level } from './microbiome/taxa.ts';
 export type { ReadOptions } from './options.ts';
 export { decodePng, encodePng, type Picture } from './png.ts';

@@ -8,7 +8,7 @@ import { parseOptions, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { numberedNames, Table } from '../core/table.ts';
 import { type Eigenpairs, largestEntry, leadingEigenpairs, symmetricEigen } from '../numeric/eigen.ts';
-import { crossColumns, dot, splitColumns } from '../numeric/products.ts';
+import { dot } from '../numeric/products.ts';
 import { symmetricProduct } from '../numeric/simd/generated/panels.ts';
 import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
 import { type Expansion, evaluate, toExpansion } from './gram/expansion.ts';
@@ -23,6 +23,7 @@ import {
   toKernelFunction,
   USE_RANK,
 } from './gram/nystrom.ts';
+import { countRows, type SparseRows } from './gram/panels.ts';
 import { fitSpace, mappedBlocks, type Space } from './gram/space.ts';
 import { type Kernel, type KernelOptions, kernelOption } from './kernels.ts';
 
@@ -160,7 +161,7 @@ function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> 
         values.reduce((a, b) => a + b),
       ),
       scores,
-      loadings: loadingsOf([[sample.columns, 0]], space, scores),
+      loadings: loadingsOf(sample.rows ? [[sample.rows, 0]] : [], space, scores),
     };
   });
 }
@@ -183,7 +184,7 @@ function approximateAxes(table: Table, map: FeatureMap, components: number): Axe
     scores[k] = score.map((x) => -x);
     vectors[k] = vectors[k].map((x) => -x);
   }
-  const loadings = loadingsOf(mappedBlocks(table, map.kernel), map, scores);
+  const loadings = loadingsOf(mappedBlocks(table, map), map, scores);
   return { expansion: expand(), eigenvalues: values, total, scores, loadings };
 }
 
@@ -208,19 +209,21 @@ function centre(values: Float64Array): Float64Array {
   return values;
 }
 
-function loadingsOf(
-  blocks: Iterable<[readonly Float64Array[], number]>,
-  { centres }: Space,
-  scores: Float64Array[],
-): Float64Array[] {
-  const sums = new Float64Array(centres.length * scores.length);
-  for (const [columns, first] of blocks) {
-    const parts = scores.map((score) => score.subarray(first, first + columns[0].length));
-    const products = crossColumns(columns, parts, { centres });
-    for (let k = 0; k < sums.length; k++) sums[k] += products[k];
+/** Scores add up to 0, so the rows need no centring. */
+function loadingsOf(blocks: Iterable<[SparseRows, number]>, { centres }: Space, scores: Float64Array[]) {
+  const sums = scores.map(() => new Float64Array(centres.length));
+  for (const [rows, first] of blocks) {
+    for (const [k, score] of scores.entries()) addRows(sums[k], rows, score.subarray(first));
   }
-  return splitColumns(sums, centres.length).map((column, k) => {
+  return sums.map((column, k) => {
     const divisor = Math.sqrt(dot(scores[k], scores[k]) * (scores[k].length - 1));
     return column.map((sum) => sum / divisor);
   });
+}
+
+function addRows(sums: Float64Array, rows: SparseRows, weights: Float64Array): void {
+  const { starts, indices, values } = rows;
+  for (let row = 0; row < countRows(rows); row++) {
+    for (let k = starts[row]; k < starts[row + 1]; k++) sums[indices[k]] += weights[row] * values[k];
+  }
 }

@@ -46,7 +46,7 @@ export function leadingEigenpairs(multiply: SymmetricOperator, size: number, cou
   let { pairs } = first;
   while (count > 1 && first.steps < size) {
     const floor = pairs[count - 1].value + 100 * TOLERANCE * Math.abs(pairs[0].value);
-    const probe = { floor, steps: 4 + first.steps / 4 };
+    const probe = { floor, steps: 4 + first.earlySteps / 2 };
     const [missed] = lanczos(multiply, size, 1, random, pairs, probe).pairs;
     if (!(missed?.value > floor)) break;
     pairs = [...pairs.slice(0, -1), missed].sort((a, b) => b.value - a.value);
@@ -57,7 +57,10 @@ export function leadingEigenpairs(multiply: SymmetricOperator, size: number, cou
   };
 }
 
-/** One run, orthogonal to the `known` pairs. A probe gives up if its steps find nothing above its floor. */
+/**
+ * One run, orthogonal to the `known` pairs. A probe gives up if its steps find nothing above its floor.
+ * `earlySteps` is how many all but the last pair took: only copies of those would change the answer.
+ */
 function lanczos(
   multiply: SymmetricOperator,
   size: number,
@@ -65,7 +68,7 @@ function lanczos(
   random: Random,
   known: Pair[],
   probe?: { floor: number; steps: number },
-): { pairs: Pair[]; steps: number } {
+): { pairs: Pair[]; steps: number; earlySteps: number } {
   const capacity = Math.min(size - known.length, 3 * count + SPARE_STEPS);
   const layout = {
     basis: f64s((known.length + capacity) * size, 'unfilled'),
@@ -79,6 +82,7 @@ function lanczos(
     const diagonal: number[] = [];
     const beside: number[] = [];
     let used = known.length;
+    let earlySteps = capacity;
     /** Makes `next` a unit vector orthogonal to the basis, and gives its length: 0 if nothing was left. */
     const orthonormalise = (): number => {
       let length = normalise(next);
@@ -113,9 +117,12 @@ function lanczos(
       check = steps + 1 + steps / 16;
       const lastRow = new Float64Array(steps).fill(1, -1);
       const { values, order } = rank(diagonalise(diagonal, beside, lastRow), count);
-      if (probe && steps >= probe.steps && !(values[order[0]] > probe.floor)) return { pairs: [], steps };
+      if (probe && steps >= probe.steps && !(values[order[0]] > probe.floor))
+        return { pairs: [], steps, earlySteps };
       const limit = TOLERANCE * Math.abs(known[0]?.value ?? values[order[0]]);
-      if (order.every((j) => Math.abs(length * lastRow[j]) <= limit)) break;
+      const open = order.findIndex((j) => !(Math.abs(length * lastRow[j]) <= limit));
+      if (open < 0) break;
+      if (open === count - 1) earlySteps = Math.min(earlySteps, steps);
     }
 
     const steps = diagonal.length;
@@ -129,7 +136,7 @@ function lanczos(
       value: values[j],
       vector: combined.slice(k * size, (k + 1) * size),
     }));
-    return { pairs, steps };
+    return { pairs, steps, earlySteps: Math.min(earlySteps, steps) };
   });
 }
 

@@ -1,85 +1,172 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { decay, measurePanels, rowLengths } from '../../numeric/simd/generated/panels.ts';
-import { f64s, type Workspace } from '../../numeric/simd/workspace.ts';
+import { addProduct } from '../../numeric/simd/generated/dense.ts';
+import {
+  decay,
+  manhattanPanels,
+  multiplyPanels,
+  productsToDistances,
+  rowLengths,
+} from '../../numeric/simd/generated/panels.ts';
+import { copyOf, f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { Kernel, KernelName } from '../kernels.ts';
-import { countRows, LANES, panelSize, type SparseRows, sparseSlots } from './panels.ts';
-
-const [PRODUCT, SQUARED_DISTANCE, MANHATTAN] = [0, 1, 2];
+import {
+  countPanels,
+  countRows,
+  joinRows,
+  LANES,
+  loadPanels,
+  panelSize,
+  type SparseRows,
+  sparseSlots,
+} from './panels.ts';
+import { listRows, listsPay, multiplyByLists, postingSlots } from './postings.ts';
 
 /** What each kernel is a function of. */
-const MEASURES: Record<KernelName, number> = {
-  linear: PRODUCT,
-  polynomial: PRODUCT,
-  precomputed: PRODUCT,
-  rbf: SQUARED_DISTANCE,
-  'von-mises-fisher': SQUARED_DISTANCE,
-  geodesic: SQUARED_DISTANCE,
-  laplacian: MANHATTAN,
+const MEASURES: Record<KernelName, 'product' | 'squared distance' | 'manhattan'> = {
+  linear: 'product',
+  polynomial: 'product',
+  precomputed: 'product',
+  rbf: 'squared distance',
+  'von-mises-fisher': 'squared distance',
+  geodesic: 'squared distance',
+  laplacian: 'manhattan',
 };
 
-/** The slots that an {@link Evaluator} of these rows needs. `strip` has room for one panel's results. */
-export function evaluatorSlots(rows: SparseRows, width: number, panelCount = 1) {
+/** Rows that are loaded at a time, so that a fixed row serves several panels while it is in the cache. */
+export const ROWS_AT_ONCE = 4 * LANES;
+/** Sparse rows in one call of a routine. */
+const TILE = 128;
+/** Narrower dense rows gain nothing from the dense product. */
+const DENSE_WIDTH = 24;
+
+/** What `decay` reads, with its rate still to be set. ln 2 has two parts, the first of few digits. */
+const DECAY_TABLE = Float64Array.of(
+  ...Array.from({ length: 256 }, (_, j) => 2 ** (j / 256)),
+  ...[0, 256 / Math.LN2, 1.5 * 2 ** 52, -0.6931471803691238 / 256, -1.9082149292705877e-10 / 256],
+  ...[1 / 2, 1 / 6, 1 / 24, -708],
+);
+
+/** The slots that an {@link Evaluator} of these rows needs, to meet `others` a few at a time or `together`. */
+export function evaluatorSlots(rows: SparseRows, width: number, others = countRows(rows), together = false) {
+  const loaded = countPanels(together ? others : Math.min(others, ROWS_AT_ONCE)) * LANES;
   return {
     ...sparseSlots(rows),
+    ...postingSlots(!together && listsPay(rows, width, others) ? rows : undefined, width, loaded),
     lengths: f64s(countRows(rows), 'unfilled'),
     spare: f64s(width),
-    panels: f64s(panelCount * panelSize(width), 'unfilled'),
-    strip: f64s(countRows(rows) * LANES, 'unfilled'),
+    table: copyOf(DECAY_TABLE),
+    panels: f64s(countPanels(loaded) * panelSize(width), 'unfilled'),
+    strips: f64s(together ? 0 : countRows(rows) * loaded, 'unfilled'),
   };
 }
 
+/** Takes 12 values for each of some rows or functions, of which `lanes` are those of the rows from `first` on. */
+export type PanelVisitor = (values: Float64Array, first: number, lanes: number) => void;
+
 /** Kernel values between fixed sparse rows and the rows that are loaded into the panels. */
 export class Evaluator {
-  readonly kernel: Kernel;
-  readonly arrays: Workspace<ReturnType<typeof evaluatorSlots>>;
+  readonly #kernel: Kernel;
+  readonly #arrays: Workspace<ReturnType<typeof evaluatorSlots>>;
+  #loaded = { rows: joinRows([]), from: 0, to: 0 };
 
-  constructor(kernel: Kernel, arrays: Evaluator['arrays']) {
-    this.kernel = kernel;
-    this.arrays = arrays;
+  constructor(kernel: Kernel, arrays: Workspace<ReturnType<typeof evaluatorSlots>>) {
+    this.#kernel = kernel;
+    this.#arrays = arrays;
+    arrays.table[256] = -(kernel.kappa ? kernel.kappa / 2 : (kernel.gamma ?? 1));
     rowLengths(arrays.lengths, arrays.starts, arrays.values, arrays.lengths.length);
+    listRows(arrays, arrays.spare.length);
   }
 
-  /** The products or distances of the rows `from` up to `to`: 16 for each row, panel after panel. */
-  measure(out: Float64Array, from: number, to: number): Float64Array {
-    const { panels, starts, indices, values, lengths, spare } = this.arrays;
-    const count = panels.length / panelSize(spare.length);
-    const measure = MEASURES[this.kernel.type];
-    measurePanels(
-      out,
-      panels,
-      count,
-      spare.length,
-      starts,
-      indices,
-      values,
-      lengths,
-      spare,
-      from,
-      to,
-      measure,
-    );
-    const measures = out.subarray(0, count * (to - from) * LANES);
-    if (this.kernel.type === 'geodesic') chordsToArcs(measures);
-    return measures;
+  /** Loads as many rows as fit, from `from` on. Gives the row after the last. */
+  load(rows: SparseRows, from: number): number {
+    const to = from + loadPanels(this.#arrays.panels, this.#arrays.spare.length, rows, from);
+    this.#loaded = { rows, from, to };
+    return to;
   }
 
-  /** The kernel's values, laid out as by {@link measure}. By default every row's, in the strip. */
-  evaluate(out = this.arrays.strip, from = 0, to = this.arrays.lengths.length): Float64Array {
-    return applyProfile(this.kernel, this.measure(out, from, to));
+  get #panelCount(): number {
+    return countPanels(this.#loaded.to - this.#loaded.from);
   }
 
-  /** Each sparse row's kernel value with itself. */
+  /** The products or distances with `count` fixed rows: for each panel, a strip of 12 values a row. */
+  measure(count: number, out = this.#arrays.strips, from = 0): Float64Array {
+    const { panels, indices, values, lengths, spare, lists } = this.#arrays;
+    const [width, panelCount, step] = [spare.length, this.#panelCount, count * LANES];
+    const strips = out.subarray(0, panelCount * step);
+    const measure = MEASURES[this.#kernel.type];
+    const listed = lists.length > 0 && measure !== 'manhattan';
+    const dense = width >= DENSE_WIDTH && count > 1 && values.length === lengths.length * width;
+    if (listed) multiplyByLists(strips, this.#arrays, width, count, this.#loaded);
+    for (let done = 0; done < count; done += TILE) {
+      const rows = Math.min(TILE, count - done);
+      const [target, starts] = [out.subarray(done * LANES), this.#arrays.starts.subarray(from + done)];
+      if (measure === 'manhattan') {
+        manhattanPanels(target, step, panels, width, panelCount, starts, indices, values, rows, spare);
+      } else if (dense) {
+        this.#multiplyDense(target, step, values.subarray(starts[0]), rows);
+      } else if (!listed) {
+        multiplyPanels(target, step, panels, panelSize(width), panelCount, starts, indices, values, rows);
+      }
+      if (measure !== 'squared distance') continue;
+      const own = lengths.subarray(from + done);
+      productsToDistances(target, step, panels, width, panelCount, starts, indices, values, rows, spare, own);
+    }
+    if (this.#kernel.type === 'geodesic') chordsToArcs(strips);
+    return strips;
+  }
+
+  /** The kernel's values, laid out as by {@link measure}. */
+  evaluate(count: number, out?: Float64Array, from?: number): Float64Array {
+    // Loaded rows are a precomputed kernel's values already.
+    if (this.#kernel.type !== 'precomputed') return this.#applyProfile(this.measure(count, out, from));
+    return this.#arrays.panels.subarray(0, this.#panelCount * panelSize(this.#arrays.spare.length));
+  }
+
+  /** Passes each strip of some values for the loaded rows to a visitor. */
+  visit(strips: Float64Array, visitor: PanelVisitor): void {
+    visitStrips(strips, this.#loaded.from, this.#loaded.to - this.#loaded.from, visitor);
+  }
+
+  /** Each fixed row's kernel value with itself. */
   diagonal(): Float64Array {
-    const { lengths } = this.arrays;
-    const isProduct = MEASURES[this.kernel.type] === PRODUCT;
-    return isProduct ? applyProfile(this.kernel, lengths.slice()) : lengths.map(() => 1);
+    const { lengths } = this.#arrays;
+    return MEASURES[this.#kernel.type] === 'product'
+      ? this.#applyProfile(lengths.slice())
+      : lengths.map(() => 1);
+  }
+
+  #multiplyDense(out: Float64Array, step: number, rows: Float64Array, count: number): void {
+    const width = this.#arrays.spare.length;
+    for (let p = 0; p < this.#panelCount; p++) {
+      const strip = out.subarray(p * step, p * step + count * LANES).fill(0);
+      addProduct(
+        strip,
+        LANES,
+        this.#arrays.panels.subarray(p * panelSize(width)),
+        LANES,
+        rows,
+        width,
+        LANES,
+        width,
+        count,
+      );
+    }
+  }
+
+  #applyProfile(values: Float64Array): Float64Array {
+    const { type, gamma = 1, degree = 1, constant = 0 } = this.#kernel;
+    if (type === 'polynomial') raise(values, gamma, constant, degree);
+    else if (type !== 'linear') decay(values, values.length, this.#arrays.table);
+    return values;
   }
 }
 
-function applyProfile({ type, gamma = 1, kappa, degree = 1, constant = 0 }: Kernel, values: Float64Array) {
-  if (type === 'polynomial') raise(values, gamma, constant, degree);
-  else if (type !== 'linear') decay(values, values.length, kappa ? kappa / 2 : gamma);
-  return values;
+/** Splits the values for `count` rows, from `first` on, into the strip of each panel. */
+export function visitStrips(strips: Float64Array, first: number, count: number, visitor: PanelVisitor): void {
+  const step = strips.length / countPanels(count);
+  for (let p = 0; p * LANES < count; p++) {
+    visitor(strips.subarray(p * step, (p + 1) * step), first + p * LANES, Math.min(LANES, count - p * LANES));
+  }
 }
 
 /** The arc comes from the chord, since the arc cosine of a product loses half its digits near 1. */

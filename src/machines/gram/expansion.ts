@@ -4,16 +4,15 @@ import { matchTable, specOf } from '../../core/input.ts';
 import { savedColumns, savedNumbers } from '../../core/model.ts';
 import { positive } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
-import { multiplyPanel } from '../../numeric/simd/generated/panels.ts';
+import { multiplyPanels } from '../../numeric/simd/generated/panels.ts';
 import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { KERNEL_NAMES, type Kernel, PARAMETERS } from '../kernels.ts';
-import { Evaluator, evaluatorSlots } from './evaluator.ts';
+import { Evaluator, evaluatorSlots, type PanelVisitor } from './evaluator.ts';
 import {
   countRows,
   fitsWidth,
   joinRows,
   LANES,
-  loadPanel,
   type SparseRow,
   type SparseRows,
   savedRows,
@@ -38,7 +37,7 @@ export interface KernelFunction extends SparseRow {
 /** Joins some functions, and keeps only the rows that they use. */
 export function toExpansion(
   columns: ColumnSpec,
-  { kernel, centres, rows }: Space & { rows: SparseRows | undefined },
+  { kernel, centres, rows }: Space & { rows?: SparseRows },
   functions: readonly KernelFunction[],
 ): Expansion {
   const weights = joinRows(functions);
@@ -54,9 +53,6 @@ export function toExpansion(
   return { ...common, basis: takeRows(rows, used), weights: { ...weights, indices } };
 }
 
-/** Takes 16 values for each function, of which `lanes` are those of the rows from `first` on. */
-export type PanelVisitor = (values: Float64Array, first: number, lanes: number) => void;
-
 /** Evaluates sums without their offsets, or with no `weights` the kernel itself, on checked rows. */
 export function visitPanels(
   table: Table,
@@ -65,21 +61,24 @@ export function visitPanels(
 ): void {
   const { starts, indices, values } = weights ?? joinRows([]);
   const layout = {
-    ...evaluatorSlots(basis, centres.length),
+    ...evaluatorSlots(basis, centres.length, table.rowCount),
     weightStarts: i32s(starts.length, starts),
     weightIndices: i32s(indices.length, indices),
     weightValues: f64s(values.length, values),
     sums: f64s((starts.length - 1) * LANES, 'unfilled'),
   };
   withWorkspace(layout, (arrays) => {
-    const { panels, sums, weightStarts, weightIndices, weightValues } = arrays;
+    const { sums, weightStarts, weightIndices, weightValues } = arrays;
     const evaluator = new Evaluator(kernel, arrays);
-    for (const [columns, start] of mappedBlocks(table, kernel)) {
-      for (let first = 0; first < columns[0].length; first += LANES) {
-        const lanes = loadPanel(panels, columns, centres, first);
-        const strip = kernel.type === 'precomputed' ? panels : evaluator.evaluate();
-        if (weights) multiplyPanel(sums, strip, weightStarts, weightIndices, weightValues, starts.length - 1);
+    for (const [rows, start] of mappedBlocks(table, { kernel, centres })) {
+      const weigh: PanelVisitor = (strip, first, lanes) => {
+        if (weights)
+          multiplyPanels(sums, 0, strip, 0, 1, weightStarts, weightIndices, weightValues, countRows(weights));
         visit(weights ? sums : strip, start + first, lanes);
+      };
+      for (let end = 0; end < countRows(rows); ) {
+        end = evaluator.load(rows, end);
+        evaluator.visit(evaluator.evaluate(countRows(basis)), weigh);
       }
     }
   });

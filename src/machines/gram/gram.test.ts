@@ -50,6 +50,26 @@ describe('gram', () => {
     expect(gram(rows, { against: rows })).toEqual(matrix);
   });
 
+  it.each([0, 0.5, 0.95])('gives a row the same bits in a large batch as alone, with %s of zeros', (zeros) => {
+    const [rows, kernel] = [sparseRows(830, 150, zeros), rbf({ gamma: 0.01 })];
+    const matrix = gram(rows, { kernel });
+    for (const row of [0, 767, 829]) {
+      const [alone] = gram([rows[row]], { kernel, against: rows }).toRows();
+      expect(alone).toEqual([...matrix.column(row)]);
+      expectClose(alone, directGram([rows[row]], kernel, rows), { relative: 1e-13 });
+    }
+  });
+
+  it('decays to full precision, down to the least number', () => {
+    const distances = Float64Array.from({ length: 3000 }, (_, k) => k * 0.2507);
+    const [values] = gram(distances, { kernel: laplacian({ gamma: 1 }), against: [0] }).columns;
+    expectClose(
+      values,
+      distances.map((distance) => Math.exp(-distance)),
+      { relative: 5e-16, absolute: 4e-308 },
+    );
+  });
+
   it('keeps the distances of near-identical rows in clusters far from the origin and from each other', () => {
     const rows = sparseRows(40, 6, 0.3).map((row, i) =>
       row.map((x, j) => (j < 3 ? 1e5 * (i % 3) : 0) + 1e-6 * x),

@@ -4,7 +4,8 @@ import { runPlan } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
 import { addCross, addProduct } from '../../numeric/simd/generated/dense.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { type KernelFunction, type PanelVisitor, visitPanels } from './expansion.ts';
+import type { PanelVisitor } from './evaluator.ts';
+import { type KernelFunction, visitPanels } from './expansion.ts';
 import { planGramWriter, toSample } from './matrix.ts';
 import { countRows, joinRows, LANES, type SparseRows, takeRows } from './panels.ts';
 import { drawRows, type Space } from './space.ts';
@@ -104,7 +105,7 @@ export function toKernelFunction(map: FeatureMap, direction: Float64Array, offse
 }
 
 /** Rows of features that are multiplied at a time: a whole number of panels. */
-const BLOCK = 17 * LANES;
+const BLOCK = 22 * LANES;
 
 /**
  * Σ zzᵀ over the rows, where z is the features, then 1, then the target if there is one. Each column of

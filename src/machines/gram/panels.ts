@@ -1,13 +1,12 @@
 // The two layouts that every product here is made from: sparse rows on one side, a dense panel on the other.
 import * as v from 'valibot';
 import { savedIntegers, savedNumbers } from '../../core/model.ts';
-import { panelLengths } from '../../numeric/simd/generated/panels.ts';
-import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { copyOf, i32s } from '../../numeric/simd/workspace.ts';
 
 /** The rows in a panel. */
-export const LANES = 16;
+export const LANES = 12;
 
-/** Row i has the non-zero `values` from `starts[i]` up to `starts[i + 1]`, in the columns `indices`. */
+/** Row i has the `values` from `starts[i]` up to `starts[i + 1]`, in the columns `indices`, and else zeros. */
 export interface SparseRows {
   starts: Int32Array;
   indices: Int32Array;
@@ -29,62 +28,76 @@ export function sparseSlots({ starts, indices, values }: SparseRows) {
   };
 }
 
-/** Loads the rows from `first` on, less `centres`, into a panel. Gives how many there were. */
-export function loadPanel(
-  panel: Float64Array,
-  columns: readonly Float64Array[],
-  centres: Float64Array,
-  first: number,
-): number {
-  const count = Math.min(LANES, columns[0].length - first);
-  if (count < LANES) panel.fill(0, 0, columns.length * LANES);
-  for (let j = 0; j < columns.length; j++) {
-    const column = columns[j];
-    const centre = centres[j];
-    for (let lane = 0; lane < count; lane++) panel[j * LANES + lane] = column[first + lane] - centre;
+/** Loads rows, from `first` on, into as many of the panels as they fill. Gives how many rows that took. */
+export function loadPanels(panels: Float64Array, width: number, rows: SparseRows, first: number): number {
+  const { starts, indices, values } = rows;
+  const size = panelSize(width);
+  const count = Math.min((panels.length / size) * LANES, countRows(rows) - first);
+  panels.fill(0, 0, countPanels(count) * size);
+  for (let i = 0; i < count; i++) {
+    const lane = Math.floor(i / LANES) * size + (i % LANES);
+    let length = 0;
+    for (let k = starts[first + i], end = starts[first + i + 1]; k < end; k++) {
+      panels[lane + indices[k] * LANES] = values[k];
+      length += values[k] * values[k];
+    }
+    panels[lane + width * LANES] = length;
   }
-  panelLengths(panel, columns.length);
   return count;
 }
+
+/** Rows with more than this share of non-zero values keep their zeros too, and take the dense product. */
+const DENSE_SHARE = 0.8;
+/** Rows that are filled together, so that the places being written stay in the cache. */
+const FILLED_TOGETHER = 256;
 
 /** The rows of some columns, less `centres`. */
 export function toSparseRows(columns: readonly Float64Array[], centres: Float64Array): SparseRows {
   const [rowCount, width] = [columns[0].length, columns.length];
-  const total = columns.reduce((sum, column, j) => sum + countOthers(column, centres[j]), 0);
+  const starts = new Int32Array(rowCount + 1);
+  for (let j = 0; j < width; j++) countOthers(starts, columns[j], centres[j]);
+  const dense = starts.reduce((a, b) => a + b) > DENSE_SHARE * rowCount * width;
+  for (let row = 0; row < rowCount; row++) starts[row + 1] = starts[row] + (dense ? width : starts[row + 1]);
   const rows = {
-    starts: new Int32Array(rowCount + 1),
-    indices: new Int32Array(total + 1),
-    values: new Float64Array(total + 1),
+    starts,
+    indices: new Int32Array(starts[rowCount]),
+    values: new Float64Array(starts[rowCount]),
   };
-  withWorkspace({ panel: f64s(panelSize(width), 'unfilled') }, ({ panel }) => {
-    for (let first = 0; first < rowCount; first += LANES) {
-      const count = loadPanel(panel, columns, centres, first);
-      for (let lane = 0; lane < count; lane++) appendLane(rows, first + lane, panel, width);
+  const ends = starts.slice();
+  const found = new Int32Array(FILLED_TOGETHER + 1);
+  for (let from = 0; from < rowCount; from += FILLED_TOGETHER) {
+    const to = Math.min(rowCount, from + FILLED_TOGETHER);
+    for (let j = 0; j < width; j++) {
+      const [column, centre] = [columns[j], centres[j]];
+      const count = findOthers(found, column, dense ? Number.NaN : centre, from, to);
+      for (let k = 0; k < count; k++) {
+        const end = ends[found[k]]++;
+        rows.indices[end] = j;
+        rows.values[end] = column[found[k]] - centre;
+      }
     }
-  });
-  return { ...rows, indices: rows.indices.subarray(0, total), values: rows.values.subarray(0, total) };
-}
-
-function countOthers(column: Float64Array, centre: number): number {
-  let count = 0;
-  for (let row = 0; row < column.length; row++) count += +(column[row] !== centre);
-  return count;
-}
-
-/** Every value is written and a zero is then overwritten, so that no branch depends on the data. */
-function appendLane(
-  { starts, indices, values }: SparseRows,
-  row: number,
-  panel: Float64Array,
-  width: number,
-) {
-  let end = starts[row];
-  for (let j = 0, k = row % LANES; j < width; j++, k += LANES) {
-    indices[end] = j;
-    values[end] = panel[k];
-    end += +(panel[k] !== 0);
   }
-  starts[row + 1] = end;
+  return rows;
+}
+
+function countOthers(starts: Int32Array, column: Float64Array, centre: number): void {
+  for (let row = 0; row < column.length; row++) starts[row + 1] += +(column[row] !== centre);
+}
+
+/** Lists the rows whose value is not `centre`. No branch depends on the data. */
+function findOthers(
+  found: Int32Array,
+  column: Float64Array,
+  centre: number,
+  from: number,
+  to: number,
+): number {
+  let count = 0;
+  for (let row = from; row < to; row++) {
+    found[count] = row;
+    count += +(column[row] !== centre);
+  }
+  return count;
 }
 
 /** One sparse row. Without `indices`, the values are those of the first columns. */

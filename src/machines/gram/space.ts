@@ -1,5 +1,5 @@
 import { checkParts } from '../../composition/parts.ts';
-import { radial } from '../../composition/radial.ts';
+import { raiseShare } from '../../composition/radial.ts';
 import { requireComplete, requireRows } from '../../core/checks.ts';
 import { cellError, KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
@@ -9,8 +9,8 @@ import { dot } from '../../numeric/products.ts';
 import { median, select } from '../../numeric/quantile.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Kernel } from '../kernels.ts';
-import { Evaluator, evaluatorSlots } from './evaluator.ts';
-import { countRows, LANES, loadPanel, type SparseRows, toSparseRows } from './panels.ts';
+import { Evaluator, evaluatorSlots, type PanelVisitor } from './evaluator.ts';
+import { countRows, LANES, type SparseRows, toSparseRows } from './panels.ts';
 
 /** A kernel with every choice made, and the point that rows are measured from. */
 export interface Space {
@@ -20,6 +20,7 @@ export interface Space {
 
 /** The default scale of a kernel comes from at most this many rows. */
 const SCALE_ROWS = 512;
+const BLOCK_ROWS = 96 * LANES;
 const CENTRE_ROWS = 31;
 /** Sums of squares of values up to this size stay finite. */
 const LARGEST = 1e140;
@@ -37,11 +38,10 @@ export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Spac
   const origin = new Float64Array(table.columns.length);
   if (kernel.type === 'precomputed') return { kernel: checkGram(table, kernel), centres: origin };
   const few = table.rowCount > SCALE_ROWS ? table.take(drawRows(table.rowCount, SCALE_ROWS, 0)) : table;
-  const { columns } = mapRows(few, kernel);
-  const fixed = kernel.type === 'polynomial' || (kernel.type === 'linear' && keepOrigin);
-  const centres = fixed ? origin : centresOf(columns);
+  const fixed = kernel.power || kernel.type === 'polynomial' || (kernel.type === 'linear' && keepOrigin);
+  const centres = fixed ? origin : centresOf(few.columns);
   if (kernel.type === 'linear' || kernel.gamma || kernel.kappa) return { kernel, centres };
-  const gamma = 1 / typicalMeasure(columns, { kernel, centres });
+  const gamma = 1 / typicalMeasure(few, { kernel, centres });
   if (gamma === Infinity) {
     throw new KernelkitError(
       'invalid-data',
@@ -69,17 +69,33 @@ export function checkRows(table: Table, { power }: Kernel): void {
   }
 }
 
-/** Rows as the kernel sees them. */
-export function mapRows(table: Table, { power }: Kernel): Table {
-  return power ? radial(table, { power: power as number }) : table;
+/** Checked rows as the kernel sees them. */
+export function mapRows({ columns }: Pick<Table, 'columns'>, { kernel, centres }: Space): SparseRows {
+  const rows = toSparseRows(columns, centres);
+  for (let row = 0; kernel.power && row < countRows(rows); row++) {
+    toSphere(rows.values, rows.starts[row], rows.starts[row + 1], kernel.power as number);
+  }
+  return rows;
+}
+
+/** `radial` on the values of one sparse row, in place. */
+function toSphere(values: Float64Array, from: number, to: number, power: number): void {
+  let largest = 0;
+  let squares = 0;
+  for (let k = from; k < to; k++) if (values[k] > largest) largest = values[k];
+  for (let k = from; k < to; k++) {
+    values[k] = raiseShare(values[k] / largest, power);
+    squares += values[k] * values[k];
+  }
+  const length = Math.sqrt(squares);
+  for (let k = from; k < to; k++) values[k] /= length;
 }
 
 /** The mapped rows in blocks of whole panels, each with its first row. No copy of the whole is ever made. */
-export function* mappedBlocks(table: Table, kernel: Kernel): Generator<[readonly Float64Array[], number]> {
-  const step = kernel.power ? 64 * LANES : table.rowCount;
-  for (let first = 0; first < table.rowCount; first += step) {
-    const block = table.withColumns(table.columns.map((column) => column.subarray(first, first + step)));
-    yield [mapRows(block, kernel).columns, first];
+export function* mappedBlocks(table: Table, space: Space): Generator<[SparseRows, number]> {
+  for (let first = 0; first < table.rowCount; first += BLOCK_ROWS) {
+    const columns = table.columns.map((column) => column.subarray(first, first + BLOCK_ROWS));
+    yield [mapRows({ columns }, space), first];
   }
 }
 
@@ -102,27 +118,30 @@ function centresOf(columns: readonly Float64Array[]): Float64Array {
 }
 
 /** The median of the distances that are not 0 or, for the polynomial kernel, of the squared lengths. */
-function typicalMeasure(columns: readonly Float64Array[], { kernel, centres }: Space): number {
-  const rows: SparseRows = toSparseRows(columns, centres);
+function typicalMeasure(table: Table, { kernel, centres }: Space): number {
+  const rows = mapRows(table, { kernel, centres });
   const count = countRows(rows);
   // Rounding in the radial map leaves equal compositions this far apart.
   const floor = !kernel.power ? 0 : kernel.type === 'laplacian' || kernel.type === 'geodesic' ? 1e-13 : 1e-26;
-  return withWorkspace(evaluatorSlots(rows, columns.length), (arrays) => {
+  return withWorkspace(evaluatorSlots(rows, centres.length), (arrays) => {
     const evaluator = new Evaluator(kernel, arrays);
     if (kernel.type === 'polynomial') return median(arrays.lengths.filter(Boolean)) || 1;
     const distances = new Float64Array((count * count) >> 1);
     let found = 0;
-    for (let first = 0; first < count; first += LANES) {
-      const lanes = loadPanel(arrays.panels, columns, centres, first);
-      const strip = evaluator.measure(arrays.strip, 0, first + lanes);
+    const collect: PanelVisitor = (strip, first, lanes) => {
+      let end = found;
       for (let lane = 0; lane < lanes; lane++) {
-        for (let k = lane; k < (first + lane) * LANES; k += LANES) {
-          if (strip[k] > floor) distances[found++] = strip[k];
-        }
+        for (let k = lane; k < (first + lane) * LANES; k += LANES)
+          if (strip[k] > floor) distances[end++] = strip[k];
       }
+      found = end;
+    };
+    for (let end = 0; end < count; ) {
+      end = evaluator.load(rows, end);
+      evaluator.visit(evaluator.measure(end), collect);
     }
     if (found > 0) return median(distances.subarray(0, found));
-    return kernel.power || rows.values.length === 0 ? 1 : 0;
+    return kernel.power || !rows.values.some(Boolean) ? 1 : 0;
   });
 }
 

@@ -196,6 +196,6 @@ describe('fitEmbeddings', () => {
   it('is the same on the simplex as on the sphere', () => {
     const [rows, groups] = [sparseRows(30, 6, 0.5), range(30, (row) => row % 3)];
     const onSimplex = fitEmbeddings(rows, groups, { kernel: onSphere(rbf()) });
-    expect(onSimplex.distances).toEqual(fitEmbeddings(radial(rows), groups).distances);
+    expectClose(onSimplex.distances, fitEmbeddings(radial(rows), groups).distances, { absolute: 1e-14 });
   });
 });

@@ -2,7 +2,7 @@ import type { Plan } from '../../core/plan.ts';
 import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
 import { depthOf, planGramWriter, type Sample } from '../gram/matrix.ts';
-import { countPanels, LANES, loadPanel, panelSize, type SparseRows } from '../gram/panels.ts';
+import { countPanels, countRows, LANES, type SparseRows } from '../gram/panels.ts';
 
 /** Rows of a Gram matrix. */
 export interface KernelCache {
@@ -21,18 +21,17 @@ export function* planCache<Layout extends Record<string, Slot>>(
   bytes: number,
   layout: Layout,
 ): Plan<<Result>(job: (cache: KernelCache, arrays: Workspace<Layout>) => Result) => Result> {
-  const size = sample.columns[0].length;
+  const { size, rows, centres } = sample;
   const stride = countPanels(size) * LANES;
   const capacity = Math.max(2, Math.min(size, Math.floor(bytes / 8 / stride)));
-  if (sample.rows && (capacity < size || depthOf(sample) < BLOCKED_DEPTH)) {
+  if (rows && (capacity < size || depthOf(sample) < BLOCKED_DEPTH)) {
     const slots = {
-      ...evaluatorSlots(sample.rows as SparseRows, sample.columns.length, countPanels(size)),
-      strip: f64s(0),
+      ...evaluatorSlots(rows, centres.length, size, true),
       cached: f64s(capacity * stride, 'unfilled'),
     };
     return (job) =>
       withWorkspace({ ...slots, ...layout } as typeof slots, (arrays) =>
-        job(recentRows(sample, new Evaluator(sample.kernel, arrays), arrays.cached), arrays as never),
+        job(recentRows(rows, new Evaluator(sample.kernel, arrays), arrays.cached), arrays as never),
       );
   }
   const write = yield* planGramWriter(sample);
@@ -47,12 +46,10 @@ export function* planCache<Layout extends Record<string, Slot>>(
 }
 
 /** Computes a row when it is first asked for, in place of the one that has gone unused for longest. */
-function recentRows({ columns, centres }: Sample, evaluator: Evaluator, values: Float64Array): KernelCache {
-  const size = columns[0].length;
+function recentRows(rows: SparseRows, evaluator: Evaluator, values: Float64Array): KernelCache {
+  const size = countRows(rows);
   const stride = countPanels(size) * LANES;
-  for (let p = 0; p < countPanels(size); p++) {
-    loadPanel(evaluator.arrays.panels.subarray(p * panelSize(columns.length)), columns, centres, p * LANES);
-  }
+  evaluator.load(rows, 0);
   const slots = new Int32Array(size).fill(-1);
   const tenants = new Int32Array(values.length / stride);
   const lastUse = new Float64Array(tenants.length);
@@ -71,7 +68,7 @@ function recentRows({ columns, centres }: Sample, evaluator: Evaluator, values: 
       const slot = vacate();
       slots[row] = slot;
       tenants[slot] = row;
-      evaluator.evaluate(values.subarray(slot * stride), row, row + 1);
+      evaluator.evaluate(1, values.subarray(slot * stride), row);
     }
     lastUse[slots[row]] = ++clock;
     return slots[row] * stride;

@@ -39,7 +39,7 @@ export function requireFeaturesFit(rowCount: number, rank: number): void {
 }
 
 /** The features are centred, and followed by a constant one whose weight gives the offset. */
-export function coordinateSolver(table: Table, map: FeatureMap, tolerance: number): SolverLoan {
+export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
   const width = 4 * Math.ceil((map.width + 1) / 4);
   return (job) =>
     withWorkspace(slotsFor(table.rowCount, width), (arrays) => {
@@ -47,7 +47,7 @@ export function coordinateSolver(table: Table, map: FeatureMap, tolerance: numbe
       return job({
         basis: map,
         unit,
-        solve: (problem, cost, start) => ascend(arrays, problem, cost, tolerance, start),
+        solve: (problem, cost, tolerance, start) => ascend(arrays, problem, cost, tolerance, start),
         toFunction: (_, { memory }) =>
           toKernelFunction(map, memory, memory[map.width] * constant - dot(means, memory)),
       });

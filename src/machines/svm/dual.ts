@@ -28,11 +28,11 @@ export interface DualSolution {
 /** Solves problems on subsets of one set of training rows, which share its kernel values. */
 export interface DualSolver {
   /** The rows that its functions are sums over. */
-  basis: Space & { rows: SparseRows | undefined };
+  basis: Space & { rows?: SparseRows };
   /** The mean of K(x, x). */
   unit: number;
   /** `start` is a solution of the same problem at a lower cost. */
-  solve(problem: DualProblem, cost: number, start?: DualSolution): DualSolution;
+  solve(problem: DualProblem, cost: number, tolerance: number, start?: DualSolution): DualSolution;
   toFunction(problem: DualProblem, solution: DualSolution): KernelFunction;
 }
 

@@ -20,12 +20,12 @@ function slotsFor(rowCount: number) {
 
 type Arrays = Workspace<ReturnType<typeof slotsFor>>;
 
-export function* planSmo(sample: Sample, tolerance: number, cacheBytes: number): Plan<SolverLoan> {
-  const withCache = yield* planCache(sample, cacheBytes, slotsFor(sample.columns[0].length));
+export function* planSmo(sample: Sample, cacheBytes: number): Plan<SolverLoan> {
+  const withCache = yield* planCache(sample, cacheBytes, slotsFor(sample.size));
   return (job) =>
     withCache((cache, arrays) => {
       const unit = unitOf(cache.diagonal);
-      const solve = (problem: DualProblem, cost: number, start?: DualSolution) =>
+      const solve = (problem: DualProblem, cost: number, tolerance: number, start?: DualSolution) =>
         new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(tolerance, start);
       return job({ basis: sample, unit, solve, toFunction });
     });

@@ -36,6 +36,9 @@ const MAX_EXACT_ROWS = 200_000;
 /** Candidates for `'auto'`, for a kernel whose K(x, x) is 1. */
 const COSTS = [0.25, 1, 4, 16, 64, 256, 1024];
 
+/** Trials only rank costs and set a slope, so they are solved this many times more roughly, up to 0.2. */
+const TRIAL_SLACK = 40;
+
 /** A machine to train. */
 export interface Course<Score extends Scored> {
   /** The problem of each function of the finished model. */
@@ -70,15 +73,12 @@ export function* planTraining<Score extends Scored>(
   return yield* bestPower(settings.kernel, function* (kernel) {
     const space = fitSpace(table, kernel);
     const withSolver = rank
-      ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed), tolerance)
-      : yield* planSmo(toSample(table, space), tolerance, cacheSize * 1e6);
+      ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
+      : yield* planSmo(toSample(table, space), cacheSize * 1e6);
     return withSolver((solver) => {
-      const best = chooseCost(
-        solver,
-        course,
-        cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost],
-      );
-      return { ...best, ...finish(table, solver, course, best.value) };
+      const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
+      const best = chooseCost(solver, course, costs, Math.min(0.2, TRIAL_SLACK * tolerance));
+      return { ...best, ...finish(table, solver, course, best.value, tolerance) };
     });
   });
 }
@@ -88,10 +88,12 @@ function chooseCost<Score extends Scored>(
   solver: DualSolver,
   { trials, score }: Course<Score>,
   costs: number[],
+  tolerance: number,
 ) {
   const solutions: DualSolution[] = [];
   return bestAlong(costs, (cost) => {
-    for (const [k, trial] of trials.entries()) solutions[k] = solver.solve(trial, cost, solutions[k]);
+    for (const [k, trial] of trials.entries())
+      solutions[k] = solver.solve(trial, cost, tolerance, solutions[k]);
     const final = solutions.every((solution, k) => isUnbounded(trials[k], solution, cost));
     return { ...score(solutions.map(({ predictions }) => predictions)), final };
   });
@@ -102,11 +104,12 @@ function finish(
   solver: DualSolver,
   { problems, rescale }: Course<Scored>,
   cost: number,
+  tolerance: number,
 ): Trained {
   const support = new Set<number>();
   let converged = true;
   const functions = problems.map((problem) => {
-    const solution = solver.solve(problem, cost);
+    const solution = solver.solve(problem, cost, tolerance);
     converged &&= solution.converged;
     for (let k = 0; k < problem.rows.length; k++) if (solution.values[k]) support.add(problem.rows[k]);
     const fitted = solver.toFunction(problem, solution);

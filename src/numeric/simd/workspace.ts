@@ -56,19 +56,47 @@ export function withWorkspace<L extends Layout, Result>(
 ): Result {
   const start = poolUsed;
   const bytes = sizeOf(layout);
-  if (start + bytes > POOL_BYTES) return job(createWorkspace(layout));
+  if (start + bytes > POOL_BYTES) return withOwnMemory(layout, bytes, job);
   pool ??= allocate(POOL_BYTES);
   poolUsed += bytes;
   try {
-    return job(place(layout, pool, start));
+    return job(place(layout, pool, start, true));
   } finally {
     poolUsed = start;
   }
 }
 
+/** The memory of the last large job: held until the next microtask, and then only until it is collected. */
+let idle: { deref(): ArrayBuffer | undefined } | undefined;
+
+/** First touching a page costs more than most work on it, so a run of large jobs shares one memory. */
+function withOwnMemory<L extends Layout, Result>(
+  layout: L,
+  bytes: number,
+  job: (arrays: Workspace<L>) => Result,
+) {
+  const last = idle?.deref();
+  const buffer =
+    last && last.byteLength >= bytes
+      ? last
+      : allocate(Math.min(1.02 * bytes, Math.max(bytes, MAX_WORKSPACE_BYTES)));
+  idle = undefined;
+  try {
+    return job(place(layout, buffer, 0, buffer === last));
+  } finally {
+    idle = { deref: () => buffer };
+    queueMicrotask(loosenIdle);
+  }
+}
+
+function loosenIdle(): void {
+  const buffer = idle?.deref();
+  idle = buffer && new WeakRef(buffer);
+}
+
 /** Arrays in WebAssembly memory of their own, for state that outlives a call. Models hold none. */
 export function createWorkspace<L extends Layout>(layout: L): Workspace<L> {
-  return place(layout, allocate(sizeOf(layout)), 0);
+  return place(layout, allocate(sizeOf(layout)), 0, false);
 }
 
 /** The memory behind an array, if it is from a workspace. */
@@ -100,14 +128,14 @@ function sizeOf(layout: Layout): number {
   return bytes;
 }
 
-function place<L extends Layout>(layout: L, buffer: ArrayBuffer, start: number): Workspace<L> {
+function place<L extends Layout>(layout: L, buffer: ArrayBuffer, start: number, used: boolean): Workspace<L> {
   const arrays: Record<string, SimdArray> = {};
   let offset = start;
   for (const name in layout) {
     const slot = layout[name];
     const array = new slot.type(buffer, offset, slot.length);
     if (typeof slot.content !== 'string') array.set(slot.content);
-    else if (slot.content === 'zeros' && buffer === pool) array.fill(0);
+    else if (slot.content === 'zeros' && used) array.fill(0);
     arrays[name] = array;
     offset += bytesOf(slot);
   }

@@ -22,7 +22,7 @@ const pca = (name, { defaults, shifts } = {}) => ({
 // The solver's path turns on rounding, so rescaled data agree only to its tolerance.
 const svm = (name, { defaults, shifts } = {}) => ({
   name,
-  fit: (data, target, options) => fitSvm(data, target, { tolerance: 1e-6, ...defaults, ...options }),
+  fit: (data, target, options) => fitSvm(data, target, { tolerance: 1e-7, ...defaults, ...options }),
   apply: (model, data) => model.predictProba(data),
   target: 'labels',
   tolerance: 1e-3,
