@@ -1,0 +1,99 @@
+import { describe, expect, it } from 'vitest';
+import { clr, fitKernelPca, hsicTest, mmdTest, onSphere, rbf } from '../../src/index.ts';
+import { sparseRows } from '../oracles/machines.ts';
+import { biomText } from '../support/biom.ts';
+import { scratch } from '../support/cli.ts';
+import { expectClose } from '../support/expect.ts';
+
+const samples = Array.from({ length: 18 }, (_, i) => `s${i}`);
+const site = samples.map((_, i) => ['gut', 'skin', '<b>nose</b>'][i % 3]);
+const rows = sparseRows(18, 6, 0.3).map((row, i) =>
+  row.map((x, j) => Math.round(x * (j === i % 3 ? 90 : 10))),
+);
+const features = ['a', 'b', 'c', 'd', 'e', 'f'];
+const counts = features.map((_, j) => rows.map((row) => row[j]));
+const lineages = features.map((name, j) => ['k__B', `p__P${j >> 1}`, `c__${name}`]);
+const metadata = {
+  id: samples,
+  site,
+  subject: samples.map((_, i) => Math.floor(i / 3)),
+  ph: rows.map(([a]) => 5 + a / 99),
+};
+
+const files = () => ({
+  'table.tsv': biomText({ features, samples, counts, lineages }),
+  'meta.csv': Object.fromEntries(Object.entries(metadata).map(([name, cells]) => [name, cells.toReversed()])),
+  'rows.csv': { id: samples, site, ...Object.fromEntries(features.map((name, j) => [name, counts[j]])) },
+});
+
+describe('ordinate', () => {
+  it('takes a feature table to the sphere, and writes scores beside the metadata', () => {
+    const dir = scratch(files());
+    const { columns } = dir.run(
+      'ordinate table.tsv --metadata meta.csv --color Site --plot p.svg --loadings l.csv',
+    );
+    expect([columns.sample_id, columns.site]).toEqual([samples, site]);
+    expectClose([columns.pc1, columns.pc2], fitKernelPca(rows, { kernel: onSphere(rbf()) }).scores, {});
+    expect(dir.read('p.svg')).toContain('&lt;b&gt;nose');
+    expect(dir.read('l.csv')).toMatch(/^feature,name,pc1,pc2\na,a \(a\),/);
+  });
+
+  it('saves a model of log-ratios that places the rows again', () => {
+    const dir = scratch(files());
+    const { columns } = dir.run('ordinate rows.csv --geometry clr --model m.json');
+    expectClose(columns.pc1, fitKernelPca(clr(rows, { zeros: 'half-minimum' })).scores.column(0), {
+      absolute: 1e-12,
+    });
+    expectClose(dir.run('apply m.json table.tsv').columns.pc1, columns.pc1, { absolute: 1e-9 });
+  });
+
+  it('applies a model of phyla to a table that lacks one', () => {
+    const dir = scratch({
+      ...files(),
+      'new.tsv': biomText({ features: features.slice(0, 4), samples, counts, lineages }),
+    });
+    dir.run('ordinate table.tsv --level phylum --model m.json');
+    const { columns, stderr } = dir.run('apply m.json new.tsv');
+    const model = fitKernelPca(
+      rows.map(([a, b, c, d, e, f]) => [a + b, c + d, e + f]),
+      { kernel: onSphere() },
+    );
+    expectClose(columns.pc1, model.transform(rows.map(([a, b, c, d]) => [a + b, c + d, 0])).column(0), {
+      absolute: 1e-12,
+    });
+    expect(stderr).toMatch(/lacks 1 of the model's 3 features/);
+  });
+
+  it('names an empty sample, and the flag that leaves it out', () => {
+    const dir = scratch({ 'a.csv': 'id,x,y\nS1,1,2\nS2,0,0\nS3,4,0\nS4,2,2\n' });
+    expect(dir.fail('ordinate a.csv --geometry radial')).toMatch(/"S2" has only zeros.*--min-depth 1/);
+    expect(dir.run('ordinate a.csv --geometry radial --min-depth 1').columns.id).toEqual(['S1', 'S3', 'S4']);
+  });
+});
+
+describe('test', () => {
+  it('compares groups within subjects, pair by pair', () => {
+    const { columns } = scratch(files()).run(
+      'test table.tsv --metadata meta.csv --target site --blocks subject',
+    );
+    const expected = mmdTest(rows, site, {
+      kernel: onSphere(),
+      blocks: metadata.subject,
+      permutations: 9999,
+    });
+    expect(columns.p_value).toEqual([expected, ...expected.pairs].map(({ pValue }) => pValue));
+    expect(columns.comparison[3]).toBe('gut vs skin');
+  });
+
+  it('tests a number by HSIC, and points out repeated subjects', () => {
+    const { json } = scratch(files()).run(
+      'test table.tsv --metadata meta.csv --target ph --power 0.5 --json',
+    );
+    const { statistic } = hsicTest(rows, metadata.ph, { kernel: onSphere(rbf(), { power: 0.5 }) });
+    expect(json).toMatchObject({
+      method: 'hsic',
+      statistic,
+      warnings: [expect.stringMatching(/--blocks subject/)],
+    });
+  });
+});
