@@ -1,6 +1,7 @@
 import { areaY, dot, line, ruleY, vector } from '@observablehq/plot';
 import type { Label } from '../core/labels.ts';
 import { gather } from '../core/table.ts';
+import { extentOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { type CurveModel, DAY, pointsAlong, spanOf } from '../smoothing/curve-points.ts';
 import type { DensityModel } from '../smoothing/density.ts';
@@ -109,6 +110,10 @@ export function plotSmoother(
     const at = pointsAlong([model], within(model.extent, extent));
     const { rows, x, y } = thinned(at, model.predict(at));
     const { lower, upper } = model.band(x, { level });
+    // Where the data are sparse the band can be far taller than they are, and would flatten the picture.
+    const { min, max } = extentOf(Float64Array.from([...gather(data.y, shown), ...y]));
+    const cut = (edge: Float64Array) =>
+      edge.map((value) => Math.max(min - (max - min) / 4, Math.min(max + (max - min) / 4, value)));
     const color = colorOf(curve, rows.length);
     const fill = curve.group === undefined ? COLORS.grey : colorOf(curve, shown.length);
     const few = shown.length * curves.length < 600;
@@ -120,7 +125,7 @@ export function plotSmoother(
         r: few ? 2.2 : 1.4,
         fillOpacity: few ? 0.7 : 0.35,
       }),
-      areaY(rows, { x, y1: lower, y2: upper, fill: color, fillOpacity: 0.22 }),
+      areaY(rows, { x, y1: cut(lower), y2: cut(upper), fill: color, fillOpacity: 0.22 }),
       line(rows, { x, y, stroke: color, strokeWidth: 2 }),
     ];
   });

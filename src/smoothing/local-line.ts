@@ -1,7 +1,7 @@
 import type { Noise } from './noise.ts';
 
-/** A line is trusted while it multiplies the noise's variance by at most this, or adds little beside y's own. */
-const LEAST_LIMIT = 9;
+/** A line is always trusted while the squared distance to the local mean of x is at most this many local variances. */
+const SAFE_LEVERAGE = 4;
 /** Below this variance of the local x, in squared bandwidths, the slope is rounding. */
 const LEAST_VARIANCE = 1e-10;
 
@@ -38,15 +38,15 @@ export class LocalLine {
   }
 
   /**
-   * A line through a few close points swings wildly away from them. The slope's share fades from 1 to 0,
-   * leaving the local mean, as the variance that it adds goes from the limit to four times that.
+   * A line through a few close points swings wildly away from them. Past a safe leverage it is trusted while it adds
+   * less variance than one point has, or than a hundredth of y's own. By four times that, only the local mean is left.
    */
   #trust(s0: number, mean: number, variance: number): number {
     const leverage = (mean * mean) / variance;
-    if (leverage <= LEAST_LIMIT) return 1;
-    const points = Math.max(1, s0 / this.#height(mean));
+    if (leverage <= SAFE_LEVERAGE) return 1;
+    const points = s0 / this.#height(mean);
     const { noise, total } = this.#noise();
-    const limit = Math.max(LEAST_LIMIT, total / (4 * noise) || 0);
-    return Math.min(1, Math.max(0, (4 - leverage / points / limit) / 3));
+    const limit = Math.max(SAFE_LEVERAGE, Math.max(1, points) * Math.max(1, total / (100 * noise) || 0));
+    return Math.min(1, Math.max(0, (4 - leverage / limit) / 3)) || 0;
   }
 }

@@ -1,8 +1,7 @@
 import { median } from '../numeric/quantile.ts';
-import { tabulate } from './kernel-table.ts';
-import { kernelFunction, type SmoothingKernel } from './kernels.ts';
-import { LocalLine } from './local-line.ts';
-import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from './runs.ts';
+import type { SmoothingKernel } from './kernels.ts';
+import { RunFitter } from './run-fitter.ts';
+import { FIELDS, MASS, X } from './runs.ts';
 import { type Choice, chosen, constantChoice, searchBandwidth } from './search.ts';
 import { blockMeans, wanders } from './serial.ts';
 import { ScaledPoints } from './smoother-curve.ts';
@@ -15,8 +14,10 @@ export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 /** With fewer runs than this a score is so cheap that the scan always goes on. */
 const CHEAP_RUNS = 750;
 
-/** A rule that gives fewer usual gaps than this is following single points. */
-const COLLAPSED = { 'leave-one-out': 1, 'plug-in': 4 };
+/** A bandwidth of fewer usual gaps than this may come from errors that tied rows, or neighbours, share. */
+const COLLAPSED = { 'leave-one-out': { tied: 2.5, serial: 1 }, 'plug-in': { tied: 4, serial: 4 } };
+/** With fewer values of x than this, as with doses, each one's own mean may well be the best curve. */
+const LEAST_DISTINCT = 40;
 
 /** The bandwidth by a rule: between 0.4 of the usual gap between distinct x, and the range of x. */
 export function chooseSmootherBandwidth(
@@ -28,13 +29,21 @@ export function chooseSmootherBandwidth(
   const { x } = points;
   if (x[0] === x[x.length - 1]) return constantChoice(x[0]);
   const gap = usualGap(x);
-  const choice = applyRule(points, rule, degree, kernel, gap);
-  if (choice.bandwidth > COLLAPSED[rule] * gap) return choice;
+  const apply = (to: ScaledPoints, usual: number) => applyRule(to, rule, degree, kernel, usual);
+  let choice = apply(points, gap);
+  if (choice.bandwidth > COLLAPSED[rule].tied * gap) return choice;
+
+  // Both rules assume independent errors. Where errors are shared, they follow single points.
   const distinct = blockMeans(points, 0);
-  if (!wanders(distinct)) return choice;
-  const length = Math.round(Math.cbrt(distinct.x.length));
-  const blocks = new ScaledPoints(blockMeans(points, (length - 0.49) * gap));
-  const { bandwidth } = applyRule(blocks, rule, degree, kernel, length * gap);
+  const count = distinct.x.length;
+  if (count >= LEAST_DISTINCT && count < x.length) {
+    const { bandwidth } = apply(new ScaledPoints(distinct), gap);
+    const warning = `Rows with the same x share part of their error, so the ${rule} rule was applied to their means.`;
+    if (bandwidth > 2 * choice.bandwidth) choice = chosen(bandwidth, warning);
+  }
+  if (choice.bandwidth > COLLAPSED[rule].serial * gap || !wanders(distinct)) return choice;
+  const length = Math.round(Math.cbrt(count));
+  const { bandwidth } = apply(new ScaledPoints(blockMeans(points, (length - 0.49) * gap)), length * gap);
   return chosen(
     Math.max(bandwidth, 0.6 * length * gap),
     `Neighbouring errors are correlated, as in a time series, so the ${rule} rule was applied to the means of blocks of ${length} points. For finer detail, give a bandwidth.`,
@@ -74,54 +83,6 @@ function usualGap(x: Float64Array): number {
   const gaps = new Float64Array(x.length - 1);
   for (let i = 1; i < x.length; i++) gaps[i - 1] = x[i] - x[i - 1] || Number.NaN;
   return median(gaps);
-}
-
-/** Local fits to runs of merged points, at the runs themselves. */
-class RunFitter {
-  readonly runsAt: (bandwidth: number) => Float64Array;
-  readonly line: LocalLine;
-  readonly #table;
-  readonly #sums = new Float64Array(5);
-
-  constructor(points: ScaledPoints, degree: number, kernel: SmoothingKernel, range: number) {
-    this.runsAt = runsFor(points, range);
-    this.line = new LocalLine(degree, kernelFunction(kernel), points.noise);
-    this.#table = tabulate(kernel, 1e-8, 8);
-  }
-
-  /** The fit at a run that counts with the mass `own`; `NaN` if nothing is in reach. */
-  fit(runs: Float64Array, at: number, own: number, bandwidth: number): number {
-    const sums = this.#sums;
-    sumAround(runs, at, own, this.#table, bandwidth, sums);
-    return this.line.fit(sums[0], sums[1], sums[2], sums[3], sums[4]);
-  }
-
-  /** The weighted sum of squared errors when each point is predicted without itself. */
-  leaveOneOut(runs: Float64Array, bandwidth: number): number {
-    const { line } = this;
-    let sum = 0;
-    for (let at = 0; at < runs.length; at += FIELDS) {
-      const fit = this.fit(runs, at, runs[at + MASS] - runs[at + ONE], bandwidth);
-      if (!Number.isFinite(fit)) {
-        sum += runs[at + MASS] * (runs[at + Y] - fromNeighbours(runs, at)) ** 2 + runs[at + YY];
-        continue;
-      }
-      const slope = line.slope / bandwidth;
-      const scatter = runs[at + YY] - slope * (2 * runs[at + XY] - slope * runs[at + XX]);
-      // Leaving a point out also moves its run's mean away from it.
-      const recoil = 1 + runs[at + ONE] * line.level * this.#table.heights[0];
-      sum += runs[at + MASS] * (runs[at + Y] - fit) ** 2 + (scatter > 0 ? scatter * recoil * recoil : 0);
-    }
-    return sum;
-  }
-}
-
-/** A run's y as its neighbours give it: on the line between them, or level with the only one. */
-function fromNeighbours(runs: Float64Array, at: number): number {
-  if (runs.length === FIELDS) return runs[Y];
-  if (at === 0 || at + FIELDS === runs.length) return runs[(at === 0 ? FIELDS : at - FIELDS) + Y];
-  const share = (runs[at + X] - runs[at - FIELDS + X]) / (runs[at + FIELDS + X] - runs[at - FIELDS + X]) || 0;
-  return runs[at - FIELDS + Y] + share * (runs[at + FIELDS + Y] - runs[at - FIELDS + Y]);
 }
 
 /** The share of the weight at each end that the plug-in rule leaves out, since curvature is unreliable there. */

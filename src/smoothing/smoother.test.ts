@@ -94,6 +94,17 @@ it('has 95% bands that cover about 95%', () => {
   expectClose(covered / 60 / at.length, 0.95, { absolute: 0.025 });
 });
 
+it('does not follow errors that rows with the same x share', () => {
+  const [x, y] = noisy(150).map((column) => Array.from(column).flatMap((value) => [value, value, value]));
+  const jitter = samples.normal(450);
+  const model = fitSmoother(
+    x,
+    y.map((value, i) => value + 0.05 * jitter[i]),
+  );
+  expect(model.warnings).toEqual([expect.stringMatching(/same x/)]);
+  expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.12);
+});
+
 describe('a time series', () => {
   const random = createRandom(1);
   const x = evenPoints([0, 10], 1500);
