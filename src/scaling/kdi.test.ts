@@ -114,19 +114,22 @@ describe('fitKdi', () => {
     );
   });
 
-  it.each([{}, { output: 'normal' }, { alpha: 0 }, { alpha: 1e-3, outside: 'extrapolate' }])(
-    'gives a long batch the bits of single values, both ways, with %j',
-    (options) => {
-      const x = samples.logNormal(6000);
-      const model = fitKdi(x, options);
-      const batch = [Number.NaN, -1, 1e9, Math.min(...x), Math.max(...x), ...samples.logNormal(600, 2)];
-      const levels = flat(model.transform(batch));
-      expect(flat(batch.map((value) => model.transform([value])))).toEqual(levels);
-      expect(flat(levels.map((level) => model.inverseTransform([level])))).toEqual(
-        flat(model.inverseTransform(levels)),
-      );
-    },
-  );
+  it.each([
+    {},
+    { output: 'normal' },
+    { alpha: 0 },
+    { alpha: Infinity },
+    { alpha: 1e-3, outside: 'extrapolate' },
+  ])('gives a long batch the bits of single values, both ways, with %j', (options) => {
+    const x = samples.logNormal(6000);
+    const model = fitKdi(x, options);
+    const batch = [Number.NaN, -1, 1e9, Math.min(...x), Math.max(...x), ...samples.logNormal(600, 2)];
+    const levels = flat(model.transform(batch));
+    expect(flat(batch.map((value) => model.transform([value])))).toEqual(levels);
+    expect(flat(levels.map((level) => model.inverseTransform([level])))).toEqual(
+      flat(model.inverseTransform(levels)),
+    );
+  });
 
   it('counts every one of ten million rows', () => {
     const x = new Float64Array(1e7 + 10_001);

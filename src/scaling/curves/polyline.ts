@@ -53,15 +53,23 @@ export function throughRanks({ values, weights }: Distinct): Polyline {
   return new Polyline(values.slice(), ranks);
 }
 
-/** Among knots too many for the cache, sorting the values and walking along both beats searching for each. */
+/**
+ * Among knots too many for the cache, sorting the values and walking along both beats searching for each.
+ * A single line needs neither.
+ */
 function inOrder(xs: Float64Array, ys: Float64Array, given: Float64Array): Mapped | undefined {
-  if (xs.length < CACHED_KNOTS || given.length < xs.length / 16) return undefined;
+  const straight = xs.length === 2;
+  if (given.length < 16 + xs.length / 16 || (xs.length < CACHED_KNOTS && !straight)) return undefined;
   const result = given.slice();
   const left: number[] = [];
   for (let row = 0; row < result.length; row++) {
     if (result[row] > xs[0] && result[row] < xs[xs.length - 1]) continue;
     left.push(row);
     result[row] = xs[0];
+  }
+  if (straight) {
+    for (let row = 0; row < result.length; row++) result[row] = interpolate(xs, ys, 0, result[row]);
+    return { result, left };
   }
   const { values, order } = argsort(result);
   for (let i = 0, knot = 0; i < values.length; i++) {

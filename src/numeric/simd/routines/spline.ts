@@ -66,7 +66,7 @@ function slope(c: F64s, u: f64): f64 {
 
 /**
  * Replaces each value with the spline's level there, or with NaN if it is outside [first edge, last edge).
- * Returns how many were outside.
+ * Returns how many were outside. `values` needs room for 3 × count.
  */
 export function levelsAt(
   values: F64s,
@@ -78,21 +78,29 @@ export function levelsAt(
   starts: I32s,
   scale: f64,
 ): i32 {
+  const places = values + ((count as usize) << 3);
   const low = getF64(edges, 0);
   const high = getF64(edges, pieces);
   let left = 0;
+  // The search has a pass of its own, so that a mispredicted branch throws no arithmetic away.
   for (let i = 0; i < count; i++) {
     const x = getF64(values, i);
-    let level: f64 = NaN;
-    if (x >= low && x < high) {
-      const piece = locate(edges, starts, sliceOf(x, low, scale), x);
-      const exact = (x - getF64(edges, piece)) / (getF64(edges, piece + 1) - getF64(edges, piece));
-      // Steps of u are made larger than the polynomial's rounding errors, so the result never falls.
-      const split = exact * SPLITTER;
-      level = getF64(levels, piece) + rise(pieceAt(coefficients, piece), split - (split - exact));
-      if (level > getF64(levels, piece + 1)) level = getF64(levels, piece + 1);
-    } else left++;
+    if (x >= low && x < high) setI32(places, i, locate(edges, starts, sliceOf(x, low, scale), x));
+    else {
+      setI32(places, i, 0);
+      setF64(values, i, NaN);
+      left++;
+    }
+  }
+  for (let i = 0; i < count; i++) {
+    const piece = getI32(places, i);
+    const exact =
+      (getF64(values, i) - getF64(edges, piece)) / (getF64(edges, piece + 1) - getF64(edges, piece));
+    // Steps of u are made larger than the polynomial's rounding errors, so the result never falls.
+    const split = exact * SPLITTER;
+    const level = getF64(levels, piece) + rise(pieceAt(coefficients, piece), split - (split - exact));
     setF64(values, i, level);
+    if (level > getF64(levels, piece + 1)) setF64(values, i, getF64(levels, piece + 1));
   }
   return left;
 }
@@ -112,7 +120,7 @@ function solve(c: F64s, target: f64, guess: f64): f64 {
   return u;
 }
 
-/** The inverse of `levelsAt`, for levels strictly between the first and last. It needs room for 3 × count values. */
+/** The inverse of `levelsAt`, for levels strictly between the first and last. */
 export function pointsAt(
   values: F64s,
   count: i32,
