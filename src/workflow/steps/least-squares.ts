@@ -4,9 +4,9 @@ import { savedFinite, savedNumbers } from '../../core/model.ts';
 import { nonNegative, parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { meanOf, momentsOf } from '../../numeric/moments.ts';
-import { crossColumns } from '../../numeric/products.ts';
+import { crossColumns, joinColumns, splitColumns } from '../../numeric/products.ts';
 import { commonLength, defineStage } from '../stage.ts';
-import { defaultPenalty, solveRidge, unitScales } from './ridge.ts';
+import { defaultPenalty, solveRidge, type UnitScales, unitScales } from './ridge.ts';
 
 export interface LinearOptions {
   /**
@@ -34,12 +34,23 @@ export function fitLeastSquares(table: Table, options: LinearOptions, target: Fl
   requireRows(table, 2);
   const units = unitScales(table);
   const level = meanOf(momentsOf(target));
-  const centred = new Float64Array(target.length);
-  for (let row = 0; row < centred.length; row++) centred[row] = target[row] - level;
-  const right = crossColumns(table.columns, [centred], units);
-  const [solution] = solveRidge(table.columns, units, [right], penalty);
+  const { right, products } = normalEquations(table, units, target, level);
+  const [solution] = solveRidge(table.columns, units, [right], penalty, products);
   const weights = solution.map((weight, j) => weight * units.scales[j]);
   return leastSquares.create({ means: units.centres, weights, level });
+}
+
+/** Up to this many columns, reading them costs more than multiplying them. */
+const NARROW = 100;
+
+/** Zᵀ(y − level), and for a narrow table ZᵀZ too, from the same pass. */
+function normalEquations({ columns }: Table, units: UnitScales, target: Float64Array, level: number) {
+  const width = columns.length;
+  if (width > NARROW) return { right: crossColumns(columns, [target.map((y) => y - level)], units) };
+  const all = [...columns, target];
+  const sums = crossColumns(all, all, { centres: [...units.centres, level], scales: [...units.scales, 1] });
+  const parts = splitColumns(sums, width + 1).map((column) => column.subarray(0, width));
+  return { right: parts[width], products: joinColumns(parts.slice(0, width)) };
 }
 
 /** level + Σ weightⱼ (xⱼ − meanⱼ). Plain loops, since one record must cost next to nothing. */

@@ -33,13 +33,14 @@ export function defaultPenalty({ columns, rowCount }: Table): number {
 
 /**
  * Solves (ZᵀZ + n·penalty·I) x = b for each b in `rights`, where Z is the n standardised rows. With no
- * penalty and collinear columns, it gives the solution of least norm.
+ * penalty and collinear columns, it gives the solution of least norm. `products` is ZᵀZ, if it is known.
  */
 export function solveRidge(
   columns: readonly Float64Array[],
   units: UnitScales,
   rights: Float64Array[],
   penalty: number,
+  products?: Float64Array,
 ): Float64Array[] {
   const [rowCount, width] = [columns[0].length, columns.length];
   if (Math.min(rowCount, width) > MOST_UNKNOWNS) {
@@ -49,7 +50,7 @@ export function solveRidge(
     );
   }
   if (width <= rowCount) {
-    const matrix = crossColumns(columns, columns, units);
+    const matrix = products ?? crossColumns(columns, columns, units);
     const solve = factorise(matrix, width, rowCount * (penalty + 1e-10));
     const equations = splitColumns(matrix, width);
     return rights.map((right) => {
