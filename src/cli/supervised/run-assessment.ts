@@ -38,11 +38,12 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
       coordinates: coordinates && Object.fromEntries(coordinates.map((name) => [name, rows.numbers(name)])),
     }),
   );
+  const table = withPredictions(context, rows, assessment);
   context.warn(...assessment.warnings);
   await context.save(assessment.model);
   await context.plot((plots) => plots.plotAssessment(features, target, assessment, rows.target));
   report(context, rows, assessment);
-  await context.write(withPredictions(context, rows, assessment));
+  await context.write(table);
 }
 
 /** The kernel, if a flag describes one. `--degree` is the method's own unless the kernel is polynomial. */
