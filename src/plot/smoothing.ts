@@ -198,10 +198,11 @@ function bodyOf(curves: readonly Curve<DensityModel>[]): { extent: Interval; hid
   return body;
 }
 
-/** A tick for each value, if they are few. */
+/** A tick for each value, if they are few and weigh the same. */
 function rugOf(model: DensityModel, [low, high]: Interval) {
-  const { values } = model.toState();
-  const shown = values.length <= MOST_IN_RUG ? values.filter((value) => value >= low && value <= high) : [];
+  const { values, weights } = model.toState();
+  const shown =
+    values.length <= MOST_IN_RUG && !weights ? values.filter((value) => value >= low && value <= high) : [];
   return vector(shown, {
     x: shown,
     frameAnchor: 'bottom',
