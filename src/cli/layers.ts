@@ -6,6 +6,7 @@ import type { Picture } from '../io/png.ts';
 import { joinColumns, splitColumns } from '../numeric/products.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import type { Context } from './context.ts';
+import { isPicture, readPicture, refuseTableFlags } from './pictures.ts';
 
 /** A column for each picture, with its colours end to end; or for each colour of a single picture. */
 export interface Blends {
@@ -14,14 +15,11 @@ export interface Blends {
   height: number;
 }
 
-export const isPicture = (path: string) => /\.png$/i.test(path);
-
 const TABLE_FLAGS = ['remove', 'time', 'columns', 'exclude', 'target'];
 
 export async function readBlends(context: Context): Promise<Blends> {
   const { files, flags } = context;
-  const stray = TABLE_FLAGS.find((name) => name in flags);
-  if (stray) throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures.`);
+  refuseTableFlags(context, TABLE_FLAGS);
   if (!flags.json && !isPicture(flags.output ?? '')) {
     throw optionError('output', 'a PNG file, such as layer.png, when the input is pictures', flags.output);
   }
@@ -72,18 +70,6 @@ export async function writeLayers(
     await context.writeFile(paths[k], encodePng({ width, height, pixels }));
   }
   context.report({ layers: paths }, `Wrote ${paths.join(', ')}.`);
-}
-
-async function readPicture(context: Context, path: string): Promise<Picture> {
-  const { decodePng } = await import('../io/png.ts');
-  const bytes = await context.readBytes(path);
-  try {
-    return decodePng(bytes);
-  } catch (error) {
-    throw error instanceof KernelkitError
-      ? new KernelkitError(error.code, `${path}: ${error.message}`)
-      : error;
-  }
 }
 
 function describe({ width, height, pixels }: Picture): string {

@@ -58,7 +58,7 @@ const MIN_POINTS = 5;
 const ALPHA = 0.85;
 /** The values of `minPoints` that are tried on the sample. A later one must lower the loss by `GAIN`. */
 const SAMPLE_MIN_POINTS = [8, 16, 4, 32, 64, 2];
-const GAIN = 0.005;
+const GAIN = 0.003;
 
 interface DbscanState {
   columns: ColumnSpec;
@@ -220,6 +220,8 @@ function* choose(survey: Survey, starts: number[], all: Points, total: number, g
     if (lossOf(leader) < toBeat) best = { ...leader, minPoints };
   }
   const chosen = best as (typeof trials)[number];
+  // With nothing to keep apart, a wider radius takes in the tails and leaves only outliers as noise.
+  if (survey.peakCount === 1) chosen.radius *= 2;
   const { fit, trial } = yield* confirm(survey, chosen, (radius) =>
     planPartition(all, radius, chosen.minPoints),
   );

@@ -24,8 +24,8 @@ interface Summits {
 /** A climb ends at a step shorter than this many bandwidths. A Gaussian one slows down long before its end. */
 const TOLERANCE = { flat: 1e-3, gaussian: 1e-4 };
 const MOST_STEPS = { flat: 300, gaussian: 2000 };
-/** A climb that comes within this many bandwidths of a known summit would end there. */
-const CAPTURE = 0.25;
+/** A climb that comes within this many bandwidths of an earlier one's trail would end where that did. */
+const CAPTURE = 0.2;
 /** Seeds are set closer than they must be while that takes no more than this many. */
 const AMPLE_SEEDS = 256;
 const SEEDS_IN_PIECE = 64;
@@ -42,23 +42,25 @@ export const climbTask: Task<Climb, Int32Array, Summits> = {
     };
     return (seeds) => {
       const summits: Summits = { positions: [], heights: [], converged: true };
+      const trodden: Float64Array[] = [];
       const previous = new Float64Array(points.columns.length);
       for (const seed of seeds) {
         const position = previous.map((_, j) => points.columns[j][seed]);
-        for (
-          let step = 1;
-          exhaustive || !summits.positions.some((summit) => within(summit, position, CAPTURE));
-          step++
-        ) {
+        const trail: Float64Array[] = [];
+        for (let step = 1; !trodden.some((place) => within(place, position, CAPTURE)); step++) {
           previous.set(position);
           const height = index.shift(position, bandwidth, kernel === 'gaussian');
           const still = within(previous, position, TOLERANCE[kernel]);
-          if (!still && step <= MOST_STEPS[kernel]) continue;
+          const last = still || step > MOST_STEPS[kernel];
+          if (last || trail.length === 0 || !within(trail[trail.length - 1], position, CAPTURE))
+            trail.push(position.slice());
+          if (!last) continue;
           summits.positions.push(position);
           summits.heights.push(height);
           summits.converged &&= still;
           break;
         }
+        if (!exhaustive) trodden.push(...trail);
       }
       return summits;
     };

@@ -13,14 +13,17 @@ export type Attempt = (radius: number) => Plan<{ labels: Int32Array; clusters: n
 /** Radii are tried to this many octaves apart. */
 const RESOLUTION = 0.18;
 /** Losses this close are a tie. */
-const TIE = 0.004;
-const MOST_TRIALS = 24;
-
-export const lossOf = ({ split, merged }: Faults) => split + merged;
+const TIE = 0.002;
+/** So are losses within this ratio: where nothing fits well, a slight gain does not pay for many more clusters. */
+const POOR_TIE = 1.05;
+/** The most trials in a first search, and in one that starts from its result. */
+const MOST_TRIALS = 20;
+const MOST_CHALLENGES = 7;
 
 /** From 0 to 1: the harmonic mean of the shares that are not split and not merged. */
-export const agreementOf = ({ split, merged }: Faults) =>
-  (2 * (1 - split) * (1 - merged)) / (2 - split - merged);
+export const agreementOf = ({ split, merged }: Faults) => 2 / (1 / (1 - split) + 1 / (1 - merged));
+
+export const lossOf = (faults: Faults) => 1 - agreementOf(faults);
 
 export function* tryRadius(survey: Survey, attempt: Attempt, radius: number): Plan<Trial> {
   const { labels, clusters } = yield* attempt(radius);
@@ -40,7 +43,7 @@ export function* searchRadii(
 ): Plan<Trial[]> {
   const trials: Trial[] = [];
   let radius: number | undefined = starts.find((start) => start >= survey.finest) ?? 2 * survey.finest;
-  while (radius !== undefined && trials.length < MOST_TRIALS) {
+  while (radius !== undefined && trials.length < (toBeat < Infinity ? MOST_CHALLENGES : MOST_TRIALS)) {
     trials.push(yield* tryRadius(survey, attempt, radius));
     trials.sort((a, b) => a.radius - b.radius);
     radius = nextRadius(trials, starts, survey.finest, toBeat);
@@ -60,7 +63,7 @@ function nextRadius(
   let least = best + TIE;
   for (let gap = 0; gap <= trials.length; gap++) {
     const [lower, upper]: (Trial | undefined)[] = [trials[gap - 1], trials[gap]];
-    const bound = (lower?.merged ?? 0) + (upper?.split ?? 0);
+    const bound = lossOf({ merged: lower?.merged ?? 0, split: upper?.split ?? 0 });
     const [low, high] = [lower?.radius ?? finest, upper?.radius ?? Infinity];
     // A gap that cannot do better only marks the edge of the best range, which need not be sharp.
     const edge = bound > best - TIE;
@@ -77,10 +80,13 @@ function nextRadius(
   return next;
 }
 
-/** The middle one of the trials that tie for the least loss, which is the furthest from a change of mind. */
+/**
+ * Of the trials that tie for the least loss, those with most nearly a cluster for each peak; and of those
+ * the middle one, which is the furthest from a change of mind.
+ */
 export function bestTrial(trials: readonly Trial[], survey: Survey): Trial {
   const least = Math.min(...trials.map(lossOf));
-  const tied = trials.filter((trial) => lossOf(trial) <= least + TIE);
+  const tied = trials.filter((trial) => lossOf(trial) <= least * POOR_TIE + TIE);
   const miss = (trial: Trial) => Math.abs(trial.clusters - survey.peakCount);
   const closest = tied.filter((trial) => miss(trial) === Math.min(...tied.map(miss)));
   if (survey.peakCount === 1) return closest[0];
@@ -94,12 +100,15 @@ export function alternativesTo<T extends Trial>(chosen: T, trials: readonly T[],
   const counts = new Set([chosen.clusters]);
   return [...trials]
     .sort((a, b) => lossOf(a) - lossOf(b))
-    .filter(({ clusters }) => clusters > 0 && !counts.has(clusters) && counts.add(clusters))
+    .filter(
+      ({ radius, clusters }) =>
+        radius !== chosen.radius && clusters > 0 && !counts.has(clusters) && counts.add(clusters),
+    )
     .slice(0, most);
 }
 
 /** A fit to all the rows must come this close to its trial on the sample. */
-const SHORTFALL = 0.04;
+const SHORTFALL = 0.02;
 const MOST_REFITS = 4;
 
 /**

@@ -26,11 +26,12 @@ export interface Survey {
 export interface Faults {
   /** For the average row, the share of its peak that is outside its cluster. It falls as the radius grows. */
   split: number;
-  /** For the average row, the share of its cluster that is from other peaks. It rises as the radius grows. */
+  /** The share of its cluster that is from other peaks, over that share in a single cluster. It rises. */
   merged: number;
 }
 
-const SAMPLE_SIZE = 5000;
+/** Rows in the sample. In many columns a tree saves little, so the sample shrinks to hold the cost of its pairs. */
+const sampleSize = (width: number) => Math.round(Math.max(2000, 5000 * Math.min(1, Math.sqrt(8 / width))));
 /** A row begins to count as background where its neighbours are this many times further than is usual in its peak. */
 const FRINGE = 2;
 const FRINGE_LEVEL = 8;
@@ -39,7 +40,11 @@ const FRINGE_LEVEL = 8;
 export function surveyRows({ table, weights }: Rows, seed: number): Survey | undefined {
   const histogram = histogramScale(table, { weights, seed });
   if (histogram.candidates.length === 0) return undefined;
-  const rows = thinRepeats(table, sampleRows(table.rowCount, SAMPLE_SIZE, seed, weights), seed);
+  const rows = thinRepeats(
+    table,
+    sampleRows(table.rowCount, sampleSize(table.columns.length), seed, weights),
+    seed,
+  );
   const sample = table.take(rows);
   const neighbours = withIndex(
     { columns: spreadTies(sample, seed), unit: histogram.candidates[0].scale },
@@ -80,5 +85,9 @@ export function faultsOf({ peaks, peakCount, membership }: Survey, labels: Int32
     together += (weight * weight) / ofPeak[cell % peakCount];
     merged += weight * (1 - weight / (ofCluster.get(Math.floor(cell / peakCount)) as number));
   }
-  return { split: Math.max(0, 1 - together / total), merged: merged / total };
+  const mergedInOne = ofPeak.reduce((sum, weight) => sum + weight * (1 - weight / total), 0);
+  return {
+    split: Math.max(0, 1 - together / total),
+    merged: peakCount > 1 ? Math.min(1, merged / mergedInOne) : 0,
+  };
 }

@@ -5,7 +5,10 @@ import { f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
 
 /** H(s): how many bins of side s hold more points than the average bin. */
 export interface HistogramCurve {
-  /** Bin sides in data units, ascending, eight to an octave. */
+  /**
+   * Bin sides in data units, ascending, eight to an octave. For d equally wide columns, more than two, they
+   * are divided by √(d/2), which keeps them comparable with distances.
+   */
   scales: Float64Array;
   /** H at each scale, averaged over shifted grids. */
   counts: Float64Array;
@@ -18,7 +21,7 @@ const TAIL = 0.01;
 const RESOLVED = 0.9;
 const MOST_OCTAVES = 24;
 /** Points counted at each scale over all its grids, and the fewest and most grids. */
-const COUNTS_PER_SCALE = 60_000;
+const COUNTS_PER_SCALE = 40_000;
 const FEWEST_GRIDS = 2;
 const MOST_GRIDS = 16;
 
@@ -28,6 +31,8 @@ export function histogramCurve(columns: readonly Float64Array[], seed: number): 
   const width = columns.length + (columns.length % 2);
   const { origins, sides } = boxOf(columns);
   const widest = 2 * sides.reduce((length, side) => Math.hypot(length, side), 0);
+  // Grids part points by the sum of their differences, which outgrows their distance as columns are added.
+  const stretch = Math.max(1, (Math.SQRT2 * sides.reduce((sum, side) => sum + side, 0)) / widest);
   const bits = Math.ceil(Math.log2(3 * count));
   const grids = Math.max(FEWEST_GRIDS, Math.min(MOST_GRIDS, Math.round(COUNTS_PER_SCALE / count)));
   const random = createRandom(seed);
@@ -66,7 +71,7 @@ export function histogramCurve(columns: readonly Float64Array[], seed: number): 
         occupied = fill(perSide);
         for (let bin = 0; bin < occupied; bin++) above += +(counts[bin] > average);
       }
-      scales.push(widest / perSide);
+      scales.push(widest / perSide / stretch);
       heights.push(above / grids);
     }
   });

@@ -8,6 +8,7 @@ import type { Application, Applier, Appliers } from '../applier.ts';
 import { defineCommand } from '../command.ts';
 import { flag, shared } from '../flags.ts';
 import { counted, listed } from '../messages.ts';
+import { isPicture } from '../pictures.ts';
 import { modelBatches, sampleFlags } from '../samples.ts';
 
 export default defineCommand({
@@ -28,6 +29,8 @@ export default defineCommand({
   async run(context) {
     const [modelPath, ...paths] = context.files;
     const model = parseModel(await context.readBytes(modelPath), modelPath);
+    if (paths.some(isPicture))
+      return (await import('../clustering/pictures.ts')).applyToPicture(context, model, paths);
     const application = await applicationOf(model, context.flags.inverse);
     const { complete, text } = application;
     let names: string[] | undefined;

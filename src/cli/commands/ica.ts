@@ -6,8 +6,9 @@ import type { IcaModel } from '../../pursuit/ica-model.ts';
 import { defineCommand } from '../command.ts';
 import type { Context } from '../context.ts';
 import { flag, shared } from '../flags.ts';
-import { isPicture, readBlends, writeLayers } from '../layers.ts';
+import { readBlends, writeLayers } from '../layers.ts';
 import { aligned, counted, listed } from '../messages.ts';
+import { isPicture } from '../pictures.ts';
 
 const options = {
   components: flag.number('the number of sources (default: the rank of the data)', 'N'),

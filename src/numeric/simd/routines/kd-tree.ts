@@ -1,9 +1,10 @@
 // Walks over a k-d tree. `reach` is always a squared radius, and includes its edge.
 // @noinline: these walks are recursive, and inlining only unrolls them.
-import { F64s, getF64, getI32, I32s, setF64, setI32 } from './shared/arrays';
+import { F64s, getF64, getI32, getPair, I32s, setF64, setI32, setPair } from './shared/arrays';
 import { exp } from './shared/exp';
 import { grow } from './tree/grow';
 import {
+  boxSquare,
   centroidOf,
   enter,
   farSquare,
@@ -19,13 +20,16 @@ import {
   root,
   settle,
   squares,
+  squareTo,
   stride,
+  weightOf,
   weights,
 } from './tree/nodes';
 
-/** Marks of points that no walk takes, and of those that have no group yet. Groups count from 0. */
+/** Marks of points that no walk takes, of those with no group yet, and of excluded ones with no neighbour. */
 const EXCLUDED: i32 = -1;
 const OPEN: i32 = -2;
+const ALONE: i32 = -3;
 
 let query: F64s = 0;
 let limit: f64 = 0;
@@ -39,10 +43,14 @@ export function build(tree: I32s, count: i32): void {
   grow(nodeAt(root), 0, count);
 }
 
+function isIncluded(position: i32): bool {
+  return getI32(marks, position) !== EXCLUDED && getI32(marks, position) !== ALONE;
+}
+
 function tally(node: Node): i32 {
   let open = 0;
   if (node.right) open = tally(leftOf(node)) + tally(nodeAt(node.right));
-  else for (let i = node.start; i < node.end; i++) open += (getI32(marks, i) !== EXCLUDED) as i32;
+  else for (let i = node.start; i < node.end; i++) open += isIncluded(i) as i32;
   node.open = open;
   return open;
 }
@@ -74,17 +82,48 @@ function lacking(node: Node, position: i32, need: f64): f64 {
   return need > 0 ? lacking(position < left.end ? right : left, position, need) : need;
 }
 
-function markDense(node: Node, need: f64, allDense: bool): void {
-  allDense = allDense || (node.weight >= need && farSquare(node, lowsOf(node)) <= limit);
+/** The weight within reach of all the points of a box, and of any, as `bracket` adds them up. */
+let surely: f64 = 0;
+let possibly: f64 = 0;
+
+function bracket(node: Node, box: Node, need: f64): void {
+  if (surely >= need || boxSquare(node, box, false) > limit) return;
+  const inside = boxSquare(node, box, true) <= limit;
+  if (inside || !node.right || node.end - node.start <= box.end - box.start) {
+    surely += inside ? node.weight : 0;
+    possibly += node.weight;
+    return;
+  }
+  bracket(leftOf(node), box, need);
+  bracket(nodeAt(node.right), box, need);
+}
+
+const UNDECIDED: i32 = 0;
+
+/** The mark that all the points of a node share, if that can be told from its box. */
+function verdictOn(node: Node, need: f64): i32 {
+  const diagonal = farSquare(node, lowsOf(node));
+  if (diagonal <= limit && node.weight >= need) return OPEN;
+  if (4 * diagonal > limit) return UNDECIDED;
+  surely = 0;
+  possibly = 0;
+  bracket(nodeAt(root), node, need);
+  return surely >= need ? OPEN : possibly < need ? EXCLUDED : UNDECIDED;
+}
+
+function markDense(node: Node, need: f64, verdict: i32): void {
+  if (verdict === UNDECIDED) verdict = verdictOn(node, need);
   if (node.right) {
-    markDense(leftOf(node), need, allDense);
-    markDense(nodeAt(node.right), need, allDense);
+    markDense(leftOf(node), need, verdict);
+    markDense(nodeAt(node.right), need, verdict);
     return;
   }
   for (let i = node.start; i < node.end; i++) {
     query = pointAt(i);
-    const dense = getF64(weights, i) > 0 && (allDense || need <= 0 || lacking(nodeAt(root), i, need) <= 0);
-    setI32(marks, i, dense ? OPEN : EXCLUDED);
+    const own = getF64(weights, i);
+    const short = verdict === UNDECIDED ? lacking(nodeAt(root), i, need) : 0;
+    const alone = verdict === UNDECIDED && short === need - own;
+    setI32(marks, i, verdict !== EXCLUDED && short <= 0 && own > 0 ? OPEN : alone ? ALONE : EXCLUDED);
   }
 }
 
@@ -92,7 +131,7 @@ function markDense(node: Node, need: f64, allDense: bool): void {
 export function openDense(tree: I32s, reach: f64, need: f64): void {
   enter(tree);
   limit = reach;
-  markDense(nodeAt(root), need, false);
+  markDense(nodeAt(root), need, need > 0 ? UNDECIDED : OPEN);
   tally(nodeAt(root));
 }
 
@@ -105,7 +144,13 @@ function take(node: Node, position: i32, group: i32): void {
     node.open = leftOf(node).open + nodeAt(node.right).open;
     return;
   }
-  measure(pointAt(node.start), node.end - node.start, query);
+  // A few stragglers can keep a leaf open for long, so they are measured alone.
+  if (4 * node.open > node.end - node.start) measure(pointAt(node.start), node.end - node.start, query);
+  else {
+    for (let i = node.start; i < node.end; i++) {
+      if (getI32(marks, i) === OPEN) setF64(squares, i - node.start, squareTo(pointAt(i), query));
+    }
+  }
   for (let i = node.start; i < node.end; i++) {
     if (((getI32(marks, i) === OPEN) as i32) & ((getF64(squares, i - node.start) <= limit) as i32)) {
       setI32(marks, i, group);
@@ -154,7 +199,7 @@ function approach(node: Node, gap: f64, best: F64s): void {
   measure(pointAt(node.start), node.end - node.start, query);
   for (let i = node.start; i < node.end; i++) {
     const square = getF64(squares, i - node.start);
-    if (square > limit || getI32(marks, i) === EXCLUDED) continue;
+    if (square > limit || !isIncluded(i)) continue;
     let slot = foundCount - 1;
     const last = getI32(found, slot);
     if (square === limit && last >= 0 && !precedes(pointAt(i), pointAt(last), pointAt(i + 1))) continue;
@@ -202,7 +247,7 @@ export function nearestMarks(tree: I32s, start: i32, end: i32, reach: f64, resul
     store<i32>(result, i);
     if (getI32(marks, i) === EXCLUDED) nearest(tree, pointAt(i), 1, reach, 1, result, best);
     const source = load<i32>(result);
-    store<i32>(result, source < 0 ? EXCLUDED : getI32(marks, source));
+    store<i32>(result, source < 0 ? EXCLUDED : max(EXCLUDED, getI32(marks, source)));
   }
 }
 
@@ -221,14 +266,19 @@ function attract(node: Node, decay: f64): void {
   }
   const count = whole ? 1 : node.end - node.start;
   const first = whole ? centroid : pointAt(node.start);
-  measure(first, count, query);
-  for (let i = 0; i < count; i++) {
-    const square = getF64(squares, i);
-    if (square > limit) continue;
-    let weight = whole ? node.weight : getF64(weights, node.start + i);
-    if (decay > 0) weight *= f64x2.extract_lane(exp(f64x2.splat(-decay * square)), 0);
-    pull(whole ? centroid : pointAt(node.start + i), weight, query);
+  const shares = whole ? weightOf(node) : weights + node.start * 8;
+  if (whole && decay === 0) {
+    pull(first, 1, shares, query);
+    return;
   }
+  measure(first, count, query);
+  for (let i = 0; i < count; i += 2) {
+    const pair = getPair(squares, i);
+    let share = v128.and(getPair(shares, i), f64x2.le(pair, f64x2.splat(limit)));
+    if (decay > 0) share = f64x2.mul(share, exp(f64x2.mul(pair, f64x2.splat(-decay))));
+    setPair(squares, i, share);
+  }
+  pull(first, count, squares, query);
 }
 
 /** Writes the mean of the points within reach, weighted by exp(−decay × distance²), and gives their weight. */

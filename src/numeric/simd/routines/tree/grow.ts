@@ -11,6 +11,7 @@ import {
   rows,
   settle,
   stride,
+  weightOf,
   weights,
 } from './nodes';
 
@@ -80,10 +81,10 @@ export function grow(node: Node, start: i32, end: i32): usize {
     node.right = grow(left, start, middle);
     const right = nodeAt(node.right);
     next = grow(right, middle, end);
-    pull(centroidOf(left), left.weight, lows);
-    pull(centroidOf(right), right.weight, lows);
+    pull(centroidOf(left), 1, weightOf(left), lows);
+    pull(centroidOf(right), 1, weightOf(right), lows);
   } else {
-    for (let i = start; i < end; i++) pull(pointAt(i), getF64(weights, i), lows);
+    pull(pointAt(start), end - start, weights + start * 8, lows);
   }
   node.weight = settle(lows, centroidOf(node));
   return next;

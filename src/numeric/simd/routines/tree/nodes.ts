@@ -56,6 +56,11 @@ export function centroidOf(node: Node): F64s {
   return lowsOf(node) + 2 * stride;
 }
 
+/** The address of a node's weight. */
+export function weightOf(node: Node): F64s {
+  return changetype<usize>(node) + offsetof<Node>('weight');
+}
+
 export function leftOf(node: Node): Node {
   return nodeAt(lowsOf(node) + 3 * stride);
 }
@@ -66,6 +71,14 @@ export function pointAt(position: i32): F64s {
 
 function addSquare(difference: v128, sum: v128): v128 {
   return mulAdd(difference, difference, sum);
+}
+
+export function squareTo(point: F64s, query: F64s): f64 {
+  let sum = f64x2.splat(0);
+  for (let offset: usize = 0; offset < stride; offset += 16) {
+    sum = addSquare(f64x2.sub(v128.load(query + offset), v128.load(point + offset)), sum);
+  }
+  return addLanes(sum);
 }
 
 /** The squared distance to the nearest part of a node's box. */
@@ -100,6 +113,19 @@ export function farSquare(node: Node, query: F64s): f64 {
   return addLanes(sum);
 }
 
+/** The squared distance between the nearest parts of two boxes, or else between their farthest. */
+export function boxSquare(a: Node, b: Node, farthest: bool): f64 {
+  const from = farthest ? stride : 0;
+  const to = stride - from;
+  let sum = f64x2.splat(0);
+  for (let offset: usize = 0; offset < stride; offset += 16) {
+    const ahead = f64x2.sub(v128.load(lowsOf(a) + from + offset), v128.load(lowsOf(b) + to + offset));
+    const behind = f64x2.sub(v128.load(lowsOf(b) + from + offset), v128.load(lowsOf(a) + to + offset));
+    sum = addSquare(f64x2.pmax(f64x2.pmax(ahead, behind), f64x2.splat(0)), sum);
+  }
+  return addLanes(sum);
+}
+
 function laneSums(a: v128, b: v128): v128 {
   return f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
 }
@@ -128,12 +154,21 @@ export function measure(first: F64s, count: i32, query: F64s): void {
   }
 }
 
-/** Adds a point to a weighted mean. The sum is kept about the query, so an offset costs no digits. */
-export function pull(point: F64s, weight: f64, query: F64s): void {
-  pulled += weight;
-  for (let offset: usize = 0; offset < stride; offset += 16) {
-    const difference = f64x2.sub(v128.load(point + offset), v128.load(query + offset));
-    v128.store(drift + offset, mulAdd(difference, f64x2.splat(weight), v128.load(drift + offset)));
+/** Adds a run of points to a weighted mean. The sum is kept about the query, so an offset costs no digits. */
+export function pull(first: F64s, count: i32, shares: F64s, query: F64s): void {
+  const step = stride;
+  const end = shares + (count as usize) * 8;
+  let total: f64 = 0;
+  for (let share = shares; share < end; share += 8) total += load<f64>(share);
+  if (total === 0) return;
+  pulled += total;
+  for (let offset: usize = 0; offset < step; offset += 16) {
+    const origin = v128.load(query + offset);
+    let sum = v128.load(drift + offset);
+    for (let share = shares, point = first + offset; share < end; share += 8, point += step) {
+      sum = mulAdd(f64x2.sub(v128.load(point), origin), v128.load64_splat(share), sum);
+    }
+    v128.store(drift + offset, sum);
   }
 }
 

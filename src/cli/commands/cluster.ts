@@ -1,0 +1,62 @@
+import { KernelkitError } from '../../core/errors.ts';
+import type { Table } from '../../core/table.ts';
+import type { PipelineModel } from '../../workflow/pipeline-model.ts';
+import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
+import { type ClusterContext, flags, options } from '../clustering/flags.ts';
+import { readPalette, writeSegments } from '../clustering/pictures.ts';
+import { reportAgreement, reportClusters } from '../clustering/summary.ts';
+import { defineCommand } from '../command.ts';
+import { isPicture, refuseTableFlags } from '../pictures.ts';
+
+export default defineCommand({
+  summary: 'Find clusters of rows, or of the colours of a picture',
+  description:
+    'Adds a column "cluster", numbered from 0 by falling size, with -1 for noise. Nothing need be set: the radius is chosen from the data, and the alternatives are listed. A PNG file is segmented by colour.',
+  examples: [
+    'kernelkit cluster points.csv --output clustered.csv --plot clusters.svg',
+    'kernelkit cluster points.csv --method dbscan --radius 0.3 --min-points 10',
+    'kernelkit cluster photo.png --output segments.png',
+  ],
+  options,
+  flags,
+  run: (context) => (context.files.some(isPicture) ? clusterPicture(context) : clusterTable(context)),
+});
+
+async function clusterTable(context: ClusterContext): Promise<void> {
+  const methods = methodsOf(context);
+  const { weights: weighting, scale, output } = context.flags;
+  if (isPicture(output ?? '')) {
+    throw new KernelkitError('invalid-option', 'Only a picture can be written as PNG. To draw a table, use option plot.');
+  }
+  // The target is only compared with, so a row that lacks it is still clustered.
+  const { target, exclude = [] } = context.flags;
+  const sheet = await context.read();
+  const known = target === undefined ? undefined : sheet.field(target);
+  const rows = context.select(sheet, { complete: true, roles: [weighting], target: undefined, exclude: known ? [...exclude, known.name] : exclude });
+  const weights = weighting === undefined ? undefined : rows.numbers(weighting);
+  const result = await fitClusters(context, rows.data, methods, weights, scale);
+  await context.write(rows.append({ cluster: result.clusterer.labels }));
+  await finish(context, rows.data, result, weights);
+  context.report({ rows: rows.data.rowCount });
+  if (known) reportAgreement(context, known.name, rows.labels(known.name), result.clusterer.labels);
+}
+
+async function clusterPicture(context: ClusterContext): Promise<void> {
+  refuseTableFlags(context, ['columns', 'exclude', 'target', 'weights']);
+  // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
+  const methods = methodsOf(context).slice(0, 1);
+  const palette = await readPalette(context, context.files);
+  const result = await fitClusters(context, palette.colours, methods, palette.counts, context.flags.scale ?? 'none');
+  await writeSegments(context, palette, result.clusterer.labels);
+  await finish(context, palette.colours, result, palette.counts);
+  context.report({ rows: palette.indices.length });
+}
+
+async function finish(context: ClusterContext, data: Table, result: Clustered, weights?: Float64Array): Promise<void> {
+  const { clusterer, model, scaled } = result;
+  await context.save(model);
+  await context.plot((plots) =>
+    clusterer.kind === 'hyperplane' ? plots.plotHyperplane(scaled, clusterer) : plots.plotClusters(data, model as PipelineModel),
+  );
+  reportClusters(context, data, result, weights);
+}

@@ -1,0 +1,23 @@
+import { KernelkitError } from '../core/errors.ts';
+import type { Picture } from '../io/png.ts';
+import type { Context } from './context.ts';
+
+export const isPicture = (path: string) => /\.png$/i.test(path);
+
+export function refuseTableFlags({ flags }: Context, names: readonly string[]): void {
+  const stray = names.find((name) => name in flags);
+  if (stray) throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures.`);
+}
+
+export async function readPicture(context: Context, path: string): Promise<Picture> {
+  const { decodePng } = await import('../io/png.ts');
+  const bytes = await context.readBytes(path);
+  try {
+    return decodePng(bytes);
+  } catch (error) {
+    throw error instanceof KernelkitError
+      ? new KernelkitError(error.code, `${path}: ${error.message}`)
+      : error;
+  }
+}
+
