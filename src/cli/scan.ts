@@ -33,20 +33,24 @@ export async function scan(context: Context, options: SelectOptions = {}): Promi
   const read = await context.reopenable();
   const head: Sheet[] = [];
   let cells = 0;
-  for await (const batch of read()) {
-    head.push(batch);
-    cells += batch.rowCount * batch.fields.length;
+  const rest = read()[Symbol.asyncIterator]();
+  for (let next = await rest.next(); !next.done; next = await rest.next()) {
+    head.push(next.value);
+    cells += next.value.rowCount * next.value.fields.length;
     if (cells <= HELD.cells && head.length <= HELD.batches) continue;
-    return streamed(
-      context,
-      options,
-      read,
-      stackSheets(head).fields.map((field) => field.tally),
-    );
+    const guess = stackSheets(head).fields.map((field) => field.tally);
+    // The first pass goes on from here.
+    const passes = [resumed(head, rest)];
+    return streamed(context, options, () => passes.pop() ?? read(), guess);
   }
   const sheet = stackSheets(head);
   context.note(...sheet.notes);
   return held(context.select(sheet, options));
+}
+
+async function* resumed(head: Sheet[], rest: AsyncIterator<Sheet>): AsyncGenerator<Sheet> {
+  while (head.length > 0) yield head.shift() as Sheet;
+  yield* { [Symbol.asyncIterator]: () => rest };
 }
 
 function held(whole: Selection): Scan {

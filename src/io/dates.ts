@@ -10,11 +10,16 @@ const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/;
 const DAY_AND_NAME = /^(?:(\d\d?)(?:st|nd|rd|th|\.)?[- ])?([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)$/i;
 const NAME_AND_DAY = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
+/** The commonest form, on a day that is in its month in any year. It needs no further checks. */
+const PLAIN_ISO =
+  /^([12]\d{3})-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])(?:[T ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.0+)?Z?)?$/;
 const LONGEST_DATE = 60;
 
 /** Milliseconds since 1970 for trimmed text, or `NaN` if it is no date. A time without a zone is UTC. */
 export function parseDate(text: string, order: DateOrder): number {
   if (text.length > LONGEST_DATE) return Number.NaN;
+  const iso = PLAIN_ISO.exec(text);
+  if (iso) return Date.UTC(+iso[1], +iso[2] - 1, +iso[3], +(iso[4] ?? 0), +(iso[5] ?? 0), +(iso[6] ?? 0));
   const time = TIME.exec(text);
   const parts = calendarParts(text.slice(0, time?.index).replace(WEEKDAY, ''), order);
   if (!parts) return Number.NaN;
@@ -24,6 +29,11 @@ export function parseDate(text: string, order: DateOrder): number {
   // Date would roll 31 April over into May.
   if (date.getUTCMonth() !== month - 1) return Number.NaN;
   return date.getTime() + (time ? timeOfDay(time) : 0);
+}
+
+/** Whether a date starts with two numbers, either of which may be its month. */
+export function dependsOnOrder(text: string): boolean {
+  return /^\D*\d\d?[-/]\d/.test(text);
 }
 
 /** Whether trimmed text is a date in either order of day and month. */

@@ -1,8 +1,8 @@
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import type { Cell, Cells } from './cells.ts';
-import { type DateOrder, parseDate } from './dates.ts';
-import { isMissingText } from './spelling.ts';
+import { type DateOrder, dependsOnOrder, parseDate } from './dates.ts';
+import { isMissingText, parseNumber } from './spelling.ts';
 import type { Storage } from './storage.ts';
 import { allNumeric, sortOf, type Tally } from './survey.ts';
 
@@ -96,9 +96,9 @@ export class Field {
 
   /** The values, with `NaN` for the missing. Dates are milliseconds since 1970. Other text is refused by its line. */
   numbers(): Float64Array {
+    if (this.tally.dates > this.tally.numbers) return this.dates();
     const { numbers, tally } = this.cells.survey();
     if (allNumeric(tally)) return numbers;
-    if (tally.dates > tally.numbers) return this.dates();
     return numbers.map((value, row) => (Number.isNaN(value) ? this.oddNumber(row) : value));
   }
 
@@ -132,8 +132,8 @@ export class Field {
     const { spelling } = this.cells;
     const sort = sortOf(this.cell(row), spelling);
     const text = cellText(this.cell(row)).trim();
-    if (sort === 'missing' || (!Number.isNaN(Number(text)) && spelling.missing && sort === 'unclear'))
-      return Number.NaN;
+    // A cell that does parse is one of the numbers that were given as meaning "missing".
+    if (sort === 'missing' || !Number.isNaN(parseNumber(text, spelling))) return Number.NaN;
     if (/^(?:true|false)$/i.test(text) && this.type === 'text') return Number(/^t/i.test(text));
     if (sort !== 'unclear') {
       const remedy = `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
@@ -147,10 +147,11 @@ export class Field {
 
   private dates(): Float64Array {
     const { dateOrder } = this.cells.spelling;
-    if (dateOrder) return this.datesIn(dateOrder);
+    const texts = Array.from({ length: this.cells.length }, (_, row) => cellText(this.cell(row)).trim());
+    if (dateOrder || !texts.some(dependsOnOrder)) return this.datesIn(texts, dateOrder ?? 'dmy');
     const [dayFirst, monthFirst] = (['dmy', 'mdy'] as const).map((order) => {
       try {
-        return this.datesIn(order);
+        return this.datesIn(texts, order);
       } catch (error) {
         return error as KernelkitError;
       }
@@ -168,12 +169,10 @@ export class Field {
     );
   }
 
-  private datesIn(order: DateOrder): Float64Array {
-    return new Float64Array(this.cells.length).map((_, row) => {
-      const cell = this.cell(row);
-      const time = cell instanceof Date ? cell.getTime() : parseDate(cellText(cell).trim(), order);
-      const numeric = !Number.isNaN(this.cells.survey().numbers[row]);
-      if (!Number.isNaN(time) || (!numeric && sortOf(cell, this.cells.spelling) === 'missing')) return time;
+  private datesIn(texts: readonly string[], order: DateOrder): Float64Array {
+    return new Float64Array(texts.length).map((_, row) => {
+      const time = parseDate(texts[row], order);
+      if (!Number.isNaN(time) || sortOf(texts[row], this.cells.spelling) === 'missing') return time;
       throw this.refusal(row, 'not a date like the others. Correct it.');
     });
   }

@@ -58,7 +58,8 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
   const width = typed?.length ?? rows[start].cells.length;
   requireWidth(width, settings.name);
   const used = (j: number) => typed?.[j] || body.some(({ cells }) => cells[j]);
-  const positions = Array.from({ length: width }, (_, j) => j).filter(used);
+  const all = Array.from({ length: width }, (_, j) => j);
+  const positions = all.slice(all.findIndex(used), all.findLastIndex(used) + 1);
   const headings = typed ? positions.map((j) => typed[j]) : numberedNames('x', positions.length);
   const notes = [];
   if (start > 0)

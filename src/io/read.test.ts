@@ -127,8 +127,8 @@ describe('cells', () => {
     const text = 'id,note,x\n001,"a, ""b""\nc",1.50\n002,=1+1,2e3\n';
     const sheet = await readSheet(text);
     expect(await csvOf(sheet)).toBe(text);
-    expect(await csvOf(sheet.pick(['id']).append({ '@label': ['=cmd()', '-1'] }))).toBe(
-      "id,'@label\n001,'=cmd()\n002,-1\n",
+    expect(await csvOf(sheet.pick(['id']).append({ '@label': ['=cmd("🙂é")', '-1'] }))).toBe(
+      'id,\'@label\n001,"\'=cmd(""🙂é"")"\n002,-1\n',
     );
   });
 });
@@ -138,6 +138,12 @@ describe('a long file', () => {
 
   it('may have quoted line breaks wherever it is cut into batches', async () => {
     const text = `n,note,x\n${rows.join('')}`;
+    expect((await csvOf(await readSheet(text))) === text).toBe(true);
+  });
+
+  it('may be wide', async () => {
+    const row = (make) => `${Array.from({ length: 3000 }, (_, j) => make(j)).join(',')}\n`;
+    const text = row((j) => `gène${j}`) + row((j) => j % 7).repeat(1300);
     expect((await csvOf(await readSheet(text))) === text).toBe(true);
   });
 

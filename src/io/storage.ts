@@ -43,20 +43,28 @@ function toPlain(_key: string, value: unknown): unknown {
   return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
 }
 
+const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
+
 function timeWriter(storage: 'date' | Clock): (ticks: number | bigint | null) => string | null {
-  const isoOf = (seconds: number) => new Date(1000 * seconds).toJSON()?.slice(0, -5) ?? 'infinity';
-  if (storage === 'date')
-    return (days) => (days === null ? null : isoOf(86_400 * Number(days)).split('T')[0]);
+  // Times mostly come in order, so the text of the last day is kept.
+  let last = { day: Number.NaN, text: '' };
+  const dayText = (day: number) => {
+    if (day !== last.day)
+      last = { day, text: new Date(86_400_000 * day).toJSON()?.split('T')[0] ?? 'infinity' };
+    return last.text;
+  };
+  if (storage === 'date') return (days) => (days === null ? null : dayText(Number(days)));
   const { unit, utc } = readClock(storage);
   const perSecond = 1000n ** BigInt(unit);
   return (ticks) => {
     if (ticks === null) return null;
     const part = ((BigInt(ticks) % perSecond) + perSecond) % perSecond;
-    const fraction = part
-      ? `.${String(part)
-          .padStart(3 * unit, '0')
-          .replace(/(?:000)+$/, '')}`
-      : '';
-    return `${isoOf(Number((BigInt(ticks) - part) / perSecond))}${fraction}${utc ? 'Z' : ''}`;
+    const digits = part ? String(part).padStart(3 * unit, '0') : '';
+    const fraction = digits && `.${digits.replace(/(?:000)+$/, '')}`;
+    const seconds = Number((BigInt(ticks) - part) / perSecond);
+    const day = Math.floor(seconds / 86_400);
+    const time = seconds - 86_400 * day;
+    const clock = `${TWO_DIGITS[Math.floor(time / 3600)]}:${TWO_DIGITS[Math.floor(time / 60) % 60]}:${TWO_DIGITS[time % 60]}`;
+    return `${dayText(day)}T${clock}${fraction}${utc ? 'Z' : ''}`;
   };
 }

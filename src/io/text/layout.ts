@@ -19,6 +19,8 @@ export interface Layout extends Header {
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
 /** A delimiter that no text holds, for a file of one column. */
 const NONE = '\0';
+const SAMPLE_LENGTH = 100_000;
+const LEAST_SAMPLE_ROWS = 16;
 
 /** Works out the delimiter, header and decimal mark from the start of a file. */
 export function detectLayout(head: string, settings: ReadSettings): Layout {
@@ -26,10 +28,11 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
   const skip = Math.max(settings.skip ?? 0, declared ? 1 : 0);
   const typed = head.slice(offsetOfLine(head, skip + 1));
   const given = settings.delimiter?.replace('tab', '\t').replace('space', ' ') ?? declared;
-  const delimiter = given ?? detectDelimiter(typed);
-  const padded = isPadded(typed, delimiter);
+  const sample = typed.slice(0, sampleLength(typed));
+  const delimiter = given ?? detectDelimiter(sample);
+  const padded = isPadded(sample, delimiter);
   const text = padded ? unpad(typed, delimiter) : typed;
-  const { rows, broken } = splitRows(text, delimiter, skip + 1, SAMPLE_ROWS);
+  const { rows, broken } = splitRows(text, delimiter, skip + 1, sample.split('\n').length);
   if (broken && rows.every(({ cells }) => isBlank(cells))) throw quoteError(broken, settings.name);
   const header = findHeader(rows, settings);
   const decimalOf = (sample: Row[]) => detectDecimal(bodyCells(sample, header), delimiter === ';');
@@ -47,11 +50,16 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
   return { ...header, delimiter, padded, spelling: { decimal, missing, dateOrder }, source: name };
 }
 
+/** How much of the text is enough to show its layout: fewer lines if they are long. */
+function sampleLength(text: string): number {
+  const enough = Math.max(offsetOfLine(text, LEAST_SAMPLE_ROWS), text.lastIndexOf('\n', SAMPLE_LENGTH) + 1);
+  return text.length <= SAMPLE_LENGTH
+    ? offsetOfLine(text, SAMPLE_ROWS)
+    : Math.min(offsetOfLine(text, SAMPLE_ROWS), enough);
+}
+
 function isPadded(text: string, delimiter: string): boolean {
-  const [, ...cells] = text
-    .slice(0, offsetOfLine(text, SAMPLE_ROWS))
-    .replace(/"[^"]*"/g, '_')
-    .split(delimiter);
+  const [, ...cells] = text.replace(/"[^"]*"/g, '_').split(delimiter);
   return ',;|'.includes(delimiter) && cells.length > 0 && cells.every((cell) => /^(?:\s|$)/.test(cell));
 }
 
@@ -81,8 +89,7 @@ function* bodyCells(rows: Row[], { bodyLine }: Header): Generator<string> {
 }
 
 /** The delimiter that gives the most rows of one width. */
-function detectDelimiter(whole: string): string {
-  const text = whole.slice(0, offsetOfLine(whole, SAMPLE_ROWS));
+function detectDelimiter(text: string): string {
   let best = { delimiter: NONE, count: 0, commasInNumbers: false };
   for (const delimiter of DELIMITERS.filter((each) => text.includes(each))) {
     const rows = splitRows(text, delimiter, 1).rows.filter(

@@ -3,6 +3,9 @@ import { type Chunks, concatBytes } from '../source.ts';
 
 export const LINE_FEED = 10;
 const RETURN = 13;
+/** Each column of a block has a cost of its own, so a block of few lines grows to this many bytes. */
+const WIDE_BLOCK_BYTES = 6_000_000;
+const FEW_LINES = 1000;
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export function decodeText(bytes: Uint8Array, source: string): string {
@@ -38,9 +41,10 @@ export async function* lineBlocks(
     returnsOnly ??= !chunk.includes(LINE_FEED) && chunk.includes(RETURN);
     if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
-    const end = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
+    const linesEnd = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
+    const end = held && (held.length >= WIDE_BLOCK_BYTES || fewLines(held) === Infinity) ? linesEnd : 0;
     if (held && end > 0) yield { bytes: held.subarray(0, end), last: false };
-    if (held && held.length - end > LIMITS.rowBytes) {
+    if (held && held.length - linesEnd > LIMITS.rowBytes) {
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
     }
     held = held ? concatBytes([held.subarray(end), chunk]) : chunk;
@@ -50,6 +54,15 @@ export async function* lineBlocks(
     bytes: held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]),
     last: true,
   };
+}
+
+/** The number of lines if they are few, and otherwise `Infinity`. */
+export function fewLines(bytes: Uint8Array): number {
+  for (let count = 0, offset = 0; count < FEW_LINES; count++) {
+    offset = bytes.indexOf(LINE_FEED, offset) + 1;
+    if (offset === 0) return count;
+  }
+  return Infinity;
 }
 
 /** The index of the byte that follows this many lines. */

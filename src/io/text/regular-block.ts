@@ -4,7 +4,7 @@ import { type Cells, createCells } from '../cells.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';
-import { decodeText, LINE_FEED } from './lines.ts';
+import { decodeText, fewLines, LINE_FEED } from './lines.ts';
 import { powersOfTen } from './powers.ts';
 
 const DELIMITERS = ',;\t| \0';
@@ -18,7 +18,7 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
   const { delimiter, width, positions, spelling, source } = layout;
   if (!DELIMITERS.includes(delimiter)) return undefined;
   // A cell takes at least one byte. Places that are never filled cost nothing.
-  const capacity = Math.floor(bytes.length / width) + 1;
+  const capacity = 1 + Math.min(Math.floor(bytes.length / width), fewLines(bytes));
   const slots = {
     input: u8s(bytes.length, bytes),
     powers: powersOfTen(),
@@ -62,18 +62,23 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
   });
 }
 
-/** Gives the text between two offsets. In ASCII, bytes and characters have the same offsets. */
+/** Until this many cells of a block have been asked for, each is decoded alone. */
+const FEW_CELLS = 1000;
+const bytewise = new TextDecoder('latin1');
+
+/** Gives the text between two offsets. A cell of ASCII is cut from a string with a character for each byte. */
 function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: number, end: number) => string {
-  let whole: string | undefined;
-  if (ascii) {
-    return (start, end) => {
-      whole ??= decodeText(bytes, source);
-      return whole.slice(start, end);
-    };
-  }
   // Text in another encoding is refused even if no cell of it is ever asked for.
-  decodeText(bytes, source);
-  return (start, end) => decodeText(bytes.subarray(start, end), source);
+  if (!ascii) decodeText(bytes, source);
+  let whole: string | undefined;
+  let asked = 0;
+  return (start, end) => {
+    if (start === end) return '';
+    if (asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
+    whole ??= bytewise.decode(bytes);
+    const text = whole.slice(start, end);
+    return ascii || !/[\x80-\uffff]/.test(text) ? text : decodeText(bytes.subarray(start, end), source);
+  };
 }
 
 function unquote(cell: string): string {

@@ -75,15 +75,16 @@ const encoder = new TextEncoder();
 
 function spansOf(texts: readonly string[]): Spans {
   const cells = texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text));
-  const joined = cells.join('');
-  const bytes = encoder.encode(joined);
+  const bytes = encoder.encode(cells.join(','));
   const bounds = new Int32Array(2 * cells.length);
-  for (let i = 0, offset = 0; i < cells.length; i++) {
+  for (let i = 0, offset = 0; i < cells.length; i++, offset++) {
     bounds[2 * i] = offset;
-    offset +=
-      bytes.length === joined.length || !/[^\0-\x7f]/.test(cells[i])
-        ? cells[i].length
-        : encoder.encode(cells[i]).length;
+    // A character's first byte tells its length. One of four bytes is two units of a string.
+    for (let units = cells[i].length; units > 0; units--) {
+      const lead = bytes[offset];
+      offset += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      if (lead >= 0xf0) units--;
+    }
     bounds[2 * i + 1] = offset;
   }
   return { bytes, bounds };
