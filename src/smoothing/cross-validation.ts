@@ -21,7 +21,7 @@ export function leastSquaresScorer(psi: PairSum, size: number): Search['scorer']
 export function likelihoodScorer(sample: Described, kernel: SmoothingKernel): Search['scorer'] {
   const spread = spreadOf(sample);
   const { values: x, order } = argsort(sample.values);
-  for (let i = 0; i < x.length; i++) x[i] = (x[i] - sample.median) / spread;
+  for (let i = 0; i < x.length; i++) x[i] = (x[i] - sample.centre) / spread;
   const runsAt = runsFor({ x, weights: sample.weights && gather(sample.weights, order) }, 1);
   const table = tabulate(kernel, 1e-9, 8);
   const logHeight = logKernel(kernel);

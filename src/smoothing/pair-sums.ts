@@ -6,7 +6,7 @@ import { type Described, spreadOf } from './sample.ts';
 /** ψᵣ(g) = ΣΣ pᵢ pⱼ φ⁽ʳ⁾((xᵢ − xⱼ)/g) / gʳ⁺¹ over all pairs, i = j too, for even r. Lengths are in spreads. */
 export type PairSum = (order: number, width: number) => number;
 
-/** The occupied nodes of a linear binning, as ascending whole numbers of steps from the median. */
+/** The occupied nodes of a linear binning, as ascending whole numbers of steps from the centre. */
 interface Lattice {
   nodes: Float64Array;
   masses: Float64Array;
@@ -14,7 +14,7 @@ interface Lattice {
 
 /** Pairs more than this many widths apart add nothing. */
 const REACH = 9;
-/** Nodes on either side of the median that are binned without a sort. */
+/** Nodes on either side of the centre that are binned without a sort. */
 const HALF_WINDOW = 2 ** 15;
 
 /**
@@ -55,12 +55,12 @@ function gaussianDerivative(order: number, u: number): number {
   return current;
 }
 
-/** The binned values near the median and the rest as they are, in ascending order. */
-function binSample({ values, weights, median, range }: Described, step: number): Lattice {
-  const [below, above] = [median - range.min, range.max - median].map((side) => Math.floor(side / step) + 1);
+/** The binned values near the centre and the rest as they are, in ascending order. */
+function binSample({ values, weights, centre, range }: Described, step: number): Lattice {
+  const [below, above] = [centre - range.min, range.max - centre].map((side) => Math.floor(side / step) + 1);
   const first = -Math.min(below, HALF_WINDOW);
   const size = Math.min(above, HALF_WINDOW) - first + 1;
-  const binned = binLinear(values, { start: first * step, step, size, origin: median }, weights);
+  const binned = binLinear(values, { start: first * step, step, size, origin: centre }, weights);
   const [nodes, masses]: number[][] = [[], []];
   for (let i = 0; i < size; i++) {
     if (binned[i] === 0) continue;
@@ -69,7 +69,7 @@ function binSample({ values, weights, median, range }: Described, step: number):
   }
   const [start, perUnit] = [first * step, 1 / step];
   for (let i = 0; Math.max(below, above) > HALF_WINDOW && i < values.length; i++) {
-    const position = (values[i] - median - start) * perUnit;
+    const position = (values[i] - centre - start) * perUnit;
     if (position >= 0 && position < size - 1) continue;
     nodes.push(position + first);
     masses.push(weights ? weights[i] : 1);

@@ -17,7 +17,8 @@ export interface Sample {
 
 /** A sample with the summaries that bandwidth rules start from. */
 export interface Described extends Sample {
-  median: number;
+  /** Midway between the quartiles. */
+  centre: number;
   deviation: number;
   /** The interquartile range. */
   iqr: number;
@@ -79,8 +80,8 @@ function scaleWeights(given: Float64Array | undefined, count: number, counts: bo
 
 export function describe(sample: Sample): Described {
   const { values, weights, size } = sample;
-  const [lower, median, upper] = quantiles(values, [0.25, 0.5, 0.75], weights, size);
-  return { ...sample, median, deviation: deviationOfSample(sample), iqr: upper - lower };
+  const [lower, upper] = quantiles(values, [0.25, 0.75], weights, size);
+  return { ...sample, centre: lower + (upper - lower) / 2, deviation: deviationOfSample(sample), iqr: upper - lower };
 }
 
 /** The weighted standard deviation, with denominator size − 1. */

@@ -33,6 +33,7 @@ export class SmootherError {
   /** Half the band's width, in scaled y, for the normal quantile `z`. */
   halfWidths(at: Float64Array, z: number): Float64Array {
     const curve = this.#curve;
+    if (curve.points.x.length === 1) return at.map((t) => (Number.isNaN(t) ? t : Infinity));
     const { total } = curve.points.noise();
     return curve
       .bridge(at, (near) => this.#localHalfWidths(near, z))
