@@ -15,6 +15,7 @@ import type { Axis } from './axis.ts';
 import type { Context } from './context.ts';
 import { flag, shared } from './flags.ts';
 import { kernelFlag } from './kernel-flags.ts';
+import { spellingWarnings } from './spellings.ts';
 
 const MOST_GROUPS = 1000;
 const MOST_ROWS = 10_000_000;
@@ -89,8 +90,14 @@ export function curveName(column: string, ...groups: (Label | undefined)[]): str
   return `Column ${show(column)}${which}`;
 }
 
-/** Passes on each curve's warnings, and saves the model if there is only one. */
+/** Passes on the warnings about groups and curves, and saves the model if there is only one. */
 export async function saveCurves(context: CurveContext, curves: readonly Fitted[]): Promise<void> {
+  context.warn(
+    ...spellingWarnings(
+      context.flags.by ?? '',
+      curves.map(({ group }) => group),
+    ),
+  );
   if (curves.length === 1) return context.save(curves[0].model);
   if (context.flags.model !== undefined) {
     throw new KernelkitError(

@@ -71,7 +71,10 @@ export default defineCommand({
       return false;
     });
     if (parts.length === 0)
-      throw new KernelkitError('insufficient-data', 'There are no complete rows to fit a curve to.');
+      throw new KernelkitError(
+        'insufficient-data',
+        `No row has both ${show(x.name)} and ${show(y.name)}${by || weights ? ', with a group and a weight where those are asked for' : ''}.`,
+      );
     const curves = parts.map(({ group, data, weights }) => {
       const model = fitSmoother({ [x.name]: data.columns[0] }, data.columns[1], { ...options, weights });
       return { model, axis, group, count: data.rowCount };

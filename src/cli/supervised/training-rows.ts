@@ -3,6 +3,7 @@ import type { Field } from '../../io/field.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import { type Geometry, readSamples } from '../samples.ts';
+import { spellingWarnings } from '../spellings.ts';
 import type { SupervisedContext } from './flags.ts';
 
 export interface TrainingRows {
@@ -88,18 +89,6 @@ function mostlyGappy(context: SupervisedContext, sheet: Sheet, choice: SelectOpt
   return true;
 }
 
-/** "Aa" and "aa" may be a slip or two genotypes, so they are kept apart and pointed out. */
 function warnOfSpellings(context: SupervisedContext, field: Field): void {
-  if (field.type !== 'text') return;
-  const first = new Map<string, string>();
-  for (const text of new Set(field.texts())) {
-    const other = text === null ? undefined : first.get(text.toLowerCase());
-    if (other !== undefined) {
-      context.warn(
-        `Column ${show(field.name)} has both ${show(other)} and ${show(text)}, which differ only in letter case. They are kept apart.`,
-      );
-      return;
-    }
-    if (text !== null) first.set(text.toLowerCase(), text);
-  }
+  if (field.type === 'text') context.warn(...spellingWarnings(field.name, field.texts()));
 }
