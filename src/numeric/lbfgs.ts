@@ -39,6 +39,8 @@ const MOST_PROBES = 20;
 /** Wolfe's conditions: the share of the promised fall that a step must make, and of the slope that may remain. */
 const ENOUGH_FALL = 1e-4;
 const FLAT_ENOUGH = 0.9;
+/** A step is shortened no further once it promises less than this share of the tolerance. */
+const NOT_WORTH_IT = 0.01;
 
 /** Minimises a smooth function by limited-memory BFGS. Yields the number of steps taken after each. */
 export function* minimiseLbfgs(
@@ -50,7 +52,13 @@ export function* minimiseLbfgs(
   const values = [here.value];
   const history: Secant[] = [];
   while (values.length <= maxIterations && Number.isFinite(here.value)) {
-    const next = searchLine(objective, here, descent(here.gradient, history, precondition), maxStep);
+    const next = searchLine(
+      objective,
+      here,
+      descent(here.gradient, history, precondition),
+      maxStep,
+      tolerance,
+    );
     if (!next) {
       if (history.length === 0) return { ...here, converged: true };
       history.length = 0;
@@ -95,7 +103,13 @@ function descent(gradient: Float64Array, history: Secant[], precondition: Search
 }
 
 /** A lower point along the direction, if there is one. */
-function searchLine(objective: Objective, from: Probe, direction: Float64Array, maxStep: number) {
+function searchLine(
+  objective: Objective,
+  from: Probe,
+  direction: Float64Array,
+  maxStep: number,
+  tolerance: number,
+) {
   const slope = dot(from.gradient, direction);
   const longest = maxStep / Math.sqrt(dot(direction, direction));
   let length = Math.min(1, longest);
@@ -113,6 +127,7 @@ function searchLine(objective: Objective, from: Probe, direction: Float64Array, 
       // The minimum of the parabola through what is known, kept within sensible bounds.
       length *= Math.min(0.5, Math.max(0.1, 0.5 / (1 - rise / (length * slope)) || 0));
       shortened = true;
+      if (-length * slope < NOT_WORTH_IT * tolerance) break;
     }
   }
   return best;

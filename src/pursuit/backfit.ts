@@ -141,23 +141,12 @@ export class Backfit {
   }
 }
 
-/**
- * The leave-one-out error favours too narrow a bandwidth once the direction has been chosen by it, and the more
- * so if a few large responses decide it. So each degree of freedom is charged for again, by their kurtosis.
- */
+/** Leave-one-out error favours a narrow bandwidth once it has chosen the direction too, so freedom is charged for. */
 function chooseBandwidth(search: RidgeSearch, current: number): number {
-  const { rows, responses, projected } = search;
-  let squares = 0;
-  let fourths = 0;
-  for (let i = 0; i < rows; i++) {
-    const square = responses[i] * responses[i];
-    squares += square;
-    fourths += square * square;
-  }
-  const charge = (1.5 * Math.max(1, (rows * fourths) / (3 * squares * squares) || 0) ** 0.7) / rows;
+  const { rows, projected } = search;
   const loss = (bandwidth: number) => {
     const { error, freedom } = leaveOneOutError(search, bandwidth);
-    return error * (1 + charge * freedom);
+    return error * (1 + (1.5 * freedom) / rows);
   };
   return bestBandwidth(
     loss,

@@ -20,7 +20,7 @@ import {
   logLoss,
 } from './likelihood.ts';
 import type { Curve } from './saved.ts';
-import { pursue } from './search.ts';
+import { projectRows, pursue } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
 const STARTING_SPREAD = 1.4;
@@ -35,6 +35,12 @@ export function* projectedDensities(
   const search = createClassSearch(columns, dimensions, counts);
   const components = principalComponents(columns, Math.max(dimensions, 20));
   const start = startingDirections(components, dimensions, seed);
+  // A few far rows can stretch a projection past the end of its grid.
+  projectRows(search, start);
+  for (const [k, direction] of splitColumns(start, search.width).entries()) {
+    const excess = narrowestBandwidth(search, columnOf(search.projected, search.rows, k));
+    if (excess > 1) addScaled(direction, 1 / excess - 1, direction);
+  }
   const limits = {
     tolerance: 4e-4,
     patience: 5,
@@ -51,7 +57,7 @@ export function* projectedDensities(
   const order = byUsefulness(search);
   return {
     directions: order.map((k) => columnOf(point, search.width, k).slice()),
-    densities: order.map((k) => classDensities(search, columnOf(search.projected, search.rows, k)) as Curve),
+    densities: order.map((k) => savedDensities(search, columnOf(search.projected, search.rows, k), 1)),
     converged,
   };
 }
@@ -111,11 +117,19 @@ export function columnDensities(columns: readonly Float64Array[], counts: Int32A
       0,
     );
     const bandwidth = 0.9 * Math.sqrt(squares / rows) * (rows / classes.length) ** -0.2;
-    return classDensities(
+    return savedDensities(
       search,
       projected,
       Math.max(bandwidth, 4 * narrowestBandwidth(search, projected)) || 1,
-    ) as Curve;
+    );
   });
   return { directions: [], densities, converged: true };
+}
+
+/** Densities rounded to a ten-thousandth of a row or less, which halves the size of a saved model. */
+function savedDensities(search: ClassSearch, values: Float64Array, bandwidth: number): Curve {
+  const curve = classDensities(search, values, bandwidth) as Curve;
+  const unit = 10 ** Math.ceil(Math.log10(search.rows) + 4);
+  for (let i = 0; i < curve.values.length; i++) curve.values[i] = Math.round(curve.values[i] * unit) / unit;
+  return curve;
 }

@@ -9,7 +9,7 @@ import { f64s, i32s, type Workspace } from '../numeric/simd/workspace.ts';
 /** The kernel's scale is two steps of the grid. */
 const RATE = 0.5;
 /** The variance that one spline adds, in steps². */
-export const SPLINE_VARIANCE = 0.25;
+const SPLINE_VARIANCE = 0.25;
 /** The bandwidth in steps: the standard deviation of the kernel and both splines together. */
 export const STEPS_PER_BANDWIDTH = Math.sqrt(4 / RATE ** 2 + 2 * SPLINE_VARIANCE);
 /** The sum of the kernel over the nodes. Its peak is 1. */

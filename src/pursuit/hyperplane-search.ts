@@ -49,11 +49,10 @@ export function* deepestSplit(
       point = split.point;
     }
   }
-  // Far from the mean only a real valley counts. Without one, the split would slide off into a tail.
-  const chance = chanceDepth(search.rows, search.width);
-  const best = splits
-    .filter(({ reach, valley }) => reach <= 1 || valley.depth > chance)
-    .reduce((a, b) => (b.valley.depth > a.valley.depth ? b : a));
+  // Without a clear valley the split stays near the mean, since further out it would only cut off a tail.
+  const clear = splits.filter(({ valley }) => valley.depth > chanceDepth(search.rows, search.width));
+  const candidates = clear.length > 0 ? clear : splits.filter(({ reach }) => reach < 1);
+  const best = candidates.reduce((a, b) => (b.valley.depth > a.valley.depth ? b : a));
   if (sample[0] === columns[0]) return best;
   const whole = createSearch(columns, 1, 2, {});
   return yield* descend(whole, best.point, limitsFor(whole, best.reach), ['Searching for a valley', 0.75, 1]);
@@ -61,7 +60,7 @@ export function* deepestSplit(
 
 /** About the deepest valley that the search finds in normal noise of this size. */
 export function chanceDepth(rows: number, columns: number): number {
-  return Math.min(0.7, 0.8 * Math.sqrt(columns / rows ** 0.8) + 0.05);
+  return Math.max(0.2, Math.min(0.7, 0.8 * Math.sqrt(columns / rows ** 0.8) + 0.05));
 }
 
 function* descend(search: Search, start: Float64Array, limits: Limits, stage: Stage): Plan<Split> {

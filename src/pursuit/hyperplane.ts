@@ -24,7 +24,7 @@ export interface HyperplaneOptions {
   seed?: number;
 }
 
-export const hyperplaneOptions = {
+const hyperplaneOptions = {
   bandwidth: v.optional(positive),
   reach: v.optional(positive, 3),
   maxIterations: v.optional(whole(1), 200),

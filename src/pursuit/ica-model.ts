@@ -43,7 +43,7 @@ export class IcaModel implements Model {
   readonly mixing: readonly (readonly number[])[];
   /** How far each source is from normal, in nats: 0 for normal noise. */
   readonly negentropies: readonly number[];
-  /** The number of linearly independent columns, after centring. */
+  /** The number of linearly independent columns, after centring. Of over 256 columns, only as many as there are sources are counted. */
   readonly rank: number;
   readonly converged: boolean;
   readonly warnings: readonly string[];

@@ -14,8 +14,8 @@ interface Round {
 
 /** So wide a kernel sees little but skewness and kurtosis, and leads out of the false minima that FastICA leaves. */
 const COARSE: Round = { widen: (bandwidth) => Math.max(1.1, bandwidth), gain: 0.002, from: 0.2, to: 0.35 };
-const MIDDLE: Round = { widen: (bandwidth) => 3 * bandwidth, gain: 0.05, from: 0.35, to: 0.5 };
-const FINE: Round = { widen: (bandwidth) => 2.2 * bandwidth, gain: 0.01, from: 0.5, to: 1 };
+const MIDDLE: Round = { widen: (bandwidth) => 3 * bandwidth, gain: 0.1, from: 0.35, to: 0.5 };
+const FINE: Round = { widen: (bandwidth) => 2.2 * bandwidth, gain: 0.05, from: 0.5, to: 1 };
 
 /** The unmixing directions, and the search, which is left projected on them. */
 export function* separate(scores: readonly Float64Array[], maxIterations: number, seed: number) {

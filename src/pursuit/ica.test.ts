@@ -46,6 +46,12 @@ describe('fitIca', () => {
     expectRefusal(() => fitIca(referenced, { components: 10 }), 'invalid-option', /at most 9/);
   });
 
+  it('leaves a glitch out of the fit', () => {
+    const fitted = fitIca(new Table(x.map((column) => column.with(9, 1e9))));
+    expectClose(fitted.transform(data), model.transform(data), { absolute: 0.05 });
+    expect(fitted.warnings.join()).toMatch(/left out/);
+  });
+
   it('removes just the chosen sources', () => {
     const [before, after] = [data, model.remove(data, ['ic1', 2])].map(
       (table) => model.transform(table).columns,

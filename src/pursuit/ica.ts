@@ -1,20 +1,23 @@
 import * as v from 'valibot';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
+import { KernelkitError } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
 import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { sequence } from '../core/random.ts';
+import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { dot, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { entropy, invert } from './entropy.ts';
 import { IcaModel } from './ica-model.ts';
 import { separate } from './ica-search.ts';
 import { convergenceWarnings } from './search.ts';
-import { nothingVaries, whiten } from './standardise.ts';
+import { fenceOf, nothingVaries, whiten } from './standardise.ts';
 
 export interface IcaOptions {
-  /** How many sources to find, within that many leading principal components. By default the rank of the data. */
+  /** How many sources to find, up to 256, within that many leading principal components. By default the rank of the data. */
   components?: number;
   /**
    * Learn from the changes between consecutive rows, which stay independent when the sources themselves
@@ -27,8 +30,12 @@ export interface IcaOptions {
   seed?: number;
 }
 
-export const icaOptions = {
-  components: v.optional(whole(1)),
+const MOST_SOURCES = 256;
+/** A glitch lies beyond the central 98% of its column by more than this many times their range. */
+const GLITCH = 100;
+
+const icaOptions = {
+  components: v.optional(whole(1, MOST_SOURCES)),
   differences: v.optional(flag, false),
   maxIterations: v.optional(whole(1), 200),
   seed,
@@ -50,13 +57,22 @@ export function fitIca(data: Data, options: IcaOptions = {}): IcaModel {
 /** {@link fitIca} as a plan, which reports its progress. */
 export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   const { components, differences, maxIterations, seed } = parseOptions(icaOptions, options);
-  const table = completeTable(toTable(data));
-  requireRows(table, 3);
+  const given = completeTable(toTable(data));
+  requireRows(given, 3);
+  const table = withoutGlitches(given);
+  const most = table.columns.length > MOST_SOURCES ? (components ?? MOST_SOURCES + 1) : MOST_SOURCES;
   const { scores, toScores, fromScores, scales, rank } = whiten(
     differences ? table.columns.map(changesOf) : table.columns,
     components,
+    most,
   );
   if (rank === 0) throw nothingVaries();
+  if (rank > MOST_SOURCES) {
+    throw new KernelkitError(
+      'limit-exceeded',
+      `The data hold over ${MOST_SOURCES} sources, which is the limit. Ask for fewer with option components.`,
+    );
+  }
   if (components && components > rank) {
     throw optionError('components', `at most ${rank}, the rank of the data`, components);
   }
@@ -82,6 +98,11 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   if (!components && rank < table.columns.length) {
     warnings.push(`The ${table.columns.length} columns have rank ${rank}, so that many sources were found.`);
   }
+  if (table !== given) {
+    warnings.push(
+      `${given.rowCount - table.rowCount} of the rows lie so far out that they were left out of the fit.`,
+    );
+  }
   return new IcaModel({
     columns: specOf(table),
     means,
@@ -92,6 +113,19 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
     converged,
     warnings,
   });
+}
+
+/** One glitch in every channel would drown all else in the covariance. Many are a source of their own. */
+function withoutGlitches(table: Table): Table {
+  const glitches = new Set<number>();
+  for (const column of table.columns) {
+    const [[low, high], { min, max }] = [fenceOf(column, GLITCH), extentOf(column)];
+    if (min >= low && max <= high) continue;
+    for (let row = 0; row < column.length; row++)
+      if (column[row] < low || column[row] > high) glitches.add(row);
+    if (glitches.size > 1 + table.rowCount / 1000) return table;
+  }
+  return glitches.size > 0 ? table.take(sequence(table.rowCount).filter((row) => !glitches.has(row))) : table;
 }
 
 function changesOf(column: Float64Array): Float64Array {

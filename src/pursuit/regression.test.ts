@@ -63,6 +63,20 @@ describe('fitPursuitRegression', () => {
     expect(errorOf(fitPursuitRegression(spoilt, y, { terms: 2 }))).toBeLessThan(0.2);
   });
 
+  it('fits columns of few distinct values', () => {
+    const dummies = new Table(
+      Array.from({ length: 10 }, (_, j) => new Float64Array(10_000).map((_, row) => +(row % 10 === j))),
+    );
+    const random = createRandom(1);
+    const effects = dummies.columns[0].map((_, row) => +(row % 10 < 2));
+    const target = effects.map((effect) => effect + 0.1 * random.normal());
+    for (const terms of [1, 2, 3]) {
+      expect(rmse(effects, fitPursuitRegression(dummies, target, { terms }).predict(dummies))).toBeLessThan(
+        0.01,
+      );
+    }
+  });
+
   it('stays near a constant on noise, and says so', () => {
     const random = createRandom(5);
     const [noise, other] = [y.map(random.normal), y.map(random.normal)];

@@ -34,7 +34,7 @@ export interface PursuitRegressionOptions {
   seed?: number;
 }
 
-export const pursuitRegressionOptions = {
+const pursuitRegressionOptions = {
   terms: v.optional(v.union([whole(1, 50), v.literal('auto')]), 'auto'),
   loss: v.optional(v.picklist(LOSSES)),
   quantile: v.optional(proportion),
@@ -46,6 +46,8 @@ export const pursuitRegressionOptions = {
 
 type RegressionSettings = Settings<typeof pursuitRegressionOptions> & { loss: LossName; quantile: number };
 
+/** Whitening takes time in the cube of this. */
+const MOST_RANK = 2000;
 const MOST_AUTO_TERMS = 12;
 /** Folds are left out until this many rows have been tested. */
 const ENOUGH_TEST_ROWS = 4000;
@@ -74,6 +76,12 @@ export function* planPursuitRegression(
   const settings = resolveOptions(options);
   const table = completeTable(toTable(data));
   const target = standardTarget(y, table);
+  if (Math.min(table.rowCount, table.columns.length) > MOST_RANK) {
+    throw new KernelkitError(
+      'limit-exceeded',
+      `The data have over ${MOST_RANK} rows and as many columns. Use fewer columns, or their principal components.`,
+    );
+  }
   const { columns, inputs, warnings } = standardiseTable(
     table,
     table.columns.map((column) => limitsOf(column, target.values)),

@@ -2,7 +2,7 @@
 // the responses along a direction.
 import { addResponseSlopes, addResponses, leaveOneOutLoss } from '../numeric/simd/generated/pursuit.ts';
 import { f64s } from '../numeric/simd/workspace.ts';
-import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, SPLINE_VARIANCE, smooth } from './binned.ts';
+import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, smooth } from './binned.ts';
 import type { Curve } from './saved.ts';
 import { type Criterion, createSearch, pursue, type Stage } from './search.ts';
 
@@ -45,7 +45,7 @@ function smoothResponses(search: RidgeSearch, bandwidth: number): Nodes | undefi
     moments[i + 1] = binned[2 * g + 1];
     moments[i + 2] = x * moments[i];
     moments[i + 3] = x * moments[i + 1];
-    moments[i + 4] = (x * x - SPLINE_VARIANCE) * moments[i];
+    moments[i + 4] = x * x * moments[i];
     moments[i + 5] = 0;
   }
   smooth(search, moments, size, MOMENTS);
@@ -121,7 +121,7 @@ function pullSums(search: RidgeSearch, { first, size }: Nodes): void {
   smooth(search, moments, size, MOMENTS);
   for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
     const x = first + g;
-    adjoint[2 * g] = moments[i] + x * moments[i + 2] + (x * x - SPLINE_VARIANCE) * moments[i + 4];
+    adjoint[2 * g] = moments[i] + x * moments[i + 2] + x * x * moments[i + 4];
     adjoint[2 * g + 1] = moments[i + 1] + x * moments[i + 3];
   }
 }
@@ -159,7 +159,7 @@ export function turnRidge(
   const precondition = (vector: Float64Array) => {
     for (let j = 0; j < width; j++) vector[j] /= 1.3 * criterion.curvature + 0.01 + 2 * penalties[j];
   };
-  const limits = { tolerance: (0.5 * width) / rows, maxIterations: steps, maxStep: 0.5, precondition };
+  const limits = { tolerance: 1e-5 + (0.5 * width) / rows, maxIterations: steps, maxStep: 0.5, precondition };
   return pursue(search, criterion, start, limits, [name, from, from]);
 }
 

@@ -32,14 +32,14 @@ export function standardise(column: Float64Array, low = -Infinity, high = Infini
 }
 
 /** Limits for a column's wild values, one of which could otherwise squeeze all the other rows into a point. */
-export function fenceOf(column: Float64Array): [number, number] {
+export function fenceOf(column: Float64Array, fence = FENCE): [number, number] {
   const count = Math.min(column.length, FENCE_ROWS);
   const sample = new Float64Array(count);
   for (let i = 0; i < count; i++) sample[i] = column[Math.floor((i * column.length) / count)];
   const tail = count > 10 ? Math.ceil(count / 100) : 0;
   const low = select(sample, tail);
   const high = select(sample, count - 1 - tail, tail);
-  const margin = FENCE * (high - low) || Number.MAX_VALUE;
+  const margin = fence * (high - low) || Number.MAX_VALUE;
   return [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
 }
 
@@ -56,7 +56,7 @@ export function hold(values: Float64Array, low: number, high: number): Float64Ar
 }
 
 /** Standardises a table within limits for each column. Refuses one in which nothing varies. */
-export function standardiseTable(table: Table, limits = table.columns.map(fenceOf)) {
+export function standardiseTable(table: Table, limits = table.columns.map((column) => fenceOf(column))) {
   const parts = table.columns.map((column, j) => standardise(column, ...limits[j]));
   const constant = table.names.filter((_, j) => parts[j].scale === 0);
   if (constant.length === parts.length) throw nothingVaries();
@@ -84,9 +84,12 @@ export function projectInputs({ columns }: Table, inputs: Inputs, directions: re
 /** Less than this share of the greatest variance is the rounding of a file's digits, not a dimension. */
 const NEGLIGIBLE = 1e-11;
 
-/** Up to `count` uncorrelated columns of variance 1, from the principal components of the standardised columns. */
-export function whiten(columns: readonly Float64Array[], count = Infinity) {
-  const components = principalComponents(columns, columns.length, true);
+/**
+ * Up to `count` uncorrelated columns of variance 1, from the principal components of the standardised columns.
+ * Their `rank` is counted up to `most`.
+ */
+export function whiten(columns: readonly Float64Array[], count = Infinity, most = columns.length) {
+  const components = principalComponents(columns, most, true);
   const { scales, directions } = components;
   const real = components.deviations.filter((value, _, all) => value ** 2 > NEGLIGIBLE * all[0] ** 2);
   const deviations = real.slice(0, count);
