@@ -1,6 +1,6 @@
 import type { Table } from '../core/table.ts';
 import { median } from '../numeric/quantile.ts';
-import { sampleRows } from '../numeric/sample-rows.ts';
+import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
 import { MAX_NEIGHBOURS, withIndex } from '../numeric/spatial-index.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram-scale.ts';
 import { densityPeaks, radiusAt } from './density-peaks.ts';
@@ -40,11 +40,8 @@ const FRINGE_LEVEL = 8;
 export function surveyRows({ table, weights }: Rows, seed: number): Survey | undefined {
   const histogram = histogramScale(table, { weights, seed });
   if (histogram.candidates.length === 0) return undefined;
-  const rows = thinRepeats(
-    table,
-    sampleRows(table.rowCount, sampleSize(table.columns.length), seed, weights),
-    seed,
-  );
+  const drawn = sampleRows(table.rowCount, sampleSize(table.columns.length), seed, weights);
+  const rows = keepVaried(table.columns, thinRepeats(table, drawn, seed), weights);
   const sample = table.take(rows);
   const neighbours = withIndex(
     { columns: spreadTies(sample, seed), unit: histogram.candidates[0].scale },

@@ -26,3 +26,16 @@ export function sampleRows(rowCount: number, most: number, seed: number, weights
     return row;
   });
 }
+
+/** Makes sure that a sample varies if the table does, by adding a row that differs. */
+export function keepVaried(
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+  weights?: Float64Array,
+): Int32Array {
+  const differs = (row: number) =>
+    weights?.[row] !== 0 && columns.some((column) => column[row] !== column[rows[0]]);
+  if (rows.some(differs)) return rows;
+  const other = columns[0].findIndex((_, row) => differs(row));
+  return other < 0 ? rows : Int32Array.from([...rows, other]).sort();
+}

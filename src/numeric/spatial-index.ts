@@ -1,3 +1,4 @@
+import { extentOf } from './moments.ts';
 import {
   build,
   claim,
@@ -33,6 +34,8 @@ export interface Components {
 
 /** The most neighbours that one search finds. */
 export const MAX_NEIGHBOURS = 64;
+/** No scaled coordinate is larger, so that no sum of squares overflows. */
+const LARGEST = 1e150;
 /** Queries in one call of a routine. */
 const BLOCK = 128;
 /** As in the routines: the fewest points in a leaf, and the mark of a point with no group yet. */
@@ -87,7 +90,8 @@ export class SpatialIndex {
 
   constructor({ columns, weights, unit }: Points, arrays: Workspace<ReturnType<typeof layoutOf>>) {
     const { nodes, points, rows, marks, squares, drift, header } = arrays;
-    const scale = 2 ** -Math.max(-1000, Math.round(Math.log2(unit)));
+    const largest = columns.map(extentOf).reduce((most, { min, max }) => Math.max(most, -min, max), 0);
+    const scale = 2 ** -Math.round(Math.log2(Math.max(unit, largest / LARGEST, 2 ** -1000)));
     const width = drift.length;
     interleave(columns, 0, rows.length, scale, points, width);
     for (let row = 0; row < rows.length; row++) rows[row] = row;

@@ -3,7 +3,7 @@ import { completeTable, requireRows, toWeights } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
 import { toTable } from '../core/input.ts';
 import { described, list, parseOptions, positive, seed, whole } from '../core/options.ts';
-import { sampleRows } from '../numeric/sample-rows.ts';
+import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
 import { type HistogramCurve, histogramCurve, SCALES_PER_OCTAVE } from './histogram-counts.ts';
 import type { Sample } from './sample.ts';
 
@@ -66,7 +66,8 @@ export function histogramScale(data: Data, options: HistogramScaleOptions = {}):
   const { alpha, weights, sampleSize, seed } = parseOptions(entries, options);
   const table = completeTable(toTable(data));
   requireRows(table);
-  const rows = sampleRows(table.rowCount, sampleSize, seed, weights && toWeights(weights, table.rowCount));
+  const given = weights && toWeights(weights, table.rowCount);
+  const rows = keepVaried(table.columns, sampleRows(table.rowCount, sampleSize, seed, given), given);
   const curve = histogramCurve(table.take(rows).columns, seed);
   const candidates = criticalScales(curve, rows.length).map(({ scale, strength }) => ({
     scale,
@@ -106,9 +107,7 @@ function criticalScales({ scales, counts }: HistogramCurve, pointCount: number):
 }
 
 /** The rule `'histogram-scale'`: the standard deviation of a bin whose side is the strongest bandwidth. */
-export function histogramScaleBandwidth({ values, weights, counts, size, range }: Sample): number {
+export function histogramScaleBandwidth({ values, weights, counts, size }: Sample): number {
   const repeats = counts ? weights?.map((weight) => Math.round((weight * size) / values.length)) : weights;
-  const [strongest] = histogramScale(values, { weights: repeats }).candidates;
-  // A sample of nearly constant values may miss the few that differ.
-  return (strongest?.bandwidth ?? range.max - range.min) / Math.sqrt(12);
+  return histogramScale(values, { weights: repeats }).candidates[0].bandwidth / Math.sqrt(12);
 }

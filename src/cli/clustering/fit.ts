@@ -9,6 +9,7 @@ import { quantiles } from '../../numeric/quantile.ts';
 import { planHyperplane } from '../../pursuit/hyperplane.ts';
 import type { HyperplaneModel } from '../../pursuit/hyperplane-model.ts';
 import { fitKdi } from '../../scaling/kdi.ts';
+import type { KdiOptions } from '../../scaling/options.ts';
 import { PipelineModel } from '../../workflow/pipeline-model.ts';
 import type { Stage } from '../../workflow/stage.ts';
 import { fitStandardizer } from '../../workflow/steps/columnwise.ts';
@@ -36,18 +37,29 @@ const MARGIN = 0.05;
 
 /** The methods that the flags allow, in the order of preference. */
 export function methodsOf({ flags, options }: ClusterContext): Method[] {
-  const given = Object.keys({ ...flags, ...options }).filter((name) => METHODS.some((method) => FLAGS_OF[method].includes(name)));
+  const given = Object.keys({ ...flags, ...options }).filter((name) =>
+    METHODS.some((method) => FLAGS_OF[method].includes(name)),
+  );
   const named = flags.method ? [flags.method] : METHODS;
   const strayOf = (method: Method) => given.find((name) => !FLAGS_OF[method].includes(name));
   const allowed = named.filter((method) => !strayOf(method));
   if (allowed.length > 0) return allowed;
   const stray = strayOf(named[0]) as string;
   const owners = METHODS.filter((method) => FLAGS_OF[method].includes(stray)).join(' or ');
-  throw new KernelkitError('invalid-option', `Option ${stray} is for ${owners}, not ${named[0]}. Leave it out or change option method.`);
+  throw new KernelkitError(
+    'invalid-option',
+    `Option ${stray} is for ${owners}, not ${named[0]}. Leave it out or change option method.`,
+  );
 }
 
 /** Scales the columns and clusters the rows, by the first of `methods` unless DBSCAN is allowed and far better. */
-export async function fitClusters(context: ClusterContext, data: Table, methods: Method[], weights: Float64Array | undefined, given: Scale | undefined): Promise<Clustered> {
+export async function fitClusters(
+  context: ClusterContext,
+  data: Table,
+  methods: Method[],
+  weights: Float64Array | undefined,
+  given: Scale | undefined,
+): Promise<Clustered> {
   requireRows(completeTable(data));
   const scale = given ?? defaultScale(context, data, methods[0]);
   const scaler = fitScaler(data, scale);
@@ -74,22 +86,32 @@ function agreementOf(clusterer: Clusterer): number {
 
 /** Columns that share a unit are left alone, since scaling each would distort the clusters' shapes. */
 function defaultScale(context: ClusterContext, data: Table, method: Method): Scale {
-  const spreads = data.columns.map((column) => middleRange(column) || deviationOf(momentsOf(column))).filter(Boolean);
+  const spreads = data.columns
+    .map((column) => middleRange(column) || deviationOf(momentsOf(column)))
+    .filter(Boolean);
   if (method === 'hyperplane' || !(Math.max(...spreads) > UNLIKE * Math.min(...spreads))) return 'none';
   const { bandwidth, radius } = context.options;
   if (typeof (bandwidth ?? radius) !== 'number') {
-    context.note('The columns differ in spread, so they were scaled with KDI. If they share a unit, pass scale: "none".');
+    context.note(
+      'The columns differ in spread, so they were scaled with KDI. If they share a unit, pass scale: "none".',
+    );
     return 'kdi';
   }
-  context.warn("The columns differ in spread, and the radius is in the file's units. To scale them first, pass scale: \"kdi\".");
+  context.warn(
+    'The columns differ in spread, and the radius is in the file\'s units. To scale them first, pass scale: "kdi".',
+  );
   return 'none';
 }
 
 function fitScaler(data: Table, scale: Scale): Stage | undefined {
   if (scale !== 'kdi') return scale === 'standard' ? fitStandardizer(data, {}) : undefined;
-  // A few wild values would otherwise set the bandwidth, and squeeze the rest of their column to a point.
-  const wild = data.columns.some((column) => deviationOf(momentsOf(column)) > (middleRange(column) || Infinity));
-  return fitKdi(data, wild ? { spread: 'robust', alpha: 2 } : {});
+  return fitKdi(data, kdiOptionsFor(data));
+}
+
+/** A few wild values would set the usual bandwidth, and squeeze the rest of their column to a point. */
+export function kdiOptionsFor({ columns }: Table): KdiOptions {
+  const wild = columns.some((column) => deviationOf(momentsOf(column)) > (middleRange(column) || Infinity));
+  return wild ? { spread: 'robust', alpha: 2 } : {};
 }
 
 function middleRange(column: Float64Array): number {

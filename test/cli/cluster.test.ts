@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { families, generate } from '../../bench/clustering-sets.ts';
+import { adjustedRandIndex, Table } from '../../src/index.ts';
+import { decodePng, encodePng } from '../../src/io/png.ts';
+import { blobLabels, blobRows } from '../support/blobs.ts';
+import { scratch } from '../support/cli.ts';
+
+const rows = blobRows(240, 2, 9);
+const points = { x: rows.map(([x]) => x), y: rows.map(([, y]) => y), kind: blobLabels(240) };
+
+it('adds a column of clusters, aligned over rows that miss a value', () => {
+  const dir = scratch({ 'a.csv': { ...points, x: points.x.with(4, null), kind: points.kind.with(7, null) } });
+  const { columns, stderr } = dir.run('cluster a.csv --target kind --plot a.svg');
+  expect(columns.cluster.map((label, row) => (label === null ? row : -1)).filter((row) => row >= 0)).toEqual([
+    4,
+  ]);
+  expect(stderr).toMatch(/Found 3 clusters in x, y by mean shift.*adjusted Rand index 1\.000/s);
+  expect(dir.read('a.svg')).toContain('H(s)');
+});
+
+it('scales columns in unlike units, despite an outlier, and saves the scaling with the model', () => {
+  const noise = blobRows(240, 1, 0, 2).map(([value]) => 1e4 * value);
+  const dir = scratch({ 'a.csv': { x: points.x.with(0, 1e7), y: points.y, noise } });
+  const { columns } = dir.run('cluster a.csv --model m.json');
+  expect(adjustedRandIndex(points.kind, columns.cluster)).toBeGreaterThan(0.95);
+  expect(dir.run('apply m.json a.csv').columns.cluster).toEqual(columns.cluster);
+});
+
+it("takes a given radius in the file's units, and as the choice of method", () => {
+  const dir = scratch({ 'a.csv': { x: points.x, y: points.y.map((y) => y / 100) } });
+  const { json } = dir.run('cluster a.csv --radius 1.5 --min-points 4 --json');
+  expect(json).toMatchObject({ method: 'dbscan', scale: 'none', radius: 1.5, minPoints: 4, clusters: 3 });
+  expect(dir.fail('cluster a.csv --method mean-shift --radius 1')).toMatch(/--radius is for dbscan/);
+});
+
+it('turns to DBSCAN for clusters that are not round, and splits by a hyperplane when asked', () => {
+  const { columns, truth } = generate(families.moons[0], 500, 1);
+  const dir = scratch({ 'moons.csv': { x: columns[0], y: columns[1], truth }, 'a.csv': points });
+  const { json } = dir.run('cluster moons.csv --target truth --json');
+  expect(json.method).toBe('dbscan');
+  expect(json.adjustedRandIndex).toBeGreaterThan(0.95);
+  const split = dir.run('cluster a.csv --exclude kind --method hyperplane --json').json;
+  expect(split.sizes.toSorted((a, b) => a - b)).toEqual([80, 160]);
+});
+
+it('segments a picture, and applies the clusters to one', () => {
+  const channels = [0, 1, 2].map((j) => Float64Array.from(blobRows(600, 3, 20), (row) => 40 + 4 * row[j]));
+  const dir = scratch({ 'a.png': encodePng({ width: 30, height: 20, pixels: new Table(channels) }) });
+  dir.run('cluster a.png --output b.png --model m.json');
+  dir.run('apply m.json a.png --output c.png');
+  const { pixels, width } = decodePng(readFileSync(dir.path('b.png')));
+  expect(width).toBe(30);
+  expect(adjustedRandIndex(blobLabels(600), pixels.toRows().map(String))).toBe(1);
+  expect(dir.read('c.png')).toBe(dir.read('b.png'));
+});
