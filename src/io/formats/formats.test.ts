@@ -5,7 +5,9 @@ import { describe, expect, it } from 'vitest';
 import { scratch } from '../../../test/support/cli.ts';
 import { csvOf, expectRejection, workbook } from '../../../test/support/tables.ts';
 import { readBatches, readSheet, toSheet, writeBatches, writeSheet } from '../index.ts';
+import { sourceOfPath } from '../node/inputs.ts';
 import { collectBatches } from '../read.ts';
+import { gunzip } from './gzip.ts';
 
 const TYPES = `id,x,f,n,u,zip,cat,ok,day,ts,tz,dec,l,s,nul
 1152921504606846977,1.5,0.1,1,18446744073709551615,001,é,true,2020-01-02,2023-11-14T22:13:20.123456789,1970-01-01T00:00:01Z,1.1,"[1,2]","{""a"":1}",
@@ -75,6 +77,12 @@ describe('JSON', () => {
     expect([...sheet.field('x').numbers()]).toEqual([1.5, Number.NaN, 3]);
   });
 
+  it('keeps columns in their order, though their names are numbers', async () => {
+    const record = '{"k":"a","2025":1,"2024":2}';
+    for (const text of [`[${record}]`, `${record}\n${record}`])
+      expect((await readSheet(text)).names).toEqual(['k', '2025', '2024']);
+  });
+
   it('keeps every digit of a long identifier', async () => {
     expect(await csvOf(await readSheet('[{"key": 1234567890123456789, "x": 0.12345678901234568}]'))).toBe(
       'key,x\n1234567890123456789,0.12345678901234568\n',
@@ -110,6 +118,15 @@ describe('xlsx', () => {
 it('gzip may hold any format', async () => {
   expect(await csvOf(await readSheet(gzipSync(SMALL)))).toBe(SMALL);
   expect(await csvOf(await readSheet(gzipSync(fixture('types.parquet'))))).toBe(TYPES);
+});
+
+it('gzip that grows as no table does is refused', async () => {
+  const member = gzipSync(new Uint8Array(2 ** 24).fill(32));
+  const path = scratch({ 'a.gz': Buffer.concat(Array(200).fill(member)) }).path('a.gz');
+  const drained = async () => {
+    for await (const _ of gunzip(sourceOfPath(path), 'a.gz'));
+  };
+  await expectRejection(drained(), /too many times its size/);
 });
 
 it('a file that is cut short is refused', async () => {

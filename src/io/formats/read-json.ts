@@ -3,7 +3,7 @@ import { numberedNames } from '../../core/table.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { Sheet } from '../sheet.ts';
-import { fullChunks, type Source, wholeBytes } from '../source.ts';
+import { CHUNK_BYTES, fullChunks, type Source, wholeBytes } from '../source.ts';
 import { looksLikeCode } from '../spelling.ts';
 import { decodeText, lineBlocks } from '../text/lines.ts';
 import { type TypedColumn, toBatches } from './typed-input.ts';
@@ -30,7 +30,7 @@ export async function* readJson(source: Source, settings: ReadSettings): AsyncGe
   if (isRecord(document) && 'matrix_type' in document && 'shape' in document)
     return yield (await import('../microbiome/biom-json.ts')).readBiomJson(document, name);
   const { columns, named } = columnsOf(document, name);
-  for (const batch of toBatches(columns, settings, (row) => `record ${row + 1}`))
+  for (const batch of toBatches(inOrderOf(text, columns), settings, (row) => `record ${row + 1}`))
     yield new Sheet(batch.fields, { ...batch, named });
 }
 
@@ -39,7 +39,8 @@ async function* readLines(chunks: AsyncIterable<Uint8Array>, settings: ReadSetti
   let line = 0;
   for await (const { bytes } of lineBlocks(chunks, settings.name)) {
     const [records, lines]: [JsonRecord[], number[]] = [[], []];
-    for (const text of decodeText(bytes, settings.name).split('\n').slice(0, -1)) {
+    const block = decodeText(bytes, settings.name);
+    for (const text of block.split('\n').slice(0, -1)) {
       line++;
       if (text.trim() === '') continue;
       const place = `Line ${line} of ${settings.name}`;
@@ -54,7 +55,7 @@ async function* readLines(chunks: AsyncIterable<Uint8Array>, settings: ReadSetti
       records.push(record);
       lines.push(line);
     }
-    keys ??= keysOf(records);
+    keys ??= new Set(inOrderOf(block, pluck([], [...keysOf(records)])).map(({ heading }) => heading));
     yield* toBatches(pluck(records, [...keys]), settings, (row) => `line ${lines[row]}`);
   }
 }
@@ -72,6 +73,19 @@ function parse(text: string, place: string): unknown {
   } catch (error) {
     throw badFile(`${place} is not valid JSON, or is cut short (${(error as Error).message.slice(0, 80)}).`);
   }
+}
+
+/** Columns in the order of their keys in the text. A parsed object puts keys such as "2024" first. */
+function inOrderOf(text: string, columns: TypedColumn[]): TypedColumn[] {
+  if (!/^\d+$/.test(columns[0]?.heading)) return columns;
+  const places = new Map<string, number>();
+  for (const { 1: key, 2: colon, index } of text
+    .slice(0, CHUNK_BYTES)
+    .matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g)) {
+    if (colon && !places.has(key)) places.set(key, index);
+  }
+  const placeOf = ({ heading }: TypedColumn) => places.get(JSON.stringify(heading)) ?? CHUNK_BYTES;
+  return columns.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 function keysOf(records: readonly JsonRecord[]): Set<string> {
