@@ -64,6 +64,12 @@ it('a closed pipe is no error, and the model is still saved', async () => {
   expect(folder.list()).toEqual(['a.csv', 'm.json']);
 });
 
+it('scale reads a long pipe twice, by way of a copy', () => {
+  const note = 'a'.repeat(4000);
+  const text = toCsv({ x: Array.from({ length: 12_000 }, (_, row) => row), note: Array(12_000).fill(note) });
+  expect(scratch().run('scale - --json', text).json).toMatchObject({ rows: 12_000, columns: ['x'] });
+});
+
 it('apply reads no faster than its output is taken', async () => {
   const child = start(prepared(), 'apply m.json -');
   const rows = LONG.slice(2);

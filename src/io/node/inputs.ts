@@ -12,16 +12,14 @@ export const nameOfPath = (path: string) => (path === '-' ? 'standard input' : p
 
 /** The bytes of a file, of a named pipe or, for `-`, of standard input. */
 export function sourceOfPath(path: string): Source {
-  if (path === '-') return { chunks: () => process.stdin };
+  if (path === '-') return { chunks: () => process.stdin, gunzip };
   const stats = statSync(path);
-  if (!stats.isFile()) return { chunks: () => createReadStream(path) };
-  return sourceOfRanges({
-    size: stats.size,
-    async read(start, end) {
-      const file = await open(path);
-      return readRange(file, start, end, path).finally(() => file.close());
-    },
-  });
+  if (!stats.isFile()) return { chunks: () => createReadStream(path), gunzip };
+  async function read(start: number, end: number) {
+    const file = await open(path);
+    return readRange(file, start, end, path).finally(() => file.close());
+  }
+  return { ...sourceOfRanges({ size: stats.size, read }), gunzip };
 }
 
 export async function readRange(
@@ -68,10 +66,7 @@ export async function* readFileBatches(
   let first: Sheet | undefined;
   for (const path of [paths].flat()) {
     try {
-      for await (const batch of readBatches(
-        { ...sourceOf(path), gunzip },
-        { name: nameOfPath(path), ...options },
-      )) {
+      for await (const batch of readBatches(sourceOf(path), { name: nameOfPath(path), ...options })) {
         first ??= batch;
         yield alignSheet(batch, first);
       }

@@ -14,7 +14,7 @@ export async function replayable(source: Source): Promise<Source> {
   const held: Uint8Array[] = [];
   while (held.length < HELD_CHUNKS) {
     const { done, value } = await chunks.next();
-    if (done) return sourceOfBytes(concatBytes(held));
+    if (done) return { ...source, ...sourceOfBytes(concatBytes(held)) };
     held.push(value);
   }
   try {
@@ -24,10 +24,13 @@ export async function replayable(source: Source): Promise<Source> {
     await rm(folder, { recursive: true });
     for (const part of [held, chunks]) for await (const chunk of part) await file.writeFile(chunk);
     const { size } = await file.stat();
-    return sourceOfRanges({
-      size,
-      read: (start, end) => readRange(file, start, end, 'The copy of the input'),
-    });
+    return {
+      ...source,
+      ...sourceOfRanges({
+        size,
+        read: (start, end) => readRange(file, start, end, 'The copy of the input'),
+      }),
+    };
   } catch (error) {
     throw fileError(error, 'write', `a copy of the input to ${tmpdir()}`);
   }
