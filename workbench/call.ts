@@ -8,6 +8,7 @@ const RESULT_NAMES = {
   ica: 'sources',
   classify: 'classified',
   regress: 'predicted',
+  cluster: 'clusters',
   ordinate: 'scores',
   test: 'test',
 };

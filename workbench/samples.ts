@@ -77,6 +77,17 @@ function grapes({ normal }: Random): Row[] {
   });
 }
 
+/** Three towns of three villages each, so that there are clusters at two scales. */
+function villages({ normal }: Random): Row[] {
+  const turn = (thirds: number, radius: number) =>
+    [Math.cos, Math.sin].map((f) => radius * f((2 * Math.PI * thirds) / 3));
+  return rowsOf(1800, (i) => {
+    const [town, village] = [turn(i % 3, 22), turn((Math.floor(i / 3) % 3) + 0.4 * (i % 3), 4.5)];
+    const [east, north] = [0, 1].map((axis) => rounded(town[axis] + village[axis] + 0.9 * normal(), 2));
+    return { east, north };
+  });
+}
+
 function microbes({ normal, uniform }: Random): Row[] {
   const diets = ['grain', 'mixed', 'fruit'];
   const usual = Array.from({ length: 80 }, () => 1.3 * normal());
@@ -120,6 +131,13 @@ export const SAMPLES: readonly Sample[] = [
     description: 'Three classes with curved boundaries.',
     view: 'predict',
     rows: grapes,
+  },
+  {
+    name: 'villages',
+    title: 'Towns and villages',
+    description: 'Points that cluster at two scales.',
+    view: 'cluster',
+    rows: villages,
   },
   {
     name: 'microbes',

@@ -5,6 +5,7 @@ import { extentOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { type CurveModel, DAY, pointsAlong, spanOf } from '../smoothing/curve-points.ts';
 import type { DensityModel } from '../smoothing/density.ts';
+import { densityGrid } from '../smoothing/density-grid.ts';
 import type { Interval } from '../smoothing/density-input.ts';
 import type { BandOptions, SmootherModel } from '../smoothing/smoother.ts';
 import type { Figure, Panel } from './figure.ts';
@@ -29,6 +30,8 @@ export interface CurvePlotOptions {
 export interface DensityPlotOptions extends CurvePlotOptions {
   /** End each curve at its own data. `false` by default. */
   trim?: boolean;
+  /** Draw binned curves at this multiple of each bandwidth, quickly enough for a slider. By default they are exact. */
+  adjust?: number;
 }
 
 export interface SmootherPlotOptions extends CurvePlotOptions, BandOptions {
@@ -61,10 +64,11 @@ export function plotDensity(
     const dated = options.dates?.includes(name);
     const layers = own.flatMap((curve) => {
       const { model } = curve;
-      const at = pointsAlong([model], within(options.trim ? model.extent : spanOf([model]), extent));
+      const span = within(options.trim ? model.extent : spanOf([model]), extent);
+      const { x: at, density } = densityAlong(model, span, options.adjust);
       const { rows, x, y } = thinned(
         at,
-        model.pdf(at).map((density) => density * (dated ? DAY : 1)),
+        density.map((height) => height * (dated ? DAY : 1)),
       );
       const color = colorOf(curve, rows.length);
       return [
@@ -86,7 +90,7 @@ export function plotDensity(
   });
   return {
     title: `Density of ${names.length === 1 ? names[0] : 'each column'}${options.by ? `, by ${options.by}` : ''}`,
-    subtitle: firstOf(panels.length, names.length, 'columns') ?? bandwidthOf(curves, options),
+    subtitle: firstOf(panels.length, names.length, 'columns') ?? bandwidthOf(curves, options, options.adjust),
     panels,
   };
 }
@@ -154,6 +158,16 @@ function within([low, high]: Interval, [least, most]: Interval): Interval {
   return [Math.min(most, Math.max(low, least)), Math.max(least, Math.min(high, most))];
 }
 
+function densityAlong(model: DensityModel, extent: Interval, adjust: number | undefined) {
+  if (adjust === undefined || extent[0] === extent[1]) {
+    const x = pointsAlong([model], extent);
+    return { x, density: model.pdf(x) };
+  }
+  const { values, weights, bandwidth, kernel, bounds } = model.toState();
+  const size = Math.ceil(Math.min(4096, 512 + (extent[1] - extent[0]) / (bandwidth * adjust)));
+  return densityGrid(values, { weights, bandwidth, adjust, kernel, bounds, extent, size });
+}
+
 function thinned(x: Float64Array, y: Float64Array) {
   const rows = thinLine(y);
   return { rows, x: gather(x, rows), y: gather(y, rows) };
@@ -169,10 +183,14 @@ function legendOf(curves: readonly Curve<CurveModel>[], { by }: CurvePlotOptions
     : groupColors(new Set(curves.map(({ group }) => String(group))), by);
 }
 
-function bandwidthOf(curves: readonly Curve<CurveModel>[], { dates }: CurvePlotOptions): string | undefined {
+function bandwidthOf(
+  curves: readonly Curve<CurveModel>[],
+  { dates }: CurvePlotOptions,
+  adjust = 1,
+): string | undefined {
   if (curves.length > 1) return undefined;
   const dated = dates?.includes(nameOf(curves[0]));
-  return `Bandwidth ${Number((curves[0].model.bandwidth / (dated ? DAY : 1)).toPrecision(3))}${dated ? ' days' : ''}`;
+  return `Bandwidth ${Number(((adjust * curves[0].model.bandwidth) / (dated ? DAY : 1)).toPrecision(3))}${dated ? ' days' : ''}`;
 }
 
 /** The stretch of the axis to show, and the most of any density that it hides. */

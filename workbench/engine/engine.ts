@@ -23,6 +23,8 @@ export interface Outcome extends Summary {
 }
 
 const PROGRESS_INTERVAL = 100;
+/** The facts that the page reads. The others, some of them large, stay here. */
+const FACTS_SHOWN = ['alpha', 'method', 'scale', 'candidates'];
 
 const pool = createPool();
 let shelf = new Shelf([]);
@@ -73,7 +75,7 @@ export const engine = {
     const { facts, ...summary } = context.summary;
     return {
       ...summary,
-      facts: { candidates: facts.candidates, alpha: facts.alpha },
+      facts: Object.fromEntries(FACTS_SHOWN.map((name) => [name, facts[name]])),
       call,
       excerpt: excerptOf(batches),
       products: [...(['output', model && 'model', drawing && 'plot'].filter(Boolean) as Product[])],

@@ -1,6 +1,7 @@
 // Runs one of the command line's own commands on the open files.
 import type { Command } from '../../src/cli/command.ts';
 import classify from '../../src/cli/commands/classify.ts';
+import cluster from '../../src/cli/commands/cluster.ts';
 import density from '../../src/cli/commands/density.ts';
 import ica from '../../src/cli/commands/ica.ts';
 import ordinate from '../../src/cli/commands/ordinate.ts';
@@ -25,6 +26,7 @@ const COMMANDS: Record<CommandName, Command> = {
   ica,
   classify,
   regress,
+  cluster,
   ordinate,
   test,
 };

@@ -7,8 +7,10 @@ export interface Display {
   theme: 'light' | 'dark';
   /** The height of each panel, in place of the figure's own. */
   height?: number;
-  /** Show only the panel that has a mark with this `ariaLabel`. */
-  only?: string;
+  /** Show only the panel with this index. */
+  panel?: number;
+  /** Sketch a density at this multiple of its bandwidth. */
+  adjust?: number;
 }
 
 /** Panels narrower than this many pixels are stacked instead. */
@@ -24,11 +26,17 @@ export async function drawFile({ drawing }: Run): Promise<string> {
 }
 
 /** The same figure in the page's width and colours. The page has its own heading for it. */
-export async function drawForPage({ drawing }: Run, { width, theme, height, only }: Display) {
+export async function drawForPage({ drawing }: Run, { width, theme, height, panel, adjust }: Display) {
   if (!drawing) return undefined;
   const plots = await loadPlots();
-  const whole = await drawing(plots);
-  const figure = only ? partOf(whole, only) : whole;
+  const whole = await drawing({
+    ...plots,
+    plotDensity: (curves, options) => plots.plotDensity(curves, { ...options, adjust }),
+  });
+  const figure: Figure =
+    panel === undefined
+      ? whole
+      : { panels: whole.panels.slice(panel, panel + 1).map(({ title, ...rest }) => rest) };
   if (figure.panels.length === 0) return undefined;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
   const columns = fitting < (figure.columns ?? 3) ? (figure.columns ? 1 : fitting) : figure.columns;
@@ -37,9 +45,4 @@ export async function drawForPage({ drawing }: Run, { width, theme, height, only
     { ...figure, title: undefined, panels, columns },
     { width: Math.max(280, width), theme },
   );
-}
-
-function partOf({ panels }: Figure, label: string): Figure {
-  const isWanted = (mark: unknown) => (mark as { ariaLabel?: string } | undefined)?.ariaLabel === label;
-  return { panels: panels.filter(({ marks }) => marks?.some(isWanted)) };
 }

@@ -70,7 +70,7 @@ export function useFlags(initial: Typed): [Typed, SetFlags] {
 }
 
 /** A value that follows another once that has been still for a moment. */
-export function useSettled<Value>(value: Value, delay = 200): Value {
+export function useSettled<Value>(value: Value, delay = 300): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), delay);

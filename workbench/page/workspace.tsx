@@ -24,12 +24,12 @@ export function Workspace({ input, onChange }: { input: Input; onChange(input: I
 
   const tabs = [
     { id: 'data', label: 'Data' },
-    ...VIEWS.map(({ id, label }) => ({ id, label, disabled: !ready })),
+    ...VIEWS.map(({ id, label }) => ({ id, label, disabled: !ready && !overview.running })),
   ];
   const show = (id: string) => setVisited([...visited.filter((each) => each !== id), id]);
   return (
     <main>
-      <Tabs label="Views" prefix="view" tabs={tabs} current={current} onSelect={show} />
+      <Tabs label="Views" prefix="view" focused tabs={tabs} current={current} onSelect={show} />
       <div role="tabpanel" id="view-panel" aria-labelledby={`view-${current}`}>
         {(current === 'data' || !ready) && (
           <OverviewView input={input} overview={overview} onChange={onChange} />

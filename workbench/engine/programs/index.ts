@@ -1,5 +1,8 @@
 // For each command, the use of the library that fits the same model.
+
+import { kdiOptionsFor } from '../../../src/cli/clustering/fit.ts';
 import { sourceName } from '../../../src/cli/commands/ica.ts';
+import { select } from '../../../src/io/select.ts';
 import type { CommandName } from '../../call.ts';
 import type { Run } from '../execute.ts';
 import { density, smooth } from './curves.ts';
@@ -25,6 +28,23 @@ function ica(program: Program, run: Run): void {
   program.add(`const model = ${program.call('fitIca', DATA, run.context.options)};`);
   const cleaned = `rows.replace(model.remove(rows.data, ${literal(removed)}))`;
   writeTable(program, run, removed ? cleaned : 'rows.substitute(model.transform(rows.data))');
+}
+
+function cluster(program: Program, run: Run): void {
+  const { method, scale } = run.context.summary.facts;
+  const fit = method === 'dbscan' ? 'fitDbscan' : method === 'hyperplane' ? 'fitHyperplane' : 'fitMeanShift';
+  readRows(program, run);
+  if (scale !== 'none') {
+    const scaler =
+      scale === 'kdi'
+        ? program.call('fitKdi', DATA, kdiOptionsFor(select(run.sheet, run.choice).data))
+        : program.call('fitPipeline', DATA, undefined, { steps: ['standardize'] });
+    program.add(`const scaler = ${scaler};`);
+  }
+  const data = scale === 'none' ? DATA : code('scaler.transform(rows.data)');
+  const weights = column('numbers', flagsOf<{ weights?: string }>(run).weights);
+  program.add(`const model = ${program.call(fit, data, { ...run.context.options, weights })};`);
+  writeTable(program, run, 'rows.append({ cluster: model.labels })');
 }
 
 /** `classify` and `regress`: the pipeline that the command made, on the same folds. */
@@ -66,6 +86,7 @@ const WRITERS: Record<CommandName, (program: Program, run: Run) => void> = {
   ica,
   classify: assessment,
   regress: assessment,
+  cluster,
   ordinate,
   test,
 };

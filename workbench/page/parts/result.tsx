@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Call } from '../../call.ts';
 import type { Outcome } from '../../engine/engine.ts';
+import type { Display } from '../../engine/pictures.ts';
 import { type Job, useDisplay, useOutcome } from '../hooks.ts';
 import { Picture } from './picture.tsx';
 import { Downloads, Reproduce } from './reproduce.tsx';
@@ -39,24 +40,32 @@ interface CardProps {
   pictured?: Job<Outcome>;
   /** Leaves out the first rows of the table. */
   compact?: boolean;
-  children?: ComponentChildren;
+  /** Whether a job is about to start. */
+  waiting?: boolean;
 }
 
 /** A job's result: its picture, summary, first rows, downloads and code. */
-export function ResultCard({ pane, title, job, pictured = job, measure, compact, children }: CardProps) {
+export function ResultCard({
+  pane,
+  title,
+  job,
+  pictured = job,
+  measure,
+  compact,
+  waiting = false,
+}: CardProps) {
   const { value } = job;
   return (
-    <section class="card" aria-label={title} aria-busy={job.running || pictured.running}>
+    <section class="card" aria-label={title} aria-busy={job.running || pictured.running || waiting}>
       <div class="card-head">
         <h2>{title}</h2>
         {job.error === undefined && <Status job={job} />}
-        {value && <Downloads pane={pane} outcome={value} stale={job.stale} />}
+        {value && <Downloads pane={pane} outcome={value} stale={job.stale || waiting} />}
       </div>
       {job.error !== undefined && <Status job={job} />}
       <div ref={measure} data-stale={pictured.stale}>
         {job.error === undefined && <Picture label={title} svg={pictured.value?.svg} />}
       </div>
-      {children}
       {value && (
         <div class="card-body" data-stale={job.stale}>
           <SummaryText {...value} />
@@ -69,13 +78,19 @@ export function ResultCard({ pane, title, job, pictured = job, measure, compact,
   );
 }
 
+interface ResultProps extends Omit<CardProps, 'job'> {
+  call: Call | undefined;
+  /** Changes to how the figure is drawn, or `false` for none. */
+  drawn?: Partial<Display> | false;
+}
+
 /** Runs a call and shows its result. */
-export function Result({
-  call,
-  undrawn,
-  ...card
-}: Omit<CardProps, 'job'> & { call: Call | undefined; undrawn?: boolean }) {
+export function Result({ call, drawn, waiting, ...card }: ResultProps) {
   const { ref, display } = useDisplay();
-  const job = useOutcome(card.pane, display && call, undrawn ? undefined : display);
-  return <ResultCard {...card} job={job} measure={ref} />;
+  const job = useOutcome(
+    card.pane,
+    display && call,
+    drawn === false ? undefined : display && { ...display, ...drawn },
+  );
+  return <ResultCard {...card} job={job} measure={ref} waiting={waiting || !display} />;
 }

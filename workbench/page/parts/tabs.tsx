@@ -1,3 +1,5 @@
+import { useLayoutEffect } from 'preact/hooks';
+
 export interface Tab {
   id: string;
   label: string;
@@ -10,11 +12,16 @@ interface TabsProps {
   prefix: string;
   tabs: readonly Tab[];
   current: string;
+  /** Whether to take the focus on appearing. */
+  focused?: boolean;
   onSelect(id: string): void;
 }
 
 /** A row of tabs that is one stop for the Tab key. The arrow keys, Home and End move along it. */
-export function Tabs({ label, prefix, tabs, current, onSelect }: TabsProps) {
+export function Tabs({ label, prefix, tabs, current, focused, onSelect }: TabsProps) {
+  useLayoutEffect(() => {
+    if (focused) document.getElementById(`${prefix}-${current}`)?.focus();
+  }, []);
   function onKeyDown(event: KeyboardEvent) {
     const open = tabs.filter(({ disabled }) => !disabled);
     const at = open.findIndex(({ id }) => id === current);

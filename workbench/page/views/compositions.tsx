@@ -86,7 +86,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
               key={`test ${geometry}`}
               pane={`test ${geometry}`}
               title={`${title}: test`}
-              undrawn
+              drawn={false}
               call={callOf('test', { ...flagsFor(geometry), blocks })}
             />
           ))}

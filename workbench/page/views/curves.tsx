@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Typed } from '../../call.ts';
-import { type SetFlags, useFlags } from '../hooks.ts';
+import { type SetFlags, useFlags, useSettled } from '../hooks.ts';
 import { Choice, logStops, Select, Slider } from '../parts/controls.tsx';
 import { MoreOptions } from '../parts/more-options.tsx';
 import { Layout, Result } from '../parts/result.tsx';
@@ -78,6 +78,9 @@ export function CurvesView({ overview, callOf }: ViewProps) {
       />
     </>
   );
+  // While the slider moves, the density that was fitted last is sketched at the new bandwidth.
+  const rested = useSettled(states.density[0].adjust);
+  const sketching = kind === 'density' && !flags.joint && rested !== flags.adjust;
   const several = flags.by !== undefined || along === undefined || second !== undefined;
   return (
     <Layout
@@ -88,7 +91,9 @@ export function CurvesView({ overview, callOf }: ViewProps) {
         key={kind}
         pane={kind}
         title={kind === 'density' ? 'Density' : 'Smooth curve'}
-        call={callOf(kind, flags, several)}
+        call={callOf(kind, sketching ? { ...flags, adjust: rested } : flags, several)}
+        drawn={sketching ? { adjust: Number(flags.adjust ?? 1) / Number(rested ?? 1) } : undefined}
+        waiting={sketching}
       />
     </Layout>
   );

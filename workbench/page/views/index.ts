@@ -1,3 +1,4 @@
+import { ClusterView } from './cluster.tsx';
 import { CompositionsView } from './compositions.tsx';
 import { CurvesView } from './curves.tsx';
 import { PredictView } from './predict.tsx';
@@ -9,5 +10,6 @@ export const VIEWS = [
   { id: 'density', label: 'Density and smooth', View: CurvesView },
   { id: 'separate', label: 'Separate', View: SeparateView },
   { id: 'predict', label: 'Classify and regress', View: PredictView },
+  { id: 'cluster', label: 'Cluster', View: ClusterView },
   { id: 'compositions', label: 'Compositions', View: CompositionsView },
 ];

@@ -73,6 +73,7 @@ export function ScaleView({ overview, presets, callOf }: ViewProps) {
         job={whole}
         pictured={previewed ? preview : whole}
         measure={ref}
+        waiting={!display || settled !== alpha}
       />
     </Layout>
   );
