@@ -1,3 +1,5 @@
+/** @module kernelkit */
+
 export * from './clustering/index.ts';
 export * from './composition/index.ts';
 export type { ArrowTable, Column, Data, Value } from './core/columns.ts';

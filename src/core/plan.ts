@@ -28,7 +28,7 @@ export interface Progress {
 }
 
 /**
- * A long job, written once for both ways of running it: {@link runPlan} does its batches in this thread,
+ * A long job, written once for both ways of running it: `runPlan` does its batches in this thread,
  * and a worker pool shares them out. It may yield {@link Progress} too, where a pool reports or cancels.
  */
 export type Plan<Result> = Generator<Batch | Progress, Result, unknown[] | undefined>;

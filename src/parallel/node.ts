@@ -1,3 +1,5 @@
+/** @module kernelkit/parallel */
+
 import { availableParallelism } from 'node:os';
 import { nodeThreads } from './node-thread.ts';
 import { openPool, type Pool } from './pool.ts';

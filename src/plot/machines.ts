@@ -82,18 +82,14 @@ function points(
 
 /** Bars for the largest loadings, with a facet for each axis. */
 function drivers(model: KernelPcaModel, taxa: readonly string[]): Panel {
-  const bars = model.scores.names
-    .slice(0, 2)
-    .flatMap((axis) =>
-      model
-        .drivers(axis, DRIVERS_SHOWN)
-        .map(({ column, loading }, rank) => ({
-          axis,
-          rank,
-          loading,
-          name: taxa[model.columns.names.indexOf(column)],
-        })),
-    );
+  const bars = model.scores.names.slice(0, 2).flatMap((axis) =>
+    model.drivers(axis, DRIVERS_SHOWN).map(({ column, loading }, rank) => ({
+      axis,
+      rank,
+      loading,
+      name: taxa[model.columns.names.indexOf(column)],
+    })),
+  );
   const reach = Math.max(...bars.map(({ loading }) => Math.abs(loading))) || 1;
   const place = { fx: 'axis', y: 'rank' };
   const labels = (side: number) =>

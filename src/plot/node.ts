@@ -1,3 +1,5 @@
+/** @module kernelkit/plot */
+
 import { DOMParser } from 'linkedom';
 import type { Figure } from './figure.ts';
 import { type RenderOptions, renderFigure } from './render.ts';

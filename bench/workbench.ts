@@ -1,0 +1,109 @@
+// npm run bench:workbench -- [ROWS…] [--only PATTERN]
+// Times the workbench in Chromium: opening a table, its sliders, and each view's first result.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { createRandom } from '../src/core/random.ts';
+import { writeSheet } from '../src/io/write.ts';
+import { launchChromium, settled, startExplore } from '../test/support/browser.ts';
+
+/** With this many rows, a slider should redraw within this many milliseconds. */
+const TARGET = { rows: 100_000, ms: 50 };
+
+const { values: flags, positionals } = parseArgs({
+  options: { only: { type: 'string' } },
+  allowPositionals: true,
+});
+const wanted = new RegExp(flags.only ?? '', 'i');
+
+/** Eight columns of awkward shapes, and a class. */
+function tableOf(length: number) {
+  const { normal, uniform, index } = createRandom(1);
+  const kind = Array.from({ length }, () => index(3));
+  const column = (draw: (row: number) => number) =>
+    Float64Array.from({ length }, (_, row) => Number(draw(row).toPrecision(6)));
+  return {
+    skewed: column(() => Math.exp(normal())),
+    peaks: column((row) => 5 * kind[row] + normal()),
+    heavy: column(() => normal() / Math.sqrt(uniform())),
+    zeros: column(() => (uniform() < 0.8 ? 0 : -Math.log(uniform()))),
+    ties: column(() => index(40)),
+    even: column(uniform),
+    bell: column(normal),
+    linked: column((row) => (kind[row] - 1) ** 2 + normal()),
+    kind: kind.map((code) => 'abc'[code]),
+  };
+}
+
+/** Moves a slider to each of its stops. A redraw lasts from the input event until the new picture has been painted. */
+const SWEEP = `async (slider) => {
+  const picture = slider.closest('.view').querySelector('.picture');
+  const times = [];
+  for (let stop = 0; stop <= slider.max; stop++) {
+    if (stop === slider.valueAsNumber) continue;
+    const drawn = new Promise((done) => new MutationObserver(done).observe(picture, { childList: true }));
+    const start = performance.now();
+    slider.value = stop;
+    slider.dispatchEvent(new Event('input'));
+    await drawn;
+    await new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done)));
+    times.push(performance.now() - start);
+  }
+  return times.sort((a, b) => a - b);
+}`;
+
+const folder = mkdtempSync(join(tmpdir(), 'kernelkit-bench-'));
+const path = join(folder, 'table.csv');
+const [browser, server] = await Promise.all([launchChromium(), startExplore()]);
+const row = (...cells: unknown[]) => console.log(`| ${cells.join(' | ')} |`);
+const whole = (value: number) => Math.round(value).toLocaleString('en');
+console.log(`Chromium ${browser.version()}. A pause is a task of over 50 ms on the page's own thread.\n`);
+row('Rows', 'Job', 'ms', 'Longest pause, ms', 'Target');
+row('--:', '---', '--:', '--:', '---');
+
+try {
+  for (const rows of positionals.length > 0 ? positionals.map(Number) : [TARGET.rows]) {
+    writeFileSync(path, await writeSheet(tableOf(rows)));
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    page.setDefaultTimeout(600_000);
+    await page.goto(server.url);
+    await page.evaluate(`var pauses = [];
+      new PerformanceObserver((list) => pauses.push(...list.getEntries())).observe({ type: 'longtask' })`);
+    const report = async (job: string, ms: string, verdict = '') => {
+      const pause: number = await page.evaluate(
+        'Math.max(0, ...pauses.splice(0).map(({ duration }) => duration))',
+      );
+      row(whole(rows), job, ms, pause ? whole(pause) : 'none', verdict);
+    };
+    const time = async (job: string, act: () => Promise<unknown>) => {
+      const start = performance.now();
+      await act();
+      await settled(page);
+      const [error] = await page.getByRole('alert').allTextContents();
+      await report(job, whole(performance.now() - start), error);
+    };
+    const sweep = async (label: string, job: string) => {
+      const slider = await page.getByLabel(label, { exact: true }).elementHandle();
+      const times: number[] = await (await page.evaluateHandle(SWEEP)).evaluate((run, it) => run(it), slider);
+      const [median, slowest] = [times[times.length >> 1], times[times.length - 1]];
+      const verdict = `${TARGET.ms} ms${slowest > TARGET.ms ? ` **missed** at ${times.filter((ms) => ms > TARGET.ms).length} of ${times.length} stops` : ''}`;
+      await report(job, `${whole(median)} (slowest ${whole(slowest)})`, rows === TARGET.rows ? verdict : '');
+      await settled(page);
+    };
+
+    await time('Open the file', () => page.getByLabel('Open a file').setInputFiles(path));
+    for (const name of ['Scale', 'Density', 'Separate', 'Classify', 'Cluster'].filter((each) =>
+      wanted.test(each),
+    )) {
+      await time(name, () => page.getByRole('tab', { name }).click());
+      if (name === 'Scale') await sweep('Alpha', 'Scale slider');
+      if (name === 'Density') await sweep('Bandwidth factor', 'Density slider');
+    }
+    await page.close();
+  }
+} finally {
+  server.stop();
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}
