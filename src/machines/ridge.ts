@@ -97,7 +97,7 @@ export function* planKernelRidge(
   const { target, rescale } = standardTarget(y, table.rowCount);
   const folds =
     penalty === 'auto' || given.power === 'auto' ? heldOutFolds(table.rowCount, { seed, groups }) : [];
-  const best = yield* bestPower(given, function* (kernel) {
+  const best = yield* bestPower(given, table.rowCount, function* (kernel) {
     const space = fitSpace(table, kernel);
     const train = (basis: Parameters<typeof toExpansion>[1], { unit, heldOutLoss, fit }: Ridge) => {
       const penalties = penalty === 'auto' ? PENALTIES.map((each) => each * unit) : [penalty];

@@ -13,7 +13,8 @@ export interface SelectionOptions {
 
 export const selectionOptions = { groups: v.optional(list) };
 
-const POWERS = [1, 0.5, 0.25, 0.125];
+/** The first suits most tables of counts, so it is kept unless another is clearly better. */
+const POWERS = [0.25, 0.5, 1, 0.125];
 const FOLDS = 5;
 /** Further folds are skipped once this many rows have been held out. */
 const ENOUGH_HELD_OUT = 1000;
@@ -25,16 +26,21 @@ export interface Scored {
   loss: number;
 }
 
-/** Fits the kernel at each power that it allows, and keeps the fit of least loss. */
+/**
+ * Fits the kernel at each power that it allows, and keeps the fit of least loss. The first has a head start
+ * of about the standard error of a loss on this many rows, since on few rows the least loss is mostly luck.
+ */
 export function* bestPower<Fit extends Scored>(
   kernel: Kernel,
+  rowCount: number,
   fit: (kernel: Kernel) => Plan<Fit>,
 ): Plan<Fit> {
   if (kernel.power !== 'auto') return yield* fit(kernel);
   let best: Fit | undefined;
+  let bar = Infinity;
   for (const [k, power] of POWERS.entries()) {
     const next = yield* fit(Object.freeze({ ...kernel, power }));
-    if (!best || next.loss < GAIN * best.loss) best = next;
+    if (!best || next.loss < bar) [best, bar] = [next, next.loss * (best ? 1 : 1 - 1 / Math.sqrt(rowCount))];
     yield { stage: 'choosing the power', fraction: (k + 1) / POWERS.length };
   }
   return best as Fit;

@@ -15,6 +15,7 @@ export async function* readBiomHdf5(source: Source, { name }: ReadSettings): Asy
 }
 
 export async function parseBiomHdf5(bytes: Uint8Array, source: string): Promise<Sheet> {
+  if (!hasSoundHeaps(bytes)) throw damaged(new Error('its text is garbled'), source, 'HDF5');
   const hdf5 = await ready;
   hdf5.activate_throwing_error_handler();
   hdf5.FS.writeFile(PATH, bytes);
@@ -34,6 +35,28 @@ export async function parseBiomHdf5(bytes: Uint8Array, source: string): Promise<
     file?.close();
     hdf5.FS.unlink(PATH);
   }
+}
+
+/** "GCOL", version 1: the start of a global heap, where HDF5 keeps text. */
+const HEAP = 0x014c4f4347n;
+
+/** Whether the objects of each heap lead to its end. The library loops for ever on one whose objects do not. */
+function hasSoundHeaps(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const sizeAt = (header: number) => Number(view.getBigUint64(header + 8, true));
+  for (let start = bytes.indexOf(0x47); start >= 0; start = bytes.indexOf(0x47, start + 1)) {
+    if (start + 16 > bytes.length || view.getBigUint64(start, true) !== HEAP) continue;
+    const end = start + sizeAt(start);
+    if (end > bytes.length) return false;
+    for (start += 16; start + 16 <= end; ) {
+      // Object 0 is the free space, whose size includes its header.
+      const step = view.getUint16(start, true) ? 16 + 8 * Math.ceil(sizeAt(start) / 8) : sizeAt(start);
+      if (step < 16 || start + step > end) return false;
+      start += step;
+    }
+    start--;
+  }
+  return true;
 }
 
 function readTable(file: File, source: string): Sheet {

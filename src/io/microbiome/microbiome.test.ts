@@ -205,6 +205,12 @@ describe('damaged BIOM files', () => {
     await fc.assert(property, { numRuns: 150 });
   });
 
+  it('refuses HDF5 whose heap of text leads nowhere', async () => {
+    const bytes = await biomHdf5();
+    const heap = Buffer.from(bytes).indexOf('GCOL');
+    expect(await refusal(bytes.fill(0, heap + 16, heap + 32))).toMatch(/damaged/);
+  });
+
   it('refuses a table past the limit before it allocates', async () => {
     const axis = Array.from({ length: 30_000 }, (_, id) => ({ id }));
     const document = { ...biomJson(), rows: axis, columns: axis, shape: [30_000, 30_000], data: [] };

@@ -50,15 +50,18 @@ describe('gram', () => {
     expect(gram(rows, { against: rows })).toEqual(matrix);
   });
 
-  it.each([0, 0.5, 0.95])('gives a row the same bits in a large batch as alone, with %s of zeros', (zeros) => {
-    const [rows, kernel] = [sparseRows(830, 150, zeros), rbf({ gamma: 0.01 })];
-    const matrix = gram(rows, { kernel });
-    for (const row of [0, 767, 829]) {
-      const [alone] = gram([rows[row]], { kernel, against: rows }).toRows();
-      expect(alone).toEqual([...matrix.column(row)]);
-      expectClose(alone, directGram([rows[row]], kernel, rows), { relative: 1e-13 });
-    }
-  });
+  it.each([0, 0.5, 0.95])(
+    'gives a row the same bits in a large batch as alone, with %s of zeros',
+    (zeros) => {
+      const [rows, kernel] = [sparseRows(830, 150, zeros), rbf({ gamma: 0.01 })];
+      const matrix = gram(rows, { kernel });
+      for (const row of [0, 767, 829]) {
+        const [alone] = gram([rows[row]], { kernel, against: rows }).toRows();
+        expect(alone).toEqual([...matrix.column(row)]);
+        expectClose(alone, directGram([rows[row]], kernel, rows), { relative: 1e-13 });
+      }
+    },
+  );
 
   it('decays to full precision, down to the least number', () => {
     const distances = Float64Array.from({ length: 3000 }, (_, k) => k * 0.2507);

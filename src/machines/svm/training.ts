@@ -70,7 +70,7 @@ export function* planTraining<Score extends Scored>(
     const message = `The exact solver takes at most ${MAX_EXACT_ROWS} rows, but got ${table.rowCount}. ${USE_RANK}`;
     throw new KernelkitError('limit-exceeded', message);
   }
-  return yield* bestPower(settings.kernel, function* (kernel) {
+  return yield* bestPower(settings.kernel, table.rowCount, function* (kernel) {
     const space = fitSpace(table, kernel);
     const withSolver = rank
       ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
