@@ -134,8 +134,10 @@ export function gridsOf(context: CurveContext, curves: readonly Fitted[]): Float
     const extent: Interval = trim ? [Math.max(span[0], given[0]), Math.min(span[1], given[1])] : given;
     if (!(extent[0] < extent[1])) return Float64Array.from(extent[0] === extent[1] ? [extent[0]] : []);
     const narrowest = Math.min(...models.map(({ bandwidth }) => bandwidth));
-    if (size) context.warn(...coarseWarnings(extent, size, narrowest, `grid of ${show(axis.name)}`));
-    return axis.rounded(size ? evenPoints(extent, size) : pointsAlong(models, extent));
+    const check = (count: number) =>
+      context.warn(...coarseWarnings(extent, count, narrowest, `grid of ${show(axis.name)}`));
+    if (size) check(size);
+    return axis.rounded(size ? evenPoints(extent, size) : pointsAlong(models, extent, check));
   };
   const grids = new Map<Axis, Float64Array>();
   return curves.map(({ model, axis }) => {

@@ -30,9 +30,14 @@ export function spanOf(models: readonly CurveModel[]): Interval {
 
 /**
  * Ascending points through which straight lines follow each of some curves. They are equally spaced if a few
- * thousand will do. Otherwise, as with a far outlier or a long tail, they gather near the data.
+ * thousand will do. Otherwise, as with a far outlier or a long tail, they gather near the data. If
+ * even that takes too many, they are equally spaced, and `onCoarse` is told how many there are.
  */
-export function pointsAlong(models: readonly CurveModel[], extent: Interval): Float64Array {
+export function pointsAlong(
+  models: readonly CurveModel[],
+  extent: Interval,
+  onCoarse?: (size: number) => void,
+): Float64Array {
   const [low, high] = extent;
   if (low === high) return Float64Array.of(low);
   const needed = (model: CurveModel) => Math.ceil((PER_BANDWIDTH * (high - low)) / model.bandwidth) + 1;
@@ -43,11 +48,11 @@ export function pointsAlong(models: readonly CurveModel[], extent: Interval): Fl
     const { bandwidth, kernel } = model;
     const values = model.kind === 'density' ? model.toState().values : model.toState().x;
     const reach = kernelReach(kernel, 1e-14);
-    const near = values.filter(
-      (value) => value > low - reach * bandwidth && value < high + reach * bandwidth,
-    );
-    const more = pointsNearData({ values: near, bandwidth, bounds: extent }, PER_BANDWIDTH, reach);
-    if ((points.length + more.length) * models.length > MOST_POINTS) return evenPoints(extent, MOST_EVEN);
+    const more = pointsNearData({ values, bandwidth, bounds: extent }, PER_BANDWIDTH, reach);
+    if ((points.length + more.length) * models.length > MOST_POINTS) {
+      onCoarse?.(MOST_EVEN);
+      return evenPoints(extent, MOST_EVEN);
+    }
     for (const point of more) points.push(point);
   }
   return distinctSources(Float64Array.from(points), undefined).values;

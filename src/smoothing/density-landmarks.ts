@@ -18,6 +18,7 @@ export function pointsNearData(
     while (sorted[last + 1] - sorted[last] <= 2 * reach * bandwidth) last++;
     const from = Math.max(bounds[0], sorted[first] - reach * bandwidth);
     const to = Math.min(bounds[1], sorted[last] + reach * bandwidth);
+    if (from > to) continue;
     const steps = Math.ceil(((to - from) / bandwidth) * perBandwidth - 0.01);
     for (let step = 0; step < steps; step++) points.push(from + (to - from) * (step / steps));
     points.push(to);

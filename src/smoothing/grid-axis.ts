@@ -40,6 +40,6 @@ export function coarseWarnings(
   const gap = (high - low) / (size - 1) / bandwidth;
   if (gap <= 1 + 1e-9) return [];
   return [
-    `The ${axis} is coarse: its points are ${Number(gap.toPrecision(3))} bandwidths apart, so peaks can fall between them. Narrow the extent or raise the size.`,
+    `The ${axis} is coarse: its points are ${Number(gap.toPrecision(3))} bandwidths apart, so peaks can fall between them. Narrow option extent, or raise option size.`,
   ];
 }

@@ -1,5 +1,6 @@
 import { requireFinite, requireRows, toWeights } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
+import { KernelkitError, show } from '../core/errors.ts';
 import { deviationOf, type Extent, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 
@@ -36,6 +37,10 @@ export function toSamples(
   let ranges = columns.map(([name, column]) => {
     const found = extentOf(column);
     if (found.min === -Infinity || found.max === Infinity) requireFinite(column, name);
+    if (found.max - found.min === Infinity) {
+      const message = `Column ${show(name)} runs from ${found.min} to ${found.max}, too far to measure. Rescale it.`;
+      throw new KernelkitError('invalid-data', message, { column: name });
+    }
     return found;
   });
   let weights = given && toWeights(given as ArrayLike<number>, rowCount);
@@ -81,7 +86,12 @@ function scaleWeights(given: Float64Array | undefined, count: number, counts: bo
 export function describe(sample: Sample): Described {
   const { values, weights, size } = sample;
   const [lower, upper] = quantiles(values, [0.25, 0.75], weights, size);
-  return { ...sample, centre: lower + (upper - lower) / 2, deviation: deviationOfSample(sample), iqr: upper - lower };
+  return {
+    ...sample,
+    centre: lower + (upper - lower) / 2,
+    deviation: deviationOfSample(sample),
+    iqr: upper - lower,
+  };
 }
 
 /** The weighted standard deviation, with denominator size − 1. */

@@ -140,7 +140,7 @@ function chooseAxes({ flags }: CurveContext, sheet: Sheet): Field[] {
     fields.length === 1 ? `only ${show(fields[0].name)}` : showAll(fields.map(({ name }) => name));
   throw new KernelkitError(
     'invalid-option',
-    `A curve needs two columns, but there are ${found}. Name x with --columns and y with --target.`,
+    `A curve needs two columns, but got ${found}. Name x with --columns and y with --target.`,
   );
 }
 
