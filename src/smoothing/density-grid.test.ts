@@ -32,6 +32,22 @@ describe('densityGrid', () => {
     expect(densityGrid(x, { extent: [50, 60] }).density.some(Boolean)).toBe(false);
   });
 
+  it('skips missing values and refuses infinite ones when the bandwidth and the extent are given', () => {
+    const x = samples.normal(3000);
+    const [options, placing] = [{ bandwidth: 0.3 }, { extent: [-5, 5] }];
+    expectNearExact(x, options, placing);
+    expectNearExact(
+      x.map((value, row) => (row > 2000 ? Number.NaN : value)),
+      options,
+      placing,
+    );
+    expectRefusal(
+      () => densityGrid(x.with(9, Infinity), { ...options, ...placing }),
+      'invalid-data',
+      /Row 10/,
+    );
+  });
+
   it('is not inflated when it is coarse, and says that it is', () => {
     const grid = densityGrid([0, 1, 2, 3, 4, 1e6], { bandwidth: 1, extent: [2, 1e6] });
     expectClose(grid.density[0], 0.1651442771, { absolute: 1e-4 });

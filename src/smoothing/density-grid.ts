@@ -1,8 +1,16 @@
 import * as v from 'valibot';
 import type { Column, Data } from '../core/columns.ts';
-import { parseOptions, positive, whole } from '../core/options.ts';
+import { toNamedVector } from '../core/input.ts';
+import { parseOptions, positive, type Settings, whole } from '../core/options.ts';
+import type { Extent } from '../numeric/moments.ts';
 import { binLinear } from './binning.ts';
-import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
+import {
+  adjusted,
+  type DensityOptions,
+  densityOptions,
+  type Interval,
+  readDensity,
+} from './density-input.ts';
 import { chooseDirectly, DIRECT_RULES, type DirectRule } from './direct-rules.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
 import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
@@ -56,10 +64,9 @@ interface Sources {
  */
 export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
   const settings = parseOptions(gridOptions, options);
-  const { sample, bandwidth, warnings } = readDensity(x, settings, chooseDirectly);
-  const { size, bounds, extent = paddedExtent(sample.range, bandwidth, bounds) } = settings;
+  const { size, bounds } = settings;
   const table = tabulate(settings.kernel, 1e-6, TABLE_REFINEMENT);
-  const sources = binNear(sample, extent, size, bandwidth, table);
+  const { sources, count, extent, bandwidth, warnings } = readSources(x, settings, table);
   const step = (extent[1] - extent[0]) / (size - 1);
   const density = new Float64Array(size);
   for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
@@ -70,16 +77,47 @@ export function densityGrid(x: Column | Data, options: DensityGridOptions = {}):
   }
   const points = evenPoints(extent, size);
   for (let i = 0; i < size; i++) {
-    density[i] =
-      points[i] < bounds[0] || points[i] > bounds[1] ? 0 : density[i] / sample.values.length / bandwidth;
+    density[i] = points[i] < bounds[0] || points[i] > bounds[1] ? 0 : density[i] / count / bandwidth;
   }
   const coarse = coarseWarnings(extent, size, bandwidth);
   return { x: points, density, bandwidth, coarse: coarse.length > 0, warnings: [...warnings, ...coarse] };
 }
 
+/** Checks the values, settles the bandwidth and the extent, and bins. */
+function readSources(x: Column | Data, settings: Settings<typeof gridOptions>, table: KernelTable) {
+  const { size, bounds, extent: given, bandwidth: rule } = settings;
+  const column = toNamedVector(x, 'x');
+  const { values } = column;
+  let sources: Sources | undefined;
+  // With nothing left to choose, one pass will do: if every value lands in a bin, none is missing or infinite.
+  if (
+    given &&
+    typeof rule === 'number' &&
+    !settings.weights &&
+    bounds.every((bound) => !Number.isFinite(bound))
+  ) {
+    const bandwidth = adjusted(rule, settings.adjust);
+    const binned = binNear(
+      { values, weights: undefined, range: { min: -Infinity, max: Infinity } },
+      given,
+      size,
+      bandwidth,
+      table,
+    );
+    const total = binned.weights?.reduce((sum, mass) => sum + mass);
+    if (total && total > values.length - 0.5)
+      return { sources: binned, count: values.length, extent: given, bandwidth, warnings: [] };
+    if (total) sources = binned;
+  }
+  const { sample, bandwidth, warnings } = readDensity(column, settings, chooseDirectly);
+  const extent = given ?? paddedExtent(sample.range, bandwidth, bounds);
+  sources ??= binNear(sample, extent, size, bandwidth, table);
+  return { sources, count: sample.values.length, extent, bandwidth, warnings };
+}
+
 /** The values that reach the extent, in bins much finer than the bandwidth; or as they are, if that is less work. */
 function binNear(
-  sample: Sample,
+  sample: Pick<Sample, 'values' | 'weights'> & { range: Pick<Extent, 'min' | 'max'> },
   extent: Interval,
   size: number,
   bandwidth: number,

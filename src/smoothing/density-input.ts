@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import type { Column, Data } from '../core/columns.ts';
+import type { Column, ColumnSpec } from '../core/columns.ts';
 import { cellError } from '../core/errors.ts';
-import { toNamedVector } from '../core/input.ts';
 import { described, flag, list, optionError, positive, type Settings } from '../core/options.ts';
 import type { BandwidthRule } from './bandwidth.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
@@ -53,11 +52,10 @@ export const densityOptions = {
 
 /** Checks the values against the options, and settles the bandwidth. */
 export function readDensity<Rule extends string>(
-  x: Column | Data,
+  { values, columns }: { values: Float64Array; columns: ColumnSpec },
   settings: Settings<typeof densityOptions> & { bandwidth: number | Rule },
   choose: (sample: Sample, rule: number | Rule, kernel: SmoothingKernel) => Choice,
 ) {
-  const { values, columns } = toNamedVector(x, 'x');
   const [sample] = toSamples([[columns.names[0], values]], settings.weights, settings.counts);
   const [low, high] = settings.bounds;
   if (sample.range.min < low || sample.range.max > high)

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Column, ColumnSpec, Data } from '../core/columns.ts';
 import { cellError } from '../core/errors.ts';
-import { matchTable, specOf, toVector } from '../core/input.ts';
+import { matchTable, specOf, toNamedVector, toVector } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { described, nonNegative, parseOptions, seed, whole } from '../core/options.ts';
 import { createRandom } from '../core/random.ts';
@@ -36,7 +36,7 @@ const MOST_DRAWS = 2 ** 28;
  */
 export function fitDensity(x: Column | Data, options: DensityOptions = {}): DensityModel {
   const settings = parseOptions(fitOptions, options);
-  const { sample, ...choice } = readDensity(x, settings, chooseBandwidth);
+  const { sample, ...choice } = readDensity(toNamedVector(x, 'x'), settings, chooseBandwidth);
   const { kernel, bounds } = settings;
   return new DensityModel({
     values: sample.values.slice(),

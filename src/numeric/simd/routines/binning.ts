@@ -1,4 +1,4 @@
-import { F64s, getPair, getSplat, setF64 } from './shared/arrays';
+import { F64s, getSplat, setF64 } from './shared/arrays';
 
 /** Adding this to a small whole number leaves sixteen times that number in the low bits. */
 const TO_PAIR_ADDRESS: f64 = 281474976710656.0;
@@ -21,10 +21,10 @@ export function fillCells(values: F64s, weights: F64s, count: i32, grid: F64s, c
   const after = getSplat(grid, 3);
   const before = getSplat(grid, 4);
   const base = getSplat(grid, 5);
-  for (let i = 0; i < count; i += 2) {
-    const position = f64x2.mul(f64x2.sub(f64x2.sub(getPair(values, i), origin), start), perUnit);
+  for (let at: usize = 0, end = (count as usize) << 3; at < end; at += 16) {
+    const position = f64x2.mul(f64x2.sub(f64x2.sub(v128.load(values + at), origin), start), perUnit);
     const whole = f64x2.floor(position);
-    const weight = getPair(weights, i);
+    const weight = v128.load(weights + at);
     const across = f64x2.mul(f64x2.sub(position, whole), weight);
     const address = f64x2.add(f64x2.pmax(before, f64x2.pmin(after, whole)), base);
     addTo(i32x4.extract_lane(address, 0), f64x2.shuffle(weight, across, 0, 2));

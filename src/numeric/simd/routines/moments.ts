@@ -2,27 +2,35 @@ import { addLanes, F64s, getF64, getPair, getSplat, mulAdd, setF64 } from './sha
 
 // Each routine takes a multiple of four values.
 
+function countPresent(values: F64s, count: i32): i32 {
+  let present = i64x2.splat(0);
+  for (let i = 0; i < count; i += 2)
+    present = i64x2.sub(present, f64x2.eq(getPair(values, i), getPair(values, i)));
+  return (i64x2.extract_lane(present, 0) + i64x2.extract_lane(present, 1)) as i32;
+}
+
 /** Writes the least and greatest of the values, and how many are not NaN. */
 export function extent(values: F64s, count: i32, result: F64s): void {
   let lows = f64x2.splat(Infinity);
   let highs = f64x2.splat(-Infinity);
   let otherLows = lows;
   let otherHighs = highs;
-  let missing = i64x2.splat(0);
-  for (let i = 0; i < count; i += 4) {
-    const pair = getPair(values, i);
-    const other = getPair(values, i + 2);
+  // A sum is the cheapest sign that there is no NaN to count.
+  let sums = f64x2.splat(0);
+  for (let at = values, end = values + ((count as usize) << 3); at < end; at += 32) {
+    const pair = v128.load(at);
+    const other = v128.load(at, 16);
     lows = f64x2.pmin(lows, pair);
     highs = f64x2.pmax(highs, pair);
     otherLows = f64x2.pmin(otherLows, other);
     otherHighs = f64x2.pmax(otherHighs, other);
-    missing = i64x2.sub(missing, i64x2.add(f64x2.ne(pair, pair), f64x2.ne(other, other)));
+    sums = f64x2.add(sums, f64x2.add(pair, other));
   }
   lows = f64x2.pmin(lows, otherLows);
   highs = f64x2.pmax(highs, otherHighs);
   setF64(result, 0, min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1)));
   setF64(result, 1, max(f64x2.extract_lane(highs, 0), f64x2.extract_lane(highs, 1)));
-  setF64(result, 2, count - ((i64x2.extract_lane(missing, 0) + i64x2.extract_lane(missing, 1)) as i32));
+  setF64(result, 2, isNaN(addLanes(sums)) ? countPresent(values, count) : count);
 }
 
 /** (x − origin) × scale, or 0 for NaN. */
