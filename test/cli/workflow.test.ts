@@ -38,6 +38,15 @@ it('regresses on category codes, and matches them and their letter case in new r
   expect(stderr).toMatch(/Warning: .*"site".*none of the model's/);
 });
 
+it('takes spellings of a word as one class, but keeps genotypes apart', () => {
+  const genotype = a.map((_, row) => ['AA', 'Aa', 'aa'][row % 3]);
+  const typed = kind.map((label, row) => (row % 9 ? label : `${label.toUpperCase()}.`));
+  const dir = scratch({ 'a.csv': { a, genotype, kind: typed } });
+  const { json } = dir.run('classify a.csv --target kind --method discriminant --json');
+  expect(json.classes).toEqual(['high', 'low']);
+  expect(json.warnings).toEqual([expect.stringMatching(/"genotype".*kept apart/)]);
+});
+
 it('keeps groups whole, so that remembering a subject earns nothing', () => {
   const subject = a.map((_, row) => row % 20);
   const dir = scratch({

@@ -4,6 +4,7 @@ import { defineCommand } from '../command.ts';
 import { flag } from '../flags.ts';
 import { byClass, supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
+import { unifiedLabels } from '../supervised/spellings.ts';
 
 export default defineCommand({
   summary: 'Fit a classifier, and score it beside plainer ones',
@@ -30,7 +31,7 @@ export default defineCommand({
   flags: supervisedFlags,
   run: (context) =>
     runAssessment(context, {
-      target: (rows) => rows.labels(),
+      target: (rows) => unifiedLabels(context, rows, rows.target as string),
       plan: (data, labels, options) => planClassify(data, labels, options as ClassifyOptions),
     }),
 });

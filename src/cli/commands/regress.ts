@@ -45,6 +45,16 @@ export default defineCommand({
     runAssessment(context, {
       target: numericTarget,
       plan: (data, y, options) => planRegress(data, y, options as RegressOptions),
+      report(y, { validation }) {
+        const { loss, quantile = loss === 'quantile' ? 0.5 : undefined } = context.options;
+        if (!validation || quantile === undefined) return;
+        const predictions = validation.predictions as Float64Array;
+        const coverage = y.filter((value, row) => value <= predictions[row]).length / y.length;
+        context.report(
+          { coverage },
+          `Those scores judge a mean. As a ${quantile} quantile, the predictions cover ${coverage.toFixed(3)} of the held-out rows.`,
+        );
+      },
     }),
 });
 

@@ -6,7 +6,8 @@ import type { Assessment, AssessmentOptions } from '../../workflow/assess.ts';
 import { impliedGeometry } from '../machine-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
 import type { SupervisedContext } from './flags.ts';
-import { besideRows, featuresOf, matchFeatures, predictionColumns, takesGaps } from './predictions.ts';
+import { besideRows, matchFeatures, predictionColumns, takesGaps } from './predictions.ts';
+import { unifiedLabels } from './spellings.ts';
 import { chosenValues, scoreLines } from './summary.ts';
 import { readTrainingRows } from './training-rows.ts';
 
@@ -14,6 +15,8 @@ import { readTrainingRows } from './training-rows.ts';
 export interface Problem<Target> {
   target(rows: Selection): Target;
   plan(data: object, target: Target, options: AssessmentOptions): Plan<Assessment>;
+  /** Adds to the summary. */
+  report?(target: Target, assessment: Assessment): void;
 }
 
 /** Reads, fits, scores, writes and reports. */
@@ -25,7 +28,12 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   const implied = impliedGeometry(context.flags) ?? (context.options.compare ? 'radial' : undefined);
   const { rows, ...preparation } = await readTrainingRows(context, implied);
   context.report({ geometry: preparation.geometry });
-  const [features, target] = [featuresOf(rows, preparation.categories), problem.target(rows)];
+  const labelsOf = (name: string) => unifiedLabels(context, rows, name);
+  const features = {
+    ...rows.mixed,
+    ...Object.fromEntries(preparation.categories.map((name) => [name, labelsOf(name)])),
+  };
+  const target = problem.target(rows);
   const assessment = await context.run(
     problem.plan(features, target, {
       ...context.options,
@@ -34,7 +42,7 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
       power,
       zeros,
       scale: scaleOf(context.flags),
-      groups: group === undefined ? undefined : rows.labels(group),
+      groups: group === undefined ? undefined : labelsOf(group),
       coordinates: coordinates && Object.fromEntries(coordinates.map((name) => [name, rows.numbers(name)])),
     }),
   );
@@ -43,6 +51,7 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   await context.save(assessment.model);
   await context.plot((plots) => plots.plotAssessment(features, target, assessment, rows.target));
   report(context, rows, assessment);
+  problem.report?.(target, assessment);
   await context.write(table);
 }
 

@@ -3,7 +3,6 @@ import type { Field } from '../../io/field.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import { type Geometry, readSamples } from '../samples.ts';
-import { spellingWarnings } from '../spellings.ts';
 import type { SupervisedContext } from './flags.ts';
 
 export interface TrainingRows {
@@ -21,6 +20,8 @@ export async function readTrainingRows(
 ): Promise<TrainingRows> {
   const { target, group, coordinates = [], categories: codes = [] } = context.flags;
   const { sheet, parts, geometry } = await readSamples(context, [group, ...codes, ...coordinates], implied);
+  if (sheet.rowCount === 0)
+    throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
   const measured = new Set(parts);
   if (target === undefined) {
     const names = sheet.names.filter((name) => !measured.has(name));
@@ -37,7 +38,6 @@ export async function readTrainingRows(
     throw new KernelkitError('insufficient-data', `There is no column to predict ${show(target)} from.`);
   }
   const texts = [...chosen].filter((field) => field.type === 'text' || coded.has(field));
-  for (const field of [...texts, sheet.field(target)]) warnOfSpellings(context, field);
   const categories = texts.map(({ name }) => name);
   const choice = {
     columns: [...chosen].map(({ name }) => name),
@@ -87,8 +87,4 @@ function mostlyGappy(context: SupervisedContext, sheet: Sheet, choice: SelectOpt
     `Only ${whole} of ${usable} rows are complete, so gaps are filled with medians. To leave those rows out instead, pass impute: false.`,
   );
   return true;
-}
-
-function warnOfSpellings(context: SupervisedContext, field: Field): void {
-  if (field.type === 'text') context.warn(...spellingWarnings(field.name, field.texts()));
 }
