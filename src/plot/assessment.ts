@@ -118,8 +118,8 @@ function confusionPanel(actual: ArrayLike<Label>, predicted: readonly Label[]): 
   return {
     title: shown.length < classes.length ? `Rows of the ${shown.length} commonest classes` : 'Rows by class',
     marginLeft: 28 + 6 * longest,
-    marginBottom: slanted ? 34 + 4.5 * longest : 38,
-    x: { ...axis, label: 'predicted', tickRotate: slanted ? -45 : 0 },
+    marginBottom: slanted ? 34 + 5.3 * longest : 38,
+    x: { ...axis, label: 'predicted', tickRotate: slanted ? -60 : 0 },
     y: { ...axis, label: 'actual' },
     marks: [
       cell(cells, { x: 'x', y: 'y', fill: COLORS.blue, fillOpacity: { value: 'shade', scale: null } }),

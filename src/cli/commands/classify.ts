@@ -2,9 +2,9 @@ import { type ClassifyOptions, planClassify } from '../../workflow/assess.ts';
 import { CLASSIFIERS, type ClassifierName } from '../../workflow/methods.ts';
 import { defineCommand } from '../command.ts';
 import { flag } from '../flags.ts';
+import { unifiedLabels } from '../spellings.ts';
 import { byClass, supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
-import { unifiedLabels } from '../supervised/spellings.ts';
 
 export default defineCommand({
   summary: 'Fit a classifier, and score it beside plainer ones',

@@ -6,7 +6,7 @@ import type { Columns, Sheet } from '../../io/sheet.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { isEncoder } from '../../workflow/frame.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
-import { knownSpelling } from './spellings.ts';
+import { knownSpelling } from '../spellings.ts';
 
 /** Whether a pipeline takes rows that miss a value. */
 export function takesGaps({ steps }: PipelineModel): boolean {

@@ -5,9 +5,9 @@ import type { Sheet } from '../../io/sheet.ts';
 import type { Assessment, AssessmentOptions } from '../../workflow/assess.ts';
 import { impliedGeometry } from '../machine-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
+import { unifiedLabels } from '../spellings.ts';
 import type { SupervisedContext } from './flags.ts';
 import { besideRows, matchFeatures, predictionColumns, takesGaps } from './predictions.ts';
-import { unifiedLabels } from './spellings.ts';
 import { chosenValues, scoreLines } from './summary.ts';
 import { readTrainingRows } from './training-rows.ts';
 
