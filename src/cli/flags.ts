@@ -73,13 +73,22 @@ export const shared = {
   exclude: flag.names('columns to leave alone'),
   target: flag.text('NAME', 'the column to predict'),
   model: flag.outputFile('save the fit, for `kernelkit apply`'),
-  plot: flag.outputFile('draw the result', 'FILE.svg'),
+  plot: {
+    ...flag.outputFile('draw the result', 'FILE.svg'),
+    parse(path: string) {
+      if (/\.(?:png|jpe?g|pdf)$/i.test(path)) throw new Error('the name of an SVG file');
+      return path;
+    },
+  },
   seed: flag.number('seed of the random numbers (default: 0)', 'N'),
 };
 
 /** Flags that settle how a file is read. They are `ReadOptions`. */
 export const readingFlags = {
-  delimiter: flag.text('CHARACTER', 'what separates cells: a character, tab or space'),
+  delimiter: {
+    ...flag.text('CHARACTER', 'what separates cells: a character, tab or space'),
+    parse: (text: string) => text.replace('\\t', 'tab'),
+  },
   decimal: {
     ...flag.text('point|comma', 'the decimal mark'),
     parse: (text: string) => (text === '.' ? 'point' : text === ',' ? 'comma' : text) as 'point' | 'comma',

@@ -4,7 +4,7 @@ import type { Cell, Cells } from './cells.ts';
 import { type DateOrder, dependsOnOrder, parseDate } from './dates.ts';
 import { isMissingText, parseNumber } from './spelling.ts';
 import type { Storage } from './storage.ts';
-import { allNumeric, sortOf, type Tally } from './survey.ts';
+import { allNumeric, REMEMBERED, sortOf, type Tally } from './survey.ts';
 
 /**
  * What a column holds, by most of its cells. An `'identifier'` may be written in digits but measures
@@ -61,6 +61,7 @@ export class Field {
   readonly made: FieldParts['made'];
   /** @internal */
   readonly settled: Tally | undefined;
+  #texts: (string | null)[] | undefined;
 
   /** @internal */
   constructor(parts: FieldParts) {
@@ -114,12 +115,8 @@ export class Field {
 
   /** The cells as trimmed text, with `null` for the missing. */
   texts(): (string | null)[] {
-    const texts: (string | null)[] = [];
-    for (let row = 0; row < this.cells.length; row++) {
-      const text = cellText(this.cell(row)).trim().normalize();
-      texts.push(isMissingText(text, this.cells.spelling) ? null : text);
-    }
-    return texts;
+    this.#texts ??= tidyTexts(this.cells);
+    return [...this.#texts];
   }
 
   /** @internal */
@@ -181,6 +178,22 @@ export class Field {
     const subject = `Column ${show(this.name)} on ${this.place(row)} is ${show(cellText(this.cell(row)))}`;
     return new KernelkitError('invalid-file', `${subject}, ${complaint}`, { row, column: this.name });
   }
+}
+
+function tidyTexts(cells: Cells): (string | null)[] {
+  const tidied = new Map<Cell, string | null>();
+  const texts: (string | null)[] = [];
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells.at(row);
+    let text = tidied.get(cell);
+    if (text === undefined) {
+      text = cellText(cell).trim().normalize();
+      if (isMissingText(text, cells.spelling)) text = null;
+      if (tidied.size < REMEMBERED) tidied.set(cell, text);
+    }
+    texts.push(text);
+  }
+  return texts;
 }
 
 /** A cell as text. A missing one is empty, and a date at midnight has no time. */

@@ -1,5 +1,5 @@
 import { show } from '../core/errors.ts';
-import { isBlank, type Row } from './header.ts';
+import { isBlank, type Row } from './row.ts';
 import { looksNumeric } from './spelling.ts';
 
 /** The footer is looked for in this many rows. */

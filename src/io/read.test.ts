@@ -62,6 +62,17 @@ describe('the header', () => {
     expect((await readSheet('400,410,420\n1,5,3\n', { header: false })).rowCount).toBe(2);
   });
 
+  it('is not mistaken for a title above a faulty first row', async () => {
+    for (const text of [
+      ',x,k\nr1,oops,a\nr2,1,a\nr3,2,b\nr4,3,b\n',
+      'x,y\n\noops,1\n2,3\n4,5\n6,8\n',
+      'x,y\noops,oops\n2,3\n4,5\n6,8\n',
+    ]) {
+      await expectRejection(numbersOf(text), /"x" on line .* "oops"/);
+    }
+    await expectRejection(readSheet('a,b\n1,2,3\n'), /Line 2 .* 3 cells/);
+  });
+
   it('is matched in any letter case, and cannot repeat a name', async () => {
     expect((await readSheet(CLEAN)).field(' PH').name).toBe('pH');
     await expectRejection(readSheet('a,a\n1,2\n'), /Two columns/);

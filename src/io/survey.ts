@@ -72,7 +72,7 @@ export function glance(
 }
 
 /** A column of text mostly repeats a few words, so this many verdicts are remembered. */
-const REMEMBERED = 1000;
+export const REMEMBERED = 1000;
 
 const isFraction = (value: number) => Math.floor(value) < value || Math.abs(value) >= 2 ** 63;
 

@@ -1,6 +1,7 @@
-import { findHeader, type Header, isBlank, isComment, type Row, SAMPLE_ROWS, usualWidth } from '../header.ts';
+import { findHeader, type Header, SAMPLE_ROWS } from '../header.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { isBlank, isComment, type Row, usualWidth } from '../row.ts';
 import { detectDecimal, looksNumeric, type Spelling } from '../spelling.ts';
 import { splitRows } from './rows.ts';
 
