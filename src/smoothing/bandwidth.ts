@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { positive } from '../core/options.ts';
-import { leastSquaresScorer, likelihoodScorer } from './cross-validation.ts';
-import { chooseDirectly, DIRECT_RULES, inSpreads } from './direct-rules.ts';
 import { histogramScaleBandwidth } from './histogram-scale.ts';
 import type { SmoothingKernel } from './kernels.ts';
-import { applyPairRule } from './pair-rule.ts';
+import { leastSquaresScorer, likelihoodScorer } from './rules/cross-validation.ts';
+import { chooseDirectly, DIRECT_RULES, inSpreads } from './rules/direct.ts';
+import { applyPairRule } from './rules/pair-rule.ts';
+import { type Choice, chosen, searchBandwidth } from './rules/search.ts';
 import { type Sample, spreadOf } from './sample.ts';
-import { type Choice, chosen, searchBandwidth } from './search.ts';
 
 export const BANDWIDTH_RULES = [
   ...DIRECT_RULES,

@@ -4,10 +4,10 @@ import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { described, parseOptions, whole } from '../core/options.ts';
 import { type BandwidthRule, bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
+import { surface } from './density/surface.ts';
 import { adjusted, type DensityOptions, densityOptions, type Interval } from './density-input.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
 import { toSamples } from './sample.ts';
-import { surface } from './surface.ts';
 
 /** One setting for both axes, or one for x and one for y. */
 type PerAxis<Setting> = Setting | readonly [x: Setting, y: Setting];

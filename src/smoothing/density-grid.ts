@@ -4,6 +4,7 @@ import { toNamedVector } from '../core/input.ts';
 import { parseOptions, positive, type Settings, whole } from '../core/options.ts';
 import type { Extent } from '../numeric/moments.ts';
 import { binLinear } from './binning.ts';
+import { mirrorsOf } from './density/reflection.ts';
 import {
   adjusted,
   type DensityOptions,
@@ -11,10 +12,9 @@ import {
   type Interval,
   readDensity,
 } from './density-input.ts';
-import { chooseDirectly, DIRECT_RULES, type DirectRule } from './direct-rules.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
 import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
-import { mirrorsOf } from './reflection.ts';
+import { chooseDirectly, DIRECT_RULES, type DirectRule } from './rules/direct.ts';
 import type { Sample } from './sample.ts';
 
 export interface DensityGridOptions extends DensityOptions {

@@ -4,8 +4,8 @@ import { cellError } from '../core/errors.ts';
 import { described, flag, list, optionError, positive, type Settings } from '../core/options.ts';
 import type { BandwidthRule } from './bandwidth.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
+import type { Choice } from './rules/search.ts';
 import { type Sample, toSamples } from './sample.ts';
-import type { Choice } from './search.ts';
 
 export interface DensityOptions {
   /** The kernel's standard deviation in data units, or a rule that chooses it. `'sheather-jones'` by default. */

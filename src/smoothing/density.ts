@@ -7,13 +7,13 @@ import { described, nonNegative, parseOptions, seed, whole } from '../core/optio
 import { createRandom } from '../core/random.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
-import { DensityCurve, type DensityState } from './density-curve.ts';
-import { drawFrom } from './density-draws.ts';
+import { DensityCurve, type DensityState } from './density/curve.ts';
+import { drawFrom } from './density/draws.ts';
+import { locateTurn, prominentTurns, type Turn, turnsOf } from './density/landmarks.ts';
+import { quantileFunction } from './density/quantiles.ts';
 import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
-import { locateTurn, prominentTurns, type Turn, turnsOf } from './density-landmarks.ts';
-import { quantileFunction } from './density-quantiles.ts';
 import type { SmoothingKernel } from './kernels.ts';
-import type { Provenance } from './search.ts';
+import type { Provenance } from './rules/search.ts';
 
 export interface ModeOptions {
   /** How far a mode must stand above the dips beside it, as a share of the highest peak. 0, the default, keeps all. */

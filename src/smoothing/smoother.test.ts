@@ -6,9 +6,9 @@ import { createRandom } from '../core/random.ts';
 import { minimise } from '../numeric/brent.ts';
 import { evenPoints } from './grid-axis.ts';
 import { polyExp } from './kernels.ts';
+import { SMOOTHER_RULES } from './smoother/bandwidth.ts';
+import { MOMENTS } from './smoother/curve.ts';
 import { fitSmoother } from './smoother.ts';
-import { SMOOTHER_RULES } from './smoother-bandwidth.ts';
-import { MOMENTS } from './smoother-curve.ts';
 import { prepareSums } from './sums/index.ts';
 
 function noisy(count, curve = Math.sin, noise = 0.3, seed = 1) {

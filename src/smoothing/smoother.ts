@@ -9,11 +9,11 @@ import { normalQuantile } from '../numeric/normal.ts';
 import { argsort } from '../numeric/sort.ts';
 import { adjusted } from './density-input.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
+import { chosen, type Provenance } from './rules/search.ts';
 import { toSamples } from './sample.ts';
-import { chosen, type Provenance } from './search.ts';
-import { SmootherError } from './smoother-band.ts';
-import { chooseSmootherBandwidth, SMOOTHER_RULES, type SmootherRule } from './smoother-bandwidth.ts';
-import { ScaledPoints, SmootherCurve, type SmootherState } from './smoother-curve.ts';
+import { SmootherError } from './smoother/band.ts';
+import { chooseSmootherBandwidth, SMOOTHER_RULES, type SmootherRule } from './smoother/bandwidth.ts';
+import { ScaledPoints, SmootherCurve, type SmootherState } from './smoother/curve.ts';
 
 export interface SmootherOptions {
   /** 1 (the default) fits a line about each point; 0 takes the local mean, as Nadaraya and Watson do. */

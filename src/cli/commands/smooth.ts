@@ -4,8 +4,8 @@ import { chooseFields } from '../../io/choose.ts';
 import type { Field } from '../../io/field.ts';
 import type { Selection } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
+import type { SmootherRule } from '../../smoothing/smoother/bandwidth.ts';
 import { type Band, type BandOptions, fitSmoother, type SmootherModel } from '../../smoothing/smoother.ts';
-import type { SmootherRule } from '../../smoothing/smoother-bandwidth.ts';
 import { Axis } from '../axis.ts';
 import { defineCommand } from '../command.ts';
 import {

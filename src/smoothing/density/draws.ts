@@ -1,9 +1,9 @@
-import type { Random } from '../core/random.ts';
-import { Locator } from '../numeric/locator.ts';
-import type { DensityState } from './density-curve.ts';
-import { poissonForm, type SmoothingKernel } from './kernels.ts';
+import type { Random } from '../../core/random.ts';
+import { Locator } from '../../numeric/locator.ts';
+import { poissonForm, type SmoothingKernel } from '../kernels.ts';
+import { runningTotals } from '../sums/distinct.ts';
+import type { DensityState } from './curve.ts';
 import { fold } from './reflection.ts';
-import { runningTotals } from './sums/distinct.ts';
 
 /** Draws from a density estimate: a value, plus a draw from the kernel, folded into the bounds. */
 export function drawFrom(state: DensityState, count: number, random: Random): Float64Array {

@@ -1,9 +1,9 @@
-import { loadBlock } from '../numeric/simd/blocks.ts';
-import { addPatches, addRows, cubicTaps, gaussianTaps } from '../numeric/simd/generated/surface.ts';
-import { copyOf, f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
-import type { Interval } from './density-input.ts';
-import { kernelFunction } from './kernels.ts';
-import type { Sample } from './sample.ts';
+import { loadBlock } from '../../numeric/simd/blocks.ts';
+import { addPatches, addRows, cubicTaps, gaussianTaps } from '../../numeric/simd/generated/surface.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import type { Interval } from '../density-input.ts';
+import { kernelFunction } from '../kernels.ts';
+import type { Sample } from '../sample.ts';
 
 /** The values along one axis, and the points wanted there. */
 export interface Axis {

@@ -1,9 +1,9 @@
-import { Locator } from '../numeric/locator.ts';
-import { extentOf } from '../numeric/moments.ts';
-import { kernelFunction, type SmoothingKernel } from './kernels.ts';
+import { Locator } from '../../numeric/locator.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
+import { prepareSums, type Sums } from '../sums/index.ts';
 import { LocalLine } from './local-line.ts';
 import { type Noise, noiseOf } from './noise.ts';
-import { prepareSums, type Sums } from './sums/index.ts';
 
 /** All that defines a smoother. `x` ascends, and the weights' mean is 1. */
 export interface SmootherState {

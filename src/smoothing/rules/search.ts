@@ -1,5 +1,5 @@
-import type { ColumnSpec } from '../core/columns.ts';
-import { minimise } from '../numeric/brent.ts';
+import type { ColumnSpec } from '../../core/columns.ts';
+import { minimise } from '../../numeric/brent.ts';
 
 /** A bandwidth, and what its user should know about it. */
 export interface Choice {

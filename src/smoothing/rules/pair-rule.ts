@@ -1,7 +1,7 @@
-import { scatteredRows, sequence } from '../core/random.ts';
-import { findRoot } from '../numeric/brent.ts';
+import { scatteredRows, sequence } from '../../core/random.ts';
+import { findRoot } from '../../numeric/brent.ts';
+import { type Described, type Sample, spreadOf } from '../sample.ts';
 import { type PairSum, pairSums } from './pair-sums.ts';
-import { type Described, type Sample, spreadOf } from './sample.ts';
 import { type Choice, chosen } from './search.ts';
 
 /** Rows that the chance of a tie is estimated from. */

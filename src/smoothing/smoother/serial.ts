@@ -1,7 +1,7 @@
 // In a time series neighbouring errors are alike. Methods that assume otherwise take them for the curve.
-import { scatteredRows, sequence } from '../core/random.ts';
-import { median } from '../numeric/quantile.ts';
-import { FIELDS, MASS, mergePoints, type SortedPoints, X, Y } from './runs.ts';
+import { scatteredRows, sequence } from '../../core/random.ts';
+import { median } from '../../numeric/quantile.ts';
+import { FIELDS, MASS, mergePoints, type SortedPoints, X, Y } from '../runs.ts';
 
 const LEAST_POINTS = 60;
 const MOST_COMPARED = 20_000;

@@ -1,8 +1,8 @@
-import { tabulate } from './kernel-table.ts';
-import { kernelFunction, type SmoothingKernel } from './kernels.ts';
+import { tabulate } from '../kernel-table.ts';
+import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
+import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from '../runs.ts';
+import type { ScaledPoints } from './curve.ts';
 import { LocalLine } from './local-line.ts';
-import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from './runs.ts';
-import type { ScaledPoints } from './smoother-curve.ts';
 
 /** Local fits to runs of merged points, at the runs themselves. */
 export class RunFitter {

@@ -1,10 +1,10 @@
-import { gather } from '../core/table.ts';
-import { argsort } from '../numeric/sort.ts';
-import { tabulate } from './kernel-table.ts';
-import { kernelFunction, poissonForm, type SmoothingKernel } from './kernels.ts';
+import { gather } from '../../core/table.ts';
+import { argsort } from '../../numeric/sort.ts';
+import { tabulate } from '../kernel-table.ts';
+import { kernelFunction, poissonForm, type SmoothingKernel } from '../kernels.ts';
+import { FIELDS, MASS, ONE, runsFor, sumAround, X } from '../runs.ts';
+import { type Described, spreadOf } from '../sample.ts';
 import type { PairSum } from './pair-sums.ts';
-import { FIELDS, MASS, ONE, runsFor, sumAround, X } from './runs.ts';
-import { type Described, spreadOf } from './sample.ts';
 import type { Search } from './search.ts';
 
 // Scores for a density's bandwidth, which is in spreads here.

@@ -1,10 +1,10 @@
-import { median } from '../numeric/quantile.ts';
-import type { SmoothingKernel } from './kernels.ts';
+import { median } from '../../numeric/quantile.ts';
+import type { SmoothingKernel } from '../kernels.ts';
+import { type Choice, chosen, constantChoice, searchBandwidth } from '../rules/search.ts';
+import { FIELDS, MASS, X } from '../runs.ts';
+import { ScaledPoints } from './curve.ts';
 import { RunFitter } from './run-fitter.ts';
-import { FIELDS, MASS, X } from './runs.ts';
-import { type Choice, chosen, constantChoice, searchBandwidth } from './search.ts';
 import { blockMeans, wanders } from './serial.ts';
-import { ScaledPoints } from './smoother-curve.ts';
 
 export const SMOOTHER_RULES = ['leave-one-out', 'plug-in'] as const;
 

@@ -1,7 +1,7 @@
-import { kernelFunction, poissonForm, type SmoothingKernel } from './kernels.ts';
+import { kernelFunction, poissonForm, type SmoothingKernel } from '../kernels.ts';
+import { prepareSums, type Sums } from '../sums/index.ts';
+import { MOMENTS, REACH, SmootherCurve, type SmootherState } from './curve.ts';
 import { varianceInflation } from './serial.ts';
-import { MOMENTS, REACH, SmootherCurve, type SmootherState } from './smoother-curve.ts';
-import { prepareSums, type Sums } from './sums/index.ts';
 
 /** The error of a smoother's curve, which its confidence bands are drawn from. */
 export class SmootherError {

@@ -1,7 +1,7 @@
-import { findRoot } from '../numeric/brent.ts';
-import type { DensityCurve, DensityState } from './density-curve.ts';
-import { hasCorner } from './kernels.ts';
-import { distinctSources } from './sums/distinct.ts';
+import { findRoot } from '../../numeric/brent.ts';
+import { hasCorner } from '../kernels.ts';
+import { distinctSources } from '../sums/distinct.ts';
+import type { DensityCurve, DensityState } from './curve.ts';
 
 /** A log slope per bandwidth below this is rounding, on a flat stretch of the curve. */
 const FLAT = 1e-9;

@@ -1,7 +1,7 @@
-import type { Interval } from './density-input.ts';
-import { kernelReach, type SmoothingKernel } from './kernels.ts';
+import type { Interval } from '../density-input.ts';
+import { kernelReach, type SmoothingKernel } from '../kernels.ts';
+import { prepareSums, type Sums, type Term, VALUE } from '../sums/index.ts';
 import { type Mirror, mirrorsOf, reflect } from './reflection.ts';
-import { prepareSums, type Sums, type Term, VALUE } from './sums/index.ts';
 
 /** All that defines a density estimate. */
 export interface DensityState {

@@ -1,7 +1,7 @@
-import { KernelkitError } from '../core/errors.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { type Described, describe, type Sample, spreadOf } from '../sample.ts';
 import { applyPairRule } from './pair-rule.ts';
 import { improvedSheatherJones, sheatherJones, solve } from './plug-in.ts';
-import { type Described, describe, type Sample, spreadOf } from './sample.ts';
 import { type Choice, chosen, constantChoice } from './search.ts';
 
 /** The rules that need no search. They are all that `densityGrid` takes, which keeps it quick and small. */

@@ -1,4 +1,4 @@
-import { findRoot } from '../numeric/brent.ts';
+import { findRoot } from '../../numeric/brent.ts';
 import type { PairSum } from './pair-sums.ts';
 
 /** Gives the bandwidth that is best if the pilot estimates suit the one given. Lengths are in spreads. */
