@@ -61,8 +61,11 @@ export function fitDigests(
     else requireRange(max - min, name);
     for (const fit of fits) fit.bandwidths[j] = bandwidthOf(digest, fit.alphas[j], fit.spread);
     // The narrowest goes first, since its cells serve all the others.
-    for (const fit of fits.toSorted((a, b) => a.bandwidths[j] - b.bandwidths[j])) {
-      fit.shapes[j] = min < max ? fitCurve(digest, fit.bandwidths[j], fit.kernel) : count ? min : Number.NaN;
+    const ordered = fits.toSorted((a, b) => a.bandwidths[j] - b.bandwidths[j]);
+    for (const [i, { bandwidths, kernel, shapes }] of ordered.entries()) {
+      const last = ordered[i - 1];
+      if (last?.bandwidths[j] === bandwidths[j] && last.kernel === kernel) shapes[j] = last.shapes[j];
+      else shapes[j] = min < max ? fitCurve(digest, bandwidths[j], kernel) : count ? min : Number.NaN;
     }
   }
   return fits.map((fit) => new KdiModel({ ...fit, columns, warnings }));
