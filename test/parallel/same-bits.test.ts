@@ -26,10 +26,20 @@ it.each([
   ['regress', [data, y, { terms: 1, groups: site }]],
   ['fitMeanShift', [{ b: data.b, y }, { bandwidth: 0.5 }]],
   ['fitKernelPca', [data, {}]],
+  ['hsicTest', [data, y, { permutations: 199, blocks: site }]],
   ['mmdTest', [data, site, { permutations: 199 }]],
 ])('%s gives the same bits on two threads as on one', async (name, args) => {
   expect(plain(await pool[name](...args))).toEqual(plain(library[name](...args)));
 });
+
+it('gives the same bits for a Gram matrix that is long enough to share', async () => {
+  const wide = new library.Table(Array.from({ length: 3000 }, (_, j) => samples.sorted(1700, j)));
+  const stages = new Set();
+  const shared = await pool.gram(wide, { onProgress: ({ stage }) => stages.add(stage) });
+  expect([...stages]).toEqual(['kernel matrix']);
+  const rows = wide.take([0, 777, 1699]);
+  expect(shared.take([0, 777, 1699])).toEqual(library.gram(rows, { against: wide }));
+}, 60_000);
 
 it("passes on a worker's refusal with its code and the caller's row", async () => {
   const spoilt = { a: data.a.with(61, Infinity), b: data.b };

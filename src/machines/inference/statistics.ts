@@ -1,6 +1,5 @@
 // The two test statistics, each for many arrangements of the rows at once.
-import { sequence } from '../../core/random.ts';
-import { addWithinGroups, pairedSum } from '../../numeric/simd/generated/permutations.ts';
+import { addPaired, addWithinGroups } from '../../numeric/simd/generated/permutations.ts';
 import { copyOf, createWorkspace, f64s, i32s } from '../../numeric/simd/workspace.ts';
 
 /** A U-centred Gram matrix, and either each row's group or a second Gram matrix. */
@@ -89,14 +88,20 @@ function discrepancy(centred: Float64Array, groups: Int32Array): Statistic {
 /** The unbiased HSIC. It is enough that one of the two matrices is U-centred. */
 function dependence(variables: { matrix: Float64Array; other: Float64Array }): Statistic {
   const size = Math.sqrt(variables.matrix.length);
-  const { matrix, other, sources } = createWorkspace({
+  const { matrix, other, sources, order, sums } = createWorkspace({
     matrix: copyOf(variables.matrix),
     other: copyOf(variables.other),
-    sources: i32s(size),
+    sources: i32s(BATCH * size),
+    order: i32s(BATCH * size),
+    sums: f64s(BATCH),
   });
-  return (count, next) =>
-    Float64Array.from(sequence(count), () => {
-      next(sources);
-      return (2 * pairedSum(matrix, other, size, sources)) / (size * (size - 3));
-    });
+  return (count, next) => {
+    for (let a = 0; a < count; a++) next(sources.subarray(a * size, (a + 1) * size));
+    const starts = new Int32Array(size + 1);
+    for (let place = 0; place < count * size; place++) starts[sources[place] + 1]++;
+    for (let row = 0; row < size; row++) starts[row + 1] += starts[row];
+    for (let place = 0; place < count * size; place++) order[starts[sources[place]]++] = place;
+    addPaired(sums.fill(0), matrix, other, size, sources, order, count * size);
+    return sums.slice(0, count).map((sum) => (2 * sum) / (size * (size - 3)));
+  };
 }

@@ -8,7 +8,7 @@ import { sweepCoordinates } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type FeatureMap, toKernelFunction, visitFeatures } from '../gram/nystrom.ts';
 import { LANES } from '../gram/panels.ts';
-import { type DualProblem, type DualSolution, type SolverLoan, unitOf } from './dual.ts';
+import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
 
 const MOST_FEATURE_BYTES = 3e9;
 /** The work allowed, in sweeps over every variable. */
@@ -47,7 +47,7 @@ export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
       return job({
         basis: map,
         unit,
-        solve: (problem, cost, tolerance, start) => ascend(arrays, problem, cost, tolerance, start),
+        solve: (problem, cost, effort, start) => ascend(arrays, problem, cost, effort, start),
         toFunction: (_, { memory }) =>
           toKernelFunction(map, memory, memory[map.width] * constant - dot(means, memory)),
       });
@@ -81,7 +81,7 @@ function ascend(
   { features, lengths, weights, variables, order }: Arrays,
   { rows, targets, bounds, watched }: DualProblem,
   cost: number,
-  tolerance: number,
+  { tolerance, patience }: Effort,
   start?: DualSolution,
 ): DualSolution {
   const [size, width] = [rows.length, weights.length - 1];
@@ -95,7 +95,7 @@ function ascend(
   weights.fill(0).set(start?.memory ?? []);
   const random = createRandom(0);
   let [count, slack, converged] = [0, Infinity, size === 0];
-  for (let work = 0; !converged && work < MOST_SWEEPS * Math.max(size, 10_000); ) {
+  for (let work = 0; !converged && work < patience * MOST_SWEEPS * Math.max(size, 10_000); ) {
     if (count === 0) order.set(sequence(size));
     count ||= size;
     const whole = count === size;

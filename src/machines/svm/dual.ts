@@ -25,6 +25,13 @@ export interface DualSolution {
   memory: Float64Array;
 }
 
+/** When a solver stops. */
+export interface Effort {
+  tolerance: number;
+  /** The share of its usual limit on steps that it may take. */
+  patience: number;
+}
+
 /** Solves problems on subsets of one set of training rows, which share its kernel values. */
 export interface DualSolver {
   /** The rows that its functions are sums over. */
@@ -32,7 +39,7 @@ export interface DualSolver {
   /** The mean of K(x, x). */
   unit: number;
   /** `start` is a solution of the same problem at a lower cost. */
-  solve(problem: DualProblem, cost: number, tolerance: number, start?: DualSolution): DualSolution;
+  solve(problem: DualProblem, cost: number, effort: Effort, start?: DualSolution): DualSolution;
   toFunction(problem: DualProblem, solution: DualSolution): KernelFunction;
 }
 

@@ -6,11 +6,11 @@ import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { KernelFunction } from '../gram/expansion.ts';
 import type { Sample } from '../gram/matrix.ts';
 import { type KernelCache, planCache } from './cache.ts';
-import { type DualProblem, type DualSolution, type SolverLoan, unitOf } from './dual.ts';
+import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
 
 /** Steps between looks for variables to set aside. */
 const SHRINK_EVERY = 64;
-const LEAST_STEPS_ALLOWED = 5e6;
+const LEAST_STEPS_ALLOWED = 2e6;
 
 /** A problem has at most two variables, or one watched value, for each row. */
 function slotsFor(rowCount: number) {
@@ -25,8 +25,8 @@ export function* planSmo(sample: Sample, cacheBytes: number): Plan<SolverLoan> {
   return (job) =>
     withCache((cache, arrays) => {
       const unit = unitOf(cache.diagonal);
-      const solve = (problem: DualProblem, cost: number, tolerance: number, start?: DualSolution) =>
-        new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(tolerance, start);
+      const solve = (problem: DualProblem, cost: number, effort: Effort, start?: DualSolution) =>
+        new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(effort, start);
       return job({ basis: sample, unit, solve, toFunction });
     });
 }
@@ -48,7 +48,7 @@ class Ascent {
   /** The variable at each active place. */
   readonly #active: Int32Array;
   #count = 0;
-  #stepsLeft: number;
+  #stepsLeft = 0;
 
   constructor(
     cache: KernelCache,
@@ -67,13 +67,13 @@ class Ascent {
     this.#lower = problem.bounds.map((bound) => Math.min(0, cost * bound));
     this.#upper = problem.bounds.map((bound) => Math.max(0, cost * bound));
     this.#active = new Int32Array(size);
-    this.#stepsLeft = Math.max(LEAST_STEPS_ALLOWED, 100 * size);
   }
 
-  solve(tolerance: number, start?: DualSolution): DualSolution {
+  solve({ tolerance, patience }: Effort, start?: DualSolution): DualSolution {
     const { rows, watched } = this.#problem;
     const { allRows, sums } = this.#arrays;
     const length = rows.length + watched.length;
+    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, 500 * rows.length));
     allRows.set(rows);
     allRows.set(watched, rows.length);
     sums.fill(0, 0, length + 1);

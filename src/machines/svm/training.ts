@@ -11,7 +11,7 @@ import { fitSpace } from '../gram/space.ts';
 import { type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
 import { bestAlong, bestPower, type Scored, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { coordinateSolver, requireFeaturesFit } from './coordinates.ts';
-import { type DualProblem, type DualSolution, type DualSolver, isUnbounded } from './dual.ts';
+import { type DualProblem, type DualSolution, type DualSolver, type Effort, isUnbounded } from './dual.ts';
 import { planSmo } from './smo.ts';
 
 export interface SolverOptions extends KernelOptions, RankOptions, SelectionOptions {
@@ -38,6 +38,7 @@ const COSTS = [0.25, 1, 4, 16, 64, 256, 1024];
 
 /** Trials only rank costs and set a slope, so they are solved this many times more roughly, up to 0.2. */
 const TRIAL_SLACK = 40;
+const TRIAL_PATIENCE = 1 / 25;
 
 /** A machine to train. */
 export interface Course<Score extends Scored> {
@@ -77,24 +78,28 @@ export function* planTraining<Score extends Scored>(
       : yield* planSmo(toSample(table, space), cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const best = chooseCost(solver, course, costs, Math.min(0.2, TRIAL_SLACK * tolerance));
+      const best = chooseCost(solver, course, costs, {
+        tolerance: Math.min(0.2, TRIAL_SLACK * tolerance),
+        patience: TRIAL_PATIENCE,
+      });
       return { ...best, ...finish(table, solver, course, best.value, tolerance) };
     });
   });
 }
 
-/** Each cost starts from the solutions at the one before. */
+/** Each cost starts from the solutions at the one before. Past one that is too hard, all are harder. */
 function chooseCost<Score extends Scored>(
   solver: DualSolver,
   { trials, score }: Course<Score>,
   costs: number[],
-  tolerance: number,
+  effort: Effort,
 ) {
   const solutions: DualSolution[] = [];
   return bestAlong(costs, (cost) => {
-    for (const [k, trial] of trials.entries())
-      solutions[k] = solver.solve(trial, cost, tolerance, solutions[k]);
-    const final = solutions.every((solution, k) => isUnbounded(trials[k], solution, cost));
+    for (const [k, trial] of trials.entries()) solutions[k] = solver.solve(trial, cost, effort, solutions[k]);
+    const final =
+      solutions.some(({ converged }) => !converged) ||
+      solutions.every((solution, k) => isUnbounded(trials[k], solution, cost));
     return { ...score(solutions.map(({ predictions }) => predictions)), final };
   });
 }
@@ -109,7 +114,7 @@ function finish(
   const support = new Set<number>();
   let converged = true;
   const functions = problems.map((problem) => {
-    const solution = solver.solve(problem, cost, tolerance);
+    const solution = solver.solve(problem, cost, { tolerance, patience: 1 });
     converged &&= solution.converged;
     for (let k = 0; k < problem.rows.length; k++) if (solution.values[k]) support.add(problem.rows[k]);
     const fitted = solver.toFunction(problem, solution);

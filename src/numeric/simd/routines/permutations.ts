@@ -46,22 +46,35 @@ export function addWithinGroups(
   }
 }
 
-/** Σ over j < i of matrix[i, j] × other[sources[i], sources[j]]. */
-export function pairedSum(matrix: F64s, other: F64s, size: i32, sources: I32s): f64 {
-  let total: f64 = 0;
-  for (let i = 1; i < size; i++) {
+/**
+ * Adds to each arrangement's sum Σ over j < i of matrix[i, j] × other[sources[i], sources[j]]. `order` lists
+ * the places in `sources` by their value, so that the row which is read out of order is one in the cache.
+ */
+export function addPaired(
+  sums: F64s,
+  matrix: F64s,
+  other: F64s,
+  size: i32,
+  sources: I32s,
+  order: I32s,
+  count: i32,
+): void {
+  for (let k = 0; k < count; k++) {
+    const place = getI32(order, k);
+    const a = place / size;
+    const i = place - a * size;
+    const own = sources + 4 * a * size;
     const row = at(matrix, i * size);
-    const partner = at(other, getI32(sources, i) * size);
+    const partner = at(other, getI32(own, i) * size);
     let first = f64x2.splat(0);
     let second = first;
     let j = 0;
     for (; j + 4 <= i; j += 4) {
-      first = mulAdd(getPair(row, j), gatherPair(partner, sources, j), first);
-      second = mulAdd(getPair(row, j + 2), gatherPair(partner, sources, j + 2), second);
+      first = mulAdd(getPair(row, j), gatherPair(partner, own, j), first);
+      second = mulAdd(getPair(row, j + 2), gatherPair(partner, own, j + 2), second);
     }
     let sum = addLanes(f64x2.add(first, second));
-    for (; j < i; j++) sum += getF64(row, j) * getF64(partner, getI32(sources, j));
-    total += sum;
+    for (; j < i; j++) sum += getF64(row, j) * getF64(partner, getI32(own, j));
+    setF64(sums, a, getF64(sums, a) + sum);
   }
-  return total;
 }
