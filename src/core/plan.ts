@@ -7,7 +7,7 @@ export interface Task<Shared = never, Piece = never, Result = unknown> {
   name: string;
   prepare(shared: Shared): (piece: Piece) => Result;
   /**
-   * Whether one piece plainly takes a tenth of a second or more. A pool then shares the pieces out at once.
+   * Whether one piece plainly takes a good part of a second. A pool then shares the pieces out at once.
    * Otherwise it first times one, which wastes much of the gain if there are only a few.
    */
   isLong?(shared: Shared): boolean;

@@ -1,5 +1,6 @@
 import { KernelkitError } from '../core/errors.ts';
 import type { Batch } from '../core/plan.ts';
+import { dealer } from './dealer.ts';
 import type { Reply, Spawn, Thread } from './messages.ts';
 import { workerFailure } from './serve.ts';
 
@@ -47,12 +48,13 @@ export class Crew {
     signal.throwIfAborted();
     const results: unknown[] = new Array(pieces.length);
     const held = new Map<Thread, number>();
-    let sent = 0;
+    const deal = dealer<Thread>(pieces.length, Math.min(this.size, pieces.length));
     let done = 0;
     const feed = (thread: Thread) => {
-      if (sent === pieces.length) return;
-      held.set(thread, sent);
-      thread.send({ piece: pieces[sent++] });
+      const index = deal(thread);
+      if (index === undefined) return;
+      held.set(thread, index);
+      thread.send({ piece: pieces[index] });
     };
     const abort = () => this.listener?.fail(signal.reason);
     signal.addEventListener('abort', abort);

@@ -1,13 +1,15 @@
 import type { Batch } from '../core/plan.ts';
 
 /** What it costs, in milliseconds, to start workers and for their code to be compiled as it runs. */
-const START_UP = 150;
+const START_UP = 300;
 /** The same for workers that are already running. */
 const WAKE_UP = 10;
 /** The same for one message and its answer. */
 const ROUND_TRIP = 0.2;
 /** Copying between threads, in bytes a millisecond. */
-const COPY_RATE = 500_000;
+const COPY_RATE = 300_000;
+/** Threads share memory, and the cores that collect their garbage, so each runs this much slower than one alone. */
+const CROWDING = 1.2;
 
 /** What has been seen of a batch from doing its first pieces in the calling thread. */
 export interface Trial {
@@ -17,13 +19,18 @@ export interface Trial {
   lastResult: unknown;
 }
 
+/** The pace after a piece that took `time`. The first pieces are slowed by compilation, so they count for less. */
+export function paceAfter({ done, pace }: Trial, time: number): number {
+  return done ? (pace + time) / 2 : Math.max(time / 2, time - START_UP);
+}
+
 /** Whether workers would finish the rest of a batch sooner than this thread would. */
 export function workersPay(batch: Batch, trial: Trial, threads: number, started: boolean): boolean {
   const left = batch.pieces.length - trial.done;
   const crew = Math.min(threads, left);
   if (crew < 2) return false;
   if (trial.done === 0) return batch.task.isLong?.(batch.shared as never) ?? false;
-  const saved = trial.pace * (left - Math.ceil(left / crew)) - (started ? WAKE_UP : START_UP);
+  const saved = trial.pace * (left - CROWDING * Math.ceil(left / crew)) - (started ? WAKE_UP : START_UP);
   if (saved <= 0) return false;
   const eachPiece = bytesIn(batch.pieces[trial.done]) + bytesIn(trial.lastResult);
   return saved > (crew * bytesIn(batch.shared) + left * eachPiece) / COPY_RATE + (left * ROUND_TRIP) / crew;

@@ -1,6 +1,6 @@
 import type { Batch, Plan, Progress, Task } from '../core/plan.ts';
 import type { Crew } from './crew.ts';
-import { type Trial, workersPay } from './payoff.ts';
+import { paceAfter, type Trial, workersPay } from './payoff.ts';
 
 export interface RunOptions {
   /** Cancels the job: its promise rejects with the signal's reason, and its workers are stopped. */
@@ -58,9 +58,7 @@ export async function runShared<Result>(
       run ??= task.prepare(shared as never);
       const start = performance.now();
       trial.lastResult = run(pieces[trial.done] as never);
-      // The first pieces are slowed by compilation, so recent ones count most.
-      const time = performance.now() - start;
-      trial.pace = trial.done ? (trial.pace + time) / 2 : time;
+      trial.pace = paceAfter(trial, performance.now() - start);
       results.push(trial.lastResult);
       count();
     }

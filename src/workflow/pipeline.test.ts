@@ -81,6 +81,12 @@ describe('columns of categories', () => {
     expect(model.warnings[0]).toMatch(/"id" has 4 categories/);
   });
 
+  it('are refused before they would fill the memory', () => {
+    const id = Array.from({ length: 20_000 }, (_, row) => `row ${row}`);
+    const model = fitPipeline({ id }, { steps: [{ step: 'one-hot', maxCategories: 20_000 }] });
+    expectRefusal(() => model.transform({ id }), 'limit-exceeded', /20000 columns/);
+  });
+
   it('are refused without a one-hot step, or if they are numbers written as text', () => {
     expectRefusal(() => fitPipeline({ site }, y, { steps: ['least-squares'] }), 'invalid-data', /one-hot/);
     expectRefusal(() => fitPipeline({ x: ['1.5', '2'] }), 'invalid-data', /Convert the column/);

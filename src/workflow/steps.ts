@@ -58,7 +58,7 @@ export function parseSteps(given: readonly unknown[]): StepSpec[] {
 
 /** Whether fitting these steps on one fold plainly takes long enough to start workers for. */
 export function areSlow(steps: readonly StepSpec[], { numbers, rowCount }: Frame & { rowCount: number }) {
-  const large = rowCount >= 500 || rowCount * numbers.columns.length > 50_000;
+  const large = rowCount >= 3000 || rowCount * numbers.columns.length > 200_000;
   return large && steps.some(({ step }) => traitsOf(step).iterative);
 }
 

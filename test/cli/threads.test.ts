@@ -11,9 +11,9 @@ function table(rows) {
 }
 
 it('writes the same bytes on two threads as on one', () => {
-  const dir = scratch({ 'a.csv': table(500) });
+  const dir = scratch({ 'a.csv': table(3000) });
   const [one, two] = [1, 2].map((threads) =>
-    dir.run(`regress a.csv --target y --method svr --cost 1 --model ${threads}.json --threads ${threads}`),
+    dir.run(`regress a.csv --target y --terms 1 --folds 2 --model ${threads}.json --threads ${threads}`),
   );
   expect(two.stdout).toBe(one.stdout);
   expect(dir.read('2.json')).toBe(dir.read('1.json'));

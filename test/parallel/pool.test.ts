@@ -38,7 +38,7 @@ it('starts no worker for a small job', async () => {
 it('hands a batch over once its first piece proves slow', async () => {
   const slow = {
     name: 'act',
-    prepare: () => () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150),
+    prepare: () => () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500),
   };
   open({}, undefined, [slow]);
   expect(await pool.run(inPieces(slow, 10, [1, 2, 3, 4, 5]))).toEqual(['timed-out', 20, 30, 40, 50]);

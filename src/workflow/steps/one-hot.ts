@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { show } from '../../core/errors.ts';
+import { KernelkitError, show } from '../../core/errors.ts';
 import { savedText } from '../../core/model.ts';
 import { described, whole } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
@@ -31,6 +31,7 @@ export const encoder = defineStage(
       warnings: [],
       /** Appends the indicators. A missing or unknown category has 0 in all of its column's. */
       encode(numbers: Table, text: Categories): Table {
+        requireRoom(names.length, text.get(columns[0]?.name)?.length ?? 0);
         const indicators = columns.flatMap(({ name, categories }, j) => {
           const cells = text.get(name) ?? [];
           const own = categories.map(() => new Float64Array(cells.length));
@@ -45,6 +46,17 @@ export const encoder = defineStage(
     };
   },
 );
+
+/** Indicators take eight bytes each, so these take 2 GB. */
+const MOST_INDICATORS = 250_000_000;
+
+function requireRoom(width: number, rowCount: number): void {
+  if (width * rowCount <= MOST_INDICATORS) return;
+  throw new KernelkitError(
+    'limit-exceeded',
+    `One-hot coding would make ${width} columns of ${rowCount} rows, and the limit is ${MOST_INDICATORS} cells. Leave out columns with many categories.`,
+  );
+}
 
 export type Encoder = ReturnType<typeof encoder.create>;
 
