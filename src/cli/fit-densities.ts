@@ -1,7 +1,7 @@
+import { concatenate } from '../core/arrays.ts';
 import { KernelkitError } from '../core/errors.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { Table } from '../core/table.ts';
-import { concatenate } from '../io/source.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { createKdiSummary } from '../scaling/summary/summary.ts';
 import { type DensityModel, fitDensity } from '../smoothing/density.ts';
@@ -55,7 +55,7 @@ function summaryStore(): Store {
 
 function valueStore(): Store {
   const parts: Part[] = [];
-  const joined = (pick: (part: Part) => Float64Array) => concatenate(parts.map(pick), Float64Array);
+  const joined = (pick: (part: Part) => Float64Array) => concatenate(parts.map(pick));
   return {
     add: (part) => void parts.push(part),
     density: (column, options) =>

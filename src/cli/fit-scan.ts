@@ -1,8 +1,8 @@
+import { concatenate } from '../core/arrays.ts';
 import { createRandom, sequence } from '../core/random.ts';
 import { Table } from '../core/table.ts';
 import { LIMITS, overLimit } from '../io/limits.ts';
 import type { Selection } from '../io/select.ts';
-import { concatenate } from '../io/source.ts';
 import { fitKdi } from '../scaling/kdi.ts';
 import type { KdiModel } from '../scaling/kdi-model.ts';
 import { type KdiOptions, resolveKdiOptions } from '../scaling/options.ts';
@@ -61,12 +61,7 @@ export async function sampleScan(input: Scan, most: number, seed = 0) {
 function stackTables(tables: readonly Table[]): Table {
   const { names } = tables[0];
   return new Table(
-    names.map((_, j) =>
-      concatenate(
-        tables.map(({ columns }) => columns[j]),
-        Float64Array,
-      ),
-    ),
+    names.map((_, j) => concatenate(tables.map(({ columns }) => columns[j]))),
     names,
   );
 }

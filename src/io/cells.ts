@@ -1,4 +1,4 @@
-import { concatenate } from './source.ts';
+import { concatenate } from '../core/arrays.ts';
 import type { Spelling } from './spelling.ts';
 import { addTallies, type Cell, glance, type Survey, surveyCells, type Tally } from './survey.ts';
 
@@ -74,10 +74,7 @@ export function joinCells(parts: readonly Cells[]): Cells {
   const { length, locate } = indexParts(parts.map((part) => part.length));
   let survey: Survey | undefined;
   const join = (): Survey => ({
-    numbers: concatenate(
-      parts.map((part) => part.survey().numbers),
-      Float64Array,
-    ),
+    numbers: concatenate(parts.map((part) => part.survey().numbers)),
     tally: parts.map((part) => part.survey().tally).reduce(addTallies),
   });
   let tally: Tally | undefined;

@@ -1,3 +1,4 @@
+import { concatenate } from '../core/arrays.ts';
 import { LIMITS, overLimit } from './limits.ts';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -37,20 +38,6 @@ export function sourceOfRanges(ranges: Ranges): Source & { ranges: Ranges } {
 
 export function sourceOfBytes(bytes: Uint8Array): Source & { ranges: Ranges } {
   return sourceOfRanges({ size: bytes.length, read: async (start, end) => bytes.subarray(start, end) });
-}
-
-/** Some arrays, end to end in a new one. */
-export function concatenate<Joined extends Uint8Array | Float64Array>(
-  parts: readonly ArrayLike<number>[],
-  type: new (length: number) => Joined,
-): Joined {
-  const whole = new type(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
 }
 
 export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {

@@ -1,3 +1,4 @@
+import { concatenate } from '../core/arrays.ts';
 // A matrix is one Float64Array, stored column by column: row i of column j is at j × rows + i.
 import { addCross, addProduct, standardise } from './simd/generated/dense.ts';
 import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
@@ -177,9 +178,7 @@ export function normalise(vector: Float64Array): number {
 
 /** Columns of equal length as one matrix. */
 export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array {
-  const matrix = new Float64Array(columns.length * columns[0].length);
-  for (const [j, column] of columns.entries()) matrix.set(column, j * column.length);
-  return matrix;
+  return concatenate(columns);
 }
 
 function strideFor(rowCount: number, width: number): number {

@@ -1,5 +1,6 @@
+import { concatenate } from '../../core/arrays.ts';
 import { LIMITS, overLimit } from '../limits.ts';
-import { concatenate, fullChunks, type Source } from '../source.ts';
+import { fullChunks, type Source } from '../source.ts';
 
 const RECORD_BATCH = 3;
 

@@ -1,10 +1,10 @@
+import { concatenate } from '../../core/arrays.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { Field } from '../field.ts';
 import { requireWidth, toNames } from '../header.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { Sheet } from '../sheet.ts';
-import { concatenate } from '../source.ts';
 import { type Storage, storedCells } from '../storage.ts';
 
 const BATCH_CELLS = 131_072;
@@ -62,7 +62,7 @@ function takeRows(pages: ArrayLike<unknown>[], count: number): ArrayLike<unknown
     wanted -= page.length;
   }
   if (parts.length === 1) return parts[0];
-  if (parts.every((part) => part instanceof Float64Array)) return concatenate(parts, Float64Array);
+  if (parts.every((part) => part instanceof Float64Array)) return concatenate(parts);
   return ([] as unknown[]).concat(
     ...parts.map((part) => (Array.isArray(part) ? part : [...(part as Int32Array)])),
   );

@@ -33,7 +33,9 @@ export async function* typedGroups(batches: Batches): AsyncGenerator<OutputColum
   for await (const batch of batches) {
     if (cells >= GROUP.cells || held.length >= GROUP.batches) yield take(false);
     held.push(batch);
-    cells += batch.rowCount * batch.fields.length;
+    // A string or a big integer takes several times the room of a double.
+    cells +=
+      batch.rowCount * batch.fields.reduce((sum, { storage }) => sum + (storage === 'float64' ? 1 : 4), 0);
   }
   if (held.length > 0) yield take(true);
 }

@@ -1,3 +1,4 @@
+import { concatenate } from '../../core/arrays.ts';
 import { argsort } from '../../numeric/sort.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';
 import { TERMS } from '../curves/polynomials.ts';
@@ -22,23 +23,13 @@ export function coarsen(cells: Cells, width: number): Cells {
 
 /** The cells of several grids of one width, added together. Their keys may come in any order. */
 export function addCells(grids: readonly Cells[]): Cells {
-  const { values: keys, order } = argsort(joined(grids.map((grid) => grid.keys)));
-  const unordered = joined(grids.map((grid) => grid.moments));
+  const { values: keys, order } = argsort(concatenate(grids.map((grid) => grid.keys)));
+  const unordered = concatenate(grids.map((grid) => grid.moments));
   const moments = new Float64Array(unordered.length);
   for (let cell = 0; cell < keys.length; cell++) {
     for (let k = 0; k < TERMS; k++) moments[cell * TERMS + k] = unordered[order[cell] * TERMS + k];
   }
   return addEqualKeys({ width: grids[0].width, keys, moments });
-}
-
-export function joined(arrays: readonly Float64Array[]): Float64Array {
-  const all = new Float64Array(arrays.reduce((length, array) => length + array.length, 0));
-  let at = 0;
-  for (const array of arrays) {
-    all.set(array, at);
-    at += array.length;
-  }
-  return all;
 }
 
 /** Merges neighbours that have one key, reusing the arrays. */

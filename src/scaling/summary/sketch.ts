@@ -1,3 +1,4 @@
+import { concatenate } from '../../core/arrays.ts';
 import { type Moments, mergeMoments, momentsOf, NO_MOMENTS } from '../../numeric/moments.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import { argsort } from '../../numeric/sort.ts';
@@ -5,7 +6,7 @@ import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
 import { type Distinct, distinctSources } from '../../smoothing/sums/distinct.ts';
 import { TERMS } from '../curves/polynomials.ts';
 import type { Digest } from '../digest.ts';
-import { addCells, CellPyramid, coarsen, joined } from './cells.ts';
+import { addCells, CellPyramid, coarsen } from './cells.ts';
 import { standIns } from './quadrature.ts';
 
 /** The most cells, or distinct values, that a column keeps. Saved, they take under 1 MB. */
@@ -54,8 +55,8 @@ export function mergeSketches(a: Sketch, b: Sketch): Sketch {
   const parts = [a, b].filter((sketch) => sketch.moments.count > 0).map((sketch) => sketch.content);
   if (parts.every((part) => 'values' in part)) {
     const content = distinctSources(
-      joined(parts.map((part) => part.values)),
-      joined(parts.map((part) => part.weights)),
+      concatenate(parts.map((part) => part.values)),
+      concatenate(parts.map((part) => part.weights)),
     );
     if (content.values.length <= MOST_CELLS) return { moments, content };
     return { moments, content: cellsOf(content, finestWidth(content.values, exactWidth(moments))) };

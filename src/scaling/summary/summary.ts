@@ -1,3 +1,4 @@
+import { concatenate } from '../../core/arrays.ts';
 import { requireFinite, requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
@@ -10,7 +11,6 @@ import { type Digest, finiteMoments } from '../digest.ts';
 import { bandwidthOf, fitDigests } from '../kdi.ts';
 import type { KdiModel } from '../kdi-model.ts';
 import { type KdiOptions, type KdiSettings, resolveKdiOptions } from '../options.ts';
-import { joined } from './cells.ts';
 import { addValues, digestOfSketch, EMPTY_SKETCH, mergeSketches, type Sketch } from './sketch.ts';
 
 /** Small batches wait until they hold this many rows, since each update passes over every cell. */
@@ -168,7 +168,7 @@ export class KdiSummary implements Model {
   #settle(): readonly Sketch[] {
     if (this.#waitingRows === 0) return this.#sketches;
     this.#sketches = this.#sketches.map((sketch, j) => {
-      const values = joined(this.#waiting.map((columns) => columns[j]));
+      const values = concatenate(this.#waiting.map((columns) => columns[j]));
       return addValues(sketch, values, finiteMoments(values, this.#columns.names[j]));
     });
     this.#waiting = [];
