@@ -42,6 +42,8 @@ export interface SmootherPlotOptions extends CurvePlotOptions, BandOptions {
 const MOST_PANELS = 24;
 /** More curves than this hide each other if they are filled. */
 const MOST_FILLED = 6;
+/** The most points in the line of a binned curve. */
+const MOST_SKETCHED = 600;
 const MOST_IN_RUG = 1000;
 /** An axis more bandwidths long than this shows a density as a spike, so it gives up some of the tails. */
 const MOST_BANDWIDTHS = 300;
@@ -69,6 +71,7 @@ export function plotDensity(
       const { rows, x, y } = thinned(
         at,
         density.map((height) => height * (dated ? DAY : 1)),
+        options.adjust && MOST_SKETCHED,
       );
       const color = colorOf(curve, rows.length);
       return [
@@ -164,12 +167,12 @@ function densityAlong(model: DensityModel, extent: Interval, adjust: number | un
     return { x, density: model.pdf(x) };
   }
   const { values, weights, bandwidth, kernel, bounds } = model.toState();
-  const size = Math.ceil(Math.min(4096, 512 + (extent[1] - extent[0]) / (bandwidth * adjust)));
+  const size = Math.ceil(Math.min(4096, 200 + (2 * (extent[1] - extent[0])) / (bandwidth * adjust)));
   return densityGrid(values, { weights, bandwidth, adjust, kernel, bounds, extent, size });
 }
 
-function thinned(x: Float64Array, y: Float64Array) {
-  const rows = thinLine(y);
+function thinned(x: Float64Array, y: Float64Array, most?: number) {
+  const rows = thinLine(y, most);
   return { rows, x: gather(x, rows), y: gather(y, rows) };
 }
 

@@ -45,7 +45,7 @@ async function runOf(pane: string, call: Call): Promise<Run> {
   const key = JSON.stringify(call);
   const known = [...runs.values()].find((each) => each.key === key);
   const runPlan = <Result>(plan: Plan<Result>) => pool.run(plan, { signal: job.signal, onProgress });
-  const run = known?.run ?? (await execute(call, shelf, runPlan));
+  const run = known?.run ?? (await execute(call, shelf, { run: runPlan }));
   runs.set(pane, { key, run });
   return run;
 }
@@ -81,15 +81,21 @@ export const engine = {
       products: [...(['output', model && 'model', drawing && 'plot'].filter(Boolean) as Product[])],
       commandLine: commandLine(run.call),
       program: programOf(run),
-      svg: display && (await drawForPage(run, display)),
+      svg: display && drawing && (await drawForPage(drawing, display)),
     };
+  },
+
+  /** Only the figure of a quick call, whose table is never computed. */
+  async draw(call: Call, display: Display): Promise<Pick<Outcome, 'svg'>> {
+    const { drawing } = await execute(call, shelf, { run: pool.run, writeTable: async () => {} });
+    return { svg: drawing && (await drawForPage(drawing, display)) };
   },
 
   /** One of a call's files, with the bytes that the command line would write. */
   async download(pane: string, call: Call, product: Product): Promise<File> {
     const run = await runOf(pane, call);
     const parts: BlobPart[] = [];
-    if (product === 'plot') parts.push(await drawFile(run));
+    if (product === 'plot' && run.drawing) parts.push(await drawFile(run.drawing));
     else if (product === 'output')
       for await (const chunk of writeBatches(run.batches)) parts.push(chunk.slice());
     else if (run.model) parts.push((await import('../../src/workflow/save.ts')).saveModel(run.model), '\n');

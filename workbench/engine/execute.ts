@@ -64,8 +64,12 @@ export interface Run extends Written {
   choice: SelectOptions;
 }
 
-/** Runs a call. An error is thrown in the command line's words. */
-export async function execute(given: Call, shelf: Shelf, run: Host['run']): Promise<Run> {
+/** Runs a call, with `host` in place of those parts of the usual one. An error is thrown in the command line's words. */
+export async function execute(
+  given: Call,
+  shelf: Shelf,
+  host: Pick<Host, 'run'> & Partial<Host>,
+): Promise<Run> {
   const command = COMMANDS[given.command];
   const { options = {}, flags: own = {} } = command;
   const products = (['output', 'model', 'plot'] as Product[]).filter(
@@ -82,7 +86,7 @@ export async function execute(given: Call, shelf: Shelf, run: Host['run']): Prom
       reading: parseFlags(readingFlags, call.flags),
       keys: Object.keys({ ...readingFlags, ...options, ...own }),
     },
-    createMemoryHost(shelf, written, run),
+    { ...createMemoryHost(shelf, written), ...host },
   );
   try {
     await command.run(context);

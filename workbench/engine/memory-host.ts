@@ -13,7 +13,7 @@ export interface Written {
 }
 
 /** A host that reads from the shelf and writes to `written`. */
-export function createMemoryHost(shelf: Shelf, written: Written, run: Host['run']): Host {
+export function createMemoryHost(shelf: Shelf, written: Written): Omit<Host, 'run'> {
   async function* readBatches(paths: readonly string[], options: ReadOptions) {
     for (const path of paths) yield* (await shelf.parse(path, options)).batches;
   }
@@ -32,6 +32,5 @@ export function createMemoryHost(shelf: Shelf, written: Written, run: Host['run'
     async writePlot(_path, drawing) {
       written.drawing = drawing;
     },
-    run,
   };
 }

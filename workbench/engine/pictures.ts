@@ -1,5 +1,5 @@
+import type { Drawing } from '../../src/cli/host.ts';
 import type { Figure } from '../../src/plot/figure.ts';
-import type { Run } from './execute.ts';
 
 /** How a figure is to stand on the page. */
 export interface Display {
@@ -19,20 +19,35 @@ const NARROWEST_PANEL = 230;
 // A worker has no DOM, so it draws as the command line does, and the page is left free.
 const loadPlots = () => import('../../src/plot/node.ts');
 
-/** The figure of a run, as `--plot` writes it. */
-export async function drawFile({ drawing }: Run): Promise<string> {
-  const plots = await loadPlots();
-  return drawing ? plots.renderSvg(await drawing(plots)) : '';
+/** A figure is made once, however often it is drawn. */
+const figures = new WeakMap<Drawing, Figure>();
+
+async function figureOf(drawing: Drawing): Promise<Figure> {
+  const figure = figures.get(drawing) ?? (await drawing(await loadPlots()));
+  figures.set(drawing, figure);
+  return figure;
+}
+
+/** A density's figure at another bandwidth, along the same axis. */
+async function sketchOf(drawing: Drawing, adjust: number): Promise<Figure> {
+  const [plots, { panels }] = await Promise.all([loadPlots(), figureOf(drawing)]);
+  const extent = panels.length === 1 ? (panels[0].x?.domain as [number, number]) : undefined;
+  const sketch = await drawing({
+    ...plots,
+    plotDensity: (curves, options) =>
+      plots.plotDensity(curves, { ...options, extent: extent ?? options?.extent, adjust }),
+  });
+  return { ...sketch, panels: sketch.panels.map((panel, k) => ({ ...panel, x: panels[k].x })) };
+}
+
+/** A command's figure, as `--plot` writes it. */
+export async function drawFile(drawing: Drawing): Promise<string> {
+  return (await loadPlots()).renderSvg(await figureOf(drawing));
 }
 
 /** The same figure in the page's width and colours. The page has its own heading for it. */
-export async function drawForPage({ drawing }: Run, { width, theme, height, panel, adjust }: Display) {
-  if (!drawing) return undefined;
-  const plots = await loadPlots();
-  const whole = await drawing({
-    ...plots,
-    plotDensity: (curves, options) => plots.plotDensity(curves, { ...options, adjust }),
-  });
+export async function drawForPage(drawing: Drawing, { width, theme, height, panel, adjust }: Display) {
+  const whole = await (adjust ? sketchOf(drawing, adjust) : figureOf(drawing));
   const figure: Figure =
     panel === undefined
       ? whole
@@ -40,8 +55,11 @@ export async function drawForPage({ drawing }: Run, { width, theme, height, pane
   if (figure.panels.length === 0) return undefined;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
   const columns = fitting < (figure.columns ?? 3) ? (figure.columns ? 1 : fitting) : figure.columns;
-  const panels = height && fitting > 2 ? figure.panels.map((panel) => ({ ...panel, height })) : figure.panels;
-  return plots.renderSvg(
+  const panels =
+    height && (fitting > 2 || figure.panels.length === 1)
+      ? figure.panels.map((panel) => ({ ...panel, height: Math.min(height, width) }))
+      : figure.panels;
+  return (await loadPlots()).renderSvg(
     { ...figure, title: undefined, panels, columns },
     { width: Math.max(280, width), theme },
   );

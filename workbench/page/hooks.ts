@@ -12,7 +12,11 @@ export interface Job<Value> {
   progress?: Progress;
   /** Whether the value is not yet, or will never be, that of the present request. */
   stale: boolean;
+  /** Whether it has been stale for long enough to be noticed. */
+  faded: boolean;
   running: boolean;
+  /** Whether it has run for long enough to be noticed, and has not ended. */
+  slow: boolean;
   cancelled: boolean;
   cancel(): void;
   retry(): void;
@@ -28,7 +32,8 @@ interface JobState<Value> extends Pick<Job<Value>, 'value' | 'error' | 'progress
 export function useJob<Value>(key: string | undefined, request: Request<Value>): Job<Value> {
   const [state, setState] = useState<JobState<Value>>({});
   const cancelled = key !== undefined && state.cancelled === key;
-  const running = key !== undefined && state.ended !== key && !cancelled;
+  const stale = state.ended !== key || key === undefined;
+  const running = key !== undefined && stale && !cancelled;
   useLayoutEffect(() => {
     if (!running) return;
     const controller = new AbortController();
@@ -49,12 +54,25 @@ export function useJob<Value>(key: string | undefined, request: Request<Value>):
     value: state.value,
     error: state.ended === key ? state.error : undefined,
     progress: running ? state.progress : undefined,
-    stale: state.ended !== key,
+    stale,
+    faded: useLasting(stale, state.value),
+    slow: useLasting(running || cancelled, state.value),
     running,
     cancelled,
     cancel: () => setState((before) => ({ ...before, cancelled: key })),
     retry: () => setState((before) => ({ ...before, cancelled: undefined })),
   };
+}
+
+/** Whether a condition has held for a while with no new `value`. A quick job shows no sign of waiting. */
+function useLasting(condition: boolean, value: unknown): boolean {
+  const [lasting, setLasting] = useState(false);
+  useEffect(() => {
+    setLasting(false);
+    const timer = condition ? setTimeout(setLasting, 400, true) : undefined;
+    return () => clearTimeout(timer);
+  }, [condition, value]);
+  return condition && lasting;
 }
 
 /** Runs a call, if there is one, for a pane of the page. */

@@ -12,10 +12,10 @@ export function Picture({
 }) {
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    // Parsed as XML, in which the users' text was escaped.
-    const root = svg && new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
-    if (root) root.ariaLabel = label;
-    frame.current?.replaceChildren(root ?? '');
+    const element = frame.current as HTMLDivElement;
+    // The plots escape the users' text.
+    element.innerHTML = svg ?? '';
+    element.firstElementChild?.setAttribute('aria-label', label);
   }, [svg]);
   useLayoutEffect(() => {
     const root = frame.current?.firstElementChild;

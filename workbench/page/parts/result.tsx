@@ -37,7 +37,7 @@ interface CardProps {
   /** From `useDisplay`. */
   measure?: (element: HTMLElement | null) => void;
   /** The job that draws the picture, if that is another. */
-  pictured?: Job<Outcome>;
+  pictured?: Job<Pick<Outcome, 'svg'>>;
   /** Leaves out the first rows of the table. */
   compact?: boolean;
   /** Whether a job is about to start. */
@@ -63,11 +63,11 @@ export function ResultCard({
         {value && <Downloads pane={pane} outcome={value} stale={job.stale || waiting} />}
       </div>
       {job.error !== undefined && <Status job={job} />}
-      <div ref={measure} data-stale={pictured.stale}>
+      <div ref={measure} data-faded={pictured.faded}>
         {job.error === undefined && <Picture label={title} svg={pictured.value?.svg} />}
       </div>
       {value && (
-        <div class="card-body" data-stale={job.stale}>
+        <div class="card-body" data-faded={job.faded}>
           <SummaryText {...value} />
           {!compact && <ExcerptTable title="Table" excerpt={value.excerpt} />}
           <h3>Reproduce it</h3>

@@ -2,7 +2,7 @@ import type { Job } from '../hooks.ts';
 
 /** A job's progress with a way to cancel it, or else why it has no result. */
 export function Status({ job, doing = 'Working' }: { job: Job<unknown>; doing?: string }) {
-  const { running, progress, cancelled, error } = job;
+  const { running, progress, error } = job;
   if (error !== undefined) {
     return (
       <p class="message error" role="alert">
@@ -10,10 +10,10 @@ export function Status({ job, doing = 'Working' }: { job: Job<unknown>; doing?: 
       </p>
     );
   }
-  if (!running && !cancelled) return null;
+  if (!job.slow) return null;
   // One button serves both, so that the keyboard's focus stays on it.
   return (
-    <div class="status" data-running={running}>
+    <div class="status">
       <span role="status">{running ? `${progress?.stage ?? doing}…` : 'Cancelled.'}</span>
       {running && (
         <progress aria-label="Progress" {...(progress?.fraction ? { value: progress.fraction } : {})} />

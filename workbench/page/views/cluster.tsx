@@ -101,7 +101,7 @@ export function ClusterView({ overview, callOf }: ViewProps) {
           <h2>Candidate scales</h2>
           <Status job={automatic} />
         </div>
-        <div ref={ref} data-stale={automatic.stale}>
+        <div ref={ref} data-faded={automatic.faded}>
           <Candidates job={automatic} picked={picked} onPick={pick} />
         </div>
       </section>

@@ -1,5 +1,7 @@
 import { useState } from 'preact/hooks';
-import { useDisplay, useFlags, useOutcome, useSettled } from '../hooks.ts';
+import type { Call } from '../../call.ts';
+import type { Display } from '../../engine/pictures.ts';
+import { useDisplay, useFlags, useJob, useOutcome, useSettled } from '../hooks.ts';
 import { ColumnPicker, chosenOf } from '../parts/column-picker.tsx';
 import { Checkbox, logStops, Select, Slider } from '../parts/controls.tsx';
 import { MoreOptions } from '../parts/more-options.tsx';
@@ -24,10 +26,9 @@ export function ScaleView({ overview, presets, callOf }: ViewProps) {
   // The picture follows the slider on one column. The whole table is scaled when the slider rests.
   const { ref, display } = useDisplay();
   const previewed = !tuned && column !== undefined;
-  const preview = useOutcome(
-    'scale preview',
-    display && previewed ? callOf('scale', { ...flags, alpha, columns: [column], exclude: [] }) : undefined,
-    display && { ...display, height: 300 },
+  const single = previewed ? callOf('scale', { ...flags, alpha, columns: [column], exclude: [] }) : undefined;
+  const preview = useJob(single && display && JSON.stringify([single, display]), (engine) =>
+    engine.draw(single as Call, { ...(display as Display), height: 300 }),
   );
   const settled = useSettled(alpha);
   const whole = useOutcome(
