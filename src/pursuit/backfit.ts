@@ -41,6 +41,9 @@ export interface BackfitSettings {
 const WIDEST_BANDWIDTH = 8;
 /** Steps of the search for a term's direction, when it is new and in each later sweep. */
 const [FIRST_STEPS, LATER_STEPS] = [4, 2];
+const HEAVY_KURTOSIS = 10;
+/** The degrees of freedom of a curve with a bend or two. */
+const SIMPLE_FREEDOM = 8;
 const SWEEPS_PER_BANDWIDTH = 3;
 /** The precision of a normal prior on each standardised column's weight: weights need not cancel each other. */
 const PRIOR_PRECISION = 2;
@@ -141,12 +144,17 @@ export class Backfit {
   }
 }
 
-/** Leave-one-out error favours a narrow bandwidth once it has chosen the direction too, so freedom is charged for. */
+/**
+ * Leave-one-out error favours a narrow bandwidth once it has chosen the direction too, so freedom is charged
+ * for. If a few huge responses decide that error, a direction can be bent to give them a spike of their own,
+ * on which other rows then land. So heavy tails add a steep charge for any curve that is not simple.
+ */
 function chooseBandwidth(search: RidgeSearch, current: number): number {
-  const { rows, projected } = search;
+  const { rows, projected, responses } = search;
+  const caution = (kurtosisOf(responses) / HEAVY_KURTOSIS) ** 2;
   const loss = (bandwidth: number) => {
     const { error, freedom } = leaveOneOutError(search, bandwidth);
-    return error * (1 + (1.5 * freedom) / rows);
+    return error * (1 + (1.5 * freedom + caution * Math.max(0, freedom - SIMPLE_FREEDOM)) / rows);
   };
   return bestBandwidth(
     loss,
@@ -154,6 +162,18 @@ function chooseBandwidth(search: RidgeSearch, current: number): number {
     Math.max(narrowestBandwidth(search, projected), 10 / rows),
     WIDEST_BANDWIDTH,
   );
+}
+
+/** About 0, where the responses are centred. */
+function kurtosisOf(values: Float64Array): number {
+  let squares = 0;
+  let fourths = 0;
+  for (let i = 0; i < values.length; i++) {
+    const square = values[i] * values[i];
+    squares += square;
+    fourths += square * square;
+  }
+  return (values.length * fourths) / (squares * squares) || 0;
 }
 
 /** James and Stein's shrinkage: a fit is cut by the share of it that as many degrees of freedom of noise would give. */
