@@ -12,7 +12,7 @@ type Files = { source: string; output: string };
 const COMPARED_ROWS = 1000;
 const BATCH_ROWS = 100_000;
 /** Loaded before the command, to report its peak memory in kB. Linux's `maxRSS` would count the parent's. */
-const REPORT_PEAK = `data:text/javascript,import fs from 'node:fs';
+const REPORT_PEAK = `import fs from 'node:fs';
   const status = () => fs.existsSync('/proc/self/status') ? fs.readFileSync('/proc/self/status', 'utf8') : '';
   process.on('exit', () => fs.writeSync(3, status().match(/VmHWM:\\s*(\\d+)/)?.at(1) ?? String(process.resourceUsage().maxRSS)));`;
 
@@ -31,7 +31,15 @@ function scale({ source, output }: Files): Work {
   const work: Work = async () => {
     const run = spawnSync(
       process.execPath,
-      ['--import', REPORT_PEAK, 'dist/cli/main.js', 'scale', source, '-o', output],
+      [
+        '--import',
+        `data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`,
+        'dist/cli/main.js',
+        'scale',
+        source,
+        '-o',
+        output,
+      ],
       {
         stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       },

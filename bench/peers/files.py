@@ -1,6 +1,7 @@
 """Scaling from file to file. Each gives the first values of its first column."""
 
 import json
+import resource
 import subprocess
 import sys
 
@@ -25,7 +26,13 @@ def with_pandas(source, output):
 def with_pandas_from_cold(source, output):
     """The same in a new process, so that its start-up and imports count as ours do."""
     with_pandas(source, output)
-    return lambda: json.loads(subprocess.check_output([sys.executable, __file__, source, output]))
+
+    def work():
+        answer = json.loads(subprocess.check_output([sys.executable, __file__, source, output]))
+        work.peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+        return answer
+
+    return work
 
 
 def with_pyarrow(source, output):
