@@ -22,12 +22,14 @@ export default defineConfig([
       alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib)\b/],
       onlyBundle: false,
     },
-    // What every command needs is two files, where the bundler would make twenty.
+    // What most commands need is three files, where the bundler would make thirty.
     outputOptions: {
+      comments: { jsdoc: false },
       codeSplitting: {
         groups: [
           { name: 'core', test: /src.(?:core.|numeric.simd.(?:workspace|loader))/ },
           { name: 'files', test: /src.io.(?:text.|node.)?(?!png|index|node)[\w-]+\.ts$/ },
+          { name: 'kdi', test: /src.scaling.kdi\.ts$/ },
         ],
       },
     },

@@ -64,7 +64,6 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
 
 /** Until this many cells of a block have been asked for, each is decoded alone. */
 const FEW_CELLS = 1000;
-const bytewise = new TextDecoder('latin1');
 
 /** Gives the text between two offsets. A cell of ASCII is cut from a string with a character for each byte. */
 function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: number, end: number) => string {
@@ -75,7 +74,7 @@ function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: numb
   return (start, end) => {
     if (start === end) return '';
     if (asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
-    whole ??= bytewise.decode(bytes);
+    whole ??= new TextDecoder('latin1').decode(bytes);
     const text = whole.slice(start, end);
     return ascii || !/[\x80-\uffff]/.test(text) ? text : decodeText(bytes.subarray(start, end), source);
   };
