@@ -78,7 +78,7 @@ function addFlags(parser: Parser, flags: Flags, heading: string): void {
   for (const [key, { takes, help, parse, negatable }] of Object.entries(flags)) {
     const name = toFlagName(key);
     // A long list of choices would leave no room for the help beside it.
-    const listed = takes !== undefined && takes.includes('|') && name.length + takes.length > WIDEST_TERM;
+    const listed = takes?.includes('|') && name.length + takes.length > WIDEST_TERM;
     const option = new Option(
       `${key === 'output' ? '-o, ' : ''}${name}${takes ? ` <${listed ? 'CHOICE' : takes}>` : ''}`,
       listed ? `${takes.replaceAll('|', ' | ')}: ${help}` : help,
