@@ -1,4 +1,5 @@
 import type { ColumnSpec } from '../core/columns.ts';
+import { showAll } from '../core/errors.ts';
 import { isFeatureTable } from '../io/microbiome/features.ts';
 import { type Samples, toModelSamples, toSamples } from '../io/microbiome/samples.ts';
 import type { Level } from '../io/microbiome/taxa.ts';
@@ -49,7 +50,31 @@ export async function readSamples(
     compositional: geometry === 'radial' || geometry === 'clr',
   });
   context.note(...samples.notes);
+  if (!samples.transposed && !columns)
+    context.warn(...(geometry ? doubtfulParts(samples, geometry) : unsuspectedCounts(samples)));
   return { ...samples, geometry: geometry ?? (samples.transposed ? 'radial' : 'none') };
+}
+
+const NO_PART =
+  /^(?:site|station|plot|subject|batch|replicate|group|class|label|age|year|month|day|time|depth|ph)$/i;
+
+function doubtfulParts({ parts = [] }: Samples, geometry: Geometry): string[] {
+  const names = geometry === 'none' ? [] : parts.filter((name) => NO_PART.test(name));
+  return names.length
+    ? [`Took ${showAll(names)} for a part of the composition. If it is none, name it with option exclude.`]
+    : [];
+}
+
+/** Points out many columns that are never negative and mostly zero. */
+function unsuspectedCounts({ sheet }: Samples): string[] {
+  const numeric = sheet.fields.slice(0, 300).filter(({ type }) => type === 'number');
+  if (numeric.length < 20) return [];
+  const values = numeric.flatMap(({ cells }) => [...cells.survey().numbers.subarray(0, 100)]);
+  if (values.some((value) => value < 0) || values.filter((value) => value === 0).length < 0.6 * values.length)
+    return [];
+  return [
+    "Most values are 0 and none is negative. If the rows are counts or shares, pass geometry: 'radial'.",
+  ];
 }
 
 /** The batches that a model is applied to. A feature table is read whole, and becomes one batch of samples. */

@@ -18,7 +18,7 @@ export interface RadialOptions {
  * total does not matter.
  *
  * @example radial([[3, 0, 4]]).toRows() // [[0.6, 0, 0.8]]
- * @see Park, Yoon, Park and Ahn, "Kernel Methods for Radial Transformed Compositional Data with Many Zeros", ICML 2022
+ * @see Park, Yoon, Park and Ahn, ICML 2022
  */
 export function radial(data: Data, options: RadialOptions = {}): Table {
   const { power } = parseOptions({ power: v.optional(positive, 1) }, options);

@@ -106,7 +106,7 @@ export class KernelPcaModel implements Model {
  * rows², or with a `rank` in proportion to the rows.
  *
  * @example fitKernelPca(counts, { kernel: onSphere(rbf()), components: 2 }).scores
- * @see Schölkopf, Smola and Müller, "Nonlinear Component Analysis as a Kernel Eigenvalue Problem", 1998
+ * @see Schölkopf, Smola and Müller
  */
 export function fitKernelPca(data: Data, options: KernelPcaOptions = {}): KernelPcaModel {
   return runPlan(planKernelPca(data, options));

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { KernelkitError } from '../core/errors.ts';
 import { described, nonNegative, optionError, parseOptions, positive, whole } from '../core/options.ts';
 
 export const KERNEL_NAMES = [
@@ -47,6 +48,10 @@ export const PARAMETERS = {
 };
 
 function create(type: KernelName, options?: object): Kernel {
+  const stranger = Object.keys(options ?? {}).find((name) => !Object.hasOwn(PARAMETERS[type], name));
+  if (stranger !== undefined && typeof options === 'object') {
+    throw new KernelkitError('invalid-option', `The ${type} kernel has no option ${stranger}.`);
+  }
   const given = Object.entries(parseOptions(PARAMETERS[type], options));
   return Object.freeze({ type, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) });
 }

@@ -20,8 +20,6 @@ export interface OrdinationPlotOptions {
 }
 
 const DRIVERS_SHOWN = 8;
-/** Past this many groups, colours would say nothing. */
-const MOST_GROUPS = 3 * PALETTE.length;
 
 /**
  * The training rows on a kernel PCA's first two axes, beside the columns that drive those.
@@ -65,17 +63,21 @@ function points(
   const [known, unknown] = [rows.filter(isKnown), rows.filter((row) => !isKnown(row))];
   const grey = dot(unknown, { ...at(unknown), fill: COLORS.grey });
   const values = Array.from(known, (row) => color[row] as Label);
-  const { classes } = encodeLabels(values, values.length);
+  const { classes, counts } = encodeLabels(values, values.length);
   if (classes.length > PALETTE.length && classes.every((value) => typeof value === 'number')) {
     return {
       color: { scheme: 'viridis', legend: true, label },
       marks: [grey, dot(known, { ...at(known), fill: values })],
     };
   }
-  const groups = classes.length > MOST_GROUPS ? [] : classes.map(String);
-  const fill = groups.length > 0 ? byGroup(values.map(String)) : COLORS.blue;
+  // Colours must not repeat, so if there are too few, the smallest groups share the last.
+  const named = [...classes.keys()].sort((a, b) => counts[b] - counts[a]);
+  if (named.length > PALETTE.length) named.length = PALETTE.length - 1;
+  const groups = named.sort((a, b) => a - b).map((k) => String(classes[k]));
+  const rest = `${classes.length - groups.length} others`;
+  const fill = byGroup(values.map((value) => (groups.includes(String(value)) ? String(value) : rest)));
   return {
-    color: groups.length > 0 ? groupColors(groups, label) : undefined,
+    color: groupColors(groups.length < classes.length ? [...groups, rest] : groups, label),
     marks: [grey, dot(known, { ...at(known), fill })],
   };
 }

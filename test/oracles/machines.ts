@@ -35,7 +35,7 @@ export function directMmd(matrix, labels, a, b) {
   return between(a, a) + between(b, b) - 2 * between(a, b);
 }
 
-/** The unbiased HSIC of Song et al. (2012), equation 5. */
+/** The unbiased HSIC of Song and others. */
 export function directHsic(first, second) {
   const n = first.length;
   const [k, l] = [first, second].map((matrix) => matrix.map((row, i) => row.with(i, 0)));

@@ -23,7 +23,7 @@ export default defineCommand({
   },
   flags: {
     ...inputFlags,
-    color: flag.text('NAME', 'the column that colours the plot (default: the target)'),
+    color: flag.text('NAME', 'the column that colours the plot, and is no data (default: the target)'),
     target: { ...shared.target, help: 'a column of labels or outcomes, which is no part of the data' },
     loadings: flag.outputFile("write each feature's loadings"),
     model: shared.model,

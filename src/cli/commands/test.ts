@@ -48,7 +48,9 @@ export default defineCommand({
       const message = `Name the column to test with option target: one of ${showAll(others.length ? others : rows.names, 20)}.`;
       throw new KernelkitError('invalid-option', message);
     }
-    const [label, values] = [rows.sheet.field(target).name, rows.labels(target)];
+    const { name: label, type } = rows.sheet.field(target);
+    const isNumeric = type === 'number' && context.flags.method !== 'mmd';
+    const values = isNumeric ? Array.from(rows.numbers(target)) : rows.labels(target);
     const { method = looksLikeGroups(values) ? 'mmd' : 'hsic' } = context.flags;
     const data = await mapped(rows.data, steps);
     const options = {
@@ -60,7 +62,7 @@ export default defineCommand({
     const result =
       method === 'mmd'
         ? await context.run(planMmdTest(data, values, { ...options, pairwise }))
-        : await context.run(planHsicTest(data, rows.numbers(target), options));
+        : await context.run(planHsicTest(data, { [label]: rows.numbers(target) }, options));
 
     const verdict = `${method === 'mmd' ? 'MMD²' : 'HSIC'} = ${brief(result.statistic)}, p = ${brief(result.pValue, 3)}`;
     const subject =

@@ -8,18 +8,23 @@ import type { Sheet } from '../sheet.ts';
 import { bestKey, identifiersIn, indexIdentifiers } from './metadata.ts';
 import { isLineage, isStacked, lineageAt, ranksOf, TAXONOMIC_RANKS, taxonName } from './taxa.ts';
 
-const FEATURE_HEADING = /^(?:#?otu[ _]?id|#?feature[ _-]?id|#?asv[ _]?id|#otu|#?clade[ _]name|#name)$/i;
+const FEATURE_HEADING = /^(?:#?(?:otu|asv)[ _]?id|#feature[ _-]?id|#otu|#?clade[ _]name)$/i;
 const LINEAGE_HEADING = /^(?:taxonomy|taxon|(?:consensus ?)?lineage)$/i;
 const ANNOTATION_HEADING = /^(?:(?:ncbi|clade)_tax_?id|confidence|sequence)$/i;
 
 /** Whether a sheet has features in its rows and samples in its columns, as BIOM and MetaPhlAn tables do. */
 export function isFeatureTable(sheet: Sheet, metadata?: Sheet): boolean {
   const [first] = sheet.fields;
-  if (FEATURE_HEADING.test(first.heading)) return true;
+  if (FEATURE_HEADING.test(featureColumn(sheet).heading)) return true;
   if (sheet.rowCount > 0 && /^[kd]__/.test(String(first.cell(sheet.rowCount >> 1)))) return true;
   if (!metadata) return false;
   const across = bestKey(metadata.fields, sheet.names.slice(1)).matches;
   return across > 1 && across > bestKey(metadata.fields, identifiersIn(first)).matches;
+}
+
+/** The column that names the features: the first, unless another has BIOM's own heading. */
+export function featureColumn({ fields }: Sheet): Field {
+  return fields.find(({ heading }) => /^#otu id$/i.test(heading)) ?? fields[0];
 }
 
 /** The columns that features are added into. */
@@ -33,7 +38,8 @@ interface Grouping {
 
 /** Transposes a feature table, adding its features up to the taxonomic `depth` if one is given. */
 export function countsOf(sheet: Sheet, depth?: number, taxonomy?: Sheet) {
-  const [first, ...rest] = sheet.fields;
+  const first = featureColumn(sheet);
+  const rest = sheet.fields.filter((field) => field !== first);
   const lineage = rest.find(({ name }) => LINEAGE_HEADING.test(name));
   const fields = rest.filter((field) => field !== lineage && !ANNOTATION_HEADING.test(field.name));
   // A stray word or a row of labels is refused by its line. A column of words describes the features.

@@ -1,5 +1,5 @@
 // Any table of samples, in either orientation, as one sheet with its metadata.
-import { KernelkitError, show } from '../../core/errors.ts';
+import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { optionError, parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { cellsOf } from '../cells.ts';
@@ -14,7 +14,7 @@ import {
   narrow,
   toFeatureTable,
 } from './feature-table.ts';
-import { isFeatureTable } from './features.ts';
+import { featureColumn, isFeatureTable } from './features.ts';
 import {
   besideEachOther,
   bestKey,
@@ -53,6 +53,17 @@ export function toSamples(
   if (isFeatureTable(sheet, settings.metadata)) {
     const table = toFeatureTable(sheet, options);
     const all = withCounts(table);
+    const column = roles?.find((name) => name !== undefined && !all.find(name));
+    if (column !== undefined) {
+      const remedy = settings.metadata
+        ? `They have ${showAll(table.metadata.names, 20)}.`
+        : 'Join some with option metadata.';
+      throw new KernelkitError(
+        'column-mismatch',
+        `The samples' metadata have no column ${show(column)}. ${remedy}`,
+        { column },
+      );
+    }
     const chosen = chooseFields(all, { columns: columns ?? table.counts.names, exclude, roles });
     const taxa = new Map(table.counts.names.map((name, j) => [name, table.taxa[j]]));
     const parts = chosen.map(({ name }) => name);
@@ -155,7 +166,7 @@ export function toModelSamples(
 ): Pick<Samples, 'sheet' | 'notes'> {
   const depths = new Set(names.map((name) => ranksOf(name).length));
   const [depth] = depths;
-  const ids = identifiersIn(sheet.fields[0]);
+  const ids = identifiersIn(featureColumn(sheet));
   const wanted = new Set(names);
   const byRank =
     depths.size === 1 && names.some(isLineage) && (isStacked(ids) || !ids.some((id) => wanted.has(id)));

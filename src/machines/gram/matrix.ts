@@ -58,10 +58,11 @@ export function* planGramWriter(sample: Sample): Plan<GramWriter> {
   return (matrix, part, stride = size) => {
     const write = (stripsAt: (first: number, k: number) => Float64Array) => {
       for (const [k, first] of firsts.entries()) {
-        visitStrips(stripsAt(first, k), first, Math.min(step, size - first), (strip, start, lanes) => {
-          placeRows(matrix, stride, strip, start, lanes);
-          if (part === 'whole') placeColumns(matrix, stride, strip, start, lanes);
-        });
+        const [strips, count] = [stripsAt(first, k), Math.min(step, size - first)];
+        visitStrips(strips, first, count, (strip, start, lanes) =>
+          placeRows(matrix, stride, strip, start, lanes),
+        );
+        if (part === 'whole') placeColumns(matrix, stride, strips, first, count);
       }
     };
     if (shared) return write((_, k) => shared[k]);
@@ -94,15 +95,20 @@ function placeRows(matrix: Float64Array, stride: number, strip: Float64Array, fi
   }
 }
 
+/** Every strip gives its part of a row in turn, since each row is on a page of its own. */
 function placeColumns(
   matrix: Float64Array,
   stride: number,
-  strip: Float64Array,
+  strips: Float64Array,
   first: number,
-  lanes: number,
+  count: number,
 ) {
-  for (let i = 0; i < first; i++) {
-    for (let lane = 0; lane < lanes; lane++) matrix[i * stride + first + lane] = strip[i * LANES + lane];
+  const end = first + count;
+  for (let i = 0; i < end; i++) {
+    for (let start = first, from = i * LANES; start < end; start += LANES, from += end * LANES) {
+      const lanes = Math.min(LANES, end - start);
+      for (let lane = 0; lane < lanes; lane++) matrix[i * stride + start + lane] = strips[from + lane];
+    }
   }
 }
 

@@ -22,7 +22,7 @@ export interface RankOptions {
 
 export const rankOptions = { rank: v.optional(whole(1, 5000)), seed };
 
-export const USE_RANK = 'Give a rank, such as 1000, to approximate it.';
+export const USE_RANK = 'Pass rank: 1000, say, to approximate it.';
 
 /** A landmark adds nothing if the others explain all but this share of its squared length. */
 const DEPENDENT = 1e-9;

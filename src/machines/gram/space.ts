@@ -37,10 +37,10 @@ export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Spac
   checkRows(table, kernel);
   const origin = new Float64Array(table.columns.length);
   if (kernel.type === 'precomputed') return { kernel: checkGram(table, kernel), centres: origin };
-  const few = table.rowCount > SCALE_ROWS ? table.take(drawRows(table.rowCount, SCALE_ROWS, 0)) : table;
   const fixed = kernel.power || kernel.type === 'polynomial' || (kernel.type === 'linear' && keepOrigin);
-  const centres = fixed ? origin : centresOf(few.columns);
+  const centres = fixed ? origin : centresOf(table.columns);
   if (kernel.type === 'linear' || kernel.gamma || kernel.kappa) return { kernel, centres };
+  const few = table.rowCount > SCALE_ROWS ? table.take(drawRows(table.rowCount, SCALE_ROWS, 0)) : table;
   const gamma = 1 / typicalMeasure(few, { kernel, centres });
   if (gamma === Infinity) {
     throw new KernelkitError(

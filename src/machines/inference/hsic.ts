@@ -27,7 +27,7 @@ export interface HsicResult extends PermutationResult {
  * independence criterion.
  *
  * @example hsicTest(counts, acidity, { kernel: onSphere(rbf()) }).pValue
- * @see Song, Smola, Gretton, Bedo and Borgwardt, "Feature Selection via Dependence Maximization", JMLR 2012
+ * @see Song, Smola, Gretton, Bedo and Borgwardt
  */
 export function hsicTest(data: Data, other: Data, options?: HsicOptions): HsicResult {
   return runPlan(planHsicTest(data, other, options));

@@ -45,7 +45,7 @@ const MOST_GROUPS_PAIRED = 20;
  * MMD²; for more, the mean of that over the pairs, each weighted by the product of its sizes.
  *
  * @example mmdTest(counts, diagnosis, { kernel: onSphere(rbf()), blocks: subject }).pValue
- * @see Gretton, Borgwardt, Rasch, Schölkopf and Smola, "A Kernel Two-Sample Test", JMLR 2012
+ * @see Gretton, Borgwardt, Rasch, Schölkopf and Smola
  */
 export function mmdTest<L extends Label>(
   data: Data,

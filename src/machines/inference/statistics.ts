@@ -15,7 +15,7 @@ export type Statistic = (count: number, next: (sources: Int32Array) => void) => 
  * U-centres a symmetric matrix in place: its diagonal becomes 0, and every row adds up to 0. Both unbiased
  * statistics are unchanged by it, and become plain sums.
  *
- * @see Székely and Rizzo, "Partial distance correlation with methods for dissimilarities", 2014
+ * @see Székely and Rizzo
  */
 export function uCentre(matrix: Float64Array, size: number): Float64Array {
   const sums = new Float64Array(size);

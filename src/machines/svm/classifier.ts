@@ -146,6 +146,7 @@ export function* planSvm<L extends Label>(
   const course = {
     problems: pairProblems({ train: sequence(table.rowCount), test: sequence(0) }, encoded, weights),
     trials: folds.flatMap((fold) => pairProblems(fold, encoded, weights)),
+    order: encoded.classes.length > 2 ? byClassAndFold(encoded.codes, folds) : undefined,
     score: (margins: Float64Array[]) => scoreFolds(margins, folds, encoded, weights),
   };
   return new SvmModel({ ...(yield* planTraining(table, course, settings)), classes: encoded.classes });
@@ -166,6 +167,12 @@ function classWeights({ classes, codes, counts }: EncodedLabels, given: SvmOptio
   const stranger = Object.keys(given).find((name) => !names.includes(name));
   if (stranger !== undefined) throw optionError('classWeight', `keyed by ${showAll(classes)}`, stranger);
   return Float64Array.from(names, (name) => (Object.hasOwn(given, name) ? given[name] : 1));
+}
+
+function byClassAndFold(codes: Int32Array, folds: Fold[]): Int32Array {
+  const keys = codes.map((code) => code * (folds.length + 1));
+  for (const [f, { test }] of folds.entries()) for (const row of test) keys[row] += f + 1;
+  return sequence(codes.length).sort((a, b) => keys[a] - keys[b]);
 }
 
 function pairProblems({ train, test }: Fold, { codes, classes }: EncodedLabels, weights: Float64Array) {

@@ -1,5 +1,4 @@
-// Coordinate ascent on explicit features, after Hsieh, Chang, Lin, Keerthi and Sundararajan, "A Dual
-// Coordinate Descent Method for Large-scale Linear SVM", 2008.
+// Coordinate ascent on explicit features, after Hsieh, Chang, Lin, Keerthi and Sundararajan.
 import { KernelkitError } from '../../core/errors.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';

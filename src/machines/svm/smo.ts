@@ -1,10 +1,12 @@
-// Sequential minimal optimisation, with the pair selection of Fan, Chen and Lin, "Working Set Selection Using
-// Second Order Information for Training Support Vector Machines", 2005.
+// Sequential minimal optimisation, with the pair selection of Fan, Chen and Lin.
 import type { Plan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
+import { gather } from '../../core/table.ts';
 import { addGathered, choosePartner, takeStep } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { KernelFunction } from '../gram/expansion.ts';
 import type { Sample } from '../gram/matrix.ts';
+import { takeRows } from '../gram/panels.ts';
 import { type KernelCache, planCache } from './cache.ts';
 import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
 
@@ -20,13 +22,22 @@ function slotsFor(rowCount: number) {
 
 type Arrays = Workspace<ReturnType<typeof slotsFor>>;
 
-export function* planSmo(sample: Sample, cacheBytes: number): Plan<SolverLoan> {
-  const withCache = yield* planCache(sample, cacheBytes, slotsFor(sample.size));
+/** The cache keeps the rows in `order`, so that a problem on a few classes reads a few runs of each. */
+export function* planSmo(sample: Sample, cacheBytes: number, order?: Int32Array): Plan<SolverLoan> {
+  const places = sequence(sample.size);
+  if (sample.rows) for (const [place, row] of order?.entries() ?? []) places[row] = place;
+  const ordered = order && sample.rows ? { ...sample, rows: takeRows(sample.rows, order) } : sample;
+  const withCache = yield* planCache(ordered, cacheBytes, slotsFor(sample.size));
   return (job) =>
     withCache((cache, arrays) => {
-      const unit = unitOf(cache.diagonal);
-      const solve = (problem: DualProblem, cost: number, effort: Effort, start?: DualSolution) =>
-        new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(effort, start);
+      const unit = unitOf(gather(cache.diagonal, places));
+      function solve(problem: DualProblem, cost: number, effort: Effort, start?: DualSolution) {
+        const [rows, watched] = [problem.rows, problem.watched].map((some) => some.map((row) => places[row]));
+        return new Ascent(cache, arrays, { ...problem, rows, watched }, cost, 1e-12 * unit).solve(
+          effort,
+          start,
+        );
+      }
       return job({ basis: sample, unit, solve, toFunction });
     });
 }

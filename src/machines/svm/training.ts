@@ -46,6 +46,8 @@ export interface Course<Score extends Scored> {
   problems: DualProblem[];
   /** Problems on folds, whose watched rows are held out. */
   trials: DualProblem[];
+  /** The rows in an order that keeps those of each problem together. */
+  order?: Int32Array;
   /** Judges the trials' predictions. */
   score(predictions: Float64Array[]): Score;
   /** What the functions are multiplied by, and then shifted by. */
@@ -75,7 +77,7 @@ export function* planTraining<Score extends Scored>(
     const space = fitSpace(table, kernel);
     const withSolver = rank
       ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
-      : yield* planSmo(toSample(table, space), cacheSize * 1e6);
+      : yield* planSmo(toSample(table, space), cacheSize * 1e6, course.order);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
       const best = chooseCost(solver, course, costs, {
