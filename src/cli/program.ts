@@ -81,7 +81,7 @@ function addFlags(parser: Parser, flags: Flags, heading: string): void {
     const listed = takes?.includes('|') && name.length + takes.length > WIDEST_TERM;
     const option = new Option(
       `${key === 'output' ? '-o, ' : ''}${name}${takes ? ` <${listed ? 'CHOICE' : takes}>` : ''}`,
-      listed ? `${takes.replaceAll('|', ' | ')}: ${help}` : help,
+      listed ? `${takes?.replaceAll('|', ' | ')}: ${help}` : help,
     );
     if (takes) {
       option.argParser((text, earlier) => {
