@@ -119,3 +119,8 @@ it('tries sets of options together, and the values that an "auto" stands for', (
   expect(sets.candidates.map(({ foldScores }) => foldScores)).toEqual([scoreAt(0.25), scoreAt(1)]);
   expect(auto.model.steps[0].geometry.power).toBe(auto.best.values.radial.power);
 });
+
+it('says when only a fold has too few rows', () => {
+  const action = () => crossValidate({ x: [1, 2] }, [3, 5], { steps: ['least-squares'] });
+  expectRefusal(action, 'insufficient-data', /^In one fold.*2 rows/);
+});

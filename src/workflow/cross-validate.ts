@@ -103,13 +103,15 @@ export const foldTask: Task<{ dataset: Dataset; recipe: Recipe; classes: Label[]
     ({ dataset, recipe, classes }) =>
     (fold) => {
       const train = takeRows(dataset, fold.train);
+      const fit = () => runPlan(planRecipe(train, recipe));
+      if (fold.test.length === 0) {
+        const whole = fit();
+        const saved = { kind: whole.kind, ...whole.toState() };
+        return { predictions: [], probabilities: [], warnings: whole.warnings, saved };
+      }
       const foregone = foregoneOutcome(train.target as Target, fold.test.length, classes);
       if (foregone) return { ...foregone, warnings: [] };
-      const pipeline = onRows(fold.train, () => runPlan(planRecipe(train, recipe)));
-      const { kind, steps, model, targetTransform, warnings } = pipeline;
-      if (fold.test.length === 0) {
-        return { predictions: [], probabilities: [], warnings, saved: { kind, ...pipeline.toState() } };
-      }
+      const { steps, model, targetTransform, warnings } = onRows(fold.train, fit);
       return onRows(fold.test, () => {
         const { numbers } = steps.slice(0, -1).reduce<Frame>(advance, takeRows(dataset, fold.test));
         return { ...outcomeOf(model as Stage, numbers, classes, targetTransform), warnings };

@@ -104,12 +104,18 @@ function pick<Cell>(cells: ArrayLike<Cell>, rows: Int32Array): Cell[] {
   return picked;
 }
 
-/** Runs a job on some rows, and has any error name its row as the caller numbers it. */
+const IN_FOLD = 'In one fold of the cross-validation: ';
+
+/** Runs a job on some of a fold's rows, and has any error name its row as the caller numbers it. */
 export function onRows<Result>(rows: Int32Array, job: () => Result): Result {
   try {
     return job();
   } catch (error) {
-    if (!(error instanceof KernelkitError) || error.row === undefined) throw error;
+    if (!(error instanceof KernelkitError)) throw error;
+    if (error.row === undefined) {
+      if (error.code !== 'insufficient-data') throw error;
+      throw new KernelkitError(error.code, IN_FOLD + error.message.replace(IN_FOLD, ''), error);
+    }
     const row = rows[error.row];
     const message = error.message.replace(/\b(row) \d+/i, `$1 ${row + 1}`);
     throw new KernelkitError(error.code, message, { row, column: error.column });

@@ -62,9 +62,7 @@ export type Preparation = Settings<typeof preparationOptions>;
 export function modelStep(method: Method, options: object, seed: number, methods: object): StepSpec {
   for (const name of Object.keys(options).filter((each) => !TAKES[method].includes(each))) {
     const owners = Object.keys(methods).filter((each) => TAKES[each as Method].includes(name));
-    const remedy = owners.length
-      ? `Leave it out, or pass method: '${owners[0]}'.`
-      : `Its own options: ${TAKES[method].join(', ')}.`;
+    const remedy = owners.length ? `Leave it out, or pass method: '${owners[0]}'.` : 'Leave it out.';
     throw new KernelkitError('invalid-option', `Option ${name} does not apply to ${method}. ${remedy}`);
   }
   return {

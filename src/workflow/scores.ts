@@ -76,8 +76,6 @@ export function rSquared(actual: Column, predicted: Column): number {
 /**
  * How far two clusterings of the same rows agree: 1 if they are the same, about 0 by chance. Noise is
  * a cluster like any other. O(rows) memory, however many clusters there are.
- *
- * @see Hubert and Arabie, "Comparing partitions", 1985
  */
 export function adjustedRandIndex(first: Labels, second: Labels): number {
   const a = encode(first);

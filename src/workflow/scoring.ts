@@ -5,6 +5,7 @@ import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { type Predictions, restoreTarget } from './pipeline-model.ts';
 import { accuracy, auroc, balancedAccuracy, logLoss, meanAbsoluteError, rmse, rSquared } from './scores.ts';
 import type { Stage } from './stage.ts';
+import { mostProbable } from './steps/gaussian-classes.ts';
 import type { Target } from './steps.ts';
 
 export const CLASS_SCORES = ['accuracy', 'balancedAccuracy', 'auroc', 'logLoss'] as const;
@@ -41,7 +42,9 @@ export interface Outcome {
 export function outcomeOf(model: Stage, table: Table, classes: readonly Label[], target?: Stage): Outcome {
   const known = classes.length ? model.predictProba?.(table) : undefined;
   return {
-    predictions: restoreTarget(model.predict?.(table) as Predictions, target),
+    predictions: known
+      ? mostProbable(known.columns, model.classes ?? [])
+      : restoreTarget(model.predict?.(table) as Predictions, target),
     probabilities: classes.map(
       (label) => known?.columns[model.classes?.indexOf(label) ?? -1] ?? new Float64Array(table.rowCount),
     ),

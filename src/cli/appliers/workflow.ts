@@ -1,7 +1,7 @@
 import type { PursuitRegressionModel } from '../../pursuit/regression-model.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
 import { defineAppliers } from '../applier.ts';
-import { besideRows, matchFeatures, predictionColumns, takesGaps } from '../supervised/predictions.ts';
+import { besideRows, matchFeatures, predictRows, takesGaps } from '../supervised/predictions.ts';
 
 export default defineAppliers({
   pipeline: (pipeline) => ({
@@ -25,9 +25,9 @@ function keepsColumns({ steps, categorical }: PipelineModel): boolean {
 }
 
 function resultsOf(pipeline: PipelineModel, features: object): Record<string, Predictions | Uint8Array> {
+  if (pipeline.classes) return predictRows(pipeline, features);
   const predictions = pipeline.predict(features);
   if (predictions instanceof Int32Array) return { cluster: predictions };
-  if (pipeline.classes) return predictionColumns(predictions, pipeline.predictProba(features));
   if (pipeline.model?.kind !== 'pursuit-regression') return { predicted: predictions };
   const outside = (pipeline.model as PursuitRegressionModel).outside(pipeline.transform(features));
   return { predicted: predictions, outside };

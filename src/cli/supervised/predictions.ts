@@ -6,6 +6,7 @@ import type { Columns, Sheet } from '../../io/sheet.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { isEncoder } from '../../workflow/frame.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
+import { mostProbable } from '../../workflow/steps/gaussian-classes.ts';
 import { knownSpelling } from '../spellings.ts';
 
 /** Whether a pipeline takes rows that miss a value. */
@@ -33,6 +34,13 @@ export function matchFeatures(rows: Selection, model: PipelineModel, warn: (sent
 export function predictionColumns(predictions: Predictions, probabilities: Table | undefined) {
   const byClass = probabilities?.names.map((name, k) => [`probability_${name}`, probabilities.columns[k]]);
   return { predicted: predictions, ...Object.fromEntries(byClass ?? []) } as Record<string, Predictions>;
+}
+
+/** Those columns for new rows. A classifier is run once: its prediction is its most probable class. */
+export function predictRows(pipeline: PipelineModel, features: object) {
+  if (!pipeline.classes) return predictionColumns(pipeline.predict(features), undefined);
+  const probabilities = pipeline.predictProba(features);
+  return predictionColumns(mostProbable(probabilities.columns, pipeline.classes), probabilities);
 }
 
 /** The file with results added. A composition's many parts make way for them. */

@@ -7,7 +7,7 @@ import { impliedGeometry } from '../machine-flags.ts';
 import { brief, counted, listed } from '../messages.ts';
 import { unifiedLabels } from '../spellings.ts';
 import type { SupervisedContext } from './flags.ts';
-import { besideRows, matchFeatures, predictionColumns, takesGaps } from './predictions.ts';
+import { besideRows, matchFeatures, predictionColumns, predictRows, takesGaps } from './predictions.ts';
 import { chosenValues, scoreLines } from './summary.ts';
 import { readTrainingRows } from './training-rows.ts';
 
@@ -86,7 +86,7 @@ function withPredictions(
   });
   context.rows = all;
   const features = matchFeatures(all, model, (sentence) => context.warn(sentence));
-  const columns = predictionColumns(model.predict(features), model.classes && model.predictProba(features));
+  const columns = predictRows(model, features);
   // Both lists of rows ascend, and every training row is among the others.
   for (let i = 0, at = 0; heldOut && i < rows.rows.length; i++) {
     while (all.rows[at] !== rows.rows[i]) at++;

@@ -115,11 +115,13 @@ function classifier(classes: Label[], logScore: (table: Table, classIndex: numbe
   const scoresOf = (table: Table) => classes.map((_, k) => logScore(table, k));
   return {
     predictProba: (table: Table) => new Table(toProbabilities(scoresOf(table), NATURAL_SLOPE), names),
-    predict(table: Table): Label[] {
-      const scores = scoresOf(table);
-      const labels: Label[] = [];
-      for (let row = 0; row < table.rowCount; row++) labels.push(classes[leaderAt(scores, row)]);
-      return labels;
-    },
+    predict: (table: Table) => mostProbable(scoresOf(table), classes),
   };
+}
+
+/** The class with the highest score or probability in each row. */
+export function mostProbable(scores: readonly Float64Array[], classes: readonly Label[]): Label[] {
+  const labels = new Array<Label>(scores[0].length);
+  for (let row = 0; row < labels.length; row++) labels[row] = classes[leaderAt(scores, row)];
+  return labels;
 }
