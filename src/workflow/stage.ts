@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import type { Data } from '../core/columns.ts';
 import type { Label } from '../core/labels.ts';
-import { defineLoader, type Model } from '../core/model.ts';
+import { defineLoader, type Loader, type Model } from '../core/model.ts';
+import type { Settings } from '../core/options.ts';
 import type { Table } from '../core/table.ts';
 
 /** A fitted step of a pipeline: one of the library's models, or one that exists only in pipelines. */
@@ -15,6 +16,16 @@ export interface Stage extends Model {
   predictProba?(data: Table): Table;
 }
 
+type StageOf<State, Methods> = Readonly<
+  { kind: string } & State & Methods & { warnings: readonly string[]; toState: () => State }
+>;
+
+export interface StageKind<State, Methods> {
+  kind: string;
+  create(state: State, warnings?: readonly string[]): StageOf<State, Methods>;
+  loader(width: number): Loader<Stage>;
+}
+
 /**
  * Defines a kind of stage that is nothing but its saved state and some functions of it. These stages take
  * columns by position, since the pipeline has matched them by name.
@@ -23,11 +34,10 @@ export function defineStage<Entries extends v.ObjectEntries, Methods extends Par
   kind: string,
   entries: Entries,
   /** The number of columns that a state takes, or `false` if its parts disagree. */
-  widthOf: (state: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => number | false,
-  methods: (state: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Methods,
-) {
-  type State = Parameters<typeof methods>[0];
-  const create = (state: State, warnings: readonly string[] = []) =>
+  widthOf: (state: Settings<Entries>) => number | false,
+  methods: (state: Settings<Entries>) => Methods,
+): StageKind<Settings<Entries>, Methods> {
+  const create = (state: Settings<Entries>, warnings: readonly string[] = []) =>
     Object.freeze({ kind, ...state, ...methods(state), warnings, toState: () => state });
   const loader = (width: number) =>
     defineLoader(
