@@ -98,7 +98,9 @@ try {
     )) {
       await time(name, () => page.getByRole('tab', { name }).click());
       if (name === 'Scale') await sweep('Alpha', 'Scale slider');
-      if (name === 'Density') await sweep('Bandwidth factor', 'Density slider');
+      if (name !== 'Density') continue;
+      await sweep('Bandwidth factor', 'Density slider');
+      await time('Smooth', () => page.getByLabel('Smooth', { exact: true }).check());
     }
     await page.close();
   }

@@ -67,7 +67,10 @@ export async function serveWorkbench(folder: string, port: number, served?: Serv
     }
     try {
       const source = resource.open();
-      await pipeline(source.chunks(), response.writeHead(200, { ...HEADERS, 'Content-Type': resource.type }));
+      // An asset's name holds a hash of its contents.
+      const caching = path.startsWith('/assets/') && { 'Cache-Control': 'max-age=31536000, immutable' };
+      response.writeHead(200, { ...HEADERS, ...caching, 'Content-Type': resource.type });
+      await pipeline(source.chunks(), response);
     } catch {
       if (!response.headersSent) refuse(404, 'The file can no longer be read.');
     }

@@ -19,7 +19,7 @@ function randomColumns(names, length) {
 }
 
 it('draws each sample, labelled as simulated, within a narrow dark window', async () => {
-  const { page } = await open([], { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
+  const { page } = await open([], { width: 360, colorScheme: 'dark' });
   for (const { title } of SAMPLES) {
     await page.getByRole('button', { name: title }).click();
     await settled(page);

@@ -9,26 +9,28 @@ import { CLI } from '../support/cli.ts';
 
 /** Gives a way to open the workbench in a new page, with some files. Any fault or outside request fails the test. */
 export function useWorkbench() {
-  let [browser, server] = [];
+  let [browser, server, context] = [];
   beforeAll(async () => {
     [browser, server] = await Promise.all([launchChromium(), startExplore()]);
+    context = await browser.newContext();
+    context.setDefaultTimeout(90_000);
   });
   afterAll(async () => {
     server?.stop();
     await browser?.close();
   });
 
-  return async function open(files = [], { url = server.url, ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
-    context.setDefaultTimeout(90_000);
+  return async function open(files = [], { url = server.url, width = 1280, colorScheme = 'light' } = {}) {
     const page = await context.newPage();
+    await page.setViewportSize({ width, height: 900 });
+    await page.emulateMedia({ colorScheme });
     const [faults, requests] = [[], []];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
-    context.on('request', (request) => requests.push(request.url()));
+    page.on('request', (request) => requests.push(request.url()));
     onTestFinished(async () => {
-      await context.close();
+      await page.close();
       expect(faults).toEqual([]);
       expect(requests.filter((each) => new URL(each).origin !== new URL(url).origin)).toEqual([]);
     });
@@ -68,12 +70,16 @@ export async function codeOf(card, language) {
 const NUMBER = /-?\d+\.?\d*(?:e[-+]?\d+)?/g;
 
 /** The same text, but for the last digits of numbers: Node and Chromium may round `Math.exp` or `**` apart. */
-function expectAlike(ourText, theirText, what, tolerance = 1e-9) {
-  // Plot numbers its clip paths from a counter, which is no part of a result.
-  const [actual, expected] = [ourText, theirText].map((text) => text.replace(/plot-clip-\d+/g, ''));
+function expectAlike(ourText, theirText, what, tolerance) {
+  // Plot numbers its clip paths and markers from counters, which are no part of a result.
+  const [actual, expected] = [ourText, theirText].map((text) =>
+    text.replace(/plot-(?:clip|marker)-\d+/g, ''),
+  );
   expect(actual.replace(NUMBER, '#'), what).toBe(expected.replace(NUMBER, '#'));
   const [ours, theirs] = [actual, expected].map((text) => text.match(NUMBER).map(Number));
-  const gaps = ours.map((value, i) => Math.abs(value - theirs[i]) / Math.max(1, Math.abs(value)));
+  const gaps = ours.map((value, i) =>
+    value === theirs[i] ? 0 : Math.abs(value - theirs[i]) / Math.max(1, Math.abs(value)),
+  );
   expect(
     gaps.reduce((most, gap) => Math.max(most, gap)),
     what,
@@ -107,10 +113,12 @@ export async function expectReproduced(card, files) {
   const command = await codeOf(card, 'Command');
   run(command);
   const saves = command.includes(' --model ');
+  // The solver of an SVM stops within 1e-3 of its optimum, at a point that a last digit can change.
+  const tolerance = /svm|classify .*biom/.test(command) ? 1e-2 : 1e-9;
   const downloads = {};
   for (const product of ['Table', 'SVG', ...(saves ? ['Model'] : [])]) {
     downloads[product] = await download(card, product);
-    expectAlike(downloads[product].text, read(downloads[product].name), product);
+    expectAlike(downloads[product].text, read(downloads[product].name), product, tolerance);
   }
 
   const program = await codeOf(card, 'TypeScript');

@@ -27,7 +27,7 @@ const PROGRESS_INTERVAL = 100;
 const FACTS_SHOWN = ['alpha', 'method', 'scale', 'candidates'];
 
 const pool = createPool();
-let shelf = new Shelf([]);
+let shelf = new Shelf([], onProgress);
 /** The last run of each pane of the page, for redrawing and downloading. */
 const runs = new Map<string, { key: string; run: Run }>();
 let job = new AbortController();
@@ -51,9 +51,9 @@ async function runOf(pane: string, call: Call): Promise<Run> {
 }
 
 export const engine = {
-  open(files: File[], onProgress: typeof listener): void {
-    shelf = new Shelf(files);
-    listener = onProgress;
+  open(files: File[], listen: typeof listener): void {
+    shelf = new Shelf(files, onProgress);
+    listener = listen;
     runs.clear();
   },
 

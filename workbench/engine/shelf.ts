@@ -1,3 +1,4 @@
+import type { Progress } from '../../src/core/plan.ts';
 import { badFile } from '../../src/io/limits.ts';
 import type { ReadOptions } from '../../src/io/options.ts';
 import { collectBatches, readBatches } from '../../src/io/read.ts';
@@ -13,16 +14,20 @@ interface Parsed {
 /** The files that the user has opened. Each is parsed once, until its reading options change. */
 export class Shelf {
   readonly #files: readonly File[];
+  readonly #onProgress: (progress: Progress) => void;
   readonly #parsed = new Map<string, { options: string; parsed: Promise<Parsed> }>();
 
-  constructor(files: readonly File[]) {
+  constructor(files: readonly File[], onProgress: (progress: Progress) => void) {
     this.#files = files;
+    this.#onProgress = onProgress;
   }
 
   source(name: string): Source {
-    const file = this.#files.find((each) => each.name === name);
+    const [file, twin] = this.#files.filter((each) => each.name === name);
     if (!file) throw badFile(`${name} is not open.`);
+    if (twin) throw badFile(`The table and its metadata are both called ${name}. Rename one.`);
     const read = async (start: number, end: number) => {
+      this.#onProgress({ stage: 'Reading', fraction: end / file.size });
       try {
         return new Uint8Array(await file.slice(start, end).arrayBuffer());
       } catch {

@@ -18,14 +18,20 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
   const own = overview.featureTable ? [] : overview.columns;
   const about = [...overview.metadata, ...own];
   const [power, setPower] = useState('1');
-  const [blocks, setBlocks] = useState<string>();
-  const [{ zeros, ...flags }, set] = useFlags({ target: groupingsOf(overview.metadata)[0] ?? labelOf(own) });
-  const flagsFor = (geometry: string): Typed => ({
-    metadata: input.metadata?.name,
-    ...flags,
-    geometry,
-    ...(geometry === 'radial' ? { power: power === '1' ? undefined : power } : { zeros }),
-  });
+  const [flags, set] = useFlags({ target: groupingsOf(overview.metadata)[0] ?? labelOf(own) });
+  const { ordinate, test } = overview.flags;
+  /** A call with those of the view's flags that its command and geometry take. */
+  function callFor(command: 'ordinate' | 'test', geometry: string) {
+    const all: Typed = {
+      ...flags,
+      geometry,
+      ...(geometry === 'radial' && { power: power === '1' ? undefined : power, zeros: undefined }),
+    };
+    const taken = Object.entries(all).filter(([name]) =>
+      overview.flags[command].some(({ key }) => key === name),
+    );
+    return callOf(command, { metadata: input.metadata?.name, ...Object.fromEntries(taken) });
+  }
 
   const controls = (
     <>
@@ -41,10 +47,10 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
         <Select
           label="Repeated samples of"
           hint="A subject or a cage, if samples share one."
-          value={blocks}
+          value={flags.blocks}
           options={namesOf(about, ['identifier', 'text'], flags.target)}
           none="none"
-          onChange={setBlocks}
+          onChange={(blocks) => set({ blocks })}
         />
       )}
       <Slider
@@ -58,9 +64,9 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
         <ColumnPicker label="Parts" names={namesOf(own, ['number'], flags.target)} flags={flags} set={set} />
       )}
       <MoreOptions
-        infos={overview.flags.ordinate}
-        except="target color geometry power scale components rank"
-        flags={{ ...flags, zeros }}
+        infos={[...new Map([...ordinate, ...test].map((info) => [info.key, info])).values()]}
+        except="target color blocks geometry power scale"
+        flags={flags}
         set={set}
       />
     </>
@@ -77,7 +83,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
             pane={`ordinate ${geometry}`}
             title={title}
             compact
-            call={callOf('ordinate', flagsFor(geometry))}
+            call={callFor('ordinate', geometry)}
           />
         ))}
         {flags.target &&
@@ -87,7 +93,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
               pane={`test ${geometry}`}
               title={`${title}: test`}
               drawn={false}
-              call={callOf('test', { ...flagsFor(geometry), blocks })}
+              call={callFor('test', geometry)}
             />
           ))}
       </div>
