@@ -42,10 +42,11 @@ for (const { name, title, files, target, axes, categories, covariates, domain } 
     const rows = select(samples, { columns, target, complete: true });
     // Neighbouring samples are alike, so whole blocks of the map are held out together.
     const coordinates = { east: rows.numbers(axes[0]), north: rows.numbers(axes[1]) };
-    const { model, contenders } = regress(rows.data, rows.numbers(), { categories, coordinates });
+    const logs = rows.numbers().map(Math.log1p);
+    const { model, contenders } = regress(rows.data, logs, { categories, coordinates });
     const label = `${extra.length > 0 ? 'With' : 'Without'} coordinates`;
     console.log(
-      `${name}. ${label}, R²: ${contenders.map((each) => `${each.name} ${each.scores.rSquared?.toFixed(3)}`).join(', ')}`,
+      `${name}. ${label}, R² of the logs: ${contenders.map((each) => `${each.name} ${each.scores.rSquared?.toFixed(3)}`).join(', ')}`,
     );
 
     const grid = select(places, { columns, complete: true });
@@ -56,7 +57,15 @@ for (const { name, title, files, target, axes, categories, covariates, domain } 
       axis: null,
       margin: 8,
       color: { type: 'linear', scheme: 'YlOrBr', domain, clamp: true, label: target, legend: true },
-      marks: [dot(x, { x, y, fill: model.predict(grid.data), symbol: 'square', r: 2.6 })],
+      marks: [
+        dot(x, {
+          x,
+          y,
+          fill: Array.from(model.predict(grid.data), (log) => Math.expm1(Number(log))),
+          symbol: 'square',
+          r: 2.6,
+        }),
+      ],
     };
   });
   writeFileSync(`${name}.svg`, renderSvg({ title, panels }));

@@ -98,10 +98,10 @@ function simulatedRidges(): Split {
 }
 
 const hyperplaneJob = defineJob({
-  name: 'Minimum-density hyperplane, 1e5 × 10',
+  name: 'Minimum-density hyperplane, 20,000 × 10',
   inputs() {
     const random = createRandom(1);
-    const groups = new Float64Array(1e5).map(() => +(random.uniform() < 0.4));
+    const groups = new Float64Array(20_000).map(() => +(random.uniform() < 0.4));
     const x = Array.from({ length: 10 }, (_, j) => groups.map((group) => random.normal() + group * (j % 4)));
     return { x, groups };
   },

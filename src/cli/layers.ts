@@ -1,6 +1,5 @@
 // Pictures as the channels and sources of `kernelkit ica`.
 import { KernelkitError } from '../core/errors.ts';
-import { optionError } from '../core/options.ts';
 import { numberedNames, Table } from '../core/table.ts';
 import type { Picture } from '../io/png.ts';
 import { joinColumns, splitColumns } from '../numeric/products.ts';
@@ -21,7 +20,7 @@ export async function readBlends(context: Context): Promise<Blends> {
   const { files, flags } = context;
   refuseTableFlags(context, TABLE_FLAGS);
   if (!flags.json && !isPicture(flags.output ?? '')) {
-    throw optionError('output', 'a PNG file, such as layer.png, when the input is pictures', flags.output);
+    throw new KernelkitError('invalid-option', 'Name the layers with option output, such as layer.png.');
   }
   const pictures: Picture[] = [];
   for (const path of files) pictures.push(await readPicture(context, path));

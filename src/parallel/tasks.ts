@@ -3,7 +3,7 @@ import type { Task } from '../core/plan.ts';
 import { gramTask } from '../machines/gram/matrix.ts';
 import { permutationTask } from '../machines/inference/permutation-test.ts';
 import { bayesFoldTask } from '../pursuit/bayes.ts';
-import { regressionFoldTask } from '../pursuit/regression.ts';
+import { regressionFoldTask } from '../pursuit/regression-terms.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';
 import { columnTask } from './columns.ts';

@@ -80,7 +80,7 @@ const PENALTY_FACTORS = [1 / 8, 1, 4, 16, 64];
  * each step.
  *
  * @example fitProjectedBayes(measurements, species).predict(newMeasurements)
- * @see Hofmeyr, Kamper and Melonas, "Optimal projections for classification with naive Bayes", 2024
+ * @see Hofmeyr, Kamper and Melonas, 2024
  */
 export function fitProjectedBayes<L extends Label>(
   data: Data,

@@ -97,7 +97,7 @@ export function invert(matrix: Float64Array, size: number): { logVolume: number;
  * The inverse Hessian for independent sources, given the slopes at `directions`. In the relative update
  * W(I + E) it falls into a 2 × 2 block for each pair of sources.
  *
- * @see Ablin, Cardoso and Gramfort, "Faster independent component analysis by preconditioning", 2018
+ * @see The Picard algorithm of Ablin, Cardoso and Gramfort
  */
 export function pairPreconditioner({ rows, count, projected, slopes }: Search, directions: Float64Array) {
   const basis = splitColumns(directions, count);

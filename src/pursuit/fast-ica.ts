@@ -20,7 +20,7 @@ const SETTLED = 1 - 1e-4;
  * Orthonormal directions from which to start on whitened rows, by symmetric fixed-point steps. Its fixed,
  * smooth contrast has few of the false minima that kernel entropy has for sources with several modes.
  *
- * @see Hyvärinen, "Fast and robust fixed-point algorithms for independent component analysis", 1999
+ * @see Hyvärinen's FastICA
  */
 export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
   const { rows, count, projected, slopes } = search;

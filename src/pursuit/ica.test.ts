@@ -10,7 +10,7 @@ function amariOf(rows, count, seed, draws) {
 }
 
 describe('fitIca', () => {
-  const { x } = blendedSources(1000, 4, 1);
+  const { x, mixing } = blendedSources(1000, 4, 1);
   const data = new Table(x);
   const model = fitIca(data);
 
@@ -46,9 +46,12 @@ describe('fitIca', () => {
     expectRefusal(() => fitIca(referenced, { components: 10 }), 'invalid-option', /at most 9/);
   });
 
-  it('leaves a glitch out of the fit', () => {
-    const fitted = fitIca(new Table(x.map((column) => column.with(9, 1e9))));
-    expectClose(fitted.transform(data), model.transform(data), { absolute: 0.05 });
+  it('leaves a glitch out of the search', () => {
+    const spoilt = new Table(x.map((column) => column.with(9, 1e9)));
+    const fitted = fitIca(spoilt);
+    expect(amariIndex(fitted.unmixing, mixing)).toBeLessThan(0.05);
+    expectClose(fitted.inverseTransform(fitted.transform(spoilt)), spoilt, { absolute: 1e-5 });
+    expectClose(deviationOf(momentsOf(fitted.transform(spoilt).columns[0])), 1, { absolute: 1e-9 });
     expect(fitted.warnings.join()).toMatch(/left out/);
   });
 

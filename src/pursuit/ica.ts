@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
-import { KernelkitError } from '../core/errors.ts';
+import { KernelkitError, showAll } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
 import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
@@ -48,7 +48,7 @@ const NORMAL_ENTROPY = Math.log(2 * Math.PI * Math.E) / 2;
  * sources least. O(rows × columns²) time for each step, and memory linear in rows.
  *
  * @example fitIca(channels).transform(channels).column('ic1')
- * @see Hofmeyr, "Fast kernel smoothing in R with applications to projection pursuit", JSS 2022
+ * @see fk_ICA, in Hofmeyr's R package FKSUM
  */
 export function fitIca(data: Data, options: IcaOptions = {}): IcaModel {
   return runPlan(planIca(data, options));
@@ -78,10 +78,13 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   }
   const { search, point, converged } = yield* separate(scores, maxIterations, seed);
 
-  const means = Float64Array.from(table.columns, (column) => meanOf(momentsOf(column)));
+  const means = Float64Array.from(given.columns, (column) => meanOf(momentsOf(column)));
   const unmixing = multiplyColumns(toScores, point);
   const mixing = multiplyColumns(fromScores, invert(point, search.count).inverse as Float64Array);
-  const plain = differences && multiplyColumns(table.columns, joinColumns(unmixing), { centres: means });
+  // The sources have variance 1 in what was searched, which may not be the data as given.
+  const plain =
+    (differences || table !== given) &&
+    multiplyColumns(given.columns, joinColumns(unmixing), { centres: means });
   const sources = unmixing.map((weights, k) => {
     const loadings = mixing[k].map((loading, j) => loading * scales[j]);
     const unit = Math.sign(largestEntry(loadings)) * (plain ? deviationOf(momentsOf(plain[k])) : 1);
@@ -100,7 +103,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   }
   if (table !== given) {
     warnings.push(
-      `${given.rowCount - table.rowCount} of the rows lie so far out that they were left out of the fit.`,
+      `${given.rowCount - table.rowCount} of the rows lie so far out that they were left out of the search.`,
     );
   }
   return new IcaModel({
@@ -138,6 +141,6 @@ function normalityWarnings(negentropies: Float64Array, rows: number): string[] {
   const normal = [...negentropies.keys()].filter((k) => negentropies[k] < byChance).map((k) => `ic${k + 1}`);
   if (normal.length < 2) return [];
   return [
-    `Sources ${normal.join(', ')} look like normal noise, so they cannot be told from mixtures of each other.`,
+    `Sources ${showAll(normal)} look like normal noise, so they cannot be told from mixtures of each other.`,
   ];
 }

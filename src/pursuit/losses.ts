@@ -5,7 +5,7 @@ import { median, quantiles } from '../numeric/quantile.ts';
  * A regression loss. Any loss is fitted by the least-squares smoother, which is given the current fit plus
  * a Newton step of that loss in place of the target.
  *
- * @see Oh, Nychka and Lee, "The role of pseudo data for robust smoothing", 2007
+ * @see The pseudo data of Oh, Nychka and Lee
  */
 export interface Loss {
   /** The constant that fits some residuals best. */

@@ -48,7 +48,7 @@ function trendOf(search: RidgeSearch): Float64Array {
 /**
  * The directions in which the responses curve up the most, and down the most.
  *
- * @see Li, "On principal Hessian directions for data visualization and dimension reduction", 1992
+ * @see Li's principal Hessian directions
  */
 function bendsOf({ responses, width }: RidgeSearch, scores: readonly Float64Array[]): Float64Array[] {
   const leading = scores.slice(0, CURVED_COMPONENTS);
