@@ -2,7 +2,7 @@ import type { ColumnSpec } from '../core/columns.ts';
 import { showAll } from '../core/errors.ts';
 import { isFeatureTable } from '../io/microbiome/features.ts';
 import { type Samples, toModelSamples, toSamples } from '../io/microbiome/samples.ts';
-import type { Level } from '../io/microbiome/taxa.ts';
+import { isLineage, type Level } from '../io/microbiome/taxa.ts';
 import { collectBatches, readSheet } from '../io/read.ts';
 import type { Sheet } from '../io/sheet.ts';
 import type { Context } from './context.ts';
@@ -14,7 +14,7 @@ export type Geometry = 'radial' | 'clr' | 'none';
 export const sampleFlags = {
   geometry: flag.choice(
     ['radial', 'clr', 'none'],
-    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, else none)',
+    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, and columns of taxa)',
   ),
   metadata: flag.inputFile('a table about the samples, joined by identifier'),
   dropUnmatched: flag.switch('leave out the samples that the metadata lack'),
@@ -33,8 +33,9 @@ export async function readSamples(
   roles: readonly (string | undefined)[] = [],
   implied?: Geometry,
 ): Promise<Samples & { geometry: Geometry }> {
+  const sheet = await context.read();
   const {
-    geometry = implied,
+    geometry = implied ?? (hasTaxonColumns(sheet) ? 'radial' : undefined),
     dropUnmatched,
     level,
     minDepth,
@@ -43,7 +44,7 @@ export async function readSamples(
     exclude,
     target,
   } = context.flags;
-  const samples = toSamples(await context.read(), {
+  const samples = toSamples(sheet, {
     ...{ columns, exclude, roles: [target, ...roles], dropUnmatched, level, minDepth, minPrevalence },
     metadata: await readBeside(context, context.flags.metadata),
     taxonomy: await readBeside(context, context.flags.taxonomy),
@@ -53,6 +54,11 @@ export async function readSamples(
   if (!samples.transposed && !columns)
     context.warn(...(geometry ? doubtfulParts(samples, geometry) : unsuspectedCounts(samples)));
   return { ...samples, geometry: geometry ?? (samples.transposed ? 'radial' : 'none') };
+}
+
+/** Whether most columns are named by lineages, so that the rows can only be samples of a community. */
+function hasTaxonColumns({ names }: Sheet): boolean {
+  return names.filter((name) => isLineage(name) && /[;|]/.test(name)).length > names.length / 2;
 }
 
 const NO_PART =

@@ -27,6 +27,12 @@ const files = () => ({
 });
 
 describe('ordinate', () => {
+  it('takes columns that are named by lineages as parts of a composition', () => {
+    const taxa = Object.fromEntries(lineages.map((ranks, j) => [ranks.join('|'), counts[j]]));
+    const { columns } = scratch({ 'taxa.csv': { id: samples, ...taxa } }).run('ordinate taxa.csv');
+    expectClose([columns.pc1, columns.pc2], fitKernelPca(rows, { kernel: onSphere(rbf()) }).scores, {});
+  });
+
   it('takes a feature table to the sphere, and writes scores beside the metadata', () => {
     const dir = scratch(files());
     const { columns } = dir.run(
