@@ -7,6 +7,7 @@ import {
   fitPipeline,
   loadModel,
   makeFolds,
+  type Step,
   saveModel,
   Table,
   tuneKdi,
@@ -54,14 +55,23 @@ async function pooled(threads: number) {
   return createPool({ threads });
 }
 
-const twoThreads =
-  (threads: number) =>
-  async ({ x, y }: ReturnType<typeof houses>) => {
-    const pool = await pooled(threads);
-    const data = Object.fromEntries(x.entries());
-    const options = { steps: ['kdi', { step: 'svr', cost: 1 }], folds: 6 } as const;
-    return async () => (await pool.crossValidate(data, y, options)).predictions as Float64Array;
-  };
+/** Six folds on two threads, beside the same on one. `toTarget` turns the numbers into classes if need be. */
+function twoThreads(name: string, rows: number, model: Step, toTarget = (value: number) => value) {
+  const on =
+    (threads: number) =>
+    async ({ x, y }: ReturnType<typeof houses>) => {
+      const pool = await pooled(threads);
+      const [data, target] = [Object.fromEntries(x.entries()), y.map(toTarget)];
+      const options = { steps: ['kdi', model], folds: 6 } as const;
+      return async () => (await pool.crossValidate(data, target, options)).predictions as Float64Array;
+    };
+  return defineJob({
+    name: `Cross-validate ${name} on two threads, 6 folds, ${rows.toLocaleString('en')} × 8`,
+    inputs: () => houses(rows),
+    run: on(2),
+    peers: [{ name: 'kernelkit, one thread', run: on(1), target: 1.6, agree: within(0) }],
+  });
+}
 
 const RECORDS = 1000;
 
@@ -125,10 +135,8 @@ export default [
       () => [auroc(labels, scores)],
     peers: [{ name: 'scikit-learn', run: 'workflow.py:area_under_curve', agree: within(1e-12) }],
   }),
-  defineJob({
-    name: 'Cross-validate SVR on two threads, 6 folds, 6,000 × 8',
-    inputs: () => houses(6000),
-    run: twoThreads(2),
-    peers: [{ name: 'kernelkit, one thread', run: twoThreads(1), target: 1.6, agree: within(0) }],
-  }),
+  twoThreads('projected naive Bayes', 30_000, 'projected-bayes', (value) =>
+    Math.min(6, Math.floor(value / 2)),
+  ),
+  twoThreads('SVR', 8000, { step: 'svr', cost: 1 }),
 ];
