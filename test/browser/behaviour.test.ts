@@ -8,6 +8,7 @@ import { SAMPLES } from '../../workbench/samples.ts';
 import { settled, startExplore } from '../support/browser.ts';
 import { toCsv } from '../support/cli.ts';
 import { sharedPath } from '../support/shared.ts';
+import { workbook } from '../support/tables.ts';
 import { codeOf, download, expectReproduced, upload, useWorkbench } from './page.ts';
 
 const open = useWorkbench();
@@ -122,14 +123,17 @@ it('loads a heavy reader only when a file needs it', async () => {
   await show('Scale');
   const readers = () => requests.flatMap((url) => /parquet|arrow|xlsx|hdf5/.exec(url) ?? []);
   expect(readers()).toEqual([]);
-  for (const format of ['parquet', 'arrow']) {
-    await page
-      .getByLabel('Open a file')
-      .setInputFiles(upload(`table.${format}`, await writeSheet(columns, format)));
+  const tables = {
+    parquet: await writeSheet(columns, 'parquet'),
+    arrow: await writeSheet(columns, 'arrow'),
+    xlsx: workbook({ Sheet: [['a', 'b'], ...columns.a.map((a, row) => [a, columns.b[row]])] }),
+  };
+  for (const [format, bytes] of Object.entries(tables)) {
+    await page.getByLabel('Open a file').setInputFiles(upload(`table.${format}`, bytes));
     await settled(page);
     expect(await page.getByRole('heading', { name: '50 rows, 2 columns', level: 2 }).count()).toBe(1);
   }
-  expect(readers()).toEqual(['parquet', 'arrow']);
+  expect(readers()).toEqual(Object.keys(tables));
 });
 
 it('opens the file that explore was given, with its reading flags', async () => {

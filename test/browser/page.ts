@@ -122,8 +122,8 @@ export async function expectReproduced(card, files) {
   }
 
   const program = await codeOf(card, 'TypeScript');
-  // A clusterer's scaling is a step of the command's model, but stands apart in the program.
-  const whole = saves && !program.includes('scaler');
+  // A clusterer's scaling, like clr, is a step of the command's model, but stands apart in the program.
+  const whole = saves && !/scaler|clr\(/.test(program);
   const source =
     program + (whole ? "\nimport { saveModel } from 'kernelkit';\nconsole.log(saveModel(model));" : '');
   writeFileSync(join(folder, 'program.mjs'), ts.transpile(source, { module: 'esnext', target: 'esnext' }));

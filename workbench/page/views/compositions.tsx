@@ -46,7 +46,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
       {flags.target && (
         <Select
           label="Repeated samples of"
-          hint="A subject or a cage, if samples share one."
+          hint="A subject or a cage, if samples share one (--blocks)."
           value={flags.blocks}
           options={namesOf(about, ['identifier', 'text'], flags.target)}
           none="none"
@@ -83,6 +83,8 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
             pane={`ordinate ${geometry}`}
             title={title}
             compact
+            // The bars of the second panel need more width. The summary names the same taxa.
+            drawn={{ panel: 0 }}
             call={callFor('ordinate', geometry)}
           />
         ))}
