@@ -38,10 +38,10 @@ export function* validate(
   return Array.from({ length: longest - 1 }, (_, k) => 1 - total(k + 1) / total(0) || 0);
 }
 
-/** The fewest terms whose loss is within 1% of the least. */
+/** The fewest terms whose loss is within 1% of the least. A near-perfect fit gains no terms for its last digits. */
 export function chooseCount(validation: number[]): number {
   const least = 1 - Math.max(...validation);
-  return 1 + validation.findIndex((share) => 1 - share <= 1.01 * least + 1e-5);
+  return 1 + validation.findIndex((share) => 1 - share <= 1.01 * least + 5e-4);
 }
 
 /** The loss on one fold's test rows with 0, 1, 2, … terms. */

@@ -27,6 +27,11 @@ describe('fitPursuitRegression', () => {
     expectClose(model.predict(data)[0], shown, { absolute: 0.1 });
   });
 
+  it('gives a linear target one term', () => {
+    const linear = x[0].map((value, row) => 2 * value - x[1][row]);
+    expect(fitPursuitRegression(data, linear).terms).toHaveLength(1);
+  });
+
   it('fits with Nadaraya-Watson curves', () => {
     expect(errorOf(fitPursuitRegression(data, y, { terms: 2, degree: 0 }))).toBeLessThan(0.15);
   });
