@@ -8,8 +8,8 @@ import { select } from '../src/io/index.ts';
 import { readFileSheet } from '../src/io/node.ts';
 import { families, generate } from './clustering-sets.ts';
 
-/** The rule's constants were set with seeds up to 10. */
-const SEEDS = [101, 102, 103];
+/** None of these had a part in setting the rule's constants. */
+const SEEDS = [301, 302, 303];
 
 const methods = {
   'Mean shift, plain': (data: Table) => fitMeanShift(data, { bandwidth: 'histogram-scale' }),
@@ -19,7 +19,8 @@ const methods = {
 };
 
 const row = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
-const means = (rows: number[][]) => rows[0].map((_, j) => rows.reduce((sum, each) => sum + each[j], 0) / rows.length);
+const means = (rows: number[][]) =>
+  rows[0].map((_, j) => rows.reduce((sum, each) => sum + each[j], 0) / rows.length);
 
 function scoresOf(data: Table, truth: ArrayLike<Label>): number[] {
   return Object.values(methods).map((fit) => adjustedRandIndex(truth, fit(data).labels));
@@ -29,7 +30,8 @@ function print(title: string, results: [string, number[]][]): void {
   row([title, ...Object.keys(methods)]);
   row(['---', ...Object.keys(methods).map(() => '--:')]);
   const all: typeof results = [...results, ['**Mean**', means(results.map(([, scores]) => scores))]];
-  for (const [name, scores] of all) row([name, ...scores.map((score) => score.toFixed(2).replace('-0.00', '0.00'))]);
+  for (const [name, scores] of all)
+    row([name, ...scores.map((score) => score.toFixed(2).replace('-0.00', '0.00'))]);
   console.log();
 }
 
@@ -39,7 +41,10 @@ function overFamilies(clustered: boolean, score: typeof scoresOf): [string, numb
     .filter(([name]) => name.startsWith('none') !== clustered)
     .map(([name, [family, sizes]]) => {
       const draws = sizes.flatMap((size) => SEEDS.map((seed) => generate(family, size, seed)));
-      return [name.replace('none: ', ''), means(draws.map(({ columns, truth }) => score(new Table(columns), truth)))];
+      return [
+        name.replace('none: ', ''),
+        means(draws.map(({ columns, truth }) => score(new Table(columns), truth))),
+      ];
     });
 }
 
@@ -49,7 +54,8 @@ if (folder) {
   for (const file of readdirSync(folder).filter((name) => name.endsWith('.csv'))) {
     const sheet = await readFileSheet(join(folder, file));
     const rows = select(sheet, { target: 'class' });
-    if (rows.names.length === sheet.fields.length - 1) results.push([file.slice(0, -4), scoresOf(rows.data, rows.labels())]);
+    if (rows.names.length === sheet.fields.length - 1)
+      results.push([file.slice(0, -4), scoresOf(rows.data, rows.labels())]);
   }
   print('Set', results);
 } else {

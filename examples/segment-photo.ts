@@ -8,6 +8,8 @@ const picture = decodePng(readFileSync(path));
 const model = fitMeanShift(picture.pixels, { weights: picture.opacity });
 
 for (const { bandwidth, clusters } of model.candidates) {
-  console.log(`Bandwidth ${bandwidth.toFixed(1)}: ${clusters} colours${bandwidth === model.bandwidth ? ' (chosen)' : ''}`);
+  console.log(
+    `Bandwidth ${bandwidth.toFixed(1)}: ${clusters} colours${bandwidth === model.bandwidth ? ' (chosen)' : ''}`,
+  );
 }
 if (output) writeFileSync(output, encodePng({ ...picture, pixels: model.centers.take(model.labels) }));

@@ -20,4 +20,3 @@ export async function readPicture(context: Context, path: string): Promise<Pictu
       : error;
   }
 }
-

@@ -7,20 +7,11 @@ import { list, parseOptions, positive, seed } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import { Table } from '../core/table.ts';
-import { indexOf, type Points } from '../numeric/spatial-index.ts';
 import type { HistogramScale } from '../smoothing/histogram-scale.ts';
-import { nearestIn, numberBySize, toRows } from './points.ts';
-import {
-  agreementOf,
-  alternativesTo,
-  bestTrial,
-  confirm,
-  lossOf,
-  searchRadii,
-  surveyWarnings,
-  type Trial,
-} from './search.ts';
-import { type Survey, surveyRows } from './survey.ts';
+import { nearestIn, toRows } from './points.ts';
+import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './regions.ts';
+import { surveyWarnings } from './search.ts';
+import { surveyRows } from './survey.ts';
 
 export interface DbscanOptions {
   /**
@@ -36,16 +27,6 @@ export interface DbscanOptions {
   seed?: number;
 }
 
-/** A setting that was tried. */
-export interface DbscanCandidate {
-  radius: number;
-  minPoints: number;
-  /** How many clusters it gives: on all the rows for the chosen one, and on the sample for the others. */
-  clusters: number;
-  /** From 0 to 1: how well its clusters match the density's significant peaks. */
-  agreement: number;
-}
-
 const entries = {
   radius: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
   minPoints: v.optional(positive),
@@ -56,9 +37,6 @@ const entries = {
 const MIN_POINTS = 5;
 /** The ratio of a radius to its critical scale. */
 const ALPHA = 0.85;
-/** The values of `minPoints` that are tried on the sample. A later one must lower the loss by `GAIN`. */
-const SAMPLE_MIN_POINTS = [8, 16, 4, 32, 64, 2];
-const GAIN = 0.003;
 
 interface DbscanState {
   columns: ColumnSpec;
@@ -69,14 +47,6 @@ interface DbscanState {
   sizes: Float64Array;
   candidates: readonly DbscanCandidate[];
   warnings: readonly string[];
-}
-
-interface Partition {
-  radius: number;
-  minPoints: number;
-  labels: Int32Array;
-  sizes: Float64Array;
-  isCore: Uint8Array;
 }
 
 /** Regions of high density. A row belongs to the nearest core row within the radius, or is noise. */
@@ -101,7 +71,7 @@ export class DbscanModel implements Model {
   readonly warnings: readonly string[];
 
   /** @internal */
-  constructor(state: DbscanState, fitted?: Partition, histogram?: HistogramScale) {
+  constructor(state: DbscanState, fitted?: Regions, histogram?: HistogramScale) {
     this.columns = specOf(state.columns);
     this.radius = state.radius;
     this.minPoints = state.minPoints;
@@ -137,7 +107,7 @@ export class DbscanModel implements Model {
  * columns in unlike units need scaling first. Memory is linear in the rows, whatever the radius.
  *
  * @example fitDbscan(points).labels
- * @see Ester, Kriegel, Sander and Xu, "A density-based algorithm for discovering clusters", 1996
+ * @see Ester, Kriegel, Sander and Xu
  */
 export function fitDbscan(data: Data, options: DbscanOptions = {}): DbscanModel {
   return runPlan(planDbscan(data, options));
@@ -151,86 +121,17 @@ export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<Dbsca
   const starts = survey?.histogram.candidates.map(({ scale }) => ALPHA * scale).sort((a, b) => a - b) ?? [];
   const start = typeof rule === 'number' ? rule : (starts[0] ?? 1);
   const points = { columns: table.columns, weights, unit: start };
+  const usual = rule === 'auto' ? Math.min(total, MIN_POINTS) : MIN_POINTS;
   const { fit, candidates } =
     survey && rule === 'auto' && (minPoints ?? 0) <= total
-      ? yield* choose(survey, starts, points, total, minPoints)
-      : {
-          fit: yield* planPartition(
-            points,
-            start,
-            minPoints ?? (rule === 'auto' ? Math.min(total, MIN_POINTS) : MIN_POINTS),
-          ),
-          candidates: [],
-        };
-  const warnings =
-    fit.sizes.length === 0
-      ? [
-          `No row has ${fit.minPoints} rows within ${Number(fit.radius.toPrecision(3))} of it, so all are noise. Widen the radius or ask for fewer points.`,
-        ]
-      : rule === 'auto'
-        ? surveyWarnings(survey)
-        : [];
+      ? yield* chooseRegions(survey, { points, total, starts, minPoints })
+      : { fit: yield* planRegions(points, start, minPoints ?? usual), candidates: [] };
+  const warnings = fit.sizes.length === 0 ? [allNoise(fit)] : surveyWarnings(survey, rule);
   const coreRows = sequence(table.rowCount).filter((row) => fit.isCore[row]);
   const cores = { cores: table.take(coreRows).columns, coreLabels: coreRows.map((row) => fit.labels[row]) };
   return new DbscanModel({ ...fit, ...cores, columns: table, candidates, warnings }, fit, survey?.histogram);
 }
 
-function* planPartition(points: Points, radius: number, minPoints: number): Plan<Partition> {
-  yield { stage: 'DBSCAN', fraction: 0 };
-  const { groups, dense } = indexOf(points).components(radius, minPoints);
-  const { labels, sizes } = numberBySize(groups, points.weights);
-  return { radius, minPoints, labels, sizes, isCore: dense };
-}
-
-/**
- * Searches on the sample, where a row stands for its share of the `total` weight. A `given` number of points
- * that is too few to scale down is searched with on all the rows.
- */
-function* choose(survey: Survey, starts: number[], all: Points, total: number, given: number | undefined) {
-  const sample: Points = { columns: survey.sample.columns, unit: starts[0] };
-  const worth = total / survey.rows.length;
-  const whole = all.weights?.every(Number.isInteger) ?? true;
-  const settings = given
-    ? [given]
-    : SAMPLE_MIN_POINTS.filter(
-        (count) => count <= Math.max(2, survey.rows.length / survey.peakCount / 2),
-      ).map((count) => (whole ? Math.round(count * worth) : count * worth));
-  const trials: (Trial & { minPoints: number })[] = [];
-  let best: (typeof trials)[number] | undefined;
-  for (const minPoints of settings) {
-    const onAll = given !== undefined && (worth === 1 || given < MIN_POINTS * worth);
-    function* attempt(radius: number) {
-      const { labels, sizes } = yield* planPartition(
-        onAll ? all : sample,
-        radius,
-        onAll ? minPoints : Math.round(minPoints / worth),
-      );
-      return { labels: onAll ? survey.rows.map((row) => labels[row]) : labels, clusters: sizes.length };
-    }
-    const toBeat: number = best ? lossOf(best) - GAIN : Infinity;
-    if (toBeat <= 0) break;
-    const found: Trial[] = yield* searchRadii(
-      survey,
-      attempt,
-      best ? [best.radius * (minPoints / best.minPoints) ** 0.3] : starts,
-      toBeat,
-    );
-    trials.push(...found.map((trial) => ({ ...trial, minPoints })));
-    const leader = bestTrial(found, survey);
-    if (lossOf(leader) < toBeat) best = { ...leader, minPoints };
-  }
-  const chosen = best as (typeof trials)[number];
-  // With nothing to keep apart, a wider radius takes in the tails and leaves only outliers as noise.
-  if (survey.peakCount === 1) chosen.radius *= 2;
-  const { fit, trial } = yield* confirm(survey, chosen, (radius) =>
-    planPartition(all, radius, chosen.minPoints),
-  );
-  const first = { ...chosen, ...trial };
-  const candidates = [first, ...alternativesTo(first, trials)].map((each) => ({
-    radius: each.radius,
-    minPoints: each.minPoints,
-    clusters: each.clusters,
-    agreement: agreementOf(each),
-  }));
-  return { fit, candidates };
+function allNoise({ minPoints, radius }: Regions): string {
+  return `No row has ${minPoints} rows within ${Number(radius.toPrecision(3))} of it, so all are noise. Widen the radius or ask for fewer points.`;
 }

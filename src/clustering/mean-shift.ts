@@ -127,7 +127,7 @@ export class MeanShiftModel implements Model {
  * are Euclidean, so columns in unlike units need scaling first. Memory is linear in the rows.
  *
  * @example fitMeanShift(points).labels
- * @see Comaniciu and Meer, "Mean shift: a robust approach toward feature space analysis", 2002
+ * @see Comaniciu and Meer
  */
 export function fitMeanShift(data: Data, options: MeanShiftOptions = {}): MeanShiftModel {
   return runPlan(planMeanShift(data, options));
@@ -148,7 +148,7 @@ export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan
     survey && rule === 'auto'
       ? yield* choose(survey, kernel, ratio, fitAll)
       : { fit: yield* fitAll(start), candidates: [] };
-  const warnings = rule === 'auto' ? surveyWarnings(survey) : [];
+  const warnings = surveyWarnings(survey, rule);
   if (!fit.converged)
     warnings.push('Some seeds were still moving at the last step, so a cluster may be split in two.');
   return new MeanShiftModel(

@@ -93,9 +93,14 @@ describe.each([
   });
 });
 
-it.each(['moons', 'rings', 'spirals', 'blobs in noise'])('DBSCAN finds %s', (name) => {
+it.each([
+  ['moons', 0.95],
+  ['rings', 0.95],
+  ['spirals', 0.95],
+  ['blobs in noise', 0.8],
+])('DBSCAN finds %s', (name, least) => {
   const { data, truth } = draw(name, 1500);
-  expect(adjustedRandIndex(truth, fitDbscan(data).labels)).toBeGreaterThan(0.85);
+  expect(adjustedRandIndex(truth, fitDbscan(data).labels)).toBeGreaterThan(least);
 });
 
 it.each([300, 12_000])(

@@ -14,8 +14,8 @@ export type Attempt = (radius: number) => Plan<{ labels: Int32Array; clusters: n
 const RESOLUTION = 0.18;
 /** Losses this close are a tie. */
 const TIE = 0.002;
-/** So are losses within this ratio: where nothing fits well, a slight gain does not pay for many more clusters. */
-const POOR_TIE = 1.05;
+/** The loss that is added for each doubling of the clusters past the number of peaks. */
+const CLUTTER = 0.02;
 /** The most trials in a first search, and in one that starts from its result. */
 const MOST_TRIALS = 20;
 const MOST_CHALLENGES = 7;
@@ -84,9 +84,11 @@ function nextRadius(
  * Of the trials that tie for the least loss, those with most nearly a cluster for each peak; and of those
  * the middle one, which is the furthest from a change of mind.
  */
-export function bestTrial(trials: readonly Trial[], survey: Survey): Trial {
-  const least = Math.min(...trials.map(lossOf));
-  const tied = trials.filter((trial) => lossOf(trial) <= least * POOR_TIE + TIE);
+export function bestTrial<T extends Trial>(trials: readonly T[], survey: Survey): T {
+  const costOf = (trial: Trial) =>
+    lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / survey.peakCount));
+  const least = Math.min(...trials.map(costOf));
+  const tied = trials.filter((trial) => costOf(trial) <= least + TIE);
   const miss = (trial: Trial) => Math.abs(trial.clusters - survey.peakCount);
   const closest = tied.filter((trial) => miss(trial) === Math.min(...tied.map(miss)));
   if (survey.peakCount === 1) return closest[0];
@@ -141,7 +143,8 @@ export function* confirm<Fit extends { labels: Int32Array; sizes: Float64Array }
 }
 
 /** What a model says when the survey finds one peak, or no two rows that differ. */
-export function surveyWarnings(survey: Survey | undefined): string[] {
+export function surveyWarnings(survey: Survey | undefined, rule: number | string): string[] {
+  if (rule !== 'auto') return [];
   if (!survey) return ['All the rows are equal, so they form one cluster.'];
   return survey.peakCount > 1
     ? []

@@ -3,9 +3,10 @@ import { median } from '../numeric/quantile.ts';
 import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
 import { MAX_NEIGHBOURS, withIndex } from '../numeric/spatial-index.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram-scale.ts';
-import { densityPeaks, radiusAt } from './density-peaks.ts';
+import { densityPeaks } from './density-peaks.ts';
 import { numberBySize, type Rows } from './points.ts';
 import { spreadTies, thinRepeats } from './untie.ts';
+import { radiusAt } from './valleys.ts';
 
 /** What a sample of the rows shows of their clusters, before any radius is chosen. */
 export interface Survey {
@@ -20,6 +21,8 @@ export interface Survey {
   membership: Float64Array;
   /** A radius so small that it leaves most rows apart. */
   finest: number;
+  /** The peaks that only firm valleys part, if they are fewer but more than one. */
+  firm: Pick<Survey, 'peaks' | 'peakCount'> | undefined;
 }
 
 /** How a clustering of the sample differs from its peaks. Each share runs from 0, no fault, to 1. */
@@ -35,6 +38,9 @@ const sampleSize = (width: number) => Math.round(Math.max(2000, 5000 * Math.min(
 /** A row begins to count as background where its neighbours are this many times further than is usual in its peak. */
 const FRINGE = 2;
 const FRINGE_LEVEL = 8;
+/** If more than this share of the rows are this many times further, they are a background and not tails. */
+const BACKGROUND_SHARE = 0.08;
+const BACKGROUND = 3;
 
 /** Surveys the rows. Gives nothing if they are all equal. */
 export function surveyRows({ table, weights }: Rows, seed: number): Survey | undefined {
@@ -47,7 +53,10 @@ export function surveyRows({ table, weights }: Rows, seed: number): Survey | und
     { columns: spreadTies(sample, seed), unit: histogram.candidates[0].scale },
     (index) => index.neighbours(Math.min(MAX_NEIGHBOURS, rows.length)),
   );
-  const { labels: peaks, sizes } = numberBySize(densityPeaks(neighbours));
+  const groups = densityPeaks(neighbours);
+  const { labels: peaks, sizes } = numberBySize(groups.significant);
+  const firm = numberBySize(groups.firm);
+  const firmCount = firm.sizes.length;
   const radiiAt = (level: number) =>
     Float64Array.from(rows, (_, i) => radiusAt(neighbours, i, Math.min(level, rows.length)));
   const radii = radiiAt(FRINGE_LEVEL);
@@ -58,9 +67,20 @@ export function surveyRows({ table, weights }: Rows, seed: number): Survey | und
     sample,
     peaks,
     peakCount: sizes.length,
-    membership: radii.map((radius, i) => Math.min(1, ((FRINGE * usual[peaks[i]]) / radius) ** 4 || 1)),
+    membership: membershipOf(radii.map((radius, i) => radius / usual[peaks[i]])),
     finest: Math.max(median(radiiAt(2)), histogram.scales[0] / 2 ** 8),
+    firm:
+      firmCount > 1 && firmCount < sizes.length ? { peaks: firm.labels, peakCount: firmCount } : undefined,
   };
+}
+
+/** From each row's sparseness: its neighbours' distance over the usual one in its peak. */
+function membershipOf(sparseness: Float64Array): Float64Array {
+  const isFar = (ratio: number) => ratio > BACKGROUND;
+  const hasBackground = sparseness.filter(isFar).length > BACKGROUND_SHARE * sparseness.length;
+  return sparseness.map((ratio) =>
+    hasBackground && isFar(ratio) ? 0 : Math.min(1, (FRINGE / ratio) ** 4 || 1),
+  );
 }
 
 /** Compares labels of the sampled rows with the peaks, by the BCubed measure. Noise shares a cluster with nothing. */
@@ -70,6 +90,7 @@ export function faultsOf({ peaks, peakCount, membership }: Survey, labels: Int32
   const ofBoth = new Map<number, number>();
   let total = 0;
   for (let i = 0; i < labels.length; i++) {
+    if (membership[i] === 0) continue;
     total += membership[i];
     ofPeak[peaks[i]] += membership[i];
     if (labels[i] < 0) continue;

@@ -11,7 +11,7 @@ import type { Sample } from './sample.ts';
 export interface CriticalScale {
   /** In data units. */
   scale: number;
-  /** The second derivative of smoothed log H against log s, discounted at both ends of the curve. */
+  /** The root of the second derivative of smoothed log H against log s, discounted at both ends of the curve. */
   strength: number;
 }
 
@@ -99,8 +99,8 @@ function criticalScales({ scales, counts }: HistogramCurve, pointCount: number):
     .slice(0, MOST_CANDIDATES)
     .map((at) => {
       // A bend says little about clusters where one bin holds nearly everything, or far more than √n bins count.
-      const discount = (1 - 1 / counts[at]) ** 2 / (1 + counts[at] ** 2 / pointCount);
-      return { scale: scales[at], strength: bends[at] * discount };
+      const discount = (1 - 1 / counts[at]) ** 4 / (1 + (counts[at] ** 2 / pointCount) ** 2);
+      return { scale: scales[at], strength: Math.sqrt(bends[at]) * discount };
     })
     .sort((a, b) => b.strength - a.strength);
   return peaks.length > 0 || last < 0 ? peaks : [{ scale: scales[last >> 1], strength: 0 }];

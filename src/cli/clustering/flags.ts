@@ -5,11 +5,17 @@ export const METHODS = ['mean-shift', 'dbscan', 'hyperplane'] as const;
 export type Method = (typeof METHODS)[number];
 
 export const options = {
-  bandwidth: flag.value('NUMBER|RULE', "mean shift's radius, auto or histogram-scale (default: auto); a hyperplane's smoothing"),
+  bandwidth: flag.value(
+    'NUMBER|RULE',
+    "mean shift's radius, auto or histogram-scale (default: auto); a hyperplane's smoothing",
+  ),
   kernel: flag.choice(['flat', 'gaussian'], "mean shift's window (default: flat)"),
   seeds: flag.choice(['all', 'spaced'], 'the rows that mean shift starts from (default: all of up to 1,000)'),
   radius: flag.value('NUMBER|RULE', "DBSCAN's radius, auto or histogram-scale (default: auto)"),
-  minPoints: flag.number("rows within DBSCAN's radius of a core row (default: chosen with the radius, or 5)", 'N'),
+  minPoints: flag.number(
+    "rows within DBSCAN's radius of a core row (default: chosen with the radius, or 5)",
+    'N',
+  ),
   reach: flag.number('standard deviations that a hyperplane may lie from the mean (default: 3)'),
   maxIterations: flag.number("the most steps in each round of a hyperplane's search (default: 200)", 'N'),
   seed: shared.seed,
@@ -17,7 +23,10 @@ export const options = {
 
 export const flags = {
   method: flag.choice(METHODS, 'default: mean-shift, or dbscan if the clusters are not round'),
-  scale: flag.choice(['none', 'standard', 'kdi'], 'default: kdi if the columns differ in spread and no radius is given'),
+  scale: flag.choice(
+    ['none', 'standard', 'kdi'],
+    'default: kdi if the columns differ in spread and no radius is given',
+  ),
   weights: flag.text('NAME', 'a column of weights or counts'),
   columns: shared.columns,
   exclude: shared.exclude,

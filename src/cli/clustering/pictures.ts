@@ -6,8 +6,8 @@ import type { Picture } from '../../io/png.ts';
 import type { PipelineModel } from '../../workflow/pipeline-model.ts';
 import type { Context } from '../context.ts';
 import { counted } from '../messages.ts';
-import { METHODS } from './flags.ts';
 import { isPicture, readPicture, refuseTableFlags } from '../pictures.ts';
+import { METHODS } from './flags.ts';
 import { meansOf } from './summary.ts';
 
 export interface Palette {
@@ -21,7 +21,8 @@ export interface Palette {
 }
 
 export async function readPalette(context: Context, paths: readonly string[]): Promise<Palette> {
-  if (paths.length > 1) throw new KernelkitError('invalid-option', `Give one picture, not ${paths.length} files.`);
+  if (paths.length > 1)
+    throw new KernelkitError('invalid-option', `Give one picture, not ${paths.length} files.`);
   const picture = await readPicture(context, paths[0]);
   const { pixels, opacity } = picture;
   const seen = new Int32Array(256 ** pixels.columns.length);
@@ -46,7 +47,11 @@ export async function readPalette(context: Context, paths: readonly string[]): P
  * Writes the picture with each cluster in its mean colour and noise as it was, or, unless `--output` is a
  * PNG file, a table of the pixels. `labels` are those of the palette's colours.
  */
-export async function writeSegments(context: Context, { picture, colours, counts, indices }: Palette, labels: Int32Array): Promise<void> {
+export async function writeSegments(
+  context: Context,
+  { picture, colours, counts, indices }: Palette,
+  labels: Int32Array,
+): Promise<void> {
   const { output } = context.flags;
   const { width, pixels } = picture;
   if (output === undefined || !isPicture(output)) {
@@ -58,17 +63,26 @@ export async function writeSegments(context: Context, { picture, colours, counts
     });
   }
   const { means } = meansOf(colours, labels, counts);
-  const painted = colours.columns.map((channel, j) => channel.map((own, colour) => means[j][labels[colour]] ?? own));
+  const painted = colours.columns.map((channel, j) =>
+    channel.map((own, colour) => means[j][labels[colour]] ?? own),
+  );
   const { encodePng } = await import('../../io/png.ts');
   await context.writeFile(output, encodePng({ ...picture, pixels: new Table(painted).take(indices) }));
 }
 
 /** Segments a picture by the clusters of a saved model. */
-export async function applyToPicture(context: Context, model: Model, paths: readonly string[]): Promise<void> {
+export async function applyToPicture(
+  context: Context,
+  model: Model,
+  paths: readonly string[],
+): Promise<void> {
   refuseTableFlags(context, ['inverse', 'columns', 'exclude']);
   const { kind } = (model as PipelineModel).model ?? model;
   if (!METHODS.some((method) => method === kind)) {
-    throw new KernelkitError('invalid-model', `Only a clustering can be applied to a picture, and this is a ${kind} model.`);
+    throw new KernelkitError(
+      'invalid-model',
+      `Only a clustering can be applied to a picture, and this is a ${kind} model.`,
+    );
   }
   const palette = await readPalette(context, paths);
   await writeSegments(context, palette, (model as PipelineModel).predict(palette.colours) as Int32Array);

@@ -13,16 +13,26 @@ export function meansOf(data: Table, labels: Int32Array, weights?: Float64Array)
   const count = labels.reduce((most, label) => Math.max(most, label + 1), 0);
   const totalsOf = (column?: Float64Array) => {
     const totals = new Float64Array(count + 1);
-    for (let row = 0; row < labels.length; row++) totals[labels[row] + 1] += (weights ? weights[row] : 1) * (column ? column[row] : 1);
+    for (let row = 0; row < labels.length; row++)
+      totals[labels[row] + 1] += (weights ? weights[row] : 1) * (column ? column[row] : 1);
     return totals;
   };
   const sizes = totalsOf();
-  const means = data.columns.map((column) => totalsOf(column).map((total, k) => total / sizes[k]).subarray(1));
+  const means = data.columns.map((column) =>
+    totalsOf(column)
+      .map((total, k) => total / sizes[k])
+      .subarray(1),
+  );
   return { noise: sizes[0], sizes: sizes.subarray(1), means };
 }
 
 /** Reports what was found, with what settings, and what else was tried. */
-export function reportClusters(context: ClusterContext, data: Table, { clusterer, scale }: Clustered, weights?: Float64Array): void {
+export function reportClusters(
+  context: ClusterContext,
+  data: Table,
+  { clusterer, scale }: Clustered,
+  weights?: Float64Array,
+): void {
   const { noise, sizes, means } = meansOf(data, clusterer.labels, weights);
   const { facts, words } = settingsOf(clusterer);
   const shown = Array.from(sizes.subarray(0, MOST_CLUSTERS), (size, k) => [
@@ -31,35 +41,80 @@ export function reportClusters(context: ClusterContext, data: Table, { clusterer
     ...means.slice(0, MOST_COLUMNS).map((column) => column[k]),
   ]);
   const rest = sizes.subarray(MOST_CLUSTERS);
-  if (rest.length > 0) shown.push([`${rest.length} more`, brief(rest.reduce((sum, size) => sum + size), 9)]);
+  if (rest.length > 0)
+    shown.push([
+      `${rest.length} more`,
+      brief(
+        rest.reduce((sum, size) => sum + size),
+        9,
+      ),
+    ]);
   if (noise > 0) shown.push(['-1 (noise)', brief(noise, 9)]);
   context.report(
-    { method: clusterer.kind, scale, columns: data.names, clusters: sizes.length, sizes, noise, means: Array.from(sizes, (_, k) => means.map((column) => column[k])), ...facts },
+    {
+      method: clusterer.kind,
+      scale,
+      columns: data.names,
+      clusters: sizes.length,
+      sizes,
+      noise,
+      means: Array.from(sizes, (_, k) => means.map((column) => column[k])),
+      ...facts,
+    },
     `Found ${counted(sizes.length, 'cluster')} in ${listed(data.names, 6)} by ${words}${scale === 'none' ? '' : `, after ${scale} scaling`}.`,
-    ...aligned([['cluster', 'size', ...data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)], ...shown]),
+    ...aligned([
+      ['cluster', 'size', ...data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)],
+      ...shown,
+    ]),
     ...alternativesOf(clusterer),
   );
 }
 
-export function reportAgreement(context: ClusterContext, target: string, known: Label[], labels: Int32Array): void {
+export function reportAgreement(
+  context: ClusterContext,
+  target: string,
+  known: Label[],
+  labels: Int32Array,
+): void {
   const rows = [...known.keys()].filter((row) => known[row] !== null);
-  if (rows.length === 0) return context.warn(`The target "${target}" has no values to compare with.`);
-  const index = adjustedRandIndex(rows.map((row) => known[row]), rows.map((row) => labels[row]));
-  context.report({ target, adjustedRandIndex: index }, `Agreement with ${target}: adjusted Rand index ${index.toFixed(3)}.`);
+  if (rows.length === 0) {
+    context.warn(`The target "${target}" has no values to compare with.`);
+    return;
+  }
+  const index = adjustedRandIndex(
+    rows.map((row) => known[row]),
+    rows.map((row) => labels[row]),
+  );
+  context.report(
+    { target, adjustedRandIndex: index },
+    `Agreement with ${target}: adjusted Rand index ${index.toFixed(3)}.`,
+  );
 }
 
 function settingsOf(model: Clusterer): { facts: object; words: string } {
   if (model.kind === 'hyperplane') {
     const { normal, offset, depth, bandwidth } = model;
-    return { facts: { normal, offset, depth, bandwidth }, words: `a hyperplane in a valley of depth ${depth.toFixed(2)}` };
+    return {
+      facts: { normal, offset, depth, bandwidth },
+      words: `a hyperplane in a valley of depth ${depth.toFixed(2)}`,
+    };
   }
-  const choice = { candidates: model.candidates, criticalScales: model.histogram?.candidates.map(({ scale }) => scale) };
+  const choice = {
+    candidates: model.candidates,
+    criticalScales: model.histogram?.candidates.map(({ scale }) => scale),
+  };
   if (model.kind === 'dbscan') {
     const { radius, minPoints } = model;
-    return { facts: { radius, minPoints, ...choice }, words: `DBSCAN with radius ${brief(radius)} and ${counted(minPoints, 'point')}` };
+    return {
+      facts: { radius, minPoints, ...choice },
+      words: `DBSCAN with radius ${brief(radius)} and ${counted(minPoints, 'point')}`,
+    };
   }
   const { bandwidth, kernel, converged } = model;
-  return { facts: { bandwidth, kernel, converged, ...choice }, words: `mean shift with bandwidth ${brief(bandwidth)}` };
+  return {
+    facts: { bandwidth, kernel, converged, ...choice },
+    words: `mean shift with bandwidth ${brief(bandwidth)}`,
+  };
 }
 
 function alternativesOf(model: Clusterer): string[] {
@@ -71,5 +126,8 @@ function alternativesOf(model: Clusterer): string[] {
     index === 0 ? 'chosen' : '',
   ]);
   const settings = model.kind === 'dbscan' ? ['radius', 'min-points'] : ['bandwidth'];
-  return ["Candidates, and how well they match the density's peaks:", ...aligned([[...settings, 'clusters', 'match', ''], ...rows])];
+  return [
+    "Candidates, and how well they match the density's peaks:",
+    ...aligned([[...settings, 'clusters', 'match', ''], ...rows]),
+  ];
 }

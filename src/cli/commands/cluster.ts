@@ -26,13 +26,21 @@ async function clusterTable(context: ClusterContext): Promise<void> {
   const methods = methodsOf(context);
   const { weights: weighting, scale, output } = context.flags;
   if (isPicture(output ?? '')) {
-    throw new KernelkitError('invalid-option', 'Only a picture can be written as PNG. To draw a table, use option plot.');
+    throw new KernelkitError(
+      'invalid-option',
+      'Only a picture can be written as PNG. To draw a table, use option plot.',
+    );
   }
   // The target is only compared with, so a row that lacks it is still clustered.
   const { target, exclude = [] } = context.flags;
   const sheet = await context.read();
   const known = target === undefined ? undefined : sheet.field(target);
-  const rows = context.select(sheet, { complete: true, roles: [weighting], target: undefined, exclude: known ? [...exclude, known.name] : exclude });
+  const rows = context.select(sheet, {
+    complete: true,
+    roles: [weighting],
+    target: undefined,
+    exclude: known ? [...exclude, known.name] : exclude,
+  });
   const weights = weighting === undefined ? undefined : rows.numbers(weighting);
   const result = await fitClusters(context, rows.data, methods, weights, scale);
   await context.write(rows.append({ cluster: result.clusterer.labels }));
@@ -46,17 +54,30 @@ async function clusterPicture(context: ClusterContext): Promise<void> {
   // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
   const methods = methodsOf(context).slice(0, 1);
   const palette = await readPalette(context, context.files);
-  const result = await fitClusters(context, palette.colours, methods, palette.counts, context.flags.scale ?? 'none');
+  const result = await fitClusters(
+    context,
+    palette.colours,
+    methods,
+    palette.counts,
+    context.flags.scale ?? 'none',
+  );
   await writeSegments(context, palette, result.clusterer.labels);
   await finish(context, palette.colours, result, palette.counts);
   context.report({ rows: palette.indices.length });
 }
 
-async function finish(context: ClusterContext, data: Table, result: Clustered, weights?: Float64Array): Promise<void> {
+async function finish(
+  context: ClusterContext,
+  data: Table,
+  result: Clustered,
+  weights?: Float64Array,
+): Promise<void> {
   const { clusterer, model, scaled } = result;
   await context.save(model);
   await context.plot((plots) =>
-    clusterer.kind === 'hyperplane' ? plots.plotHyperplane(scaled, clusterer) : plots.plotClusters(data, model as PipelineModel),
+    clusterer.kind === 'hyperplane'
+      ? plots.plotHyperplane(scaled, clusterer)
+      : plots.plotClusters(data, model as PipelineModel),
   );
   reportClusters(context, data, result, weights);
 }
