@@ -62,7 +62,14 @@ for (const name of readdirSync('bench/jobs')) {
     const askedByName = positionals.length > 0 && pattern.test(job.name);
     if (!askedByName && (!pattern.test(name) || (job.slow && !flags.all))) continue;
     const folder = mkdtempSync(join(tmpdir(), 'kernelkit-bench-'));
-    await compare(file, job, folder).finally(() => rmSync(folder, { recursive: true }));
+    try {
+      await compare(file, job, folder);
+    } catch (error) {
+      console.error(error);
+      row([job.name, '**failed**', ...Array(7).fill('')]);
+      process.exitCode = 1;
+    }
+    rmSync(folder, { recursive: true });
   }
 }
 
