@@ -98,6 +98,17 @@ describe('createKdiSummary', () => {
     expectClose(summary.fit().transform(data), fitKdi(data).transform(data), { absolute: 1e-10 });
   });
 
+  it('opens cells that were saved in format version 1', () => {
+    const frozen = `{"format":"kernelkit","version":1,"kind":"kdi-summary",
+      "columns":{"names":["x"],"named":true},"rowCount":3,"sketches":[{
+      "moments":{"count":3,"min":0.25,"max":6.5,"meanAboveMin":2.25,"rootSquares":4.911720676097125},
+      "content":{"width":1,"keys":[0,6],"moments":[2,0,0.125,0,0.0078125,0,0.00048828125,0,1,0,0,0,0,0,0,0]}}]}`;
+    const at = [0.3, 0.75, 4];
+    expectClose(loadModel(frozen).fit().transform(at), fitKdi([0.25, 0.75, 6.5]).transform(at), {
+      absolute: 1e-9,
+    });
+  });
+
   it('refuses a saved summary whose cells are damaged', () => {
     const saved = JSON.parse(saveModel(createKdiSummary().add(x)));
     saved.sketches[0].content.moments[0] += 1;
