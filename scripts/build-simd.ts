@@ -10,7 +10,6 @@ const FLAGS = '-O3 --enable simd --runtime stub --importMemory --noExportMemory 
 const INLINE_SIZE = 400;
 const ARRAY_TYPES: Record<string, string> = {
   F64s: 'Float64Array',
-  F32s: 'Float32Array',
   I32s: 'Int32Array',
   U8s: 'Uint8Array',
 };

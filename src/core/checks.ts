@@ -2,8 +2,13 @@ import { cellError, KernelkitError, show } from './errors.ts';
 import { toVector } from './input.ts';
 import type { Table } from './table.ts';
 
-/** Refuses infinite values. Missing ones are allowed. */
-export function requireFinite(values: Float64Array, name: string): void {
+/** Refuses infinite values. Missing ones are allowed. A `range` that is already known spares the search. */
+export function requireFinite(
+  values: Float64Array,
+  name: string,
+  range?: { min: number; max: number },
+): void {
+  if (range && range.min !== -Infinity && range.max !== Infinity) return;
   for (let row = 0; row < values.length; row++) {
     if (Math.abs(values[row]) === Infinity) throw infinityError(values, row, name);
   }

@@ -40,7 +40,7 @@ export function digestOf(values: Float64Array, name: string): Digest {
 /** The moments of a column, which is refused if a value is infinite. */
 export function finiteMoments(values: Float64Array, name: string): Moments {
   const moments = momentsOf(values);
-  if (moments.min === -Infinity || moments.max === Infinity) requireFinite(values, name);
+  requireFinite(values, name, moments);
   return moments;
 }
 

@@ -43,8 +43,8 @@ export function kernelSum(x: Column | Data, options: KernelSumOptions = {}): Flo
     requireLength(weights, values.length, 'weights');
     requireComplete(weights, 'weights');
   }
-  const { count, min, max } = extentOf(values);
-  if (min === -Infinity || max === Infinity) requireFinite(values, 'x');
+  const { count, ...range } = extentOf(values);
+  requireFinite(values, 'x', range);
 
   const complete = count === values.length;
   const present = (column: Float64Array) =>

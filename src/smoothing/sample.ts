@@ -36,7 +36,7 @@ export function toSamples(
   requireRows({ rowCount });
   let ranges = columns.map(([name, column]) => {
     const found = extentOf(column);
-    if (found.min === -Infinity || found.max === Infinity) requireFinite(column, name);
+    requireFinite(column, name, found);
     if (found.max - found.min === Infinity) {
       const message = `Column ${show(name)} runs from ${found.min} to ${found.max}, too far to measure. Rescale it.`;
       throw new KernelkitError('invalid-data', message, { column: name });

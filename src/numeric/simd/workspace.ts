@@ -1,7 +1,7 @@
 import { KernelkitError } from '../../core/errors.ts';
 
 /** An array that SIMD routines can read and write, if it comes from a workspace. */
-export type SimdArray = Float64Array | Float32Array | Int32Array | Uint8Array;
+export type SimdArray = Float64Array | Int32Array | Uint8Array;
 
 interface ArrayType<A extends SimdArray> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): A;
@@ -21,7 +21,6 @@ const slotOf =
   (length: number, content: Slot['content'] = 'zeros'): Slot<A> => ({ type, length, content });
 
 export const f64s = slotOf<Float64Array>(Float64Array);
-export const f32s = slotOf<Float32Array>(Float32Array);
 export const i32s = slotOf<Int32Array>(Int32Array);
 export const u8s = slotOf<Uint8Array>(Uint8Array);
 

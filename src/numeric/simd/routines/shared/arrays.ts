@@ -1,6 +1,5 @@
 // A parameter of one of these types is an address here, and a typed array in the generated wrapper.
 export type F64s = usize;
-export type F32s = usize;
 export type I32s = usize;
 export type U8s = usize;
 
