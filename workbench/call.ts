@@ -1,4 +1,4 @@
-import { toFlagName } from '../src/cli/flags.ts';
+import { toFlagName } from '../src/cli/framework/flags.ts';
 
 /** What each view's result is called, in the names of the files that it downloads. */
 const RESULT_NAMES = {

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { flag } from '../src/cli/flags.ts';
-import { aligned } from '../src/cli/messages.ts';
+import { flag } from '../src/cli/framework/flags.ts';
+import { aligned } from '../src/cli/framework/messages.ts';
 import { commandLine, givenFlags } from './call.ts';
 import { literal } from './engine/programs/program.ts';
 import { toBlocks } from './page/parts/blocks.ts';

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command as Parser } from 'commander';
 import { description, version } from '../../package.json';
-import type { Command } from './command.ts';
-import { oneLine } from './messages.ts';
-import { addCommand } from './program.ts';
+import type { Command } from './framework/command.ts';
+import { oneLine } from './framework/messages.ts';
+import { addCommand } from './node/program.ts';
 
 const commands = Object.entries(import.meta.glob<Command>('./commands/*.ts', { import: 'default' })).map(
   ([path, load]) => ({ name: path.replace(/^.*\/|\.ts$/g, ''), load }),

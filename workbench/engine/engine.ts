@@ -1,7 +1,7 @@
 // All that the page can ask of its worker.
-import type { Summary } from '../../src/cli/context.ts';
-import { readingFlags } from '../../src/cli/flags.ts';
-import { withFlagNames } from '../../src/cli/messages.ts';
+import type { Summary } from '../../src/cli/framework/context.ts';
+import { readingFlags } from '../../src/cli/framework/flags.ts';
+import { withFlagNames } from '../../src/cli/framework/messages.ts';
 import type { Plan, Progress } from '../../src/core/plan.ts';
 import { writeBatches } from '../../src/io/write.ts';
 import { createPool } from '../../src/parallel/index.ts';

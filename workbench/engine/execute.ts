@@ -1,5 +1,5 @@
 // Runs one of the command line's own commands on the open files.
-import type { Command } from '../../src/cli/command.ts';
+
 import classify from '../../src/cli/commands/classify.ts';
 import cluster from '../../src/cli/commands/cluster.ts';
 import density from '../../src/cli/commands/density.ts';
@@ -9,9 +9,10 @@ import regress from '../../src/cli/commands/regress.ts';
 import scale from '../../src/cli/commands/scale.ts';
 import smooth from '../../src/cli/commands/smooth.ts';
 import test from '../../src/cli/commands/test.ts';
-import { Context } from '../../src/cli/context.ts';
-import { type Flag, type Flags, readingFlags, toFlagName } from '../../src/cli/flags.ts';
-import type { Host } from '../../src/cli/host.ts';
+import type { Command } from '../../src/cli/framework/command.ts';
+import { Context } from '../../src/cli/framework/context.ts';
+import { type Flag, type Flags, readingFlags, toFlagName } from '../../src/cli/framework/flags.ts';
+import type { Host } from '../../src/cli/framework/host.ts';
 import { optionError } from '../../src/core/options.ts';
 import type { SelectOptions } from '../../src/io/select.ts';
 import type { Sheet } from '../../src/io/sheet.ts';

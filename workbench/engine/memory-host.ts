@@ -1,4 +1,4 @@
-import type { Drawing, Host } from '../../src/cli/host.ts';
+import type { Drawing, Host } from '../../src/cli/framework/host.ts';
 import type { Model } from '../../src/core/model.ts';
 import type { ReadOptions } from '../../src/io/options.ts';
 import { type Sheet, toSheet } from '../../src/io/sheet.ts';

@@ -1,5 +1,5 @@
 // What the page shows of a table before any method is run on it.
-import { brief, counted, listed } from '../../src/cli/messages.ts';
+import { brief, counted, listed } from '../../src/cli/framework/messages.ts';
 import { cellText, type Field, type FieldType } from '../../src/io/field.ts';
 import { isFeatureTable } from '../../src/io/microbiome/features.ts';
 import type { Sheet } from '../../src/io/sheet.ts';

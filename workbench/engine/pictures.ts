@@ -1,4 +1,4 @@
-import type { Drawing } from '../../src/cli/host.ts';
+import type { Drawing } from '../../src/cli/framework/host.ts';
 import type { Figure } from '../../src/plot/figure.ts';
 
 /** How a figure is to stand on the page. */

@@ -1,5 +1,5 @@
 // Where the table comes from: the user's disk, a sample, or the command that serves the page.
-import type { Served } from '../../src/cli/serve.ts';
+import type { Served } from '../../src/cli/node/serve.ts';
 import type { Typed } from '../call.ts';
 import type { Sample } from '../samples.ts';
 

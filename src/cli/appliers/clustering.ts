@@ -1,6 +1,6 @@
 import type { DbscanModel } from '../../clustering/dbscan.ts';
 import type { MeanShiftModel } from '../../clustering/mean-shift.ts';
-import { type Application, defineAppliers } from '../applier.ts';
+import { type Application, defineAppliers } from '../framework/applier.ts';
 
 const addClusters = (model: MeanShiftModel | DbscanModel): Application => ({
   columns: model.columns,

@@ -1,5 +1,5 @@
 import type { KdiModel } from '../../scaling/kdi-model.ts';
-import { type Applier, defineAppliers } from '../applier.ts';
+import { type Applier, defineAppliers } from '../framework/applier.ts';
 
 const kdi: Applier<KdiModel> = (model) => ({
   columns: model.columns,

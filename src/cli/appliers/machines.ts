@@ -1,6 +1,6 @@
 import type { ColumnSpec } from '../../core/columns.ts';
 import type { Table } from '../../core/table.ts';
-import { type Application, defineAppliers } from '../applier.ts';
+import { type Application, defineAppliers } from '../framework/applier.ts';
 
 interface Fitted {
   columns: ColumnSpec;

@@ -1,4 +1,4 @@
-import { defineAppliers } from '../applier.ts';
+import { defineAppliers } from '../framework/applier.ts';
 
 export default defineAppliers({
   ica: (model) => ({

@@ -1,5 +1,5 @@
-import { defineAppliers } from '../applier.ts';
-import { Axis } from '../axis.ts';
+import { defineAppliers } from '../framework/applier.ts';
+import { Axis } from '../smoothing/axis.ts';
 
 export default defineAppliers({
   density: (model) => ({

@@ -1,6 +1,6 @@
 import type { PursuitRegressionModel } from '../../pursuit/regression-model.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
-import { defineAppliers } from '../applier.ts';
+import { defineAppliers } from '../framework/applier.ts';
 import { besideRows, matchFeatures, predictRows, takesGaps } from '../supervised/predictions.ts';
 
 export default defineAppliers({

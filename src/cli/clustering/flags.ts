@@ -1,5 +1,5 @@
-import type { Context } from '../context.ts';
-import { flag, shared } from '../flags.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared } from '../framework/flags.ts';
 
 export const METHODS = ['mean-shift', 'dbscan', 'hyperplane'] as const;
 export type Method = (typeof METHODS)[number];

@@ -4,9 +4,9 @@ import type { Model } from '../../core/model.ts';
 import { Table } from '../../core/table.ts';
 import type { Picture } from '../../io/png.ts';
 import type { PipelineModel } from '../../workflow/pipeline-model.ts';
-import type { Context } from '../context.ts';
-import { counted } from '../messages.ts';
-import { isPicture, readPicture, refuseTableFlags } from '../pictures.ts';
+import type { Context } from '../framework/context.ts';
+import { counted } from '../framework/messages.ts';
+import { isPicture, readPicture, refuseTableFlags } from '../input/pictures.ts';
 import { METHODS } from './flags.ts';
 import { meansOf } from './summary.ts';
 

@@ -1,7 +1,7 @@
 import type { Label } from '../../core/labels.ts';
 import type { Table } from '../../core/table.ts';
 import { adjustedRandIndex } from '../../workflow/scores.ts';
-import { aligned, brief, counted, listed } from '../messages.ts';
+import { aligned, brief, counted, listed } from '../framework/messages.ts';
 import type { Clustered, Clusterer } from './fit.ts';
 import type { ClusterContext } from './flags.ts';
 

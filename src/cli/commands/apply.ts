@@ -4,12 +4,12 @@ import { chooseFields } from '../../io/choose.ts';
 import { select } from '../../io/select.ts';
 import { Sheet } from '../../io/sheet.ts';
 import { loadModel } from '../../workflow/save.ts';
-import type { Application, Applier, Appliers } from '../applier.ts';
-import { defineCommand } from '../command.ts';
-import { flag, shared } from '../flags.ts';
-import { counted, listed } from '../messages.ts';
-import { isPicture } from '../pictures.ts';
-import { modelBatches, sampleFlags } from '../samples.ts';
+import type { Application, Applier, Appliers } from '../framework/applier.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { counted, listed } from '../framework/messages.ts';
+import { isPicture } from '../input/pictures.ts';
+import { modelBatches, sampleFlags } from '../input/samples.ts';
 
 export default defineCommand({
   summary: 'Apply a saved model to new rows',

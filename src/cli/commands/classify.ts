@@ -1,8 +1,8 @@
 import { type ClassifyOptions, planClassify } from '../../workflow/assess.ts';
 import { CLASSIFIERS, type ClassifierName } from '../../workflow/methods.ts';
-import { defineCommand } from '../command.ts';
-import { flag } from '../flags.ts';
-import { unifiedLabels } from '../spellings.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag } from '../framework/flags.ts';
+import { unifiedLabels } from '../input/spellings.ts';
 import { byClass, supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
 

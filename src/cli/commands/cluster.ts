@@ -5,8 +5,8 @@ import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
 import { type ClusterContext, flags, options } from '../clustering/flags.ts';
 import { readPalette, writeSegments } from '../clustering/pictures.ts';
 import { reportAgreement, reportClusters } from '../clustering/summary.ts';
-import { defineCommand } from '../command.ts';
-import { isPicture, refuseTableFlags } from '../pictures.ts';
+import { defineCommand } from '../framework/command.ts';
+import { isPicture, refuseTableFlags } from '../input/pictures.ts';
 
 export default defineCommand({
   summary: 'Find clusters of rows, or of the colours of a picture',

@@ -1,9 +1,9 @@
 import { toSheet } from '../../io/sheet.ts';
 import { kdiCorrelation } from '../../scaling/correlation.ts';
-import { defineCommand } from '../command.ts';
-import { shared } from '../flags.ts';
-import { curveFlags } from '../kernel-flags.ts';
-import { counted, listed } from '../messages.ts';
+import { defineCommand } from '../framework/command.ts';
+import { shared } from '../framework/flags.ts';
+import { counted, listed } from '../framework/messages.ts';
+import { curveFlags } from '../scaling/flags.ts';
 
 export default defineCommand({
   summary: 'Correlate the numeric columns after the KDI transform',

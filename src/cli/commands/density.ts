@@ -1,7 +1,10 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { BANDWIDTH_RULES, type BandwidthRule } from '../../smoothing/bandwidth.ts';
 import type { DensityModel } from '../../smoothing/density.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag, shared, toFlagName } from '../framework/flags.ts';
+import { aligned, listed } from '../framework/messages.ts';
+import { scan } from '../input/scan.ts';
 import {
   type Fitted,
   givenExtent,
@@ -10,12 +13,9 @@ import {
   saveCurves,
   shapeFlags,
   stackCurves,
-} from '../curves.ts';
-import { fitDensities } from '../fit-densities.ts';
-import { flag, shared, toFlagName } from '../flags.ts';
-import { writeJointDensity } from '../joint-density.ts';
-import { aligned, listed } from '../messages.ts';
-import { scan } from '../scan.ts';
+} from '../smoothing/curves.ts';
+import { fitDensities } from '../smoothing/fit-densities.ts';
+import { writeJointDensity } from '../smoothing/joint-density.ts';
 
 /** The summary lists the modes that stand out by this share of the highest peak. */
 const PROMINENCE = 0.05;

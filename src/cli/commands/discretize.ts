@@ -1,8 +1,8 @@
 import { fitDiscretizer } from '../../scaling/discretizer.ts';
-import { defineCommand } from '../command.ts';
-import { flag, shared } from '../flags.ts';
-import { curveFlags } from '../kernel-flags.ts';
-import { aligned, brief, counted } from '../messages.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { aligned, brief, counted } from '../framework/messages.ts';
+import { curveFlags } from '../scaling/flags.ts';
 
 export default defineCommand({
   summary: 'Replace each numeric column with its natural bins',

@@ -4,8 +4,8 @@ import * as v from 'valibot';
 import { KernelkitError } from '../../core/errors.ts';
 import { parseOptions, whole } from '../../core/options.ts';
 import { toReadSettings } from '../../io/options.ts';
-import { defineCommand } from '../command.ts';
-import { flag } from '../flags.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag } from '../framework/flags.ts';
 
 export default defineCommand({
   summary: 'Open the workbench, to look at a table in your browser',
@@ -37,7 +37,7 @@ export default defineCommand({
 
     const { skip, ...others } = context.reading;
     const reading = skip === undefined ? others : { ...others, skip: String(skip) };
-    const { serveWorkbench } = await import('../serve.ts');
+    const { serveWorkbench } = await import('../node/serve.ts');
     const url = await serveWorkbench(
       folder,
       port,

@@ -3,12 +3,12 @@ import type { Field } from '../../io/field.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import { planIca } from '../../pursuit/ica.ts';
 import type { IcaModel } from '../../pursuit/ica-model.ts';
-import { defineCommand } from '../command.ts';
-import type { Context } from '../context.ts';
-import { flag, shared } from '../flags.ts';
-import { readBlends, writeLayers } from '../layers.ts';
-import { aligned, counted, listed } from '../messages.ts';
-import { isPicture } from '../pictures.ts';
+import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { aligned, counted, listed } from '../framework/messages.ts';
+import { isPicture } from '../input/pictures.ts';
+import { readBlends, writeLayers } from '../pursuit/layers.ts';
 
 const options = {
   components: flag.number('the number of sources (default: the rank of the data)', 'N'),

@@ -1,12 +1,12 @@
 import type { Data } from '../../core/columns.ts';
 import { type KernelPcaModel, type KernelPcaOptions, planKernelPca } from '../../machines/kernel-pca.ts';
 import type { Step } from '../../workflow/steps.ts';
-import { defineCommand } from '../command.ts';
-import type { Context } from '../context.ts';
-import { flag, shared } from '../flags.ts';
-import { describeKernel } from '../machine-flags.ts';
-import { inputFlags, readInput } from '../machine-input.ts';
-import { aligned } from '../messages.ts';
+import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { aligned } from '../framework/messages.ts';
+import { describeKernel } from '../machines/flags.ts';
+import { inputFlags, readInput } from '../machines/input.ts';
 
 export default defineCommand({
   summary: 'Place samples on their kernel principal components',

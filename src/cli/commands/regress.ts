@@ -3,8 +3,8 @@ import type { Selection } from '../../io/select.ts';
 import { LOSSES } from '../../pursuit/losses.ts';
 import { planRegress, type RegressOptions } from '../../workflow/assess.ts';
 import { REGRESSORS, type RegressorName } from '../../workflow/methods.ts';
-import { defineCommand } from '../command.ts';
-import { flag } from '../flags.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag } from '../framework/flags.ts';
 import { supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
 

@@ -3,13 +3,13 @@ import type { Label } from '../../core/labels.ts';
 import { sequence } from '../../core/random.ts';
 import type { Selection } from '../../io/select.ts';
 import type { KdiOptions } from '../../scaling/options.ts';
-import { defineCommand } from '../command.ts';
-import type { Context } from '../context.ts';
-import { fitScan, sampleScan } from '../fit-scan.ts';
-import { shared } from '../flags.ts';
-import { curveFlags, outputFlags } from '../kernel-flags.ts';
-import { brief, counted, listed } from '../messages.ts';
-import { type Scan, scan } from '../scan.ts';
+import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
+import { shared } from '../framework/flags.ts';
+import { brief, counted, listed } from '../framework/messages.ts';
+import { type Scan, scan } from '../input/scan.ts';
+import { fitScan, sampleScan } from '../scaling/fit-scan.ts';
+import { curveFlags, outputFlags } from '../scaling/flags.ts';
 
 /** Alpha is chosen, and histograms are drawn, from about this many rows. The fit uses every row. */
 const SAMPLE_ROWS = 100_000;

@@ -6,8 +6,10 @@ import type { Selection } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { SmootherRule } from '../../smoothing/smoother/bandwidth.ts';
 import { type Band, type BandOptions, fitSmoother, type SmootherModel } from '../../smoothing/smoother.ts';
-import { Axis } from '../axis.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag } from '../framework/flags.ts';
+import { aligned, brief } from '../framework/messages.ts';
+import { Axis } from '../smoothing/axis.ts';
 import {
   type CurveContext,
   curveName,
@@ -20,9 +22,7 @@ import {
   shapeFlags,
   splitRows,
   stackCurves,
-} from '../curves.ts';
-import { flag } from '../flags.ts';
-import { aligned, brief } from '../messages.ts';
+} from '../smoothing/curves.ts';
 
 export default defineCommand({
   summary: 'Fit a smooth curve of one column against another, with a confidence band',

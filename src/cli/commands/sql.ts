@@ -3,10 +3,10 @@ import { optionError } from '../../core/options.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { loadModel } from '../../workflow/save.ts';
-import { defineCommand } from '../command.ts';
-import { flag, shared } from '../flags.ts';
-import { curveFlags, outputFlags } from '../kernel-flags.ts';
-import { counted, listed } from '../messages.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { counted, listed } from '../framework/messages.ts';
+import { curveFlags, outputFlags } from '../scaling/flags.ts';
 
 export default defineCommand({
   summary: 'Fit and apply the KDI transform inside DuckDB or Spark',

@@ -7,11 +7,11 @@ import { type MmdResult, planMmdTest } from '../../machines/inference/mmd.ts';
 import type { PermutationResult } from '../../machines/inference/permutation-test.ts';
 import { planKernelPca } from '../../machines/kernel-pca.ts';
 import type { Step } from '../../workflow/steps.ts';
-import { defineCommand } from '../command.ts';
-import { flag, shared } from '../flags.ts';
-import { describeKernel } from '../machine-flags.ts';
-import { inputFlags, readInput } from '../machine-input.ts';
-import { brief, counted, listed } from '../messages.ts';
+import { defineCommand } from '../framework/command.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { brief, counted, listed } from '../framework/messages.ts';
+import { describeKernel } from '../machines/flags.ts';
+import { inputFlags, readInput } from '../machines/input.ts';
 
 export default defineCommand({
   summary: 'Test whether samples differ by group (MMD) or depend on a number (HSIC)',

@@ -1,8 +1,8 @@
 import { KERNEL_NAMES } from '../../machines/kernels.ts';
-import type { Context } from '../context.ts';
-import { type Flag, type Flags, flag, shared } from '../flags.ts';
-import { machineFlags } from '../machine-flags.ts';
-import { sampleFlags } from '../samples.ts';
+import type { Context } from '../framework/context.ts';
+import { type Flag, type Flags, flag, shared } from '../framework/flags.ts';
+import { sampleFlags } from '../input/samples.ts';
+import { machineFlags } from '../machines/flags.ts';
 
 const KERNELS = KERNEL_NAMES.filter((name) => name !== 'precomputed');
 

@@ -7,7 +7,7 @@ import type { Kernel } from '../../machines/kernels.ts';
 import { isEncoder } from '../../workflow/frame.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
 import { mostProbable } from '../../workflow/steps/gaussian-classes.ts';
-import { knownSpelling } from '../spellings.ts';
+import { knownSpelling } from '../input/spellings.ts';
 
 /** Whether a pipeline takes rows that miss a value. */
 export function takesGaps({ steps }: PipelineModel): boolean {

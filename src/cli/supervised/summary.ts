@@ -1,7 +1,7 @@
 import type { Kernel } from '../../machines/kernels.ts';
 import type { Assessment, Contender } from '../../workflow/assess.ts';
 import { SCORE_LABELS, type ScoreName } from '../../workflow/scoring.ts';
-import { aligned, brief } from '../messages.ts';
+import { aligned, brief } from '../framework/messages.ts';
 
 /** The table of scores, each with its standard error. */
 export function scoreLines(contenders: readonly Contender[]): string[] {

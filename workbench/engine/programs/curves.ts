@@ -1,4 +1,4 @@
-import { Axis } from '../../../src/cli/axis.ts';
+import { Axis } from '../../../src/cli/smoothing/axis.ts';
 import type { Run } from '../execute.ts';
 import { type Code, code, literal, type Program } from './program.ts';
 import { column, flagsOf, readRows } from './tables.ts';

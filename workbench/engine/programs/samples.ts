@@ -1,5 +1,5 @@
-import { geometrySteps, kernelOf } from '../../../src/cli/machine-flags.ts';
-import type { Geometry } from '../../../src/cli/samples.ts';
+import type { Geometry } from '../../../src/cli/input/samples.ts';
+import { geometrySteps, kernelOf } from '../../../src/cli/machines/flags.ts';
 import type { Run } from '../execute.ts';
 import { code, type Program } from './program.ts';
 import { column, flagsOf, readSamples, writeTable } from './tables.ts';

@@ -1,5 +1,5 @@
 // Fields for the flags that have no control of their own, made from the commands' own definitions and help.
-import { toFlagName } from '../../../src/cli/flags.ts';
+import { toFlagName } from '../../../src/cli/framework/flags.ts';
 import type { Typed } from '../../call.ts';
 import type { FlagInfo } from '../../engine/execute.ts';
 import type { SetFlags } from '../hooks.ts';

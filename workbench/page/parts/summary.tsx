@@ -1,5 +1,5 @@
-import type { Summary } from '../../../src/cli/context.ts';
-import { counted } from '../../../src/cli/messages.ts';
+import type { Summary } from '../../../src/cli/framework/context.ts';
+import { counted } from '../../../src/cli/framework/messages.ts';
 import type { Excerpt } from '../../engine/overview.ts';
 import { toBlocks } from './blocks.ts';
 

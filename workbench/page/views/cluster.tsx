@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { brief, counted } from '../../../src/cli/messages.ts';
+import { brief, counted } from '../../../src/cli/framework/messages.ts';
 import type { Typed } from '../../call.ts';
 import type { Outcome } from '../../engine/engine.ts';
 import { type Job, useDisplay, useFlags, useOutcome } from '../hooks.ts';

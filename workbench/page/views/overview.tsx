@@ -1,5 +1,5 @@
-import { readingFlags } from '../../../src/cli/flags.ts';
-import { counted } from '../../../src/cli/messages.ts';
+import { readingFlags } from '../../../src/cli/framework/flags.ts';
+import { counted } from '../../../src/cli/framework/messages.ts';
 import type { ColumnInfo, Overview } from '../../engine/overview.ts';
 import type { Job } from '../hooks.ts';
 import { MetadataControl } from '../parts/metadata.tsx';

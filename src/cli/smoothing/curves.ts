@@ -1,21 +1,21 @@
 // What `density` and `smooth` share: groups of rows, the points to write each group's curve at, and flags.
-import { requireFinite, totalWeight } from '../core/checks.ts';
-import { KernelkitError, show, showAll } from '../core/errors.ts';
-import { encodeLabels, type Label } from '../core/labels.ts';
-import { optionError, parseOptions, whole } from '../core/options.ts';
-import { gather, type Table } from '../core/table.ts';
-import type { Selection } from '../io/select.ts';
-import { toSheet } from '../io/sheet.ts';
-import type { Cell } from '../io/survey.ts';
-import { type CurveModel, pointsAlong, spanOf } from '../smoothing/curve-points.ts';
-import { MAX_GRID_SIZE } from '../smoothing/density-grid.ts';
-import type { Interval } from '../smoothing/density-input.ts';
-import { coarseWarnings, evenPoints } from '../smoothing/grid-axis.ts';
+import { requireFinite, totalWeight } from '../../core/checks.ts';
+import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { encodeLabels, type Label } from '../../core/labels.ts';
+import { optionError, parseOptions, whole } from '../../core/options.ts';
+import { gather, type Table } from '../../core/table.ts';
+import type { Selection } from '../../io/select.ts';
+import { toSheet } from '../../io/sheet.ts';
+import type { Cell } from '../../io/survey.ts';
+import { type CurveModel, pointsAlong, spanOf } from '../../smoothing/curve-points.ts';
+import { MAX_GRID_SIZE } from '../../smoothing/density-grid.ts';
+import type { Interval } from '../../smoothing/density-input.ts';
+import { coarseWarnings, evenPoints } from '../../smoothing/grid-axis.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { spellingWarnings } from '../input/spellings.ts';
+import { kernelFlag } from '../scaling/flags.ts';
 import type { Axis } from './axis.ts';
-import type { Context } from './context.ts';
-import { flag, shared } from './flags.ts';
-import { kernelFlag } from './kernel-flags.ts';
-import { spellingWarnings } from './spellings.ts';
 
 const MOST_GROUPS = 1000;
 const MOST_ROWS = 10_000_000;

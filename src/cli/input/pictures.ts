@@ -1,6 +1,6 @@
-import { KernelkitError } from '../core/errors.ts';
-import type { Picture } from '../io/png.ts';
-import type { Context } from './context.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import type { Picture } from '../../io/png.ts';
+import type { Context } from '../framework/context.ts';
 
 export const isPicture = (path: string) => /\.png$/i.test(path);
 
@@ -10,7 +10,7 @@ export function refuseTableFlags({ flags }: Context, names: readonly string[]): 
 }
 
 export async function readPicture(context: Context, path: string): Promise<Picture> {
-  const { decodePng } = await import('../io/png.ts');
+  const { decodePng } = await import('../../io/png.ts');
   const bytes = await context.readBytes(path);
   try {
     return decodePng(bytes);

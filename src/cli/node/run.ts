@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import * as v from 'valibot';
-import { parseOptions } from '../core/options.ts';
-import type { Plan } from '../core/plan.ts';
-import { openRunner, type Runner, threadCount } from '../parallel/runner.ts';
-import { flag, type Values } from './flags.ts';
+import { parseOptions } from '../../core/options.ts';
+import type { Plan } from '../../core/plan.ts';
+import { openRunner, type Runner, threadCount } from '../../parallel/runner.ts';
+import { flag, type Values } from '../framework/flags.ts';
 import { progressLine } from './progress.ts';
 
 /** Flags that every command takes, about how its long jobs are run. */
@@ -21,12 +21,12 @@ export function configureRun(flags: Values<typeof runFlags>): void {
 
 /** Runs a long job of a command: on several threads if that pays, and with its progress on a terminal. */
 export async function run<Result>(plan: Plan<Result>): Promise<Result> {
-  const { nodeThreads } = await import('../parallel/node-thread.ts');
+  const { nodeThreads } = await import('../../parallel/node-thread.ts');
   runner ??= openRunner(
     nodeThreads(new URL('./node-worker.js', import.meta.url)),
     availableParallelism(),
     { threads },
-    async () => (await import('../parallel/tasks.ts')).tasks,
+    async () => (await import('../../parallel/tasks.ts')).tasks,
   );
   const line = process.stderr.isTTY ? progressLine(process.stderr) : undefined;
   try {

@@ -1,5 +1,5 @@
-import type { Contents } from '../io/node/outputs.ts';
-import { fileError } from '../io/node/system-errors.ts';
+import type { Contents } from '../../io/node/outputs.ts';
+import { fileError } from '../../io/node/system-errors.ts';
 
 /** Writes to standard output no faster than it is read. If the reader goes away, the rest is dropped. */
 export async function print(contents: Contents): Promise<void> {

@@ -1,10 +1,10 @@
-import type { ZeroMethod } from '../composition/zeros.ts';
-import { optionError, parseOptions } from '../core/options.ts';
-import { KERNEL_NAMES, type Kernel, kernelOption } from '../machines/kernels.ts';
-import type { Step } from '../workflow/steps.ts';
-import { flag, type Values } from './flags.ts';
-import { brief } from './messages.ts';
-import type { Geometry } from './samples.ts';
+import type { ZeroMethod } from '../../composition/zeros.ts';
+import { optionError, parseOptions } from '../../core/options.ts';
+import { KERNEL_NAMES, type Kernel, kernelOption } from '../../machines/kernels.ts';
+import type { Step } from '../../workflow/steps.ts';
+import { flag, type Values } from '../framework/flags.ts';
+import { brief } from '../framework/messages.ts';
+import type { Geometry } from '../input/samples.ts';
 
 /** The flags that describe a kernel machine's kernel, and the map before it. */
 export const machineFlags = {

@@ -1,12 +1,12 @@
 import { Option, type Command as Parser } from 'commander';
-import { optionError } from '../core/options.ts';
-import { badFile } from '../io/limits.ts';
-import { realPath, requireWritable } from '../io/node/outputs.ts';
-import { formatOfName, OUTPUT_FORMATS } from '../io/write.ts';
-import type { Command } from './command.ts';
-import { Context } from './context.ts';
-import { type Flags, flag, readingFlags, shared, toFlagName } from './flags.ts';
-import { createNodeHost, printSummary } from './node-host.ts';
+import { optionError } from '../../core/options.ts';
+import { badFile } from '../../io/limits.ts';
+import { realPath, requireWritable } from '../../io/node/outputs.ts';
+import { formatOfName, OUTPUT_FORMATS } from '../../io/write.ts';
+import type { Command } from '../framework/command.ts';
+import { Context } from '../framework/context.ts';
+import { type Flags, flag, readingFlags, shared, toFlagName } from '../framework/flags.ts';
+import { createNodeHost, printSummary } from './host.ts';
 import { configureRun, runFlags } from './run.ts';
 
 const WIDEST_TERM = 22;

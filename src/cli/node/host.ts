@@ -1,13 +1,13 @@
-import { toSavedNumber } from '../core/model.ts';
-import { nameOfPath, readFileBatches, readFileBytes, sourceOfPath } from '../io/node/inputs.ts';
-import { type Contents, encodeFor, Outputs } from '../io/node/outputs.ts';
-import { replayable } from '../io/node/replayable.ts';
-import { fileError } from '../io/node/system-errors.ts';
-import type { Source } from '../io/source.ts';
-import type { Common, Summary } from './context.ts';
-import type { Host } from './host.ts';
+import { toSavedNumber } from '../../core/model.ts';
+import { nameOfPath, readFileBatches, readFileBytes, sourceOfPath } from '../../io/node/inputs.ts';
+import { type Contents, encodeFor, Outputs } from '../../io/node/outputs.ts';
+import { replayable } from '../../io/node/replayable.ts';
+import { fileError } from '../../io/node/system-errors.ts';
+import type { Source } from '../../io/source.ts';
+import type { Common, Summary } from '../framework/context.ts';
+import type { Host } from '../framework/host.ts';
+import { oneLine } from '../framework/messages.ts';
 import { onLeaving } from './leaving.ts';
-import { oneLine } from './messages.ts';
 import { run } from './run.ts';
 import { print } from './stdout.ts';
 
@@ -39,11 +39,11 @@ export function createNodeHost(): Host & { commit(): void } {
     writeFile,
     writeTable: (path, table, format) => writeFile(path, encodeFor(path, table, format)),
     async writeModel(path, model) {
-      const { saveModel } = await import('../workflow/save.ts');
+      const { saveModel } = await import('../../workflow/save.ts');
       await writeFile(path, `${saveModel(model)}\n`);
     },
     async writePlot(path, draw) {
-      const plots = await import('../plot/node.ts');
+      const plots = await import('../../plot/node.ts');
       await writeFile(path, plots.renderSvg(await draw(plots)));
     },
     run,

@@ -1,11 +1,11 @@
 // What `ordinate` and `test` do before their kernel: read the samples, and map or scale them.
-import { optionError } from '../core/options.ts';
-import type { Step } from '../workflow/steps.ts';
-import type { Context } from './context.ts';
-import { type Flags, flag, shared } from './flags.ts';
-import { geometrySteps, impliedGeometry, kernelOf, machineFlags } from './machine-flags.ts';
-import { counted } from './messages.ts';
-import { readSamples, sampleFlags } from './samples.ts';
+import { optionError } from '../../core/options.ts';
+import type { Step } from '../../workflow/steps.ts';
+import type { Context } from '../framework/context.ts';
+import { type Flags, flag, shared } from '../framework/flags.ts';
+import { counted } from '../framework/messages.ts';
+import { readSamples, sampleFlags } from '../input/samples.ts';
+import { geometrySteps, impliedGeometry, kernelOf, machineFlags } from './flags.ts';
 
 export const inputFlags = {
   columns: shared.columns,

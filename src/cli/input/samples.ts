@@ -1,12 +1,12 @@
-import type { ColumnSpec } from '../core/columns.ts';
-import { showAll } from '../core/errors.ts';
-import { isFeatureTable } from '../io/microbiome/features.ts';
-import { type Samples, toModelSamples, toSamples } from '../io/microbiome/samples.ts';
-import { isLineage, type Level } from '../io/microbiome/taxa.ts';
-import { collectBatches, readSheet } from '../io/read.ts';
-import type { Sheet } from '../io/sheet.ts';
-import type { Context } from './context.ts';
-import { type Flags, flag } from './flags.ts';
+import type { ColumnSpec } from '../../core/columns.ts';
+import { showAll } from '../../core/errors.ts';
+import { isFeatureTable } from '../../io/microbiome/features.ts';
+import { type Samples, toModelSamples, toSamples } from '../../io/microbiome/samples.ts';
+import { isLineage, type Level } from '../../io/microbiome/taxa.ts';
+import { collectBatches, readSheet } from '../../io/read.ts';
+import type { Sheet } from '../../io/sheet.ts';
+import type { Context } from '../framework/context.ts';
+import { type Flags, flag } from '../framework/flags.ts';
 
 export type Geometry = 'radial' | 'clr' | 'none';
 

@@ -1,13 +1,13 @@
-import type { Model } from '../core/model.ts';
-import type { Plan } from '../core/plan.ts';
-import type { Contents, Writable } from '../io/node/outputs.ts';
-import type { ReadOptions } from '../io/options.ts';
-import type { Sheet } from '../io/sheet.ts';
-import type { OutputFormat } from '../io/write.ts';
-import type { Figure } from '../plot/figure.ts';
+import type { Model } from '../../core/model.ts';
+import type { Plan } from '../../core/plan.ts';
+import type { Contents, Writable } from '../../io/node/outputs.ts';
+import type { ReadOptions } from '../../io/options.ts';
+import type { Sheet } from '../../io/sheet.ts';
+import type { OutputFormat } from '../../io/write.ts';
+import type { Figure } from '../../plot/figure.ts';
 
 /** Makes a figure from the plots, which are loaded only if it is wanted. */
-export type Drawing = (plots: typeof import('../plot/index.ts')) => Figure | Promise<Figure>;
+export type Drawing = (plots: typeof import('../../plot/index.ts')) => Figure | Promise<Figure>;
 
 /**
  * Where a command's files and threads are: on disk for the command line, in memory for the workbench.

@@ -6,11 +6,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { basename, extname, join, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { KernelkitError } from '../core/errors.ts';
-import { sourceOfPath } from '../io/node/inputs.ts';
-import { replayable } from '../io/node/replayable.ts';
-import { fileError } from '../io/node/system-errors.ts';
-import type { Source } from '../io/source.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { sourceOfPath } from '../../io/node/inputs.ts';
+import { replayable } from '../../io/node/replayable.ts';
+import { fileError } from '../../io/node/system-errors.ts';
+import type { Source } from '../../io/source.ts';
 
 /** The files that were named, and the flags for reading the table as they would be typed. */
 export interface Served {

@@ -1,6 +1,6 @@
-import type { KdiOptions } from '../scaling/options.ts';
-import { polyExp, type SmoothingKernel } from '../smoothing/kernels.ts';
-import { type Flag, flag } from './flags.ts';
+import type { KdiOptions } from '../../scaling/options.ts';
+import { polyExp, type SmoothingKernel } from '../../smoothing/kernels.ts';
+import { type Flag, flag } from '../framework/flags.ts';
 
 /** A smoothing kernel: `gaussian`, or `polyExp` with an order, in any of the ways that it may be typed. */
 export const kernelFlag: Flag<SmoothingKernel> = {

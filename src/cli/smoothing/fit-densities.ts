@@ -1,11 +1,12 @@
-import { concatenate } from '../core/arrays.ts';
-import { KernelkitError } from '../core/errors.ts';
-import { encodeLabels, type Label } from '../core/labels.ts';
-import { Table } from '../core/table.ts';
-import { extentOf } from '../numeric/moments.ts';
-import { createKdiSummary } from '../scaling/summary/summary.ts';
-import { type DensityModel, fitDensity } from '../smoothing/density.ts';
-import { type DensityOptions, type Interval, requireWithin } from '../smoothing/density-input.ts';
+import { concatenate } from '../../core/arrays.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { encodeLabels, type Label } from '../../core/labels.ts';
+import { Table } from '../../core/table.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { createKdiSummary } from '../../scaling/summary/summary.ts';
+import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
+import { type DensityOptions, type Interval, requireWithin } from '../../smoothing/density-input.ts';
+import type { Scan } from '../input/scan.ts';
 import { Axis } from './axis.ts';
 import {
   type CurveContext,
@@ -15,7 +16,6 @@ import {
   requireFewGroups,
   splitRows,
 } from './curves.ts';
-import type { Scan } from './scan.ts';
 
 /** The library's options for the column along an axis. */
 type OptionsFor = (axis: Axis) => Omit<DensityOptions, 'weights' | 'bounds'> & { bounds?: Interval };

@@ -1,10 +1,10 @@
-import { KernelkitError } from '../core/errors.ts';
-import { doubtsAbout } from '../io/choose.ts';
-import { type Selection, type SelectOptions, select } from '../io/select.ts';
-import { Sheet, stackSheets } from '../io/sheet.ts';
-import { addTallies, allNumeric, type Tally } from '../io/survey.ts';
-import type { Context } from './context.ts';
-import { counted } from './messages.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { doubtsAbout } from '../../io/choose.ts';
+import { type Selection, type SelectOptions, select } from '../../io/select.ts';
+import { Sheet, stackSheets } from '../../io/sheet.ts';
+import { addTallies, allNumeric, type Tally } from '../../io/survey.ts';
+import type { Context } from '../framework/context.ts';
+import { counted } from '../framework/messages.ts';
 
 /** A table is held in memory if it has no more cells than this, in no more batches. */
 const HELD = { cells: 2_000_000, batches: 40 };

@@ -1,8 +1,8 @@
-import { optionError } from '../core/options.ts';
-import { parseDate } from '../io/dates.ts';
-import type { Field } from '../io/field.ts';
-import { DAY } from '../smoothing/curve-points.ts';
-import { brief } from './messages.ts';
+import { optionError } from '../../core/options.ts';
+import { parseDate } from '../../io/dates.ts';
+import type { Field } from '../../io/field.ts';
+import { DAY } from '../../smoothing/curve-points.ts';
+import { brief } from '../framework/messages.ts';
 
 const SECOND = 1000;
 const UNITS: Record<string, number> = {

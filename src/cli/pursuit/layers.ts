@@ -1,11 +1,11 @@
 // Pictures as the channels and sources of `kernelkit ica`.
-import { KernelkitError } from '../core/errors.ts';
-import { numberedNames, Table } from '../core/table.ts';
-import type { Picture } from '../io/png.ts';
-import { joinColumns, splitColumns } from '../numeric/products.ts';
-import { quantiles } from '../numeric/quantile.ts';
-import type { Context } from './context.ts';
-import { isPicture, readPicture, refuseTableFlags } from './pictures.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { numberedNames, Table } from '../../core/table.ts';
+import type { Picture } from '../../io/png.ts';
+import { joinColumns, splitColumns } from '../../numeric/products.ts';
+import { quantiles } from '../../numeric/quantile.ts';
+import type { Context } from '../framework/context.ts';
+import { isPicture, readPicture, refuseTableFlags } from '../input/pictures.ts';
 
 /** A column for each picture, with its colours end to end; or for each colour of a single picture. */
 export interface Blends {
@@ -54,7 +54,7 @@ export async function writeLayers(
 ): Promise<void> {
   const { output } = context.flags;
   if (output === undefined) return;
-  const { encodePng } = await import('../io/png.ts');
+  const { encodePng } = await import('../../io/png.ts');
   const paths = sources.names.map((name) => output.replace(/(?=\.png$)|$/i, `-${name}`));
   const input = context.files.find((file) => paths.some((path) => baseName(path) === baseName(file)));
   if (input)

@@ -1,15 +1,15 @@
-import { KernelkitError, showAll } from '../core/errors.ts';
-import { optionError } from '../core/options.ts';
-import { toSheet } from '../io/sheet.ts';
-import { quantiles } from '../numeric/quantile.ts';
+import { KernelkitError, showAll } from '../../core/errors.ts';
+import { optionError } from '../../core/options.ts';
+import { toSheet } from '../../io/sheet.ts';
+import { quantiles } from '../../numeric/quantile.ts';
 import {
   type DensityGrid2d,
   type DensityGrid2dOptions,
   densityGrid2d,
-} from '../smoothing/density-grid-2d.ts';
-import type { Interval } from '../smoothing/density-input.ts';
+} from '../../smoothing/density-grid-2d.ts';
+import type { Interval } from '../../smoothing/density-input.ts';
+import { brief, counted } from '../framework/messages.ts';
 import { type CurveContext, splitRows } from './curves.ts';
-import { brief, counted } from './messages.ts';
 
 /** The size of a grid that must leave out some tails to resolve its bandwidths. */
 const LARGE_SIZE = 256;

@@ -1,7 +1,7 @@
-import type { ColumnSpec } from '../core/columns.ts';
-import type { Selection, SelectOptions } from '../io/select.ts';
-import type { Sheet } from '../io/sheet.ts';
-import type { ModelKind, ModelOf } from '../workflow/save.ts';
+import type { ColumnSpec } from '../../core/columns.ts';
+import type { Selection, SelectOptions } from '../../io/select.ts';
+import type { Sheet } from '../../io/sheet.ts';
+import type { ModelKind, ModelOf } from '../../workflow/save.ts';
 
 /** One direction of a saved model, as `kernelkit apply` runs it on each batch of rows. */
 export interface Application extends Pick<SelectOptions, 'complete' | 'text'> {

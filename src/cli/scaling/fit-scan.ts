@@ -1,14 +1,14 @@
-import { concatenate } from '../core/arrays.ts';
-import { createRandom, sequence } from '../core/random.ts';
-import { Table } from '../core/table.ts';
-import { LIMITS, overLimit } from '../io/limits.ts';
-import type { Selection } from '../io/select.ts';
-import { fitKdi } from '../scaling/kdi.ts';
-import type { KdiModel } from '../scaling/kdi-model.ts';
-import { type KdiOptions, resolveKdiOptions } from '../scaling/options.ts';
-import type { KdiSummary } from '../scaling/summary/summary.ts';
-import type { Context } from './context.ts';
-import type { Scan } from './scan.ts';
+import { concatenate } from '../../core/arrays.ts';
+import { createRandom, sequence } from '../../core/random.ts';
+import { Table } from '../../core/table.ts';
+import { LIMITS, overLimit } from '../../io/limits.ts';
+import type { Selection } from '../../io/select.ts';
+import { fitKdi } from '../../scaling/kdi.ts';
+import type { KdiModel } from '../../scaling/kdi-model.ts';
+import { type KdiOptions, resolveKdiOptions } from '../../scaling/options.ts';
+import type { KdiSummary } from '../../scaling/summary/summary.ts';
+import type { Context } from '../framework/context.ts';
+import type { Scan } from '../input/scan.ts';
 
 /** Up to this many rows, the numbers themselves take less room than their summary. */
 const FEW_ROWS = 20_000;
@@ -18,7 +18,7 @@ const ROBUST_CELLS = 10_000_000;
 /** Fits the KDI transform on every row: from a summary, unless the rows are few or it is too coarse for alpha. */
 export async function fitScan(context: Context, input: Scan, options: KdiOptions): Promise<KdiModel> {
   if (input.whole) return fitKdi(input.whole.data, options);
-  const { createKdiSummary } = await import('../scaling/summary/summary.ts');
+  const { createKdiSummary } = await import('../../scaling/summary/summary.ts');
   const { held, summary } = await input.fold(
     () => ({ held: [] as Table[], rowCount: 0, summary: undefined as KdiSummary | undefined }),
     (state, { data }) => {

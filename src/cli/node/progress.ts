@@ -1,4 +1,4 @@
-import type { Progress } from '../core/plan.ts';
+import type { Progress } from '../../core/plan.ts';
 
 /** A job shorter than this many milliseconds shows nothing. */
 const QUIET = 400;
