@@ -1,4 +1,5 @@
 import { KernelkitError, show, showAll } from './errors.ts';
+import { isList, isRecord, splitRecords, transpose } from './rows.ts';
 import { checkShape, numberedNames, Table } from './table.ts';
 
 /** A cell that converts to a number. Dates become milliseconds; `null`, `undefined` and `NaN` are missing. */
@@ -54,7 +55,9 @@ function split(data: Data, wanted: readonly string[] | undefined): RawColumns {
   if (data instanceof Table) return data.named ? pick(data.names, wanted, (j) => data.columns[j]) : data;
   if (isList(data)) {
     if (isList(data[0])) return unnamed(transpose(data));
-    return isRecord(data[0]) ? splitRecords(data, wanted) : unnamed([data]);
+    if (!isRecord(data[0])) return unnamed([data]);
+    const { keys, read } = splitRecords(data, wanted);
+    return pick(keys, wanted, read);
   }
   if (!isRecord(data)) {
     throw new KernelkitError(
@@ -108,45 +111,6 @@ function refuseRepeats(names: readonly string[]): void {
   }
 }
 
-function splitRecords(records: ArrayLike<unknown>, wanted: readonly string[] | undefined): RawColumns {
-  // A record may leave out a missing value, so every record is asked for its keys.
-  const keys = new Set<string>();
-  const known: string[] = [];
-  for (let row = 0; row < records.length; row++) {
-    const record = records[row];
-    if (!isRecord(record)) throw rowError(row, `is ${show(record)}, but row 1 is a record`);
-    let position = 0;
-    for (const key in record) {
-      if (known[position++] === key || keys.has(key)) continue;
-      known.push(key);
-      keys.add(key);
-    }
-  }
-  return pick(known, wanted, (j) => pluck(records, known[j]));
-}
-
-function transpose(rows: ArrayLike<unknown>): ArrayLike<unknown>[] {
-  const width = (rows[0] as ArrayLike<unknown>).length;
-  for (let row = 1; row < rows.length; row++) {
-    const cells = rows[row];
-    if (!isList(cells)) throw rowError(row, `is ${show(cells)}, but row 1 is an array`);
-    if (cells.length !== width) throw rowError(row, `has ${cells.length} values, but row 1 has ${width}`);
-  }
-  return Array.from({ length: width }, (_, j) => pluck(rows, j));
-}
-
-/** One field of every row: straight into a typed array, unless a cell turns out not to be a number. */
-function pluck(rows: ArrayLike<unknown>, key: string | number): ArrayLike<unknown> {
-  const keyed = rows as ArrayLike<Record<string | number, unknown>>;
-  const numbers = new Float64Array(rows.length);
-  for (let row = 0; row < rows.length; row++) {
-    const cell = keyed[row][key];
-    if (typeof cell !== 'number') return Array.from(keyed, (record) => record[key]);
-    numbers[row] = cell;
-  }
-  return numbers;
-}
-
 function arrowColumn(table: ArrowTable, index: number): ArrayLike<unknown> {
   const vector = table.getChildAt(index);
   if (!vector) return [];
@@ -156,19 +120,6 @@ function arrowColumn(table: ArrowTable, index: number): ArrayLike<unknown> {
 
 function unnamed(columns: ArrayLike<unknown>[]): RawColumns {
   return { names: numberedNames('x', columns.length), named: false, columns };
-}
-
-function rowError(row: number, complaint: string): KernelkitError {
-  return new KernelkitError('invalid-data', `Row ${row + 1} ${complaint}. Rows must be alike.`, { row });
-}
-
-/** Whether a value is an array or a typed array. */
-export function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || ArrayBuffer.isView(value);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !(value instanceof Date) && !isList(value);
 }
 
 function isArrow(value: object): value is ArrowTable {

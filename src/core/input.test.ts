@@ -20,6 +20,24 @@ it('reads null, undefined and absent fields as missing', () => {
   expect(toTable(tableFromArrays({ a: [1, null], b: [null, 2] })).toRows()).toEqual(expected);
 });
 
+it('reads records whose fields come in any order, or turn out not to be numbers', () => {
+  const records = [{ a: 1, b: 2 }, { b: 4, a: 3 }, { c: 5 }, { b: true, c: 6, a: 7 }];
+  expect(toTable(records).toRows()).toEqual([
+    [1, 2, NaN],
+    [3, 4, NaN],
+    [NaN, NaN, 5],
+    [7, 1, 6],
+  ]);
+  expect(matchTable(records, { names: ['c', 'a'], named: true }).toRows()[3]).toEqual([6, 7]);
+});
+
+it('gives back the rows and records that it was given', () => {
+  const rows = Array.from({ length: 300 }, (_, row) => [row, row / 7]);
+  expect(toTable(rows).toRows()).toEqual(rows);
+  const text = '[{"__proto__":1,"b":2},{"__proto__":3,"b":4}]';
+  expect(JSON.stringify(toTable(JSON.parse(text)).toRecords())).toBe(text);
+});
+
 it('converts dates, booleans and big integers', () => {
   expect(toTable({ when: new Date(5), yes: true, big: 7n }).toRows()).toEqual([[5, 1, 7]]);
   expect([...toVector(BigInt64Array.of(1n, 2n), 'x')]).toEqual([1, 2]);

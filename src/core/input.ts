@@ -48,10 +48,13 @@ export function toNamedVector(data: Column | Data, name: string) {
 /** Converts one column's cells to numbers, with `NaN` for the missing. */
 export function toNumbers(cells: ArrayLike<unknown>, name: string): Float64Array {
   if (cells instanceof Float64Array) return cells;
+  if (ArrayBuffer.isView(cells) && typeof cells[0] === 'number')
+    return new Float64Array(cells as ArrayLike<number>);
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
-    numbers[row] = typeof cell === 'number' ? cell : toNumber(cell, row, name);
+    if (typeof cell === 'number') numbers[row] = cell;
+    else numbers[row] = toNumber(cell, row, name);
   }
   return numbers;
 }

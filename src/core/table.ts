@@ -31,12 +31,29 @@ export class Table {
 
   /** The values as an array of rows. */
   toRows(): number[][] {
-    return Array.from({ length: this.rowCount }, (_, row) => this.columns.map((column) => column[row]));
+    const { columns, rowCount } = this;
+    const blank = Array.from(columns, () => Number.NaN);
+    const rows = new Array<number[]>(rowCount);
+    for (let row = 0; row < rowCount; row++) {
+      const cells = blank.slice();
+      for (let j = 0; j < columns.length; j++) cells[j] = columns[j][row];
+      rows[row] = cells;
+    }
+    return rows;
   }
 
   /** The values as an array of records, as plotting libraries take them. */
   toRecords(): Record<string, number>[] {
-    return this.toRows().map((row) => Object.fromEntries(this.names.map((name, j) => [name, row[j]])));
+    const { columns, names, rowCount } = this;
+    // A copy of this already has every field, so even one named __proto__ is set as data.
+    const blank = Object.fromEntries(names.map((name) => [name, Number.NaN]));
+    const records = new Array<Record<string, number>>(rowCount);
+    for (let row = 0; row < rowCount; row++) {
+      const record = { ...blank };
+      for (let j = 0; j < columns.length; j++) record[names[j]] = columns[j][row];
+      records[row] = record;
+    }
+    return records;
   }
 
   /** A new table of the rows with these zero-based indices, in this order. */

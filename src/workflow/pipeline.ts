@@ -1,6 +1,7 @@
-import { type Data, isList } from '../core/columns.ts';
+import type { Data } from '../core/columns.ts';
 import type { Label } from '../core/labels.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { isList } from '../core/rows.ts';
 import { planChain } from './chain.ts';
 import type { Dataset } from './dataset.ts';
 import type { PipelineModel } from './pipeline-model.ts';
