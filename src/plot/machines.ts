@@ -19,7 +19,7 @@ export interface OrdinationPlotOptions {
   taxa?: readonly string[];
 }
 
-const DRIVERS_SHOWN = 8;
+const DRIVERS_SHOWN = 6;
 
 /**
  * The training rows on a kernel PCA's first two axes, beside the columns that drive those.
@@ -82,7 +82,7 @@ function points(
   };
 }
 
-/** Bars for the largest loadings, with a facet for each axis. */
+/** Bars for the largest loadings, with one axis above the other, so that a name has half the width. */
 function drivers(model: KernelPcaModel, taxa: readonly string[]): Panel {
   const bars = model.scores.names.slice(0, 2).flatMap((axis) =>
     model.drivers(axis, DRIVERS_SHOWN).map(({ column, loading }, rank) => ({
@@ -93,7 +93,7 @@ function drivers(model: KernelPcaModel, taxa: readonly string[]): Panel {
     })),
   );
   const reach = Math.max(...bars.map(({ loading }) => Math.abs(loading))) || 1;
-  const place = { fx: 'axis', y: 'rank' };
+  const place = { fy: 'axis', y: 'rank' };
   const labels = (side: number) =>
     text(
       bars.filter(({ loading }) => Math.sign(loading || 1) === side),
@@ -110,10 +110,10 @@ function drivers(model: KernelPcaModel, taxa: readonly string[]): Panel {
     );
   return {
     title: 'What drives each axis',
-    height: 70 + 16 * Math.min(DRIVERS_SHOWN, bars.length),
+    height: 60 + 15 * bars.length,
     x: { label: 'loading', domain: [-reach, reach], ticks: 5 },
     y: { axis: null },
-    fx: { label: null },
+    fy: { label: null, padding: 0.15 },
     marks: [barX(bars, { ...place, x: 'loading', fill: COLORS.grey }), ruleX([0]), labels(1), labels(-1)],
   };
 }

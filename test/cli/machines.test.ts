@@ -33,6 +33,34 @@ describe('ordinate', () => {
     expectClose([columns.pc1, columns.pc2], fitKernelPca(rows, { kernel: onSphere(rbf()) }).scores, {});
   });
 
+  const wide = (cell) =>
+    Object.fromEntries(
+      sparseRows(24, 40, 0.7).map((column, j) => [`x${j}`, column.map((x, row) => cell(x, j, row))]),
+    );
+  const closed = (columns) => {
+    const totals = columns.x0.map((_, row) =>
+      Object.values(columns).reduce((sum, each) => sum + each[row], 0),
+    );
+    return wide((_, j, row) => (100 * columns[`x${j}`][row]) / totals[row]);
+  };
+
+  it.each([
+    ['counts', 'radial', wide((x) => Math.ceil(90 * x))],
+    ['counts beside an age', 'radial', { ...wide((x) => Math.ceil(90 * x)), age: wide((x) => 30.5 + x).x0 }],
+    ['percentages', 'radial', closed(wide((x) => x))],
+    ['pixels', 'none', wide((x) => Math.min(16, Math.ceil(90 * x)))],
+    ['indicators beside an income', 'none', wide((x, j) => (j ? +(x > 0) : Math.ceil(1e4 * (1 + x))))],
+    ['sparse measurements', 'none', wide((x) => 7 * x)],
+  ])('takes a plain table of %s in the geometry %s', (_, geometry, table) => {
+    const { json } = scratch({ 'a.csv': table }).run('ordinate a.csv --json');
+    expect(json).toMatchObject({ geometry, features: 24 });
+  });
+
+  it('leaves out class codes, and a column whose gaps would cost most rows', () => {
+    const dir = scratch({ 'a.csv': 'x,y,rare,class\n1,2,,1\n2,1,,1\n4,,,2\n3,5,7,2\n6,2,,1\n' });
+    expect(dir.run('ordinate a.csv --json').json).toMatchObject({ samples: 4, features: 2 });
+  });
+
   it('takes a feature table to the sphere, and writes scores beside the metadata', () => {
     const dir = scratch(files());
     const { columns } = dir.run(
@@ -91,7 +119,7 @@ describe('test', () => {
     expect(columns.comparison[3]).toBe('gut vs skin');
   });
 
-  it('tests a number by HSIC, and points out repeated subjects', () => {
+  it('tests a number by HSIC, and finds the repeated subjects', () => {
     const { json } = scratch(files()).run(
       'test table.tsv --metadata meta.csv --target ph --power 0.5 --json',
     );
@@ -99,7 +127,10 @@ describe('test', () => {
     expect(json).toMatchObject({
       method: 'hsic',
       statistic,
-      warnings: [expect.stringMatching(/--blocks subject/)],
+      blocks: 'subject',
+      permute: 'within',
     });
+    const free = scratch(files()).run('test table.tsv --metadata meta.csv --target ph --blocks none --json');
+    expect(free.json.permute).toBe('free');
   });
 });

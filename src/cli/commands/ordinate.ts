@@ -1,4 +1,5 @@
 import type { Data } from '../../core/columns.ts';
+import { MAX_GRAM_ROWS } from '../../machines/gram/matrix.ts';
 import { type KernelPcaModel, type KernelPcaOptions, planKernelPca } from '../../machines/kernel-pca.ts';
 import type { Step } from '../../workflow/steps.ts';
 import { defineCommand } from '../framework/command.ts';
@@ -7,6 +8,8 @@ import { flag, shared } from '../framework/flags.ts';
 import { aligned } from '../framework/messages.ts';
 import { describeKernel } from '../machines/flags.ts';
 import { inputFlags, readInput } from '../machines/input.ts';
+
+const RANK_PAST_LIMIT = 1000;
 
 export default defineCommand({
   summary: 'Place samples on their kernel principal components',
@@ -18,7 +21,7 @@ export default defineCommand({
   ],
   options: {
     components: flag.number('the number of axes (default: 2)', 'N'),
-    rank: flag.number('approximate the kernel through N rows, for large tables', 'N'),
+    rank: flag.number('approximate the kernel through N rows (default: 1,000 past 15,000 rows)', 'N'),
     seed: shared.seed,
   },
   flags: {
@@ -32,7 +35,14 @@ export default defineCommand({
   async run(context) {
     const { target, color = target, loadings } = context.flags;
     const { rows, kernel, steps, taxa } = await readInput(context, [], [target, color]);
-    const { saved, model } = await fit(context, rows.data, steps, { ...context.options, kernel });
+    const options = { ...context.options, kernel };
+    if (options.rank === undefined && rows.data.rowCount > MAX_GRAM_ROWS) {
+      options.rank = RANK_PAST_LIMIT;
+      context.note(
+        `The rows are too many for the exact kernel, so it is approximated with rank: ${options.rank}.`,
+      );
+    }
+    const { saved, model } = await fit(context, rows.data, steps, options);
     await context.write(rows.substitute(model.scores));
     await context.save(saved);
     if (loadings !== undefined) {

@@ -8,6 +8,7 @@ import type { PermutationResult } from '../../machines/inference/permutation-tes
 import { planKernelPca } from '../../machines/kernel-pca.ts';
 import type { Step } from '../../workflow/steps.ts';
 import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
 import { describeKernel } from '../machines/flags.ts';
@@ -16,7 +17,7 @@ import { inputFlags, readInput } from '../machines/input.ts';
 export default defineCommand({
   summary: 'Test whether samples differ by group (MMD) or depend on a number (HSIC)',
   description:
-    'A permutation test. If samples share a subject or a cage, name that column with --blocks. Writes a table of results.',
+    'A permutation test. Samples that share a subject or a cage are not taken as independent: see --blocks. Writes a table of results.',
   examples: [
     'kernelkit test table.biom --metadata metadata.tsv --target diagnosis --blocks subject',
     'kernelkit test counts.csv --geometry radial --target ph --method hsic',
@@ -33,22 +34,24 @@ export default defineCommand({
     target: { ...shared.target, help: 'the column of groups or numbers to test' },
     method: flag.choice(['mmd', 'hsic'], 'default: mmd for text or a few repeated whole numbers, else hsic'),
     blocks: flag.text(
-      'NAME',
-      'the column, such as the subject, that marks samples which are not independent',
+      'NAME|none',
+      'the column that marks samples which are not independent (default: one named like subject or cage)',
     ),
     pairwise: flag.switch('test each pair of groups too (default: for 3 to 20 groups)', true),
     ...inputFlags,
     plot: shared.plot,
   },
   async run(context) {
-    const { target, blocks, pairwise } = context.flags;
-    const { rows, kernel, steps, taxa } = await readInput(context, [target, blocks]);
+    const { target, pairwise } = context.flags;
+    const given = context.flags.blocks === 'none' ? undefined : context.flags.blocks;
+    const { rows, kernel, steps, taxa } = await readInput(context, [target, given]);
     if (target === undefined) {
       const others = rows.sheet.drop(rows.names).names;
       const message = `Name the column to test with option target: one of ${showAll(others.length ? others : rows.names, 20)}.`;
       throw new KernelkitError('invalid-option', message);
     }
     const { name: label, type } = rows.sheet.field(target);
+    const blocks = context.flags.blocks === undefined ? sharedUnit(context, rows, label) : given;
     const isNumeric = type === 'number' && context.flags.method !== 'mmd';
     const values = isNumeric ? Array.from(rows.numbers(target)) : rows.labels(target);
     const { method = looksLikeGroups(values) ? 'mmd' : 'hsic' } = context.flags;
@@ -71,12 +74,12 @@ export default defineCommand({
         : `Dependence on ${label}, as a number.`;
     const { warnings, ...facts } = result;
     context.report(
-      { method, target: label, ...facts },
+      { method, target: label, blocks, ...facts },
       subject,
       `${verdict}, with the ${describeKernel(result.kernel)}.`,
       describeArrangements(result, blocks),
     );
-    context.warn(...warnings, ...(blocks === undefined ? repeatedMeasures(rows, label) : []));
+    context.warn(...warnings);
     await context.write(resultTable(label, result));
     await context.plot(async ({ plotOrdination }) => {
       const model = await context.run(planKernelPca(data, { kernel: result.kernel }));
@@ -112,21 +115,31 @@ function describeArrangements(
 }
 
 const UNIT =
-  /subject|patient|participant|individual|donor|cage|litter|household|(?:host|mouse|animal)[ ._-]?id/i;
+  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|litter|household|(?:host|mouse|animal)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
 
-/** Points out a column whose name and repeats suggest that the samples are not independent. */
-function repeatedMeasures(rows: Selection, target: string): string[] {
+/** A column whose name and repeats show that the samples are not independent. */
+function sharedUnit(
+  context: Pick<Context, 'note' | 'warn'>,
+  rows: Selection,
+  target: string,
+): string | undefined {
   const repeats = (name: string) => {
     const present = rows.labels(name).filter((label) => label !== null);
     return new Set(present).size < present.length && new Set(present).size > 1;
   };
-  const unit = rows.sheet
-    .drop([...rows.names, target])
-    .names.find((name) => UNIT.test(name) && repeats(name));
-  if (unit === undefined) return [];
-  return [
-    `Some samples share a ${show(unit)}, but the test took them as independent. If they are not, pass blocks: ${show(unit)}.`,
-  ];
+  const [unit, ...others] = rows.sheet.names.filter(
+    (name) => name !== target && UNIT.test(name) && repeats(name),
+  );
+  if (unit === undefined) return undefined;
+  const fact = `Some samples share a ${[unit, ...others].map((name) => show(name)).join(' or a ')}`;
+  if (others.length > 0 || rows.names.includes(unit) || rows.labels(unit).some((label) => label === null)) {
+    context.warn(
+      `${fact}, but the test took them as independent. If they are not, pass blocks: ${show(unit)}.`,
+    );
+    return undefined;
+  }
+  context.note(`${fact}, so they are tested in blocks. If they are independent, pass blocks: 'none'.`);
+  return unit;
 }
 
 function resultTable(label: string, result: PermutationResult & Partial<Pick<MmdResult, 'pairs'>>) {

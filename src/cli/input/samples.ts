@@ -1,8 +1,8 @@
 import type { ColumnSpec } from '../../core/columns.ts';
-import { showAll } from '../../core/errors.ts';
+import { abundancesIn, describesSamples } from '../../io/microbiome/abundances.ts';
 import { isFeatureTable } from '../../io/microbiome/features.ts';
 import { type Samples, toModelSamples, toSamples } from '../../io/microbiome/samples.ts';
-import { isLineage, type Level } from '../../io/microbiome/taxa.ts';
+import type { Level } from '../../io/microbiome/taxa.ts';
 import { collectBatches, readSheet } from '../../io/read.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { Context } from '../framework/context.ts';
@@ -14,7 +14,7 @@ export type Geometry = 'radial' | 'clr' | 'none';
 export const sampleFlags = {
   geometry: flag.choice(
     ['radial', 'clr', 'none'],
-    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, and columns of taxa)',
+    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, and for sparse counts or shares)',
   ),
   metadata: flag.inputFile('a table about the samples, joined by identifier'),
   dropUnmatched: flag.switch('leave out the samples that the metadata lack'),
@@ -34,53 +34,51 @@ export async function readSamples(
   implied?: Geometry,
 ): Promise<Samples & { geometry: Geometry }> {
   const sheet = await context.read();
-  const {
-    geometry = implied ?? (hasTaxonColumns(sheet) ? 'radial' : undefined),
-    dropUnmatched,
-    level,
-    minDepth,
-    minPrevalence,
-    columns,
-    exclude,
-    target,
-  } = context.flags;
+  const { dropUnmatched, level, minDepth, minPrevalence, columns, exclude, target } = context.flags;
+  const metadata = await readBeside(context, context.flags.metadata);
+  const geometry =
+    context.flags.geometry ??
+    implied ??
+    (isFeatureTable(sheet, metadata) ? 'radial' : geometryOf(context, sheet, [target, ...roles]));
   const samples = toSamples(sheet, {
-    ...{ columns, exclude, roles: [target, ...roles], dropUnmatched, level, minDepth, minPrevalence },
-    metadata: await readBeside(context, context.flags.metadata),
+    ...{
+      columns,
+      exclude,
+      roles: [target, ...roles],
+      dropUnmatched,
+      level,
+      minDepth,
+      minPrevalence,
+      metadata,
+    },
     taxonomy: await readBeside(context, context.flags.taxonomy),
-    compositional: geometry === 'radial' || geometry === 'clr',
+    compositional: geometry !== 'none',
   });
   context.note(...samples.notes);
-  if (!samples.transposed && !columns)
-    context.warn(...(geometry ? doubtfulParts(samples, geometry) : unsuspectedCounts(samples)));
-  return { ...samples, geometry: geometry ?? (samples.transposed ? 'radial' : 'none') };
+  return { ...samples, geometry };
 }
 
-/** Whether most columns are named by lineages, so that the rows can only be samples of a community. */
-function hasTaxonColumns({ names }: Sheet): boolean {
-  return names.filter((name) => isLineage(name) && /[;|]/.test(name)).length > names.length / 2;
-}
-
-const NO_PART =
-  /^(?:site|station|plot|subject|batch|replicate|group|class|label|age|year|month|day|time|depth|ph)$/i;
-
-function doubtfulParts({ parts = [] }: Samples, geometry: Geometry): string[] {
-  const names = geometry === 'none' ? [] : parts.filter((name) => NO_PART.test(name));
-  return names.length
-    ? [`Took ${showAll(names)} for a part of the composition. If it is none, name it with option exclude.`]
-    : [];
-}
-
-/** Points out many columns that are never negative and mostly zero. */
-function unsuspectedCounts({ sheet }: Samples): string[] {
-  const numeric = sheet.fields.slice(0, 300).filter(({ type }) => type === 'number');
-  if (numeric.length < 20) return [];
-  const values = numeric.flatMap(({ cells }) => [...cells.survey().numbers.subarray(0, 100)]);
-  if (values.some((value) => value < 0) || values.filter((value) => value === 0).length < 0.6 * values.length)
-    return [];
-  return [
-    "Most values are 0 and none is negative. If the rows are counts or shares, pass geometry: 'radial'.",
-  ];
+/** The geometry of a table with a row for each sample. Flags that are for ordinary tables settle it too. */
+function geometryOf(context: Context<Flags, Flags>, sheet: Sheet, roles: (string | undefined)[]): Geometry {
+  const { columns, exclude = [], scale, alpha, spread, kernel } = context.flags;
+  const aside = new Set([...roles, ...exclude].map((name) => name !== undefined && sheet.find(name)));
+  const kind = abundancesIn(
+    (columns?.flatMap((name) => sheet.find(name) ?? []) ?? sheet.fields).filter(
+      (field) => field.type === 'number' && !aside.has(field) && !describesSamples(field),
+    ),
+  );
+  if (kind === 'taxa') return 'radial';
+  if (!kind || kernel === 'precomputed' || (scale ?? alpha ?? spread) !== undefined) return 'none';
+  if (kind === 'doubtful') {
+    context.note(
+      "Most values are 0 and none is negative. If the rows are compositions, pass geometry: 'radial'.",
+    );
+    return 'none';
+  }
+  context.note(
+    `Took the rows for compositions, since they are ${kind} with many zeros. If they are not, pass geometry: 'none'.`,
+  );
+  return 'radial';
 }
 
 /** The batches that a model is applied to. A feature table is read whole, and becomes one batch of samples. */

@@ -1,9 +1,11 @@
 // What `ordinate` and `test` do before their kernel: read the samples, and map or scale them.
 import { optionError } from '../../core/options.ts';
+import { chooseFields, doubtsAbout } from '../../io/choose.ts';
 import type { Step } from '../../workflow/steps.ts';
 import type { Context } from '../framework/context.ts';
 import { type Flags, flag, shared } from '../framework/flags.ts';
 import { counted } from '../framework/messages.ts';
+import { measurementsAmong } from '../input/measurements.ts';
 import { readSamples, sampleFlags } from '../input/samples.ts';
 import { geometrySteps, impliedGeometry, kernelOf, machineFlags } from './flags.ts';
 
@@ -29,14 +31,13 @@ export async function readInput(
   );
   const kernel = kernelOf(flags, geometry);
   const exclude = [...(parts ? [] : (flags.exclude ?? [])), ...aside].filter((name) => name !== undefined);
-  const rows = context.select(sheet, {
-    columns: parts ?? flags.columns,
-    exclude,
-    target: undefined,
-    roles,
-    complete: true,
-  });
   const plain = geometry === 'none' && kernel.type !== 'precomputed';
+  const choice = { columns: parts ?? flags.columns, exclude, target: undefined, roles, complete: true };
+  if (plain && !flags.columns) {
+    context.note(...doubtsAbout(sheet, choice));
+    choice.columns = measurementsAmong(context, chooseFields(sheet, choice));
+  }
+  const rows = context.select(sheet, choice);
   const { scale = plain ? 'standardize' : 'none' } = flags;
   if (scale !== 'none' && !plain)
     throw optionError('scale', 'none for compositions or a precomputed kernel', scale);

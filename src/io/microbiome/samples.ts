@@ -7,6 +7,7 @@ import { chooseFields, type SelectOptions } from '../choose.ts';
 import { Field } from '../field.ts';
 import { select } from '../select.ts';
 import { Sheet } from '../sheet.ts';
+import { describesSamples } from './abundances.ts';
 import {
   type FeatureTable,
   type FeatureTableOptions,
@@ -96,10 +97,13 @@ export function toSamples(
     );
   const choice = { columns, exclude: own(exclude), roles: own([...(roles ?? []), key?.name]) };
   if (!compositional) return withMetadata(sheet, key as Field, choice, settings);
+  const numeric = chooseFields(sheet, choice);
+  const aside = columns || numeric.every(describesSamples) ? [] : numeric.filter(describesSamples);
   const { data, rows, notes } = select(sheet, {
-    columns: chooseFields(sheet, choice).map(({ name }) => name),
+    columns: numeric.filter((field) => !aside.includes(field)).map(({ name }) => name),
     complete: true,
   });
+  const unused = `Not taken as parts, by their names: ${showAll(aside.map(({ name }) => name))}. Option columns can name the parts.`;
   const ids = key && identifiersIn(key);
   const samples = Array.from(rows, (row) => ids?.[row] || sheet.place(row));
   const others = sheet.drop(data.names).fields.map((field) => takeCells(field, rows));
@@ -109,7 +113,7 @@ export function toSamples(
       samples,
       taxa: data.names.map((name) => (isLineage(name) ? taxonName(name) : name)),
       metadata: new Sheet(others, sheet),
-      notes: [...notes],
+      notes: aside.length > 0 ? [unused, ...notes] : [...notes],
     },
     settings,
   );

@@ -4,13 +4,13 @@ import type { Run } from '../execute.ts';
 import { code, type Program } from './program.ts';
 import { column, flagsOf, readSamples, writeTable } from './tables.ts';
 
-type MachineFlags = Parameters<typeof kernelOf>[0] & { blocks?: string; pairwise?: boolean };
+type MachineFlags = Parameters<typeof kernelOf>[0] & { pairwise?: boolean };
 
 /** Reads the samples and maps them, and gives the data and the kernel for a kernel method. */
 function prepare(program: Program, run: Run) {
   const flags = flagsOf<MachineFlags>(run);
   const geometry = run.context.summary.facts.geometry as Geometry;
-  readSamples(program, run, geometry, [flags.target, flags.blocks]);
+  readSamples(program, run, geometry, [flags.target, run.context.summary.facts.blocks]);
   const mapped = geometrySteps(geometry, flags.zeros).length > 0;
   const data = mapped
     ? program.call('clr', code('rows.data'), { zeros: flags.zeros ?? 'half-minimum' })
@@ -26,8 +26,8 @@ export function ordinate(program: Program, run: Run): void {
 
 export function test(program: Program, run: Run): void {
   const { data, kernel } = prepare(program, run);
-  const { target, blocks, pairwise } = flagsOf<MachineFlags>(run);
-  const { method, permutations, exact } = run.context.summary.facts;
+  const { target, pairwise } = flagsOf<MachineFlags>(run);
+  const { method, blocks, permutations, exact } = run.context.summary.facts;
   const options = {
     kernel,
     permutations: Number(permutations) + Number(exact),

@@ -49,7 +49,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
           hint="A subject or a cage, if samples share one (--blocks)."
           value={flags.blocks}
           options={namesOf(about, ['identifier', 'text'], flags.target)}
-          none="none"
+          none="by its name"
           onChange={(blocks) => set({ blocks })}
         />
       )}
