@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../src/core/random.ts';
 import { fitKdi, loadModel, polyExp } from '../../src/index.ts';
-import { readFileSheet } from '../../src/io/node.ts';
+import { readFileSheet, writeFileSheet } from '../../src/io/node.ts';
 import { scratch, toCsv } from '../support/cli.ts';
 import { expectClose } from '../support/expect.ts';
 
@@ -67,6 +67,18 @@ describe('scale', () => {
     for (const name of json.columns)
       expectClose(sheet.field(name).numbers(), expected.column(name), { absolute: 1e-8 });
     expect(sheet.field('code').cell(rows - 1)).toBe('007');
+  });
+
+  it('fits a file that is too large to keep from a summary of it', async () => {
+    const random = createRandom(3);
+    const x = new Float64Array(210_000).map(() => Math.exp(random.normal()));
+    const folder = scratch();
+    const table = Object.fromEntries(Array.from({ length: 50 }, (_, j) => [`x${j}`, x]));
+    await writeFileSheet(folder.path('a.arrow'), table);
+    expect(folder.run('scale a.arrow --model m.json --json').json.rows).toBe(x.length);
+    const some = Object.fromEntries(Object.keys(table).map((name) => [name, x.subarray(0, 99)]));
+    const expected = fitKdi(x).transform(x.subarray(0, 99)).column(0);
+    expectClose(loadModel(folder.read('m.json')).transform(some).column(49), expected, { absolute: 1e-8 });
   });
 
   it.each([

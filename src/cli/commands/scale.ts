@@ -45,7 +45,7 @@ export default defineCommand({
       );
     }
     const { alpha, ...shape } = { ...context.options, output: distribution };
-    const input = await scan(context);
+    const input = await scan(context, {}, true);
     const tuning = String(alpha).toLowerCase() === 'auto' ? await tune(context, input, shape) : undefined;
     const options = { ...shape, ...(tuning ? { alpha: tuning.alpha, spread: tuning.spread } : { alpha }) };
     const model = await fitScan(context, input, options);

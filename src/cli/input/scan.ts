@@ -1,5 +1,6 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { doubtsAbout } from '../../io/choose.ts';
+import { bareNumbers } from '../../io/cells.ts';
+import { chooseFields, doubtsAbout } from '../../io/choose.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import { Sheet, stackSheets } from '../../io/sheet.ts';
 import { addTallies, allNumeric, type Tally } from '../../io/survey.ts';
@@ -8,6 +9,8 @@ import { counted } from '../framework/messages.ts';
 
 /** A table is held in memory if it has no more cells than this, in no more batches. */
 const HELD = { cells: 2_000_000, batches: 40 };
+/** A larger one is kept from its first pass, if it then takes no more bytes than this. */
+const KEPT_BYTES = 72_000_000;
 
 /** The command's files, read as often as it needs in memory that does not grow with their rows. */
 export interface Scan {
@@ -25,11 +28,12 @@ export interface Scan {
 }
 
 /**
- * Opens the command's files for streaming, and chooses columns as `context.select` does.
+ * Opens the command's files for streaming, and chooses columns as `context.select` does. A command that makes
+ * several passes asks to `keep` what it can; the chosen columns then have their numbers, but not their text.
  *
  * @example await (await scan(context)).fold(createKdiSummary, (summary, rows) => summary.add(rows.data))
  */
-export async function scan(context: Context, options: SelectOptions = {}): Promise<Scan> {
+export async function scan(context: Context, options: SelectOptions = {}, keep = false): Promise<Scan> {
   const read = await context.reopenable();
   const head: Sheet[] = [];
   let cells = 0;
@@ -41,7 +45,7 @@ export async function scan(context: Context, options: SelectOptions = {}): Promi
     const guess = stackSheets(head).fields.map((field) => field.tally);
     // The first pass goes on from here.
     const passes = [resumed(head, rest)];
-    return streamed(context, options, () => passes.pop() ?? read(), guess);
+    return streamed(context, options, () => passes.pop() ?? read(), guess, keep);
   }
   const sheet = stackSheets(head);
   context.note(...sheet.notes);
@@ -59,7 +63,7 @@ function held(whole: Selection): Scan {
     rowCount: whole.sheet.rowCount,
     async fold(start, add) {
       const state = start();
-      add(state, whole);
+      await add(state, whole);
       return state;
     },
     async *batches() {
@@ -73,6 +77,7 @@ function streamed(
   options: SelectOptions,
   read: () => AsyncIterable<Sheet>,
   guess: Tally[],
+  keep: boolean,
 ): Scan {
   const { columns, exclude, target } = context.flags;
   const choice = { columns, exclude, target, ...options };
@@ -80,8 +85,19 @@ function streamed(
   let rowCount: number | undefined;
   let misjudged = false;
 
+  let kept: Selection[] | undefined;
+
   async function* batches(): AsyncGenerator<Selection> {
-    let [rows, leftOut] = [0, 0];
+    for await (const selection of kept ?? readAgain()) {
+      context.rows = selection;
+      yield selection;
+    }
+    context.rows = undefined;
+  }
+
+  async function* readAgain(): AsyncGenerator<Selection> {
+    let [rows, leftOut, bytes] = [0, 0, 0];
+    let keeping: Selection[] | undefined = keep ? [] : undefined;
     let seen: Tally[] | undefined;
     let last: Sheet | undefined;
     for await (const batch of read()) {
@@ -89,19 +105,22 @@ function streamed(
       if (rowCount === undefined)
         seen = batch.fields.map(({ tally }, j) => (seen ? addTallies(seen[j], tally) : tally));
       last = withTallies(batch, tallies);
-      const selection = select(last, choice);
-      context.rows = selection;
+      const lean = keeping && withoutText(last, choice);
+      const selection = select(lean?.sheet ?? last, choice);
+      keeping?.push(selection);
+      bytes += lean?.bytes ?? 0;
+      if (bytes > KEPT_BYTES) [keeping, keep] = [undefined, false];
       rows += batch.rowCount;
       leftOut += selection.leftOut;
       yield selection;
     }
-    context.rows = undefined;
     rowCount ??= rows;
     if (rows !== rowCount)
       throw new KernelkitError('invalid-file', `${last?.source} changed while it was being read.`);
     misjudged = !!seen && !!last && verdicts(withTallies(last, seen)) !== verdicts(last);
     tallies = seen ?? tallies;
     if (misjudged || !last) return;
+    kept = keeping;
     context.note(...doubtsAbout(last, choice));
     if (!options.complete) return;
     context.report({ rowsLeftOut: leftOut });
@@ -116,12 +135,29 @@ function streamed(
     async fold(start, add) {
       for (;;) {
         const state = start();
-        for await (const rows of batches()) add(state, rows);
+        for await (const rows of batches()) await add(state, rows);
         if (!misjudged) return state;
       }
     },
     batches,
   };
+}
+
+/** A batch whose chosen columns are bare numbers, and roughly the bytes that it holds on to. */
+function withoutText(sheet: Sheet, choice: SelectOptions): { sheet: Sheet; bytes: number } {
+  const chosen = new Set(chooseFields(sheet, choice));
+  let [cellBytes, textBytes] = [0, 0];
+  const fields = sheet.fields.map((field) => {
+    if (chosen.has(field) && allNumeric(field.tally) && allNumeric(field.cells.tally())) {
+      cellBytes += 8;
+      return field.with({ cells: bareNumbers(field.cells.survey()) });
+    }
+    const spans = sheet.rowCount ? field.cells.spans?.(0) : undefined;
+    cellBytes += spans || field.storage?.startsWith('float') ? 16 : 48;
+    textBytes = Math.max(textBytes, spans?.bytes.length ?? 0);
+    return field;
+  });
+  return { sheet: new Sheet(fields, sheet), bytes: cellBytes * sheet.rowCount + textBytes };
 }
 
 function withTallies(batch: Sheet, tallies: readonly Tally[]): Sheet {

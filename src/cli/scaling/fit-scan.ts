@@ -1,9 +1,11 @@
 import { concatenate } from '../../core/arrays.ts';
+import { requireRows } from '../../core/checks.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
 import { LIMITS, overLimit } from '../../io/limits.ts';
 import type { Selection } from '../../io/select.ts';
-import { fitKdi } from '../../scaling/kdi.ts';
+import { digestOf } from '../../scaling/digest.ts';
+import { fitDigests } from '../../scaling/kdi.ts';
 import type { KdiModel } from '../../scaling/kdi-model.ts';
 import { type KdiOptions, resolveKdiOptions } from '../../scaling/options.ts';
 import type { KdiSummary } from '../../scaling/summary/summary.ts';
@@ -12,27 +14,26 @@ import type { Scan } from '../input/scan.ts';
 
 /** Up to this many rows, the numbers themselves take less room than their summary. */
 const FEW_ROWS = 20_000;
-/** A summary's quartiles are estimates, so for a robust spread the numbers are held up to this many cells. */
-const ROBUST_CELLS = 10_000_000;
+/** Numbers are held up to this many. */
+const HELD_CELLS = 10_000_000;
+/** Each addition to a summary passes over all its cells, so this many rows are added at once. */
+const ADDED_ROWS = 200_000;
 
-/** Fits the KDI transform on every row: from a summary, unless the rows are few or it is too coarse for alpha. */
+/** Fits the KDI transform on every row: from their numbers while those fit in memory, and else from a summary. */
 export async function fitScan(context: Context, input: Scan, options: KdiOptions): Promise<KdiModel> {
-  if (input.whole) return fitKdi(input.whole.data, options);
-  const { createKdiSummary } = await import('../../scaling/summary/summary.ts');
   const { held, summary } = await input.fold(
     () => ({ held: [] as Table[], rowCount: 0, summary: undefined as KdiSummary | undefined }),
-    (state, { data }) => {
+    async (state, { data }) => {
       if (state.rowCount === 0) resolveKdiOptions(options, data.names);
       state.rowCount += data.rowCount;
-      const most = Math.max(FEW_ROWS, options.spread === 'robust' ? ROBUST_CELLS / data.names.length : 0);
-      if (state.rowCount > most && !state.summary) {
-        state.summary = state.held.splice(0).reduce((all, table) => all.add(table), createKdiSummary());
-      }
-      if (state.summary) state.summary.add(data);
-      else state.held.push(data);
+      state.held.push(data);
+      if (state.rowCount <= Math.max(FEW_ROWS, HELD_CELLS / data.names.length)) return;
+      state.summary ??= (await import('../../scaling/summary/summary.ts')).createKdiSummary();
+      addFullBlocks(state.summary, state.held);
     },
   );
-  if (!summary) return fitKdi(stackTables(held), options);
+  if (!summary) return fitTables(held, options);
+  for (const table of held) summary.add(table);
   if (summary.serves(options)) return summary.fit(options);
   const least = (1.05 * Math.max(...summary.leastAlphas(options))).toPrecision(2);
   if (input.rowCount * summary.columns.names.length > LIMITS.cells) {
@@ -42,7 +43,25 @@ export async function fitScan(context: Context, input: Scan, options: KdiOptions
   context.note(
     `Held every number in memory. With alpha: ${least} or more, a small summary of them would do.`,
   );
-  return fitKdi(stackTables(await input.fold<Table[]>(Array, (all, { data }) => all.push(data))), options);
+  return fitTables(await input.fold<Table[]>(Array, (all, { data }) => all.push(data)), options);
+}
+
+/** Moves tables off the front of a list into a summary, as long as they make a block. */
+function addFullBlocks(summary: KdiSummary, tables: Table[]): void {
+  for (let [count, rows] = [0, 0]; count < tables.length; ) {
+    rows += tables[count++].rowCount;
+    if (rows < ADDED_ROWS && rows * tables[0].names.length < HELD_CELLS / 4) continue;
+    summary.add(stackTables(tables.splice(0, count)));
+    [count, rows] = [0, 0];
+  }
+}
+
+/** `fitKdi` on tables one below the other, with only one column joined at a time. */
+function fitTables(tables: readonly Table[], options: KdiOptions): KdiModel {
+  const { names } = tables[0];
+  const settings = resolveKdiOptions(options, names);
+  requireRows(tables.find(({ rowCount }) => rowCount > 0) ?? tables[0]);
+  return fitDigests(tables[0], (j) => digestOf(stackColumn(tables, j), names[j]), [settings])[0];
 }
 
 /** About `most` rows drawn evenly from the whole input, or all if there are no more, and their targets. */
@@ -61,7 +80,11 @@ export async function sampleScan(input: Scan, most: number, seed = 0) {
 function stackTables(tables: readonly Table[]): Table {
   const { names } = tables[0];
   return new Table(
-    names.map((_, j) => concatenate(tables.map(({ columns }) => columns[j]))),
+    names.map((_, j) => stackColumn(tables, j)),
     names,
   );
+}
+
+function stackColumn(tables: readonly Table[], j: number): Float64Array {
+  return tables.length === 1 ? tables[0].columns[j] : concatenate(tables.map(({ columns }) => columns[j]));
 }

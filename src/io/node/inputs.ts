@@ -1,5 +1,5 @@
-import { createReadStream, statSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, createReadStream, openSync, read, statSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { badFile } from '../limits.ts';
 import type { ReadOptions } from '../options.ts';
 import { collectBatches, readBatches } from '../read.ts';
@@ -15,22 +15,18 @@ export function sourceOfPath(path: string): Source {
   if (path === '-') return { chunks: () => process.stdin, gunzip };
   const stats = statSync(path);
   if (!stats.isFile()) return { chunks: () => createReadStream(path), gunzip };
-  async function read(start: number, end: number) {
-    const file = await open(path);
-    return readRange(file, start, end, path).finally(() => file.close());
+  async function readPart(start: number, end: number) {
+    // Opened at once, so that the read is under way while the caller works.
+    const file = openSync(path, 'r');
+    return readRange(file, start, end, path).finally(() => closeSync(file));
   }
-  return { ...sourceOfRanges({ size: stats.size, read }), gunzip };
+  return { ...sourceOfRanges({ size: stats.size, read: readPart }), gunzip };
 }
 
-export async function readRange(
-  file: FileHandle,
-  start: number,
-  end: number,
-  name: string,
-): Promise<Uint8Array> {
+export async function readRange(file: number, start: number, end: number, name: string): Promise<Uint8Array> {
   const bytes = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
   for (let filled = 0; filled < bytes.length; ) {
-    const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
+    const { bytesRead } = await promisify(read)(file, bytes, filled, bytes.length - filled, start + filled);
     if (bytesRead === 0) throw badFile(`${name} ends too soon. Is it cut short?`);
     filled += bytesRead;
   }

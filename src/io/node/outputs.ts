@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { badFile } from '../limits.ts';
 import { type Batches, type Columns, type Sheet, toSheet } from '../sheet.ts';
@@ -41,7 +41,7 @@ export class Outputs {
         for await (const chunk of whole ? [contents] : contents) {
           await writing;
           // Each chunk is written while the next is made. A failure is heard when it is awaited.
-          writing = file.writeFile(chunk);
+          writing = writeWhole(file, typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
           writing.catch(() => {});
         }
         await writing;
@@ -82,6 +82,11 @@ export class Outputs {
     this.#drafts.set(real, draft);
     return draft;
   }
+}
+
+/** Writes in one call where it can. `writeFile` would stop every 512 kB until this thread was free. */
+async function writeWhole(file: FileHandle, bytes: Uint8Array): Promise<void> {
+  for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
 }
 
 /** A table, or the batches of one. */

@@ -28,7 +28,7 @@ export async function replayable(source: Source): Promise<Source> {
       ...source,
       ...sourceOfRanges({
         size,
-        read: (start, end) => readRange(file, start, end, 'The copy of the input'),
+        read: (start, end) => readRange(file.fd, start, end, 'The copy of the input'),
       }),
     };
   } catch (error) {

@@ -42,7 +42,10 @@ export async function* lineBlocks(
     if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
     const linesEnd = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
-    const end = held && (held.length >= WIDE_BLOCK_BYTES || fewLines(held) === Infinity) ? linesEnd : 0;
+    const end =
+      held && (held.length >= WIDE_BLOCK_BYTES || offsetAfterLines(held, FEW_LINES) < linesEnd)
+        ? linesEnd
+        : 0;
     if (held && end > 0) yield { bytes: held.subarray(0, end), last: false };
     if (held && held.length - linesEnd > LIMITS.rowBytes) {
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
@@ -54,15 +57,6 @@ export async function* lineBlocks(
     bytes: held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]),
     last: true,
   };
-}
-
-/** The number of lines if they are few, and otherwise `Infinity`. */
-export function fewLines(bytes: Uint8Array): number {
-  for (let count = 0, offset = 0; count < FEW_LINES; count++) {
-    offset = bytes.indexOf(LINE_FEED, offset) + 1;
-    if (offset === 0) return count;
-  }
-  return Infinity;
 }
 
 /** The index of the byte that follows this many lines. */

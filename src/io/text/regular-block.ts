@@ -4,7 +4,7 @@ import { type Cells, createCells } from '../cells.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';
-import { decodeText, fewLines, LINE_FEED } from './lines.ts';
+import { decodeText, LINE_FEED } from './lines.ts';
 import { powersOfTen } from './powers.ts';
 
 const DELIMITERS = ',;\t| \0';
@@ -18,16 +18,19 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
   const { delimiter, width, positions, spelling, source } = layout;
   if (!DELIMITERS.includes(delimiter)) return undefined;
   // A cell takes at least one byte. Places that are never filled cost nothing.
-  const capacity = 1 + Math.min(Math.floor(bytes.length / width), fewLines(bytes));
+  const most = 1 + Math.floor(bytes.length / width);
   const slots = {
     input: u8s(bytes.length, bytes),
     powers: powersOfTen(),
-    numbers: f64s(width * capacity, 'unfilled'),
-    bounds: i32s(2 * width * capacity, 'unfilled'),
+    numbers: f64s(width * most, 'unfilled'),
+    bounds: i32s(2 * width * most, 'unfilled'),
     padded: i32s(width),
     result: i32s(2),
   };
   return withWorkspace(slots, ({ input, powers, numbers, bounds, padded, result }) => {
+    const counted = countLines(input, bytes.length);
+    const lineCount = counted < 0 ? ~counted : counted;
+    const capacity = Math.min(most, 1 + lineCount);
     const syntax = [
       delimiter.charCodeAt(0),
       MARKS[spelling.decimal ?? 'undecided'],
@@ -44,8 +47,7 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
     for (let j = 0; j < width && kept.size > 0; j++) {
       if (!kept.has(j) && !boundsOf(j).every((offset, i, all) => offset === all[i ^ 1])) return undefined;
     }
-    const lines = countLines(input, byteCount);
-    const text = textOf(bytes, lines >= 0, source);
+    const text = textOf(bytes, counted >= 0, source);
     const columns = positions.map((j): Cells => {
       const offsets = boundsOf(j);
       return createCells(rows, (row) => unquote(text(offsets[2 * row], offsets[2 * row + 1])), spelling, {
@@ -54,18 +56,20 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
         spans: (row) => ({ bytes, bounds: offsets.subarray(2 * row) }),
       });
     });
-    const lineOf = (row: number) => {
-      const start = columns[0].spans?.(row)?.bounds[0];
-      return firstLine + bytes.subarray(0, start).filter((byte) => byte === LINE_FEED).length;
-    };
-    return { columns, lineOf, lineCount: lines < 0 ? ~lines : lines, byteCount, skipped: blankRows > 0 };
+    const lineOf = rows === lineCount ? countFrom(firstLine) : lineFinder(bytes, boundsOf(0), firstLine);
+    return { columns, lineOf, lineCount, byteCount, skipped: blankRows > 0 };
   });
 }
+
+// These stand apart so that knowing a row's line does not keep all its block's cells in memory.
+const countFrom = (firstLine: number) => (row: number) => firstLine + row;
+const lineFinder = (bytes: Uint8Array, bounds: Int32Array, firstLine: number) => (row: number) =>
+  firstLine + bytes.subarray(0, bounds[2 * row]).filter((byte) => byte === LINE_FEED).length;
 
 /** Until this many cells of a block have been asked for, each is decoded alone. */
 const FEW_CELLS = 1000;
 
-/** Gives the text between two offsets. A cell of ASCII is cut from a string with a character for each byte. */
+/** Gives the text between two offsets. In ASCII, offsets of bytes are those of characters too. */
 function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: number, end: number) => string {
   // Text in another encoding is refused even if no cell of it is ever asked for.
   if (!ascii) decodeText(bytes, source);
@@ -73,10 +77,9 @@ function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: numb
   let asked = 0;
   return (start, end) => {
     if (start === end) return '';
-    if (asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
-    whole ??= new TextDecoder('latin1').decode(bytes);
-    const text = whole.slice(start, end);
-    return ascii || !/[\x80-\uffff]/.test(text) ? text : decodeText(bytes.subarray(start, end), source);
+    if (!ascii || asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
+    whole ??= decodeText(bytes, source);
+    return whole.slice(start, end);
   };
 }
 

@@ -7,6 +7,8 @@ import { looksNumeric, toPlainNumber } from '../spelling.ts';
 import { powersOfTen } from './powers.ts';
 
 const CELLS_AT_ONCE = 65_536;
+/** Each run of a column has a cost of its own, so even a wide table is written this many rows at once. */
+const LEAST_ROWS = 32;
 /** The most bytes that a number and its delimiter take, and that writing one may spoil. */
 const NUMBER_BYTES = 26;
 const SPOILT_BYTES = 64;
@@ -29,7 +31,7 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       );
       started = true;
     }
-    const most = Math.ceil(CELLS_AT_ONCE / fields.length);
+    const most = Math.max(LEAST_ROWS, Math.ceil(CELLS_AT_ONCE / fields.length));
     const readers = fields.map(runReader);
     for (let start = 0; start < rowCount; ) {
       let end = Math.min(start + most, rowCount);

@@ -14,16 +14,30 @@ function skipPadding(at: usize, delimiter: i32): usize {
   return at;
 }
 
+/** The next byte that is one of two. The text ends with a line feed, which must be one of them. */
+function nextOf(at: usize, one: i32, other: i32): usize {
+  let found = 0;
+  for (; found === 0; at += 16) {
+    const block = v128.load(at);
+    found = i8x16.bitmask(
+      v128.or(i8x16.eq(block, i8x16.splat(one as i8)), i8x16.eq(block, i8x16.splat(other as i8))),
+    );
+  }
+  return at - 16 + ctz(found);
+}
+
 /** The next delimiter or line feed. With a delimiter of a space, any white space will do. */
 function bareEnd(at: usize, delimiter: i32): usize {
-  if (delimiter === SPACE) while (byteAt(at) > SPACE) at++;
-  else while (byteAt(at) !== delimiter && byteAt(at) !== LINE_FEED) at++;
+  if (delimiter !== SPACE) return nextOf(at, delimiter, LINE_FEED);
+  while (byteAt(at) > SPACE) at++;
   return at;
 }
 
 /** The next quote that is not doubled, or else `end`. Between spaces, a cell cannot go on to another line. */
 function quotedEnd(at: usize, end: usize, spaced: bool): usize {
-  while (at < end && !(byteAt(at) === QUOTE && byteAt(at + 1) !== QUOTE)) {
+  while (at < end) {
+    at = nextOf(at, QUOTE, LINE_FEED);
+    if (byteAt(at) === QUOTE && byteAt(at + 1) !== QUOTE) break;
     if (spaced && byteAt(at) === LINE_FEED) return end;
     at += byteAt(at) === QUOTE ? 2 : 1;
   }
@@ -65,7 +79,7 @@ export function readRows(
       const start = spaced ? skipPadding(at, delimiter) : at;
       const quoted = byteAt(start) === QUOTE;
       const first = skipPadding(start + usize(quoted), delimiter);
-      let value = parseNumber(first, quoted ? mark : bareMark, powers);
+      let value = inline.always(parseNumber(first, quoted ? mark : bareMark, powers));
       let stop = numberEnd;
       at = stop;
       more = byteAt(at) === delimiter;
