@@ -35,6 +35,30 @@ function asNearTheTrend(ours: Float64Array, theirs: Float64Array, { x }: { x: Fl
   return { ok: own < 1.2 * other, note: `RMSE ${own.toPrecision(2)}; its ${other.toPrecision(2)}` };
 }
 
+/** On what a page usually holds: a plain array. fast-kde's own rule is Scott's. */
+const arrays = [100, 10_000, 1e6].flatMap((count) =>
+  [count ** -0.2, 'scott' as const].map((bandwidth) => {
+    const given = bandwidth === 'scott' ? undefined : bandwidth;
+    return defineJob({
+      name: `Density grid, plain array of ${count.toLocaleString('en')}, ${given ? 'given bandwidth' : "Scott's rule"}`,
+      inputs: () => ({ x: normal(count) }),
+      run: ({ x }) => {
+        const values = Array.from(x);
+        return () => densityGrid(values, { bandwidth, ...GRID }).density;
+      },
+      peers: [{ name: 'fast-kde', run: ({ x }) => fastKde(Array.from(x), given), agree: within(2e-3) }],
+    });
+  }),
+);
+
+function fastKde(x: ArrayLike<number>, bandwidth: number | undefined) {
+  return () => {
+    const masses = density1d(x, { bandwidth, bins: GRID.size, extent: GRID.extent }).grid();
+    for (let i = 0; i < masses.length; i++) masses[i] *= (GRID.size - 1) / 12;
+    return masses;
+  };
+}
+
 const densities = [
   defineJob({
     name: 'Density grid, 1e6 values, given bandwidth',
@@ -44,16 +68,7 @@ const densities = [
       () =>
         densityGrid(x, { bandwidth, ...GRID }).density,
     peers: [
-      {
-        name: 'fast-kde',
-        run:
-          ({ x, bandwidth }) =>
-          () =>
-            density1d(x, { bandwidth, bins: GRID.size, extent: GRID.extent })
-              .grid()
-              .map((mass: number) => (mass * (GRID.size - 1)) / 12),
-        agree: within(2e-3),
-      },
+      { name: 'fast-kde', run: ({ x, bandwidth }) => fastKde(x, bandwidth), agree: within(2e-3) },
       { name: 'KDEpy', run: 'smoothing.py:density_grid', agree: within(2e-3) },
       { name: 'R density', run: 'smoothing.R:density_grid', agree: within(2e-3) },
     ],
@@ -127,4 +142,4 @@ const smoothers = (['leave-one-out', 'plug-in'] as const).map((bandwidth) =>
   }),
 );
 
-export default [...densities, ...smoothers];
+export default [...densities, ...arrays, ...smoothers];

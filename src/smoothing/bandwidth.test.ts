@@ -36,6 +36,14 @@ it('flags a search that ends at the edge of its range', () => {
   expect(model).toMatchObject({ converged: false, warnings: [expect.stringMatching(/widest/)] });
 });
 
+it('draws many whole numbers as one hill, and a few categories as a peak each', () => {
+  const x = samples.normal(50_000);
+  expect(fitDensity(x.map((value) => Math.round(2 * value))).modes({ prominence: 0.001 })).toHaveLength(1);
+  expectClose(fitDensity(x.map((value) => Math.sign(Math.round(value)))).modes(), [-1, 0, 1], {
+    absolute: 0.01,
+  });
+});
+
 describe.each(BANDWIDTH_RULES)('the %s rule', (rule) => {
   const x = samples.normal(300).map((value, row) => Math.round(1024 * (value + 4 * (row % 2))));
 

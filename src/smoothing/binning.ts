@@ -13,10 +13,10 @@ export interface Grid {
 
 /**
  * Linear binning: shares each value's weight (1 by default, of any sign) between the two grid points around
- * it, which keeps the total and the mean. `NaN` and values outside [first point, last point) are left out,
- * so let the grid end beyond the greatest value.
+ * it, which keeps the total and the mean. Cells that are no numbers, and values outside [first point, last
+ * point), are left out, so let the grid end beyond the greatest value.
  */
-export function binLinear(values: Float64Array, grid: Grid, weights?: Float64Array): Float64Array {
+export function binLinear(values: ArrayLike<unknown>, grid: Grid, weights?: Float64Array): Float64Array {
   const { origin = 0, start, step, size } = grid;
   const layout = {
     block: f64s(blockLength(values.length), 'unfilled'),
@@ -28,7 +28,9 @@ export function binLinear(values: Float64Array, grid: Grid, weights?: Float64Arr
     shares.fill(1);
     for (let first = 0; first < values.length; first += BLOCK) {
       if (weights) loadBlock(shares, weights, first);
-      fillCells(block, shares, loadBlock(block, values, first), places, cells);
+      const count =
+        values instanceof Float64Array ? loadBlock(block, values, first) : loadCells(block, values, first);
+      fillCells(block, shares, count, places, cells);
     }
     const binned = new Float64Array(size);
     for (let point = 1; point < size; point++) {
@@ -37,4 +39,14 @@ export function binLinear(values: Float64Array, grid: Grid, weights?: Float64Arr
     }
     return binned;
   });
+}
+
+/** As `loadBlock`, for a plain array. Converting it whole first would take longer than binning it. */
+function loadCells(block: Float64Array, cells: ArrayLike<unknown>, first: number): number {
+  const count = Math.min(block.length, cells.length - first);
+  for (let i = 0; i < count; i++) {
+    const cell = cells[first + i];
+    block[i] = typeof cell === 'number' ? cell : Number.NaN;
+  }
+  return block.fill(Number.NaN, count).length;
 }

@@ -41,6 +41,8 @@ describe('densityGrid', () => {
       options,
       placing,
     );
+    expectNearExact(Array.from(x).fill(null, 2000), options, placing);
+    expectRefusal(() => densityGrid([...x, '1'], { ...options, ...placing }), 'invalid-data', /Row 3001/);
     expectRefusal(
       () => densityGrid(x.with(9, Infinity), { ...options, ...placing }),
       'invalid-data',
@@ -83,6 +85,24 @@ describe('densityGrid2d', () => {
           [0, 2 * reach],
         ],
       });
+    }
+  });
+
+  it('is as near with so many points that they are binned linearly', () => {
+    const copies = (values) => new Float64Array(18_000).map((_, row) => values[row % values.length]);
+    const extent = [
+      [-1, 1],
+      [0, 1],
+    ];
+    // One heavy point, at several places between the nodes, is the worst case.
+    const lone = [0.5, 0.52, 0.54, 0.56].map((at) => [[at, 0], [at, 0], Float64Array.of(1e6, 1)]);
+    for (const [x, y, weights] of [...lone, [samples.cauchy(9), samples.normal(9), samples.logNormal(9)]]) {
+      const options = { bandwidth: 1, extent, size: 9 };
+      const grid = densityGrid2d(copies(x), copies(y), { ...options, weights: copies(weights) });
+      const direct = (_, at) =>
+        directDensity2d(x, y, weights, [1, 1], grid.x[at % 9], grid.y[Math.floor(at / 9)]);
+      const expected = grid.density.map(direct);
+      expectClose(grid.density, expected, { absolute: 1e-3 * Math.max(...expected) });
     }
   });
 

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Column, Data } from '../core/columns.ts';
 import { toNamedVector } from '../core/input.ts';
 import { parseOptions, positive, type Settings, whole } from '../core/options.ts';
+import { isList } from '../core/rows.ts';
 import type { Extent } from '../numeric/moments.ts';
 import { binLinear } from './binning.ts';
 import { mirrorsOf } from './density/reflection.ts';
@@ -14,8 +15,8 @@ import {
 } from './density-input.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
 import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
+import type { SmoothingKernel } from './kernels.ts';
 import { chooseDirectly, DIRECT_RULES, type DirectRule } from './rules/direct.ts';
-import type { Sample } from './sample.ts';
 
 export interface DensityGridOptions extends DensityOptions {
   /** As for `fitDensity`, but of the rules only those that need no search. For another, pass a fitted model's `bandwidth`. */
@@ -39,6 +40,11 @@ export interface DensityGrid {
 
 /** The kernel's table is finer than the bins, which leaves them nearly all of the allowed error. */
 const TABLE_REFINEMENT = 3;
+/** A cubic through this many knots a bandwidth errs by 1.2e-4 of a Gaussian's peak at most. */
+const KNOTS = 5;
+
+const tableOf = (kernel: SmoothingKernel) => tabulate(kernel, 1e-6, TABLE_REFINEMENT);
+let gaussianTable: KernelTable | undefined;
 
 export const MAX_GRID_SIZE = 2 ** 20;
 
@@ -64,72 +70,81 @@ interface Sources {
  */
 export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
   const settings = parseOptions(gridOptions, options);
-  const { size, bounds } = settings;
-  const table = tabulate(settings.kernel, 1e-6, TABLE_REFINEMENT);
+  const { size, bounds, kernel } = settings;
+  gaussianTable ??= tableOf('gaussian');
+  const table = kernel === 'gaussian' ? gaussianTable : tableOf(kernel);
   const { sources, count, extent, bandwidth, warnings } = readSources(x, settings, table);
-  const step = (extent[1] - extent[0]) / (size - 1);
-  const density = new Float64Array(size);
+  const gap = (extent[1] - extent[0]) / (size - 1);
+  // Where the points are much closer than the curve needs, it is summed at fewer knots, from one before the first.
+  const knotted = kernel === 'gaussian' && 1.5 * KNOTS * gap < bandwidth;
+  const [step, lead] = knotted ? [bandwidth / KNOTS, bandwidth / KNOTS] : [gap, 0];
+  const sums = new Float64Array(knotted ? Math.ceil((size * gap) / step) + 4 : size);
   for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
     // The first point's image, from the sources' origin.
     const start =
       sign > 0 ? extent[0] - sources.origin + shift : edge - sources.origin + (edge - extent[0]) + shift;
-    spread(sources, start, sign * step, bandwidth, table, density);
+    spread(sources, start - sign * lead, sign * step, bandwidth, table, sums);
   }
   const points = evenPoints(extent, size);
+  const density = knotted ? interpolate(sums, gap / step, size) : sums;
+  const scale = 1 / count / bandwidth;
   for (let i = 0; i < size; i++) {
-    density[i] = points[i] < bounds[0] || points[i] > bounds[1] ? 0 : density[i] / count / bandwidth;
+    density[i] = points[i] < bounds[0] || points[i] > bounds[1] || density[i] < 0 ? 0 : density[i] * scale;
   }
   const coarse = coarseWarnings(extent, size, bandwidth);
   return { x: points, density, bandwidth, coarse: coarse.length > 0, warnings: [...warnings, ...coarse] };
 }
 
+/** `size` points, `gap` knots apart from the second knot on, each on the cubic through the four knots around it. */
+function interpolate(knots: Float64Array, gap: number, size: number): Float64Array {
+  const values = new Float64Array(size);
+  for (let i = 0; i < size; i++) {
+    const k = (i * gap) | 0;
+    const t = i * gap - k;
+    const rise = knots[k + 2] - knots[k + 1];
+    const bends = (2 - t) * (knots[k] - knots[k + 1] + rise) + (1 + t) * (knots[k + 3] - knots[k + 2] - rise);
+    values[i] = knots[k + 1] + t * (rise - (1 - t) * bends * (1 / 6));
+  }
+  return values;
+}
+
 /** Checks the values, settles the bandwidth and the extent, and bins. */
 function readSources(x: Column | Data, settings: Settings<typeof gridOptions>, table: KernelTable) {
   const { size, bounds, extent: given, bandwidth: rule } = settings;
-  const column = toNamedVector(x, 'x');
-  const { values } = column;
-  let sources: Sources | undefined;
-  // With nothing left to choose, one pass will do: if every value lands in a bin, none is missing or infinite.
-  if (
-    given &&
-    typeof rule === 'number' &&
-    !settings.weights &&
-    bounds.every((bound) => !Number.isFinite(bound))
-  ) {
+  // With nothing left to choose, one pass will do: if every value lands in a bin, each is a finite number.
+  if (given && typeof rule === 'number' && !settings.weights && !bounds.some(Number.isFinite) && isList(x)) {
     const bandwidth = adjusted(rule, settings.adjust);
-    const binned = binNear(
-      { values, weights: undefined, range: { min: -Infinity, max: Infinity } },
-      given,
-      size,
-      bandwidth,
-      table,
-    );
-    const total = binned.weights?.reduce((sum, mass) => sum + mass);
-    if (total && total > values.length - 0.5)
-      return { sources: binned, count: values.length, extent: given, bandwidth, warnings: [] };
-    if (total) sources = binned;
+    const everywhere = { min: -Infinity, max: Infinity };
+    const sources = binNear({ values: x, range: everywhere }, given, size, bandwidth, table);
+    if (sources && sources.weights.reduce((sum, mass) => sum + mass) > x.length - 0.5)
+      return { sources, count: x.length, extent: given, bandwidth, warnings: [] };
   }
-  const { sample, bandwidth, warnings } = readDensity(column, settings, chooseDirectly);
-  const extent = given ?? paddedExtent(sample.range, bandwidth, bounds);
-  sources ??= binNear(sample, extent, size, bandwidth, table);
-  return { sources, count: sample.values.length, extent, bandwidth, warnings };
+  const { sample, bandwidth, warnings } = readDensity(toNamedVector(x, 'x'), settings, chooseDirectly);
+  const { values, weights, range } = sample;
+  const extent = given ?? paddedExtent(range, bandwidth, bounds);
+  const sources = binNear(sample, extent, size, bandwidth, table) ?? {
+    positions: values,
+    weights,
+    origin: 0,
+  };
+  return { sources, count: values.length, extent, bandwidth, warnings };
 }
 
-/** The values that reach the extent, in bins much finer than the bandwidth; or as they are, if that is less work. */
+/** The values that reach the extent, in bins much finer than the bandwidth; `undefined` if that would be more work. */
 function binNear(
-  sample: Pick<Sample, 'values' | 'weights'> & { range: Pick<Extent, 'min' | 'max'> },
+  sample: { values: ArrayLike<unknown>; weights?: Float64Array; range: Pick<Extent, 'min' | 'max'> },
   extent: Interval,
   size: number,
   bandwidth: number,
   table: KernelTable,
-): Sources {
+) {
   const { values, weights, range } = sample;
   const fineness = table.fineness / TABLE_REFINEMENT;
   const step = bandwidth / fineness;
   const start = Math.max(range.min, extent[0] - table.reach * bandwidth);
   const end = Math.min(range.max, extent[1] + table.reach * bandwidth);
   const bins = Math.max(0, Math.floor((end - start) / step)) + 3;
-  if (bins > Math.min(values.length, 2 * fineness * size)) return { positions: values, weights, origin: 0 };
+  if (bins > Math.min(values.length, 2 * fineness * size)) return undefined;
   const masses = binLinear(values, { start, step, size: bins }, weights);
   return { positions: evenPoints([0, (bins - 1) * step], bins), weights: masses, origin: start };
 }
@@ -152,7 +167,7 @@ function spread(
     const first = Math.max(0, Math.ceil(centre - radius));
     const last = Math.min(sums.length - 1, Math.floor(centre + radius));
     if (!(first <= last) || weight === 0) continue;
-    for (let i = first | 0; i <= last; i++)
+    for (let i = first | 0, end = last | 0; i <= end; i++)
       sums[i] += weight * heightAt(heights, Math.abs(i - centre) * stride);
   }
 }

@@ -26,7 +26,8 @@ export function paddedExtent(
 /** `size` equally spaced points, the ends included. */
 export function evenPoints([low, high]: Interval, size: number): Float64Array {
   const points = new Float64Array(size);
-  for (let i = 0; i < size; i++) points[i] = i < size - 1 ? low + (high - low) * (i / (size - 1)) : high;
+  for (let i = 0; i < size - 1; i++) points[i] = low + (high - low) * (i / (size - 1));
+  points[size - 1] = high;
   return points;
 }
 

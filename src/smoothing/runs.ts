@@ -117,8 +117,9 @@ export function runsFor(points: SortedPoints, unit: number): (bandwidth: number)
     // The odd factor keeps evenly spaced points off the edges of runs, where rounding would decide.
     const width = unit * 2 ** Math.floor(Math.log2(bandwidth / unit / fineness)) * 0.9876543;
     if (width === last.width) return last.runs;
-    // The points are read again only to go finer than ever.
-    if (width < finest.width) finest = { width: width / 32, runs: mergePoints(points, width / 32) };
+    // The points are read again only to go finer than ever, and a search that does so once will go on.
+    const ahead = finest === none ? 2 : 32;
+    if (width < finest.width) finest = { width: width / ahead, runs: mergePoints(points, width / ahead) };
     last = {
       width,
       runs: width === finest.width ? finest.runs : mergeRuns(finest.runs, width - finest.width),

@@ -1,6 +1,8 @@
 import { requireFinite, requireRows, toWeights } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
+import { scatteredRows } from '../core/random.ts';
+import { gather } from '../core/table.ts';
 import { deviationOf, type Extent, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 
@@ -24,6 +26,8 @@ export interface Described extends Sample {
   /** The interquartile range. */
   iqr: number;
 }
+
+const ROUGH_ROWS = 16_384;
 
 /** A sample for each of some equally long columns, without the rows that miss a value or have no weight. */
 export function toSamples(
@@ -83,9 +87,12 @@ function scaleWeights(given: Float64Array | undefined, count: number, counts: bo
   return { weights, size: Math.max(counts ? mean * count : 0, (count * count) / squares) };
 }
 
-export function describe(sample: Sample): Described {
+/** With `roughly`, the quartiles of a large sample are those of some of its rows, and are right to about 1%. */
+export function describe(sample: Sample, roughly = false): Described {
   const { values, weights, size } = sample;
-  const [lower, upper] = quantiles(values, [0.25, 0.75], weights, size);
+  const few = roughly && !weights && values.length > 8 * ROUGH_ROWS;
+  const used = few ? gather(values, scatteredRows(values.length, ROUGH_ROWS)) : values;
+  const [lower, upper] = quantiles(used, [0.25, 0.75], weights, size);
   return {
     ...sample,
     centre: lower + (upper - lower) / 2,

@@ -1,9 +1,8 @@
-import { loadBlock } from '../../numeric/simd/blocks.ts';
-import { addPatches, addRows, cubicTaps, gaussianTaps } from '../../numeric/simd/generated/surface.ts';
-import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { addRows } from '../../numeric/simd/generated/surface.ts';
+import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Interval } from '../density-input.ts';
-import { kernelFunction } from '../kernels.ts';
 import type { Sample } from '../sample.ts';
+import { deposit, type Nodes, type Places, planeLayout } from './plane.ts';
 
 /** The values along one axis, and the points wanted there. */
 export interface Axis {
@@ -14,132 +13,117 @@ export interface Axis {
 }
 
 /** Bandwidths past which the kernel counts as zero. */
-const REACH = 5;
-/** Cubic binning onto this many nodes a bandwidth errs by 2.8e-4 of the peak at most, along each axis. */
-const FINENESS = 4;
-const BLOCK = 512;
+const REACH = 4.75;
+/** Nodes in a bandwidth. Along each axis cubic binning errs by 2.8e-4 of the peak at most, and linear by 4.4e-4. */
+const FINENESS = { cubic: 4, linear: 12 };
+/** Past this many nodes, linear binning misses the cache so often that cubic is quicker. */
+const MOST_LINEAR_NODES = 1_500_000;
+/** Linear nodes are first smoothed by this share of the bandwidth, onto two places a bandwidth. */
+const FIRST_SHARE = 0.42;
 
-/**
- * Where the values are deposited along an axis. They are binned onto nodes, which are smoothed afterwards;
- * but where the points are too far apart for that to pay, each kernel is added straight to the few that it reaches.
- */
-function nodesOf({ sample, bandwidth, extent, size }: Axis) {
-  const gap = (extent[1] - extent[0]) / (size - 1);
-  const first = Math.max(sample.range.min - extent[0], -REACH * bandwidth);
-  const last = Math.min(sample.range.max - extent[0], extent[1] - extent[0] + REACH * bandwidth);
-  const step = bandwidth / FINENESS;
-  const count = Math.max(0, Math.ceil((last - first) / step)) + 6;
-  if (count <= Math.max(600, 4.2 * size))
-    return { direct: false, start: first - 1.5 * step, step, count, taps: 4, gap };
-  const taps = 4 * Math.ceil((REACH * bandwidth) / gap / 2);
-  return { direct: true, start: -taps * gap, step: gap, count: size + 2 * taps, taps, gap };
+/** A smoothing along one axis, by a Gaussian of this width and height. With a width of 0, places are only picked out. */
+interface Pass {
+  from: Places;
+  to: Places;
+  width: number;
+  height: number;
 }
-
-type Nodes = ReturnType<typeof nodesOf>;
-
-const axisSlot = ({ extent }: Axis, { start, step, count }: Nodes) =>
-  copyOf([extent[0], start, 1 / step, count, 0, 0, 0, 0]);
 
 /** The Gaussian density at the grid's points, with x varying fastest. */
 export function surface(across: Axis, up: Axis): Float64Array {
-  const [xNodes, yNodes] = [nodesOf(across), nodesOf(up)];
   const { values, weights } = across.sample;
+  const linear = linearPlan(across).nodes.count * linearPlan(up).nodes.count;
+  const plan = linear < Math.min(1.5 * values.length, MOST_LINEAR_NODES) ? linearPlan : cubicPlan;
+  const [x, y] = [plan(across), plan(up)];
+  const [wide, tall] = [x, y].map(({ passes }) => Math.max(...passes.map(({ to }) => to.count)));
   const layout = {
-    block: f64s(BLOCK),
-    shares: f64s(BLOCK),
-    xAxis: axisSlot(across, xNodes),
-    yAxis: axisSlot(up, yNodes),
-    xFirsts: i32s(BLOCK),
-    yFirsts: i32s(BLOCK),
-    xTaps: f64s(BLOCK * xNodes.taps),
-    yTaps: f64s(BLOCK * yNodes.taps),
-    plane: f64s(xNodes.count * yNodes.count),
-    turned: f64s(xNodes.count * up.size),
-    row: f64s(Math.max(xNodes.count, up.size)),
-    factors: f64s(2 * REACH * FINENESS + 2),
+    ...planeLayout(x.nodes, y.nodes),
+    factors: f64s(2 * Math.ceil(REACH * FINENESS.linear) + 2),
+    turned: f64s(Math.max(wide, x.nodes.count) * tall, 'unfilled'),
+    smoothed: f64s(wide * tall + 8, 'unfilled'),
   };
   return withWorkspace(layout, (arrays) => {
-    const { block, shares, xAxis, yAxis, xFirsts, yFirsts, xTaps, yTaps, plane, turned } = arrays;
-    const tapFinder =
-      (
-        { sample, bandwidth }: Axis,
-        nodes: Nodes,
-        axis: Float64Array,
-        firsts: Int32Array,
-        taps: Float64Array,
-      ) =>
-      (from: number) => {
-        const count = loadBlock(block, sample.values, from);
-        if (nodes.direct)
-          gaussianTaps(
-            block,
-            Math.min(count, values.length - from),
-            axis,
-            firsts,
-            taps,
-            nodes.taps,
-            nodes.step / bandwidth,
-          );
-        else cubicTaps(block, count, axis, firsts, taps);
-      };
-    const finders = [
-      tapFinder(across, xNodes, xAxis, xFirsts, xTaps),
-      tapFinder(up, yNodes, yAxis, yFirsts, yTaps),
-    ];
-    shares.fill(1);
-    for (let from = 0; from < values.length; from += BLOCK) {
-      for (const findTaps of finders) findTaps(from);
-      if (weights) loadBlock(shares, weights, from);
-      const count = Math.min(BLOCK, values.length - from);
-      for (let j = 0; j < yNodes.taps; j += 4) {
-        for (let i = 0; i < xNodes.taps; i += 4) {
-          const [corner, xTile, yTile] = [
-            plane.subarray(j * xNodes.count + i),
-            xTaps.subarray(i),
-            yTaps.subarray(j),
-          ];
-          addPatches(
-            corner,
-            xNodes.count,
-            shares,
-            count,
-            xFirsts,
-            xTile,
-            xNodes.taps,
-            yFirsts,
-            yTile,
-            yNodes.taps,
-          );
-        }
-      }
+    const { factors, turned, smoothed } = arrays;
+    deposit(x.nodes, y.nodes, weights, arrays);
+    for (const [k, pass] of x.passes.entries()) {
+      smoothAndTurn(k === 0 ? arrays.plane : smoothed, pass.from.count, y.passes[k], factors, turned);
+      smoothAndTurn(turned, y.passes[k].to.count, pass, factors, smoothed);
     }
-    smoothAndTurn(plane, xNodes.count, up, yNodes, arrays, turned);
-    const density = new Float64Array(across.size * up.size);
-    smoothAndTurn(turned, up.size, across, xNodes, arrays, density);
-    // Cubic binning can leave a tail a shade below zero.
-    for (let i = 0; i < density.length; i++) density[i] = Math.max(0, density[i]) / values.length;
-    return density;
+    return toDensity(smoothed.slice(0, across.size * up.size), values.length, across.bandwidth, up.bandwidth);
   });
 }
 
-/** Smooths rows of `width` numbers, one for each node, to one for each of the axis's points, and transposes them. */
+function toDensity(sums: Float64Array, count: number, xBandwidth: number, yBandwidth: number): Float64Array {
+  const scale = 1 / (2 * Math.PI * count) / xBandwidth / yBandwidth;
+  // Cubic binning can leave a tail a shade below zero.
+  for (let i = 0; i < sums.length; i++) sums[i] = sums[i] > 0 ? sums[i] * scale : 0;
+  return sums;
+}
+
+function pointsOf({ extent, size }: Axis): Places {
+  return { start: 0, step: (extent[1] - extent[0]) / (size - 1), count: size };
+}
+
+/** Places that cover the values within reach of the extent, and `margin` steps more on each side. */
+function placesOver({ sample, bandwidth, extent }: Axis, fineness: number, margin: number): Places {
+  const first = Math.max(sample.range.min - extent[0], -REACH * bandwidth);
+  const last = Math.min(sample.range.max - extent[0], extent[1] - extent[0] + REACH * bandwidth);
+  const step = bandwidth / fineness;
+  const count = Math.max(0, Math.ceil((last - first) / step)) + 2 * margin + 2;
+  return { start: first - margin * step, step, count };
+}
+
+function nodesAt(places: Places, { sample, extent }: Axis, taps: number): Nodes {
+  return { ...places, values: sample.values, origin: extent[0], taps };
+}
+
+/** Cubic binning; but where the points are too far apart for that to pay, each kernel goes straight to those near it. */
+function cubicPlan(axis: Axis): { nodes: Nodes; passes: Pass[] } {
+  const { bandwidth, size } = axis;
+  const [from, to] = [placesOver(axis, FINENESS.cubic, 2), pointsOf(axis)];
+  if (from.count <= Math.max(600, 4.2 * size))
+    return { nodes: nodesAt(from, axis, 4), passes: [{ from, to, width: bandwidth, height: 1 }] };
+  const taps = 4 * Math.ceil((REACH * bandwidth) / to.step / 2);
+  const padded = { start: -taps * to.step, step: to.step, count: size + 2 * taps };
+  return {
+    nodes: { ...nodesAt(padded, axis, taps), bandwidth },
+    passes: [{ from: padded, to, width: 0, height: 1 }],
+  };
+}
+
+/** Linear binning costs a point less, and has nine times the nodes, so they are thinned before they are smoothed. */
+function linearPlan(axis: Axis): { nodes: Nodes; passes: Pass[] } {
+  const [fine, coarse] = [placesOver(axis, FINENESS.linear, 1), placesOver(axis, 2, 4)];
+  // Binning itself smooths by a variance of 0 to step²/4.
+  const rest = Math.sqrt(1 - FIRST_SHARE ** 2 - 1 / (8 * FINENESS.linear ** 2));
+  const passes = [
+    {
+      from: fine,
+      to: coarse,
+      width: FIRST_SHARE * axis.bandwidth,
+      height: 0.5 / FIRST_SHARE / Math.sqrt(2 * Math.PI),
+    },
+    { from: coarse, to: pointsOf(axis), width: rest * axis.bandwidth, height: 1 / rest },
+  ];
+  return { nodes: nodesAt(fine, axis, 2), passes };
+}
+
+/** Smooths rows of `length` numbers, one for each place that a pass starts from, and transposes them. */
 function smoothAndTurn(
   rows: Float64Array,
-  width: number,
-  { size, bandwidth }: Axis,
-  { direct, start, step, count, taps, gap }: Nodes,
-  { row, factors }: { row: Float64Array; factors: Float64Array },
+  length: number,
+  { from, to, width, height }: Pass,
+  factors: Float64Array,
   result: Float64Array,
 ): void {
-  const height = kernelFunction('gaussian');
-  for (let point = 0; point < size; point++) {
-    const centre = direct ? point + taps : (point * gap - start) / step;
-    const radius = direct ? 0 : REACH * FINENESS;
-    const first = Math.max(0, Math.ceil(centre - radius));
-    const used = Math.min(count - 1, Math.floor(centre + radius)) - first + 1;
-    if (used <= 0) continue;
-    for (let k = 0; k < used; k++) factors[k] = height((first + k - centre) / FINENESS) / bandwidth;
-    addRows(rows.subarray(first * width), width, factors, used, row);
-    for (let i = 0; i < width; i++) result[i * size + point] = row[i];
+  const steps = width / from.step;
+  for (let place = 0; place < to.count; place++) {
+    const exact = (to.start + place * to.step - from.start) / from.step;
+    const centre = width ? exact : Math.round(exact);
+    const first = Math.max(0, Math.ceil(centre - REACH * steps));
+    const used = Math.max(0, Math.min(from.count - 1, Math.floor(centre + REACH * steps)) - first + 1);
+    for (let k = 0; k < used; k++)
+      factors[k] = height * Math.exp(-0.5 * ((first + k - centre) / steps || 0) ** 2);
+    addRows(rows, first, length, factors, used, result, place, to.count);
   }
 }

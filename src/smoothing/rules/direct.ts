@@ -12,10 +12,10 @@ export type DirectRule = (typeof DIRECT_RULES)[number];
 /** The bandwidth that a number or a direct rule stands for. It is positive for any data. */
 export function chooseDirectly(sample: Sample, rule: number | DirectRule): Choice {
   if (typeof rule === 'number') return chosen(rule);
-  return inSpreads(sample, (described) => {
-    if (rule === 'silverman' || rule === 'scott')
-      return chosen((rule === 'scott' ? 1.06 : 0.9) * sample.size ** -0.2);
-    return applyPairRule(described, rule, 8, ({ size, psi, silverman, low, high, tied }) => {
+  if (rule === 'silverman' || rule === 'scott')
+    return inSpreads(sample, () => chosen((rule === 'scott' ? 1.06 : 0.9) * sample.size ** -0.2));
+  const plugIn = (described: Described) =>
+    applyPairRule(described, rule, 8, ({ size, psi, silverman, low, high, tied }) => {
       const update =
         rule === 'sheather-jones'
           ? sheatherJones(psi, size, spreadOf(described, 1.349) / spreadOf(described))
@@ -27,14 +27,15 @@ export function chooseDirectly(sample: Sample, rule: number | DirectRule): Choic
         `The ${rule} rule has no solution for these values, so the bandwidth is Silverman's.`,
       );
     });
-  });
+  // The quartiles only set the pilot estimates, on which the solution hardly depends.
+  return inSpreads(sample, plugIn, true);
 }
 
 /** Applies a rule that gives its bandwidth as a multiple of the sample's spread. */
-export function inSpreads(sample: Sample, rule: (sample: Described) => Choice): Choice {
+export function inSpreads(sample: Sample, rule: (sample: Described) => Choice, roughly = false): Choice {
   const { min, max } = sample.range;
   if (min === max) return constantChoice(min);
-  const described = describe(sample);
+  const described = describe(sample, roughly);
   const spread = spreadOf(described);
   if (!((max - min) / spread < 1e290)) {
     const message = `The values run from ${min} to ${max}, too far for a rule. Remove the outliers or give a bandwidth.`;

@@ -1,4 +1,5 @@
-import { argsort, type Sorted } from '../../numeric/sort.ts';
+import { withWorkspace } from '../../numeric/simd/workspace.ts';
+import { type Sorted, sortInWorkspace, sortLayout } from '../../numeric/sort.ts';
 import type { Weights } from './terms.ts';
 
 /** Ascending distinct values, each with the total weight of its ties. */
@@ -9,18 +10,19 @@ export interface Distinct {
 
 /** Sorts the sources, merges ties and drops whatever then has no weight. */
 export function distinctSources(x: Float64Array, given: Weights): Distinct {
-  const sorted = argsort(x);
-  const { values } = sorted;
-  const weights = new Float64Array(x.length);
-  addTies(sorted, given, weights);
-  let count = 0;
-  for (let i = 0, group = 0; i < values.length; i++) {
-    if (i + 1 < values.length && values[i + 1] === values[i]) continue;
-    values[count] = values[i];
-    weights[count] = weights[group++];
-    if (weights[count] !== 0) count++;
-  }
-  return { values: values.subarray(0, count), weights: weights.subarray(0, count) };
+  return withWorkspace(sortLayout(x), (sorted) => {
+    sortInWorkspace(sorted);
+    const { values, spareValues: weights } = sorted;
+    addTies(sorted, given, weights);
+    let count = 0;
+    for (let i = 0, group = 0; i < values.length; i++) {
+      if (i + 1 < values.length && values[i + 1] === values[i]) continue;
+      values[count] = values[i];
+      weights[count] = weights[group++];
+      if (weights[count] !== 0) count++;
+    }
+    return { values: values.slice(0, count), weights: weights.slice(0, count) };
+  });
 }
 
 /** Writes the total weight of each run of equal values, with compensated sums. */

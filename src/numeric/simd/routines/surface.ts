@@ -1,4 +1,5 @@
 import {
+  at,
   F64s,
   getF64,
   getI32,
@@ -44,11 +45,11 @@ export function cubicTaps(values: F64s, count: i32, axis: F64s, firsts: I32s, ta
     // The inner two follow, since the taps add up to 1 and have the mean t.
     const c = f64x2.sub(f64x2.add(t, a), f64x2.add(d, d));
     const b = f64x2.sub(f64x2.add(s, d), f64x2.add(a, a));
-    const at = taps + ((i as usize) << 5);
-    v128.store(at, f64x2.shuffle(a, b, 0, 2));
-    v128.store(at, f64x2.shuffle(c, d, 0, 2), 16);
-    v128.store(at, f64x2.shuffle(a, b, 1, 3), 32);
-    v128.store(at, f64x2.shuffle(c, d, 1, 3), 48);
+    const to = taps + ((i as usize) << 5);
+    v128.store(to, f64x2.shuffle(a, b, 0, 2));
+    v128.store(to, f64x2.shuffle(c, d, 0, 2), 16);
+    v128.store(to, f64x2.shuffle(a, b, 1, 3), 32);
+    v128.store(to, f64x2.shuffle(c, d, 1, 3), 48);
   }
 }
 
@@ -119,12 +120,93 @@ export function addPatches(
   }
 }
 
-/** Writes the sum of `count` consecutive rows, each `width` long, times their factors. */
-export function addRows(rows: F64s, width: i32, factors: F64s, count: i32, sum: F64s): void {
-  memory.fill(sum, 0, (width as usize) << 3);
-  for (let k = 0; k < count; k++) {
-    const factor = getSplat(factors, k);
-    for (let i = 0; i < width; i += 2)
-      setPair(sum, i, mulAdd(getPair(rows, k * width + i), factor, getPair(sum, i)));
+/** For linear binning: replaces each of an even number of values with its way from its node to the next, 0 to 1. */
+export function linearTaps(values: F64s, count: i32, axis: F64s, firsts: I32s): void {
+  setF64(axis, 4, getF64(axis, 3) - 2);
+  // Adding this to a small whole number leaves that number in the low bits.
+  setF64(axis, 7, 4503599627370496.0);
+  const origin = getSplat(axis, 0);
+  const start = getSplat(axis, 1);
+  const perUnit = getSplat(axis, 2);
+  const last = getSplat(axis, 4);
+  const zero = getSplat(axis, 5);
+  const toFirst = getSplat(axis, 7);
+  for (let i = 0; i < count; i += 2) {
+    const raw = f64x2.mul(f64x2.sub(f64x2.sub(getPair(values, i), origin), start), perUnit);
+    const position = f64x2.pmax(zero, f64x2.pmin(last, raw));
+    const whole = f64x2.floor(position);
+    const first = f64x2.add(whole, toFirst);
+    v128.store64_lane(firsts + ((i as usize) << 2), i32x4.shuffle(first, first, 0, 2, 0, 2), 0);
+    setPair(values, i, f64x2.sub(position, whole));
+  }
+}
+
+function addToColumn(corner: usize, rowBytes: usize, pair: v128, up: v128): void {
+  const upper = f64x2.mul(pair, up);
+  v128.store(corner, f64x2.add(v128.load(corner), f64x2.sub(pair, upper)));
+  v128.store(corner + rowBytes, f64x2.add(v128.load(corner + rowBytes), upper));
+}
+
+/** After `linearTaps`, shares the weight of each of an even number of points among the four nodes around it. */
+export function addCorners(
+  plane: F64s,
+  stride: i32,
+  weights: F64s,
+  count: i32,
+  xFirsts: I32s,
+  xs: F64s,
+  yFirsts: I32s,
+  ys: F64s,
+): void {
+  const rowBytes = (stride as usize) << 3;
+  for (let i = 0; i < count; i += 2) {
+    const weight = getPair(weights, i);
+    const right = f64x2.mul(getPair(xs, i), weight);
+    const left = f64x2.sub(weight, right);
+    const first = at(plane, getI32(yFirsts, i) * stride + getI32(xFirsts, i));
+    const second = at(plane, getI32(yFirsts, i + 1) * stride + getI32(xFirsts, i + 1));
+    addToColumn(first, rowBytes, f64x2.shuffle(left, right, 0, 2), getSplat(ys, i));
+    addToColumn(second, rowBytes, f64x2.shuffle(left, right, 1, 3), getSplat(ys, i + 1));
+  }
+}
+
+/** Writes a pair to two places of a column, as far as the column has `room`. */
+function setDown(column: F64s, rowBytes: usize, pair: v128, room: i32): void {
+  if (room > 0) v128.store64_lane(column, pair, 0);
+  if (room > 1) v128.store64_lane(column + rowBytes, pair, 1);
+}
+
+/**
+ * Adds up `count` consecutive rows, each `width` long, times their factors, and writes the sum down a column of
+ * an array whose rows are `stride` long. Reads up to seven numbers past the last row.
+ */
+export function addRows(
+  rows: F64s,
+  firstRow: i32,
+  width: i32,
+  factors: F64s,
+  count: i32,
+  result: F64s,
+  column: i32,
+  stride: i32,
+): void {
+  const down = (stride as usize) << 3;
+  for (let i = 0; i < width; i += 8) {
+    let a = f64x2.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let k = 0, from = at(rows, firstRow * width + i); k < count; k++, from = at(from, width)) {
+      const factor = getSplat(factors, k);
+      a = mulAdd(v128.load(from), factor, a);
+      b = mulAdd(v128.load(from, 16), factor, b);
+      c = mulAdd(v128.load(from, 32), factor, c);
+      d = mulAdd(v128.load(from, 48), factor, d);
+    }
+    const to = at(result, i * stride + column);
+    setDown(to, down, a, width - i);
+    setDown(to + 2 * down, down, b, width - i - 2);
+    setDown(to + 4 * down, down, c, width - i - 4);
+    setDown(to + 6 * down, down, d, width - i - 6);
   }
 }
