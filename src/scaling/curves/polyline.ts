@@ -1,5 +1,6 @@
 import { Locator } from '../../numeric/locator.ts';
-import { argsort } from '../../numeric/sort.ts';
+import { withWorkspace } from '../../numeric/simd/workspace.ts';
+import { sortInWorkspace, sortLayout } from '../../numeric/sort.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Curve, Mapped } from './curve.ts';
 
@@ -50,7 +51,7 @@ export function throughRanks({ values, weights }: Distinct): Polyline {
   for (let i = 1; i < ranks.length; i++) ranks[i] = ranks[i - 1] + (weights[i - 1] + weights[i]) / 2;
   const last = ranks[ranks.length - 1];
   for (let i = 0; i < ranks.length; i++) ranks[i] /= last;
-  return new Polyline(values.slice(), ranks);
+  return new Polyline(values, ranks);
 }
 
 /**
@@ -71,11 +72,16 @@ function inOrder(xs: Float64Array, ys: Float64Array, given: Float64Array): Mappe
     for (let row = 0; row < result.length; row++) result[row] = interpolate(xs, ys, 0, result[row]);
     return { result, left };
   }
-  const { values, order } = argsort(result);
-  for (let i = 0, knot = 0; i < values.length; i++) {
-    while (xs[knot + 1] <= values[i]) knot++;
-    result[order[i]] = interpolate(xs, ys, knot, values[i]);
-  }
+  withWorkspace(sortLayout(result), (sorted) => {
+    sortInWorkspace(sorted);
+    const { values, order } = sorted;
+    for (let i = 0, knot = 0; i < values.length; i++) {
+      while (xs[knot + 1] <= values[i]) knot++;
+      values[i] = interpolate(xs, ys, knot, values[i]);
+    }
+    // In a pass of its own, many of these scattered writes are under way at once.
+    for (let i = 0; i < values.length; i++) result[order[i]] = values[i];
+  });
   return { result, left };
 }
 
