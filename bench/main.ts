@@ -1,29 +1,19 @@
 // npm run bench -- [PATTERN] [--no-peers] [--all] [--write]
 // Times each job whose file or name matches PATTERN beside its installed peers, and prints a Markdown table.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeInputs } from './harness/exchange.ts';
 import type { Job } from './harness/job.ts';
 import { measure } from './harness/measure.ts';
+import { figure, print, publish, row, whole } from './harness/report.ts';
 
-const PAGE = 'docs/performance.md';
 const { values: flags, positionals } = parseArgs({
   options: { 'no-peers': { type: 'boolean' }, all: { type: 'boolean' }, write: { type: 'boolean' } },
   allowPositionals: true,
 });
 const pattern = new RegExp(positionals[0] ?? '', 'i');
-const lines: string[] = [];
-
-function print(line: string): void {
-  lines.push(line);
-  console.log(line);
-}
-
-const row = (cells: string[]) => print(`| ${cells.join(' | ')} |`);
-const figure = (value: number) => Number(value.toPrecision(3)).toLocaleString('en');
-const megabytes = (value: number) => Math.max(0, Math.round(value)).toLocaleString('en');
 
 async function compare(file: string, job: Job, folder: string): Promise<void> {
   const inputs = await job.inputs(folder);
@@ -31,7 +21,7 @@ async function compare(file: string, job: Job, folder: string): Promise<void> {
   writeInputs(folder, inputs);
   const ours = measure(file, job, undefined, folder);
   if (!ours) throw new Error(`Could not run "${job.name}".`);
-  const own = [job.name, figure(ours.ms), megabytes(ours.peakMb)];
+  const own = [job.name, figure(ours.ms), whole(ours.peakMb)];
   let compared = 0;
   for (const peer of flags['no-peers'] ? [] : job.peers) {
     const theirs = measure(file, job, peer, folder);
@@ -44,7 +34,7 @@ async function compare(file: string, job: Job, folder: string): Promise<void> {
     if (!ok) process.exitCode = 1;
     row([
       ...(compared++ ? ['', '', ''] : own),
-      ...[peer.name, figure(theirs.ms), megabytes(theirs.peakMb), `${figure(ratio)}×`],
+      ...[peer.name, figure(theirs.ms), whole(theirs.peakMb), `${figure(ratio)}×`],
       ratio >= target ? `${target}×` : `${target}× **missed**`,
       ok ? note : `**disagree:** ${note}`,
     ]);
@@ -73,10 +63,4 @@ for (const name of readdirSync('bench/jobs')) {
   }
 }
 
-if (flags.write) {
-  const table = `<!-- bench -->\n${lines.join('\n')}\n<!-- /bench -->`;
-  writeFileSync(
-    PAGE,
-    readFileSync(PAGE, 'utf8').replace(/<!-- bench -->.*<!-- \/bench -->/s, () => table),
-  );
-}
+if (flags.write) publish('bench');

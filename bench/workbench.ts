@@ -1,4 +1,4 @@
-// npm run bench:workbench -- [ROWS…] [--only PATTERN]
+// npm run bench:workbench -- [ROWS…] [--only PATTERN] [--write]
 // Times the workbench in Chromium: opening a table, its sliders, and each view's first result.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,12 +7,16 @@ import { parseArgs } from 'node:util';
 import { createRandom } from '../src/core/random.ts';
 import { writeSheet } from '../src/io/write.ts';
 import { launchChromium, settled, startExplore } from '../test/support/browser.ts';
+import { peakKbOf } from './harness/memory.ts';
+import { print, publish, row, whole } from './harness/report.ts';
 
 /** With this many rows, a slider should redraw within this many milliseconds. */
 const TARGET = { rows: 100_000, ms: 50 };
+/** The size of the table of compositions. */
+const [SAMPLES, TAXA] = [1000, 500];
 
 const { values: flags, positionals } = parseArgs({
-  options: { only: { type: 'string' } },
+  options: { only: { type: 'string' }, write: { type: 'boolean' } },
   allowPositionals: true,
 });
 const wanted = new RegExp(flags.only ?? '', 'i');
@@ -36,6 +40,20 @@ function tableOf(length: number) {
   };
 }
 
+/** Counts of taxa in two groups of samples. About three in four are zero. */
+function countsOf(length: number) {
+  const { normal, index } = createRandom(2);
+  const groups = Array.from({ length }, () => index(2));
+  const taxa = Array.from({ length: TAXA }, (_, j) => {
+    const shift = normal() / 2;
+    return [
+      `taxon ${j + 1}`,
+      Float64Array.from(groups, (group) => Math.floor(Math.exp(3 * normal() - 2 + group * shift))),
+    ];
+  });
+  return { ...Object.fromEntries(taxa), group: groups.map((group) => 'ab'[group]) };
+}
+
 /** Moves a slider to each of its stops. A redraw lasts from the input event until the new picture has been painted. */
 const SWEEP = `async (slider) => {
   const picture = slider.closest('.view').querySelector('.picture');
@@ -54,13 +72,21 @@ const SWEEP = `async (slider) => {
 }`;
 
 const folder = mkdtempSync(join(tmpdir(), 'kernelkit-bench-'));
-const path = join(folder, 'table.csv');
+const [path, countsPath] = [join(folder, 'table.csv'), join(folder, 'counts.csv')];
 const [browser, server] = await Promise.all([launchChromium(), startExplore()]);
-const row = (...cells: unknown[]) => console.log(`| ${cells.join(' | ')} |`);
-const whole = (value: number) => Math.round(value).toLocaleString('en');
-console.log(`Chromium ${browser.version()}. A pause is a task of over 50 ms on the page's own thread.\n`);
-row('Rows', 'Job', 'ms', 'Longest pause, ms', 'Target');
-row('--:', '---', '--:', '--:', '---');
+const devtools = await browser.newBrowserCDPSession();
+
+/** The peak resident memory so far of the process that runs the page and its workers. Only Linux tells it. */
+async function peakMb(): Promise<string> {
+  if (process.platform !== 'linux') return '';
+  const { processInfo } = await devtools.send('SystemInfo.getProcessInfo');
+  const pages = processInfo.filter(({ type }) => type === 'renderer');
+  return whole(Math.max(...pages.map(({ id }) => peakKbOf(id))) / 1024);
+}
+
+print(`Chromium ${browser.version()}.\n`);
+row(['Rows', 'Job', 'ms', 'Longest pause, ms', 'Peak MB so far', 'Target']);
+row(['--:', '---', '--:', '--:', '--:', '---']);
 
 try {
   for (const rows of positionals.length > 0 ? positionals.map(Number) : [TARGET.rows]) {
@@ -74,7 +100,7 @@ try {
       const pause: number = await page.evaluate(
         'Math.max(0, ...pauses.splice(0).map(({ duration }) => duration))',
       );
-      row(whole(rows), job, ms, pause ? whole(pause) : 'none', verdict);
+      row([whole(rows), job, ms, pause ? whole(pause) : 'none', await peakMb(), verdict]);
     };
     const time = async (job: string, act: () => Promise<unknown>) => {
       const start = performance.now();
@@ -98,9 +124,20 @@ try {
     )) {
       await time(name, () => page.getByRole('tab', { name }).click());
       if (name === 'Scale') await sweep('Alpha', 'Scale slider');
+      if (name === 'Classify')
+        await time('Regress', () => page.getByLabel('Regress', { exact: true }).check());
       if (name !== 'Density') continue;
       await sweep('Bandwidth factor', 'Density slider');
       await time('Smooth', () => page.getByLabel('Smooth', { exact: true }).check());
+    }
+    if (wanted.test('Compositions')) {
+      const samples = Math.min(rows, SAMPLES);
+      writeFileSync(countsPath, await writeSheet(countsOf(samples)));
+      await page.getByLabel('Open a file').setInputFiles(countsPath);
+      await settled(page);
+      await time(`Compositions: two maps and two tests, on ${whole(samples)} × ${TAXA}`, () =>
+        page.getByRole('tab', { name: 'Compositions' }).click(),
+      );
     }
     await page.close();
   }
@@ -109,3 +146,4 @@ try {
   await browser.close();
   rmSync(folder, { recursive: true });
 }
+if (flags.write) publish('workbench');

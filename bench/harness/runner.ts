@@ -1,8 +1,9 @@
 // Times one JavaScript workload in a process of its own. runner.py and runner.R do the same for theirs.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readInputs, writeDoubles } from './exchange.ts';
 import type { Job, Workload } from './job.ts';
+import { watchPeak } from './memory.ts';
 
 const [file, jobName, peerName, folder, budget] = process.argv.slice(2);
 const jobs: Job[] = (await import(file)).default;
@@ -10,14 +11,7 @@ const job = jobs.find(({ name }) => name === jobName) as Job;
 const workload = (job.peers.find(({ name }) => name === peerName)?.run ?? job.run) as Workload;
 const work = await workload(readInputs(folder));
 
-/** On Linux, maxRSS starts from the parent's peak, while VmHWM can be reset to the present size. */
-const onLinux = existsSync('/proc/self/clear_refs');
-const peakKb = () =>
-  onLinux
-    ? Number.parseInt(readFileSync('/proc/self/status', 'utf8').split('VmHWM:')[1], 10)
-    : process.resourceUsage().maxRSS;
-if (onLinux) writeFileSync('/proc/self/clear_refs', '5');
-const resident = peakKb();
+const risenMb = watchPeak();
 const times: number[] = [];
 let peakMb = 0;
 for (
@@ -29,7 +23,7 @@ for (
   times.push(performance.now() - start);
   spent += times[times.length - 1];
   if (times.length > 1) continue;
-  peakMb = work.peakMb ?? (peakKb() - resident) / 1024;
+  peakMb = work.peakMb ?? risenMb();
   writeDoubles(join(folder, 'answer.f64'), (await work.answer?.()) ?? answer);
 }
 writeFileSync(join(folder, 'result.json'), JSON.stringify({ ms: Math.min(...times), peakMb }));
