@@ -113,12 +113,10 @@ export async function expectReproduced(card, files) {
   const command = await codeOf(card, 'Command');
   run(command);
   const saves = command.includes(' --model ');
-  // The solver of an SVM stops within 1e-3 of its optimum, at a point that a last digit can change.
-  const tolerance = /svm|classify .*biom/.test(command) ? 1e-2 : 1e-9;
   const downloads = {};
   for (const product of ['Table', 'SVG', ...(saves ? ['Model'] : [])]) {
     downloads[product] = await download(card, product);
-    expectAlike(downloads[product].text, read(downloads[product].name), product, tolerance);
+    expectAlike(downloads[product].text, read(downloads[product].name), product, 1e-9);
   }
 
   const program = await codeOf(card, 'TypeScript');

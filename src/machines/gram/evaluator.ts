@@ -39,9 +39,17 @@ const TILE = 128;
 /** Narrower dense rows gain nothing from the dense product. */
 const DENSE_WIDTH = 24;
 
+/** 2 to the powers j / 256, from whole numbers: engines round `**` differently, and so would fit differently. */
+function powersOfTwo(): number[] {
+  const root = 0x100b1afa5abcbed6129ab13ebn;
+  const powers = [1n << 96n];
+  for (let j = 1; j < 256; j++) powers.push((powers[j - 1] * root) >> 96n);
+  return powers.map((power) => Number(power) / Number(powers[0]));
+}
+
 /** What `decay` reads, with its rate still to be set. ln 2 has two parts, the first of few digits. */
 const DECAY_TABLE = Float64Array.of(
-  ...Array.from({ length: 256 }, (_, j) => 2 ** (j / 256)),
+  ...powersOfTwo(),
   ...[0, 256 / Math.LN2, 1.5 * 2 ** 52, -0.6931471803691238 / 256, -1.9082149292705877e-10 / 256],
   ...[1 / 2, 1 / 6, 1 / 24, -708],
 );
@@ -77,9 +85,17 @@ export class Evaluator {
     listRows(arrays, arrays.spare.length);
   }
 
-  /** Loads as many rows as fit, from `from` on. Gives the row after the last. */
-  load(rows: SparseRows, from: number): number {
-    const to = from + loadPanels(this.#arrays.panels, this.#arrays.spare.length, rows, from);
+  /**
+   * Loads as many rows as fit, from `from` on, and gives the row after the last. With slots for rows `together`,
+   * `chosen` may list the rows that count.
+   */
+  load(rows: SparseRows, from: number, chosen?: Int32Array): number {
+    const { panels, spare } = this.#arrays;
+    const to = Math.min(
+      from + (panels.length / panelSize(spare.length)) * LANES,
+      chosen?.length ?? countRows(rows),
+    );
+    loadPanels(panels, spare.length, rows, from, to - from, chosen);
     this.#loaded = { rows, from, to };
     return to;
   }

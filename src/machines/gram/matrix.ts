@@ -32,8 +32,8 @@ export function requireGramFits(rowCount: number, remedy: string, most = MAX_GRA
   );
 }
 
-/** Writes a Gram matrix, with rows `stride` apart: whole, or just each row up to its diagonal. */
-export type GramWriter = (matrix: Float64Array, part: 'whole' | 'triangle', stride?: number) => void;
+/** Writes a Gram matrix: whole, or just each row up to its diagonal. */
+export type GramWriter = (matrix: Float64Array, part: 'whole' | 'triangle') => void;
 
 /** Other threads pay only if a value takes longer to compute than to copy, and the whole is long. */
 const SHARED_DEPTH = 100;
@@ -43,8 +43,8 @@ const SHARED_WORK = 4e9;
 export function* planGramWriter(sample: Sample): Plan<GramWriter> {
   const { size } = sample;
   if (!sample.rows) {
-    return (matrix, _part, stride = size) => {
-      for (const [j, column] of sample.given.entries()) matrix.set(column, j * stride);
+    return (matrix) => {
+      for (const [j, column] of sample.given.entries()) matrix.set(column, j * size);
     };
   }
   const { rows, kernel, centres } = sample;
@@ -55,14 +55,14 @@ export function* planGramWriter(sample: Sample): Plan<GramWriter> {
   const depth = depthOf(sample);
   const isShared = depth > SHARED_DEPTH && (depth * size * size) / 2 > SHARED_WORK;
   const shared = isShared ? yield* inPieces(gramTask, sample, firsts) : undefined;
-  return (matrix, part, stride = size) => {
+  return (matrix, part) => {
     const write = (stripsAt: (first: number, k: number) => Float64Array) => {
       for (const [k, first] of firsts.entries()) {
         const [strips, count] = [stripsAt(first, k), Math.min(step, size - first)];
         visitStrips(strips, first, count, (strip, start, lanes) =>
-          placeRows(matrix, stride, strip, start, lanes),
+          placeRows(matrix, size, strip, start, lanes),
         );
-        if (part === 'whole') placeColumns(matrix, stride, strips, first, count);
+        if (part === 'whole') placeColumns(matrix, size, strips, first, count);
       }
     };
     if (shared) return write((_, k) => shared[k]);

@@ -28,22 +28,27 @@ export function sparseSlots({ starts, indices, values }: SparseRows) {
   };
 }
 
-/** Loads rows, from `first` on, into as many of the panels as they fill. Gives how many rows that took. */
-export function loadPanels(panels: Float64Array, width: number, rows: SparseRows, first: number): number {
-  const { starts, indices, values } = rows;
+/** Loads `count` rows into panels: those from `first` on, or else those that `chosen` lists from there. */
+export function loadPanels(
+  panels: Float64Array,
+  width: number,
+  { starts, indices, values }: SparseRows,
+  first: number,
+  count: number,
+  chosen?: Int32Array,
+): void {
   const size = panelSize(width);
-  const count = Math.min((panels.length / size) * LANES, countRows(rows) - first);
   panels.fill(0, 0, countPanels(count) * size);
   for (let i = 0; i < count; i++) {
     const lane = Math.floor(i / LANES) * size + (i % LANES);
     let length = 0;
-    for (let k = starts[first + i], end = starts[first + i + 1]; k < end; k++) {
+    const row = chosen ? chosen[first + i] : first + i;
+    for (let k = starts[row], end = starts[row + 1]; k < end; k++) {
       panels[lane + indices[k] * LANES] = values[k];
       length += values[k] * values[k];
     }
     panels[lane + width * LANES] = length;
   }
-  return count;
 }
 
 /** Rows with more than this share of non-zero values keep their zeros too, and take the dense product. */
@@ -119,13 +124,18 @@ export function joinRows(rows: readonly SparseRow[]): SparseRows {
   return { starts, indices, values };
 }
 
-export function takeRows({ starts, indices, values }: SparseRows, rows: ArrayLike<number>): SparseRows {
-  return joinRows(
-    Array.from(rows, (row) => ({
-      indices: indices.subarray(starts[row], starts[row + 1]),
-      values: values.subarray(starts[row], starts[row + 1]),
-    })),
-  );
+export function takeRows(all: SparseRows, rows: ArrayLike<number>): SparseRows {
+  const starts = new Int32Array(rows.length + 1);
+  for (let i = 0; i < rows.length; i++)
+    starts[i + 1] = starts[i] + all.starts[rows[i] + 1] - all.starts[rows[i]];
+  const [indices, values] = [new Int32Array(starts[rows.length]), new Float64Array(starts[rows.length])];
+  for (let i = 0; i < rows.length; i++) {
+    for (let k = starts[i], from = all.starts[rows[i]]; k < starts[i + 1]; k++, from++) {
+      indices[k] = all.indices[from];
+      values[k] = all.values[from];
+    }
+  }
+  return { starts, indices, values };
 }
 
 export const savedRows = v.pipe(

@@ -8,7 +8,6 @@ import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from 
 import type { Model } from '../../core/model.ts';
 import { described, optionError, parseOptions, positive } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
-import { sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
 import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
 import { LANES } from '../gram/panels.ts';
@@ -144,10 +143,9 @@ export function* planSvm<L extends Label>(
     choosing ? undefined : CALIBRATION_ROWS,
   );
   const course = {
-    problems: pairProblems({ train: sequence(table.rowCount), test: sequence(0) }, encoded, weights),
-    trials: folds.flatMap((fold) => pairProblems(fold, encoded, weights)),
-    order: encoded.classes.length > 2 ? byClassAndFold(encoded.codes, folds) : undefined,
-    score: (margins: Float64Array[]) => scoreFolds(margins, folds, encoded, weights),
+    problems: pairProblems(encoded, weights),
+    folds,
+    score: (margins: Float64Array[][]) => scoreFolds(margins, folds, encoded, weights),
   };
   return new SvmModel({ ...(yield* planTraining(table, course, settings)), classes: encoded.classes });
 }
@@ -169,14 +167,9 @@ function classWeights({ classes, codes, counts }: EncodedLabels, given: SvmOptio
   return Float64Array.from(names, (name) => (Object.hasOwn(given, name) ? given[name] : 1));
 }
 
-function byClassAndFold(codes: Int32Array, folds: Fold[]): Int32Array {
-  const keys = codes.map((code) => code * (folds.length + 1));
-  for (const [f, { test }] of folds.entries()) for (const row of test) keys[row] += f + 1;
-  return sequence(codes.length).sort((a, b) => keys[a] - keys[b]);
-}
-
-function pairProblems({ train, test }: Fold, { codes, classes }: EncodedLabels, weights: Float64Array) {
-  const members = classes.map((_, k) => train.filter((row) => codes[row] === k));
+function pairProblems({ codes, classes }: EncodedLabels, weights: Float64Array) {
+  const members = classes.map((): number[] => []);
+  for (let row = 0; row < codes.length; row++) members[codes[row]].push(row);
   return classPairs(classes.length).map(([first, second]): DualProblem => {
     const rows = new Int32Array(members[first].length + members[second].length);
     rows.set(members[first]);
@@ -187,19 +180,18 @@ function pairProblems({ train, test }: Fold, { codes, classes }: EncodedLabels, 
       rows,
       targets: byClass(-1, 1),
       bounds: byClass(-weights[first], weights[second]),
-      watched: test,
     };
   });
 }
 
-function scoreFolds(margins: Float64Array[], folds: Fold[], labels: EncodedLabels, weights: Float64Array) {
+function scoreFolds(margins: Float64Array[][], folds: Fold[], labels: EncodedLabels, weights: Float64Array) {
   const codes = Int32Array.from(folds.flatMap(({ test }) => Array.from(test, (row) => labels.codes[row])));
   const scores = labels.classes.map(() => new Float64Array(codes.length).fill(Infinity));
   const pairs = classPairs(scores.length);
   let start = 0;
   for (const [f, { test }] of folds.entries()) {
     for (const [p, [first, second]] of pairs.entries()) {
-      const own = margins[f * pairs.length + p];
+      const own = margins[f][p];
       for (let i = 0; i < test.length; i++) meetRival(scores[first], scores[second], start + i, own[i]);
     }
     start += test.length;

@@ -47,6 +47,10 @@ export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
         basis: map,
         unit,
         solve: (problem, cost, effort, start) => ascend(arrays, problem, cost, effort, start),
+        predict: (_, solutions, rows) =>
+          solutions.map(({ memory }) =>
+            Float64Array.from(rows, (row) => dot(memory, arrays.features.subarray(row * width))),
+          ),
         toFunction: (_, { memory }) =>
           toKernelFunction(map, memory, memory[map.width] * constant - dot(means, memory)),
       });
@@ -78,7 +82,7 @@ function loadFeatures(table: Table, map: FeatureMap, { features, lengths }: Arra
 
 function ascend(
   { features, lengths, weights, variables, order }: Arrays,
-  { rows, targets, bounds, watched }: DualProblem,
+  { rows, targets, bounds }: DualProblem,
   cost: number,
   { tolerance, patience }: Effort,
   start?: DualSolution,
@@ -93,11 +97,12 @@ function ascend(
   }
   weights.fill(0).set(start?.memory ?? []);
   const random = createRandom(0);
-  let [count, slack, converged] = [0, Infinity, size === 0];
+  const free = sequence(size).filter((k) => bounds[k] !== 0);
+  let [count, slack, converged] = [0, Infinity, free.length === 0];
   for (let work = 0; !converged && work < patience * MOST_SWEEPS * Math.max(size, 10_000); ) {
-    if (count === 0) order.set(sequence(size));
-    count ||= size;
-    const whole = count === size;
+    if (count === 0) order.set(free);
+    count ||= free.length;
+    const whole = count === free.length;
     work += count;
     random.shuffle(order.subarray(0, count));
     count = sweepCoordinates(weights, features, width, lengths, variables, order, count, slack);
@@ -110,7 +115,6 @@ function ascend(
   return {
     values: Float64Array.from(rows, (_, k) => variables[FIELDS * k + 4]),
     offset: 0,
-    predictions: Float64Array.from(watched, (row) => dot(memory, features.subarray(row * width))),
     converged,
     memory,
   };

@@ -8,18 +8,14 @@ export interface DualProblem {
   /** The training row of each variable. */
   rows: Int32Array;
   targets: Float64Array;
-  /** Positive or negative. */
+  /** Positive or negative, or 0 for a row that is held out. */
   bounds: Float64Array;
-  /** Other training rows, at which the function is wanted. */
-  watched: Int32Array;
 }
 
 export interface DualSolution {
   /** β. */
   values: Float64Array;
   offset: number;
-  /** The function at the watched rows. */
-  predictions: Float64Array;
   converged: boolean;
   /** What the solver needs to carry on from here. */
   memory: Float64Array;
@@ -38,8 +34,16 @@ export interface DualSolver {
   basis: Space & { rows?: SparseRows };
   /** The mean of K(x, x). */
   unit: number;
-  /** `start` is a solution of the same problem at a lower cost. */
+  /** `start` is a solution of the same variables, within these bounds. */
   solve(problem: DualProblem, cost: number, effort: Effort, start?: DualSolution): DualSolution;
+  /** Each solution's function at some training rows. */
+  predict(
+    problems: readonly DualProblem[],
+    solutions: readonly DualSolution[],
+    rows: Int32Array,
+  ): Float64Array[];
+  /** Says that the problems so far will not be solved again. */
+  release?(): void;
   toFunction(problem: DualProblem, solution: DualSolution): KernelFunction;
 }
 
@@ -48,7 +52,7 @@ export type SolverLoan = <Result>(job: (solver: DualSolver) => Result) => Result
 
 /** Whether a higher cost would change nothing, since no variable has reached its bound. */
 export function isUnbounded({ bounds }: DualProblem, { values }: DualSolution, cost: number): boolean {
-  return values.every((value, k) => value !== cost * bounds[k]);
+  return values.every((value, k) => value === 0 || value !== cost * bounds[k]);
 }
 
 /** The mean size of the diagonal's values, or 1 if they are all 0. */

@@ -49,13 +49,25 @@ const PLAIN_SLOPE = 2;
 export function calibrate(scores: Float64Array[], codes: Int32Array, classWeights: Float64Array) {
   if (codes.length === 0) return { slope: PLAIN_SLOPE, loss: 0 };
   const doubt = 2 / (codes.length + 4) / scores.length;
+  const count = scores.length;
+  // Half of each score's gap to its row's highest, row by row, and the summed gap of the softened labels.
+  const gaps = new Float64Array(codes.length * count);
+  let labelGap = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const top = scores[leaderAt(scores, row)][row];
+    for (let k = 0; k < count; k++) {
+      gaps[row * count + k] = (top - scores[k][row]) / 2;
+      const label = k === codes[row] ? 1 - doubt * (count - 1) : doubt;
+      labelGap += classWeights[codes[row]] * label * gaps[row * count + k];
+    }
+  }
   const lossAt = (logSlope: number) => {
-    const shares = toProbabilities(scores, Math.exp(logSlope));
-    let loss = 0;
+    const slope = Math.exp(logSlope);
+    let loss = slope * labelGap;
     for (let row = 0; row < codes.length; row++) {
-      let own = -(1 - doubt * scores.length) * Math.log(shares[codes[row]][row] + 1e-300);
-      for (const column of shares) own -= doubt * Math.log(column[row] + 1e-300);
-      loss += classWeights[codes[row]] * own;
+      let total = 0;
+      for (let k = row * count; k < (row + 1) * count; k++) total += Math.exp(-slope * gaps[k]);
+      loss += classWeights[codes[row]] * Math.log(total);
     }
     return loss;
   };

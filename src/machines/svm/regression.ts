@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { requireRows } from '../../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
-import type { Fold } from '../../core/folds.ts';
 import { toTable } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { nonNegative, parseOptions } from '../../core/options.ts';
@@ -86,12 +85,11 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
   const { cost = deviation, epsilon = deviation / 10 } = settings;
   const choosing = cost === 'auto' || settings.kernel.power === 'auto';
   const folds = choosing ? heldOutFolds(table.rowCount, settings) : [];
-  const problemOf = (fold: Fold) => tubeProblem(fold, target, epsilon / deviation);
   const course = {
-    problems: [problemOf({ train: sequence(table.rowCount), test: sequence(0) })],
-    trials: folds.map(problemOf),
-    score: (predictions: Float64Array[]) => ({
-      loss: folds.reduce((sum, { test }, f) => sum + squaredError(predictions[f], target, test), 0),
+    problems: [tubeProblem(target, epsilon / deviation)],
+    folds,
+    score: (predictions: Float64Array[][]) => ({
+      loss: folds.reduce((sum, { test }, f) => sum + squaredError(predictions[f][0], target, test), 0),
     }),
     rescale,
   };
@@ -103,8 +101,8 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
 }
 
 /** Each row has two variables: one pulls the function up to the tube around it, the other down. */
-function tubeProblem({ train, test }: Fold, target: Float64Array, epsilon: number): DualProblem {
-  const rows = sequence(2 * train.length).map((k) => train[k >> 1]);
+function tubeProblem(target: Float64Array, epsilon: number): DualProblem {
+  const rows = sequence(2 * target.length).map((k) => k >> 1);
   const bounds = new Float64Array(rows.length).map((_, k) => (k % 2 ? -1 : 1));
-  return { rows, bounds, targets: bounds.map((side, k) => target[rows[k]] - side * epsilon), watched: test };
+  return { rows, bounds, targets: bounds.map((side, k) => target[rows[k]] - side * epsilon) };
 }

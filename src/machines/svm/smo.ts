@@ -1,20 +1,20 @@
 // Sequential minimal optimisation, with the pair selection of Fan, Chen and Lin.
 import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
-import { gather } from '../../core/table.ts';
+import type { Table } from '../../core/table.ts';
 import { addGathered, choosePartner, takeStep } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
-import type { KernelFunction } from '../gram/expansion.ts';
-import type { Sample } from '../gram/matrix.ts';
-import { takeRows } from '../gram/panels.ts';
-import { type KernelCache, planCache } from './cache.ts';
+import { intoColumns, type KernelFunction, toExpansion, visitPanels } from '../gram/expansion.ts';
+import { toSample } from '../gram/matrix.ts';
+import type { Space } from '../gram/space.ts';
+import { type KernelCache, type KernelRows, planCache } from './cache.ts';
 import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
 
 /** Steps between looks for variables to set aside. */
 const SHRINK_EVERY = 64;
 const LEAST_STEPS_ALLOWED = 2e6;
 
-/** A problem has at most two variables, or one watched value, for each row. */
+/** A problem has at most two variables for each row. */
 function slotsFor(rowCount: number) {
   const stride = 2 * rowCount + 2;
   return { state: f64s(5 * stride + 1), activeRows: i32s(stride), allRows: i32s(stride), sums: f64s(stride) };
@@ -22,33 +22,65 @@ function slotsFor(rowCount: number) {
 
 type Arrays = Workspace<ReturnType<typeof slotsFor>>;
 
-/** The cache keeps the rows in `order`, so that a problem on a few classes reads a few runs of each. */
-export function* planSmo(sample: Sample, cacheBytes: number, order?: Int32Array): Plan<SolverLoan> {
-  const places = sequence(sample.size);
-  if (sample.rows) for (const [place, row] of order?.entries() ?? []) places[row] = place;
-  const ordered = order && sample.rows ? { ...sample, rows: takeRows(sample.rows, order) } : sample;
-  const withCache = yield* planCache(ordered, cacheBytes, slotsFor(sample.size));
+/** The exact solver, for `problems` and for any that differ from them only in their bounds. */
+export function* planSmo(
+  table: Table,
+  space: Space,
+  problems: readonly DualProblem[],
+  cacheBytes: number,
+): Plan<SolverLoan> {
+  const sample = toSample(table, space);
+  const withCache = yield* planCache(sample, problems, cacheBytes, slotsFor(sample.size));
   return (job) =>
     withCache((cache, arrays) => {
-      const unit = unitOf(gather(cache.diagonal, places));
-      function solve(problem: DualProblem, cost: number, effort: Effort, start?: DualSolution) {
-        const [rows, watched] = [problem.rows, problem.watched].map((some) => some.map((row) => places[row]));
-        return new Ascent(cache, arrays, { ...problem, rows, watched }, cost, 1e-12 * unit).solve(
-          effort,
-          start,
-        );
-      }
-      return job({ basis: sample, unit, solve, toFunction });
+      const unit = unitOf(cache.diagonal);
+      return job({
+        basis: sample,
+        unit,
+        solve: (problem, cost, effort, start) =>
+          new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(effort, start),
+        predict(some, solutions, rows) {
+          const functions = some.map((problem, k) => toFunction(problem, solutions[k]));
+          if (cache.whole) return predictFromMatrix(cache, arrays, functions, rows);
+          const expansion = toExpansion(table, sample, functions);
+          const columns = functions.map(() => new Float64Array(rows.length));
+          visitPanels(table.take(rows), expansion, intoColumns(columns, expansion.offsets));
+          return columns;
+        },
+        release: cache.release,
+        toFunction,
+      });
     });
 }
 
-function toFunction({ rows }: DualProblem, { values, offset }: DualSolution): KernelFunction {
-  return { indices: rows.filter((_, k) => values[k] !== 0), values: values.filter(Boolean), offset };
+function toFunction({ rows }: DualProblem, { values, offset }: DualSolution) {
+  const support: number[] = [];
+  for (let k = 0; k < values.length; k++) if (values[k] !== 0) support.push(k);
+  return { indices: support.map((k) => rows[k]), values: support.map((k) => values[k]), offset };
+}
+
+/** Adds the terms in the order that a model does, so that the result does not depend on the cache. */
+function predictFromMatrix(
+  cache: KernelCache,
+  { sums, allRows }: Arrays,
+  functions: Required<KernelFunction>[],
+  rows: Int32Array,
+): Float64Array[] {
+  const { columns, find } = cache.among(sequence(cache.diagonal.length));
+  allRows.set(rows.map((row) => columns[row]));
+  return functions.map(({ indices, values, offset }) => {
+    sums.fill(0, 0, rows.length + 1);
+    for (let k = 0; k < values.length; k++) {
+      addGathered(sums, allRows, rows.length, cache.values, find(indices[k]), values[k]);
+    }
+    return sums.slice(0, rows.length).map((sum) => sum + offset);
+  });
 }
 
 /** One solve. The active variables are kept packed at the front of the arrays that the routines read. */
 class Ascent {
   readonly #cache: KernelCache;
+  readonly #kernel: KernelRows;
   readonly #arrays: Arrays;
   readonly #problem: DualProblem;
   readonly #leastCurvature: number;
@@ -70,23 +102,27 @@ class Ascent {
   ) {
     const size = problem.rows.length;
     this.#cache = cache;
+    this.#kernel = cache.among(problem.rows);
     this.#arrays = arrays;
     this.#problem = problem;
     this.#leastCurvature = leastCurvature;
     this.#stride = size + (size % 2);
     this.#values = new Float64Array(size);
-    this.#lower = problem.bounds.map((bound) => Math.min(0, cost * bound));
-    this.#upper = problem.bounds.map((bound) => Math.max(0, cost * bound));
+    this.#lower = new Float64Array(size);
+    this.#upper = new Float64Array(size);
+    for (let k = 0; k < size; k++) {
+      this.#lower[k] = Math.min(0, cost * problem.bounds[k]);
+      this.#upper[k] = Math.max(0, cost * problem.bounds[k]);
+    }
     this.#active = new Int32Array(size);
   }
 
   solve({ tolerance, patience }: Effort, start?: DualSolution): DualSolution {
-    const { rows, watched } = this.#problem;
+    const { columns, find } = this.#kernel;
     const { allRows, sums } = this.#arrays;
-    const length = rows.length + watched.length;
-    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, 500 * rows.length));
-    allRows.set(rows);
-    allRows.set(watched, rows.length);
+    const { length } = columns;
+    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, 500 * length));
+    allRows.set(columns);
     sums.fill(0, 0, length + 1);
     if (start) this.#values.set(start.values);
     if (start) sums.set(start.memory);
@@ -94,21 +130,20 @@ class Ascent {
     for (let settled = false; !settled && this.#stepsLeft > 0; ) {
       const before = this.#values.slice();
       settled = !this.#climb(tolerance);
-      for (let k = 0; k < rows.length; k++) {
+      for (let k = 0; k < length; k++) {
         const change = this.#values[k] - before[k];
-        if (change) addGathered(sums, allRows, length, this.#cache.values, this.#cache.find(rows[k]), change);
+        if (change) addGathered(sums, allRows, length, this.#cache.values, find(k), change);
       }
     }
-    const offset = this.#offset();
-    const predictions = sums.slice(rows.length, length).map((sum) => sum + offset);
     const converged = this.#stepsLeft > 0;
-    return { values: this.#values, offset, predictions, converged, memory: sums.slice(0, length) };
+    return { values: this.#values, offset: this.#offset(), converged, memory: sums.slice(0, length) };
   }
 
   /** Steps until the active variables are optimal. Tells whether any step was needed. */
   #climb(tolerance: number): boolean {
     const { state, activeRows } = this.#arrays;
-    const cache = this.#cache;
+    const { values } = this.#cache;
+    const { find } = this.#kernel;
     const stride = this.#stride;
     let rising = this.#activateAll();
     let steps = 0;
@@ -116,19 +151,11 @@ class Ascent {
       if (rising < 0 || !(state[rising] - state[5 * stride] > tolerance)) break;
       if (steps++ % SHRINK_EVERY === 0) rising = this.#shrink(rising);
       const count = this.#count;
-      const first = cache.find(activeRows[rising]);
+      const first = find(this.#active[rising]);
       const least = this.#leastCurvature;
-      const falling = choosePartner(state, stride, activeRows, count, cache.values, first, rising, least);
+      const falling = choosePartner(state, stride, activeRows, count, values, first, rising, least);
       const step = this.#move(rising, falling);
-      rising = takeStep(
-        state,
-        stride,
-        activeRows,
-        count,
-        cache.values,
-        cache.find(activeRows[falling]),
-        step,
-      );
+      rising = takeStep(state, stride, activeRows, count, values, find(this.#active[falling]), step);
     }
     return steps > 0;
   }
@@ -137,18 +164,20 @@ class Ascent {
   #activateAll(): number {
     const { state, activeRows, sums } = this.#arrays;
     const { rows, targets } = this.#problem;
-    let [rising, bottom] = [-1, Infinity];
+    let [rising, bottom, count] = [-1, Infinity, 0];
     for (let k = 0; k < rows.length; k++) {
-      this.#active[k] = k;
-      activeRows[k] = rows[k];
-      state[k] = targets[k] - sums[k];
-      state[3 * this.#stride + k] = this.#cache.diagonal[rows[k]];
-      this.#setBarriers(k);
-      if (this.#values[k] < this.#upper[k] && (rising < 0 || state[k] > state[rising])) rising = k;
-      if (this.#values[k] > this.#lower[k]) bottom = Math.min(bottom, state[k]);
+      if (this.#lower[k] === this.#upper[k]) continue;
+      const place = count++;
+      this.#active[place] = k;
+      activeRows[place] = this.#kernel.columns[k];
+      state[place] = targets[k] - sums[k];
+      state[3 * this.#stride + place] = this.#cache.diagonal[rows[k]];
+      this.#setBarriers(place);
+      if (this.#values[k] < this.#upper[k] && (rising < 0 || state[place] > state[rising])) rising = place;
+      if (this.#values[k] > this.#lower[k]) bottom = Math.min(bottom, state[place]);
     }
     state[5 * this.#stride] = bottom;
-    this.#setCount(rows.length);
+    this.#setCount(count);
     return rising;
   }
 
@@ -206,6 +235,7 @@ class Ascent {
   #offset(): number {
     let [sum, free, top, bottom] = [0, 0, -Infinity, Infinity];
     for (let k = 0; k < this.#values.length; k++) {
+      if (this.#lower[k] === this.#upper[k]) continue;
       const gradient = this.#problem.targets[k] - this.#arrays.sums[k];
       if (this.#values[k] === this.#lower[k]) top = Math.max(top, gradient);
       else if (this.#values[k] === this.#upper[k]) bottom = Math.min(bottom, gradient);

@@ -50,6 +50,13 @@ describe('fitSvm', () => {
     expect(fitSvm(matrix, labels, { kernel: precomputed() }).predictProba(matrix)).toEqual(expected);
   });
 
+  it('gives the same bits from rows kept by pair of classes, through every cost', () => {
+    const { rows, labels } = blobs(1300, 4);
+    const fit = (data, options) => fitSvm(data, labels, { cost: 'auto', ...options }).predictProba(data);
+    const expected = fit(gram(rows), { kernel: precomputed() });
+    expect([fit(rows), fit(rows, { cacheSize: 1 })]).toEqual([expected, expected]);
+  });
+
   it('predicts the most probable class, with two rows as with many classes', () => {
     const pair = fitSvm(
       [

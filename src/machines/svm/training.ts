@@ -1,17 +1,18 @@
 // What the support vector classifier and regression share: their options, the solver, and the choice of cost.
 import * as v from 'valibot';
 import { KernelkitError } from '../../core/errors.ts';
+import type { Fold } from '../../core/folds.ts';
 import { described, positive, proportion, type Settings } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
 import { type Expansion, type KernelFunction, toExpansion } from '../gram/expansion.ts';
-import { toSample } from '../gram/matrix.ts';
 import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
 import { fitSpace } from '../gram/space.ts';
 import { type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
 import { bestAlong, bestPower, type Scored, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { coordinateSolver, requireFeaturesFit } from './coordinates.ts';
-import { type DualProblem, type DualSolution, type DualSolver, type Effort, isUnbounded } from './dual.ts';
+import { type DualProblem, type DualSolution, type DualSolver, isUnbounded } from './dual.ts';
 import { planSmo } from './smo.ts';
 
 export interface SolverOptions extends KernelOptions, RankOptions, SelectionOptions {
@@ -44,12 +45,10 @@ const TRIAL_PATIENCE = 1 / 25;
 export interface Course<Score extends Scored> {
   /** The problem of each function of the finished model. */
   problems: DualProblem[];
-  /** Problems on folds, whose watched rows are held out. */
-  trials: DualProblem[];
-  /** The rows in an order that keeps those of each problem together. */
-  order?: Int32Array;
-  /** Judges the trials' predictions. */
-  score(predictions: Float64Array[]): Score;
+  /** Each problem is also solved on the training rows of each fold, as a trial. */
+  folds: Fold[];
+  /** Judges the trials' predictions, which are by fold and then by problem. */
+  score(predictions: Float64Array[][]): Score;
   /** What the functions are multiplied by, and then shifted by. */
   rescale?(fitted: KernelFunction): KernelFunction;
 }
@@ -77,32 +76,57 @@ export function* planTraining<Score extends Scored>(
     const space = fitSpace(table, kernel);
     const withSolver = rank
       ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
-      : yield* planSmo(toSample(table, space), cacheSize * 1e6, course.order);
+      : yield* planSmo(table, space, course.problems, cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const best = chooseCost(solver, course, costs, {
-        tolerance: Math.min(0.2, TRIAL_SLACK * tolerance),
-        patience: TRIAL_PATIENCE,
-      });
-      return { ...best, ...finish(table, solver, course, best.value, tolerance) };
+      const { scored, solutions, cost: chosen } = solveCourse(solver, course, costs, tolerance);
+      return { ...scored, cost: chosen, ...finish(table, solver, course, solutions) };
     });
   });
 }
 
-/** Each cost starts from the solutions at the one before. Past one that is too hard, all are harder. */
-function chooseCost<Score extends Scored>(
+/**
+ * Tries each cost from the solutions at the one before, and solves the problems from their trials at the best.
+ * Past a cost that is too hard, all are harder.
+ */
+function solveCourse<Score extends Scored>(
   solver: DualSolver,
-  { trials, score }: Course<Score>,
+  { problems, folds, score }: Course<Score>,
   costs: number[],
-  effort: Effort,
+  tolerance: number,
 ) {
+  const rough = { tolerance: Math.min(0.2, TRIAL_SLACK * tolerance), patience: TRIAL_PATIENCE };
+  const trials = folds.map((fold) => withinFold(problems, fold));
+  const latest = folds.map((): DualSolution[] => []);
   const solutions: DualSolution[] = [];
-  return bestAlong(costs, (cost) => {
-    for (const [k, trial] of trials.entries()) solutions[k] = solver.solve(trial, cost, effort, solutions[k]);
+  function complete(p: number, cost: number, start?: DualSolution): void {
+    solutions[p] = solver.solve(problems[p], cost, { tolerance, patience: 1 }, start);
+    if (costs.length === 1) solver.release?.();
+  }
+  const best = bestAlong(costs, (cost) => {
+    for (let p = 0; p < problems.length; p++) {
+      for (const [f, own] of latest.entries()) own[p] = solver.solve(trials[f][p], cost, rough, own[p]);
+      // With no choice to wait for, a problem is finished while its kernel values are at hand.
+      if (costs.length === 1) complete(p, cost, latest[0]?.[p]);
+    }
     const final =
-      solutions.some(({ converged }) => !converged) ||
-      solutions.every((solution, k) => isUnbounded(trials[k], solution, cost));
-    return { ...score(solutions.map(({ predictions }) => predictions)), final };
+      latest.flat().some(({ converged }) => !converged) ||
+      latest.every((own, f) => own.every((solution, p) => isUnbounded(trials[f][p], solution, cost)));
+    const scored = score(folds.map(({ test }, f) => solver.predict(problems, latest[f], test)));
+    return { scored, loss: scored.loss, final, starts: latest[0]?.slice() };
+  });
+  for (let p = solutions.length; p < problems.length; p++) complete(p, best.value, best.starts?.[p]);
+  return { scored: best.scored, cost: best.value, solutions };
+}
+
+/** The problems, with every variable held at 0 but those of a fold's training rows. */
+function withinFold(problems: DualProblem[], { train }: Fold): DualProblem[] {
+  const isTraining = new Uint8Array((train.at(-1) ?? 0) + 1);
+  for (const row of train) isTraining[row] = 1;
+  return problems.map(({ rows, targets, bounds }) => {
+    const kept = bounds.slice();
+    for (let k = 0; k < rows.length; k++) if (!isTraining[rows[k]]) kept[k] = 0;
+    return { rows, targets, bounds: kept };
   });
 }
 
@@ -110,20 +134,19 @@ function finish(
   table: Table,
   solver: DualSolver,
   { problems, rescale }: Course<Scored>,
-  cost: number,
-  tolerance: number,
-): Trained {
-  const support = new Set<number>();
-  let converged = true;
-  const functions = problems.map((problem) => {
-    const solution = solver.solve(problem, cost, { tolerance, patience: 1 });
-    converged &&= solution.converged;
-    for (let k = 0; k < problem.rows.length; k++) if (solution.values[k]) support.add(problem.rows[k]);
-    const fitted = solver.toFunction(problem, solution);
+  solutions: DualSolution[],
+) {
+  const isSupport = new Uint8Array(table.rowCount);
+  const functions = problems.map((problem, p) => {
+    for (let k = 0; k < problem.rows.length; k++) if (solutions[p].values[k]) isSupport[problem.rows[k]] = 1;
+    const fitted = solver.toFunction(problem, solutions[p]);
     return rescale?.(fitted) ?? fitted;
   });
-  const expansion = toExpansion(table, solver.basis, functions);
-  return { expansion, cost, support: Int32Array.from(support).sort(), converged };
+  return {
+    expansion: toExpansion(table, solver.basis, functions),
+    support: sequence(table.rowCount).filter((row) => isSupport[row]),
+    converged: solutions.every(({ converged }) => converged),
+  };
 }
 
 export function convergenceWarnings(converged: boolean): string[] {
