@@ -15,10 +15,14 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 const program = new Parser('kernelkit')
   .description(description)
   .version(version)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .configureOutput({
     outputError: (text, write) => write(`kernelkit: ${oneLine(text.trim().replace(/^error: /, ''))}\n`),
   })
-  .addHelpText('after', '\nExample:\n  kernelkit scale houses.csv --target price --output scaled.csv');
+  .addHelpText(
+    'after',
+    '\nEach reads tables: CSV, TSV, JSON, Arrow, Parquet or xlsx, or - for standard input.\n\nExamples:\n  kernelkit scale --help\n  kernelkit scale houses.csv --target price --output scaled.csv',
+  );
 
 // Only the command that was asked for is loaded, which keeps start-up short.
 const asked = commands.filter(({ name }) => name === process.argv[2]);

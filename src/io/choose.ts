@@ -48,15 +48,40 @@ export function chooseFields(sheet: Sheet, options: SelectOptions): Field[] {
   );
 }
 
-/** Tells of the columns that hold numbers but were not taken as numeric. */
+/** Tells of the numbers that may not be measurements, and of the columns that hold numbers but were passed over. */
 export function doubtsAbout(sheet: Sheet, options: SelectOptions): string[] {
-  if (options.columns) return [];
+  const used = [...chooseFields(sheet, options), ...roleFields(sheet, options)];
+  return [...oddNumbers(used), ...(options.columns ? [] : passedOver(sheet, options))];
+}
+
+function oddNumbers(fields: readonly Field[]): string[] {
+  const numeric = fields.filter(({ type }) => type === 'number');
+  const marked = numeric.filter(
+    ({ tally, cells }) => tally.low && !cells.spelling.missing && /^-9+(?:\.9+)?$/.test(`${tally.low}`),
+  );
+  const marks = [...new Set(marked.map(({ tally }) => tally.low))].join();
+  const dated = numeric.filter(
+    (field) => /(?:\b|_)dat(?:e|um)$/i.test(field.heading) && field.cells.survey().numbers[0] > 20_000,
+  );
+  const named = (some: Field[]) => showAll(some.map(({ name }) => name));
+  return [
+    marked.length > 0 &&
+      `Took ${marks} as a value in ${named(marked)}. If it marks a gap, name it in option missing.`,
+    dated.length > 0 &&
+      `Took ${named(dated)} as plain numbers. To be dates, they must be written as in 2024-01-31.`,
+  ].filter((note) => note !== false);
+}
+
+function passedOver(sheet: Sheet, options: SelectOptions): string[] {
   const aside = new Set(asideFields(sheet, options));
   const causes = {
     'as text, since most of their cells are not numbers': ({ type, tally }: Field) =>
       type === 'text' && 10 * tally.numbers > tally.texts,
-    'as identifiers, since they hold codes such as 007 or very long numbers': ({ type, tally }: Field) =>
-      type === 'identifier' && tally.codes > 0,
+    'as identifiers, since they are named as codes, or hold such as 007 or very long numbers': ({
+      type,
+      tally,
+      storage,
+    }: Field) => type === 'identifier' && (tally.codes > 0 || storage !== 'string'),
     'as text, since the file stores them as text': ({ storage, tally }: Field) =>
       storage === 'string' && tally.numbers > tally.texts && tally.codes === 0,
   };

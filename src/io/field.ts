@@ -31,6 +31,8 @@ export interface FieldParts {
 
 const IDENTIFIER_NAME =
   /^(?:#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|index|row[ ._]?names?|unnamed: 0|__index_level_\d+__|id[ ._-].*|.*[ ._-]id)$/i;
+/** Row numbers and codes. `lines of code` is neither. */
+const CODE_NAME = /^(?:#|(?:no|nr)\.|s\.?no\.?|zip|fips|(?:zip|post|bar|.*(?<![ ._-]of)[ ._-])?code)$/i;
 const CAMEL_IDENTIFIER = /[a-z]I[Dd]$/;
 
 /** Whether a heading says that its column identifies rows. Row names have an empty one. */
@@ -44,7 +46,8 @@ function typeOf({ heading, storage, tally }: Field): FieldType {
   if (namesIdentifier(heading) && !tally.fractional) return 'identifier';
   if (numbers + tally.dates + tally.texts === 0) return 'empty';
   if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
-  return (tally.codes > 0 && !tally.fractional) || storage === 'string' ? 'identifier' : 'number';
+  const coded = tally.codes > 0 || CODE_NAME.test(heading);
+  return (coded && !tally.fractional) || storage === 'string' ? 'identifier' : 'number';
 }
 
 /** One column of a {@link Sheet}: its cells as typed, and what they mean. */
@@ -132,6 +135,8 @@ export class Field {
     // A cell that does parse is one of the numbers that were given as meaning "missing".
     if (sort === 'missing' || !Number.isNaN(parseNumber(text, spelling))) return Number.NaN;
     if (/^(?:true|false)$/i.test(text) && this.type === 'text') return Number(/^t/i.test(text));
+    if (text === this.heading)
+      throw this.refusal(row, 'as in the header. Remove the line, or give the files apart.');
     if (sort !== 'unclear') {
       const remedy = `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
       throw this.refusal(row, `not a number. ${remedy}`);

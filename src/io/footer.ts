@@ -5,12 +5,13 @@ import { looksNumeric } from './spelling.ts';
 /** The footer is looked for in this many rows. */
 export const FOOTER_ROWS = 20;
 
-const TOTAL = /^(?:(?:grand )?totals?|sum|summe|gesamt|totaal|totale):?$/i;
+const TOTAL =
+  /^(?:(?:grand )?totals?|sum|summe|gesamt|totaal|totale|mean|average|median|mittelwert|sd|std?\.? ?dev)(?: \(.*\))?:?$/i;
 
 const filledOf = ({ cells }: Row) => cells.map((cell) => cell.trim()).filter((cell) => cell !== '');
 
 /**
- * Finds what stands below a table, among its last rows: a row of totals, and remarks after a blank row.
+ * Finds what stands below a table, among its last rows: rows of totals or averages, and remarks after a blank row.
  * A short row with no blank one above it is never a remark, since the file may have been cut there.
  */
 export function findFooter(
@@ -25,8 +26,11 @@ export function findFooter(
     if (isBlank(rows[i].cells) || rows[i].cells[0] === '```') end = i;
   }
   const labels = rows.slice(0, end).map((row) => filledOf(row)[0] ?? '');
-  const totalled = end > 2 && labels.findIndex((label) => TOTAL.test(label)) === end - 1;
-  const first = rows.slice(end - Number(totalled)).find((row) => !isBlank(row.cells));
-  const note = `Skipped the end of ${source}, from ${show(first && filledOf(first)[0])} on, as ${totalled ? 'totals' : 'remarks'}.`;
+  const from = labels.findIndex((label) => TOTAL.test(label));
+  const above = labels.slice(0, from).filter((label) => label !== '');
+  const totalled =
+    from > 0 && above.length > 1 && labels.slice(from).every((label) => label === '' || TOTAL.test(label));
+  const first = rows.slice(totalled ? from : end).find((row) => !isBlank(row.cells));
+  const note = `Skipped the end of ${source}, from ${show(first && filledOf(first)[0])} on, as ${totalled ? 'totals or averages' : 'remarks'}.`;
   return first && { line: first.line, note };
 }

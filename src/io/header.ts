@@ -43,7 +43,9 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
   if (start > 0)
     notes.push(`Skipped what stands above line ${rows[start].line} of ${settings.name}, as a title.`);
   if (units)
-    notes.push(`Skipped line ${rows[start + 1].line} of ${settings.name}, as units under the header.`);
+    notes.push(
+      `Skipped line ${rows[start + 1].line} of ${settings.name}, as units or a rule under the header.`,
+    );
   if (typed && typed.length > rows[start].cells.length) {
     notes.push(
       `The header of ${settings.name} is one cell short, so the first column is taken as row names.`,

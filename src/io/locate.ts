@@ -8,6 +8,9 @@ import { isMissingNumber, isMissingText, looksNumeric } from './spelling.ts';
 const UNIT =
   /[%/()[\]°µμ²³^\p{Sc}]|^(?:[kMGcmnu]?(?:[mgslLVAWJNK]|Hz|Pa|mol)|ppm|ha|min|h|days?|years?|deg\w*|USD|EUR)$/u;
 
+/** A cell of a line that is ruled under the header, or the dash of a column without a unit. */
+const RULE = /^(?::?[-=–][-=+:]*)?$/;
+
 const isValue = (cell: string) => looksNumeric(cell) || looksLikeDate(cell);
 
 /**
@@ -46,7 +49,11 @@ export function locateTable(
     const below = rows[start + 1]?.cells ?? [];
     const marks = measured.map((j) => below[j] ?? '').filter((cell) => !isMissingText(cell, settings));
     const units =
-      marks.length >= 2 && marks.some((cell) => UNIT.test(cell)) && !below.some(isValue) && !isComment(below);
+      (below.length > 0 && below.every((cell) => RULE.test(cell))) ||
+      (marks.length >= 2 &&
+        marks.some((cell) => UNIT.test(cell)) &&
+        !below.some(isValue) &&
+        !isComment(below));
     return { start, headed: settings.header ?? true, units: units && settings.header !== false };
   }
   if (settings.skip !== undefined) return { start: 0, headed: settings.header ?? firstData !== 0 };
@@ -65,7 +72,7 @@ export function locateTable(
 function bestHeader(above: Row[], width: number): number {
   let [best, most] = [-1, 0];
   for (const [i, { cells, line }] of above.entries()) {
-    const words = cells.filter((cell) => cell !== '' && cell !== '#').length;
+    const words = cells.filter((cell) => cell !== '' && (cell !== '#' || cells.length === width)).length;
     const title = width > 1 && words === 1 && cells[0] !== '';
     if (title || (isComment(cells) && words !== width)) continue;
     // Row names have no heading, and a row with values is more likely to be data with a fault in it.

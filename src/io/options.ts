@@ -19,7 +19,7 @@ export interface ReadOptions {
   dateOrder?: 'dmy' | 'mdy';
   /** The encoding of a text file, as `TextDecoder` names it. Default `'utf-8'`. */
   encoding?: string;
-  /** The name of a workbook's sheet. Default: the only one that has cells. */
+  /** The name of a workbook's sheet. Default: the only one that has cells, or else numbers. */
   sheet?: string;
 }
 

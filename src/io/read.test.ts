@@ -26,6 +26,8 @@ describe('a file as people save it reads as the clean one', () => {
       'blank rows': CLEAN.replaceAll('\n', '\n\n,,\n'),
       'empty margins': CLEAN.replace(/.+/g, ',$&,'),
       'a row of units': CLEAN.replace('pH\n', 'pH\n,cm,-\n'),
+      'a rule under the header': CLEAN.replace('pH\n', 'pH\n---,---,---:\n'),
+      averages: `${CLEAN}\nMean,20,6.25\nSD (all),10,1.1\n`,
       'totals and remarks': `${CLEAN}Total,60,18.75\n,,\nSource: the survey,,\n`,
       'all that a spreadsheet does':
         '\ufeffSoil survey;;\r\n;;\r\nsite;depth;pH\r\nÅs;10;6,5\r\n;;\r\n東京;20;7,25\r\nLyon;30;5\r\n;;\r\n',
@@ -128,6 +130,30 @@ describe('cells', () => {
     expect(await typesOf(text)).toEqual(['identifier', 'identifier', 'identifier', 'number', 'number']);
   });
 
+  it('make identifiers of row numbers and of columns named as codes', async () => {
+    expect(await typesOf('#,Party_Code,lines of code\n1,4,70\n2,5,9\n')).toEqual([
+      'identifier',
+      'identifier',
+      'number',
+    ]);
+  });
+
+  it('take None as a category among text, and as missing among numbers', async () => {
+    const sheet = await readSheet('damage,x\nNone,1\nMinor,None\n');
+    expect(sheet.fields.map((field) => field.labels())).toEqual([
+      ['None', 'Minor'],
+      [1, null],
+    ]);
+  });
+
+  it('tell of numbers that look like marks for a gap, or like dates', async () => {
+    const { notes } = select(await readSheet('a,b,date\n1,-9999,20240131\n-9999,-5000,20240201\n'));
+    expect(notes).toEqual([
+      expect.stringMatching(/-9999 .* in "a"\./),
+      expect.stringMatching(/"date" as plain/),
+    ]);
+  });
+
   it('never change type unsaid', async () => {
     await expectRejection(numbersOf('k,x\na,1\nb,oops\nc,3\n'), /"x" on line 3 .* "oops"/);
     const { notes } = select(await readSheet('x,lead\n1,<0.5\n2,<0.5\n3,0.7\n'));
@@ -165,6 +191,7 @@ describe('a long file', () => {
 describe('a bad file is refused by its cause', () => {
   it.each([
     ['', /empty/],
+    ['"a,b"\n"1,2"\n"3,4"\n', /one quoted cell/],
     ['a,b\n1,2\n3\n4,5\n', /Line 3 .* 1 cell/],
     ['a,b\n1,2\n3,4\nS5', /Line 4 .* 1 cell/],
     ['a,b\n1,2\n3,4,5\n6,7\n', /Line 3 .* 3 cells/],

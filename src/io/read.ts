@@ -3,7 +3,7 @@ import { type ReadOptions, type ReadSettings, toReadSettings } from './options.t
 import { type Sheet, stackSheets } from './sheet.ts';
 import { fullChunks, type Source, sourceOfBytes } from './source.ts';
 import { readDelimited } from './text/delimited.ts';
-import { notUtf8, transcode } from './text/lines.ts';
+import { transcode } from './text/lines.ts';
 
 type Reader = (source: Source, settings: ReadSettings) => AsyncGenerator<Sheet>;
 
@@ -43,7 +43,6 @@ export async function* readBatches(given: Source, options: ReadOptions = {}): As
     const encoded = source;
     ({ source, head } = await peek({ chunks: () => transcode(encoded.chunks(), encoding) }));
   }
-  if (head.includes('\0')) throw notUtf8(name);
   yield* (JSON_START.test(head) ? (await import('./formats/read-json.ts')).readJson : readDelimited)(
     source,
     settings,

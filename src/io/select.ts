@@ -31,8 +31,7 @@ export class Selection {
   readonly rows: Int32Array;
   /** The number of rows that were left out for a missing value. */
   readonly leftOut: number;
-  /** Sentences about the rows that were left out, and about columns whose type is in doubt. */
-  readonly notes: readonly string[];
+  readonly #notes: () => string[];
   readonly #textual: Set<Field>;
 
   /** @internal */
@@ -52,12 +51,17 @@ export class Selection {
     this.rows = rows;
     this.leftOut = sheet.rowCount - rows.length;
     const leftOut = `Left out ${this.leftOut} of ${sheet.rowCount} rows, for missing values in ${showAll(gappy)}.`;
-    this.notes = [...doubtsAbout(sheet, options), ...(this.leftOut ? [leftOut] : [])];
+    this.#notes = () => [...doubtsAbout(sheet, options), ...(this.leftOut ? [leftOut] : [])];
     const data = new Table(
       [...values.values()],
       numeric.map((field) => field.name),
     );
     this.data = this.leftOut ? data.take(rows) : data;
+  }
+
+  /** Sentences about the rows that were left out, and about columns whose type is in doubt. */
+  get notes(): readonly string[] {
+    return this.#notes();
   }
 
   /** The chosen columns by name, text ones included, as a pipeline takes them. */

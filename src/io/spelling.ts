@@ -4,7 +4,7 @@ import type { ReadSettings } from './options.ts';
 export type Spelling = Pick<ReadSettings, 'decimal' | 'missing' | 'dateOrder'>;
 
 /** Missing in any column. */
-const NO_VALUE = /^(?:NA|[Nn]\/[Aa]|#N\/A|<NA>|NaN|nan|NaT|NULL|null|None|\\N)$/;
+const NO_VALUE = /^(?:NA|[Nn]\/[Aa]|#N\/A|<NA>|NaN|nan|NaT|NULL|null|\\N)$/;
 /** Missing among numbers, but a fair name for a class. */
 const NO_NUMBER =
   /^(?:[-–—?.]{1,3}|[-+]?nan|#?n\.?\/?[ad]\.?|null|nil|none|missing|unknown|undefined|not (?:applicable|available|collected|provided))$/i;

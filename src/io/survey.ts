@@ -15,6 +15,8 @@ export interface Tally {
   unclear: number;
   dates: number;
   texts: number;
+  /** The one value of −999 or less, which may stand for "missing": 0 if there is none, and −∞ if there are several. */
+  low: number;
 }
 
 export interface Survey {
@@ -30,8 +32,11 @@ export function addTallies(a: Tally, b: Tally): Tally {
     unclear: a.unclear + b.unclear,
     dates: a.dates + b.dates,
     texts: a.texts + b.texts,
+    low: joinLows(a.low, b.low),
   };
 }
+
+const joinLows = (a: number, b: number) => (a && b && a !== b ? -Infinity : a || b);
 
 /** Whether every cell is a number or missing. */
 export const allNumeric = ({ unclear, dates, texts }: Tally) => unclear + dates + texts === 0;
@@ -68,7 +73,7 @@ export function glance(
   }
   if (2 * seen.missing > GLANCED) return undefined;
   const [dates, texts] = [seen.dates, seen.texts].map((count) => Math.round((count * length) / GLANCED));
-  return { numbers: 0, codes: 0, fractional: false, unclear: 0, dates, texts };
+  return { numbers: 0, codes: 0, fractional: false, unclear: 0, dates, texts, low: 0 };
 }
 
 /** A column of text mostly repeats a few words, so this many verdicts are remembered. */
@@ -81,10 +86,12 @@ function hasFraction(numbers: Float64Array): boolean {
   return false;
 }
 
-/** The first row from `start` on that holds `NaN`, or else the length. */
-export function nextGap(numbers: Float64Array, start: number): number {
+const LOW = -999;
+
+/** The first row from `start` on that holds `NaN` or a low value, or else the length. */
+function nextOdd(numbers: Float64Array, start: number): number {
   let row = start;
-  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
+  while (row < numbers.length && numbers[row] > LOW) row++;
   return row;
 }
 
@@ -99,7 +106,12 @@ export function surveyCells(
   let codes = knownCodes;
   let fractional = hasFraction(numbers);
   let sorts: Map<Cell, keyof typeof others> | undefined;
-  for (let row = nextGap(numbers, 0); row < numbers.length; row = nextGap(numbers, row + 1)) {
+  let low = 0;
+  for (let row = nextOdd(numbers, 0); row < numbers.length; row = nextOdd(numbers, row + 1)) {
+    if (numbers[row] <= LOW) {
+      low = joinLows(low, numbers[row]);
+      continue;
+    }
     const cell = at(row);
     const known = sorts?.get(cell);
     const value = known ? Number.NaN : numberIn(cell, spelling);
@@ -111,6 +123,7 @@ export function surveyCells(
       continue;
     }
     numbers[row] = value;
+    if (value <= LOW) low = joinLows(low, value);
     const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
     if (spelt && looksLikeCode(String(cell).trim())) codes++;
     else fractional ||= isFraction(value);
@@ -118,7 +131,7 @@ export function surveyCells(
   for (const mark of spelling.missing ?? []) others.missing += blank(numbers, parseNumber(mark, spelling));
   const { missing, unclear, dates, texts } = others;
   const count = numbers.length - missing - unclear - dates - texts;
-  return { numbers, tally: { numbers: count, codes, fractional, unclear, dates, texts } };
+  return { numbers, tally: { numbers: count, codes, fractional, unclear, dates, texts, low } };
 }
 
 function numberIn(cell: Cell, spelling: Spelling): number {

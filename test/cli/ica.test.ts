@@ -49,7 +49,9 @@ describe('ica on pictures', () => {
 
   it('writes each layer the right way up', () => {
     const dir = scratch({ 'a.png': blend(0.7), 'b.png': blend(0.4) });
-    dir.run('ica a.png b.png --output layer.png');
+    dir.run('ica a.png b.png --output layer.png --model m.json');
+    dir.run('apply m.json a.png b.png --output again.png');
+    expect(readFileSync(dir.path('again-ic2.png'))).toEqual(readFileSync(dir.path('layer-ic2.png')));
     const found = [1, 2].map((k) => decodePng(readFileSync(dir.path(`layer-ic${k}.png`))).pixels.columns[0]);
     for (const layer of layers) {
       expect(Math.max(...found.map((each) => correlation(layer, each)))).toBeGreaterThan(0.99);

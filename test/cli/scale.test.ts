@@ -36,6 +36,13 @@ describe('scale', () => {
     expect(folder.read('a.svg')).toMatch(/^<svg.*a: before/s);
   });
 
+  it('warns of a column that one far value squeezes, unless the spread is robust', () => {
+    const rows = Array.from({ length: 500 }, (_, row) => row);
+    const folder = scratch({ 'a.csv': { even: rows, wild: rows.with(7, 1e9) } });
+    expect(folder.run('scale a.csv').stderr).toMatch(/together in wild\. .*--spread robust/);
+    expect(folder.run('scale a.csv --spread robust').stderr).not.toMatch(/Warning/);
+  });
+
   it('chooses alpha for a target, and still scales the rows that lack one', () => {
     const random = createRandom(1);
     const z = Array.from({ length: 200 }, random.normal);

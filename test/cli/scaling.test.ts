@@ -35,6 +35,17 @@ describe('correlate', () => {
     expect(stderr).toMatch(/no correlations: column/);
     expect(folder.read('p.svg')).toContain('KDI correlations');
   });
+
+  it('names the strongest pair, and one with few rows in common', () => {
+    const rows = Array.from({ length: 40 }, (_, row) => row);
+    const [early, late] = [
+      rows.map((row) => (row < 22 ? row : null)),
+      rows.map((row) => (row > 19 ? -row : null)),
+    ];
+    const { stderr } = scratch({ 'a.csv': { all: rows, early, late } }).run('correlate a.csv');
+    expect(stderr).toMatch(/^Strongest: .*all with early \(1\.00\)/m);
+    expect(stderr).toMatch(/in common: early with late\.$/m);
+  });
 });
 
 describe('sql', () => {
@@ -54,6 +65,7 @@ describe('sql', () => {
   it('says what a step lacks', () => {
     const folder = scratch();
     expect(folder.fail('sql summary --columns x')).toMatch(/needs --table/);
+    expect(folder.fail('sql transform - --table t', '{')).toMatch(/-: .*JSON/);
     expect(folder.fail('sql select')).toMatch(/"summary", "fit" or "transform"/);
   });
 });

@@ -81,7 +81,7 @@ export async function applyToPicture(
   if (!METHODS.some((method) => method === kind)) {
     throw new KernelkitError(
       'invalid-model',
-      `Only a clustering can be applied to a picture, and this is a ${kind} model.`,
+      `Only a clustering or an ICA model can be applied to a picture, and this is a ${kind} model.`,
     );
   }
   const palette = await readPalette(context, paths);

@@ -3,12 +3,14 @@ import type { Model } from '../../core/model.ts';
 import { chooseFields } from '../../io/choose.ts';
 import { select } from '../../io/select.ts';
 import { Sheet } from '../../io/sheet.ts';
+import type { IcaModel } from '../../pursuit/ica-model.ts';
 import { loadModel } from '../../workflow/save.ts';
 import type { Application, Applier, Appliers } from '../framework/applier.ts';
 import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
-import { isPicture } from '../input/pictures.ts';
+import { isPicture, refuseTableFlags } from '../input/pictures.ts';
 import { modelBatches, sampleFlags } from '../input/samples.ts';
 
 export default defineCommand({
@@ -18,6 +20,7 @@ export default defineCommand({
   examples: [
     'kernelkit apply scaler.json new.csv --output scaled.csv',
     'kernelkit apply scaler.json scaled.csv --inverse',
+    'kernelkit apply ica.json first.png second.png --output layer.png',
   ],
   arguments: '<MODEL> <FILE...>',
   flags: {
@@ -28,9 +31,8 @@ export default defineCommand({
   },
   async run(context) {
     const [modelPath, ...paths] = context.files;
-    const model = parseModel(await context.readBytes(modelPath), modelPath);
-    if (paths.some(isPicture))
-      return (await import('../clustering/pictures.ts')).applyToPicture(context, model, paths);
+    const model = await context.decode(modelPath, (bytes) => loadModel(new TextDecoder().decode(bytes)));
+    if (paths.some(isPicture)) return applyToPictures(context, model, paths);
     const application = await applicationOf(model, context.flags.inverse);
     const { complete, text } = application;
     let names: string[] | undefined;
@@ -57,14 +59,21 @@ export default defineCommand({
   },
 });
 
-function parseModel(bytes: Uint8Array, path: string): Model {
-  try {
-    return loadModel(new TextDecoder().decode(bytes));
-  } catch (error) {
-    throw error instanceof KernelkitError
-      ? new KernelkitError(error.code, `${path}: ${error.message}`)
-      : error;
+async function applyToPictures(context: Context, model: Model, paths: string[]): Promise<void> {
+  if (model.kind !== 'ica')
+    return (await import('../clustering/pictures.ts')).applyToPicture(context, model, paths);
+  refuseTableFlags(context, ['inverse']);
+  const { readBlends, writeLayers } = await import('../pursuit/layers.ts');
+  const ica = model as IcaModel;
+  const blends = await readBlends(context, paths);
+  if (blends.data.names.join() !== ica.columns.names.join()) {
+    throw new KernelkitError(
+      'column-mismatch',
+      `The model takes ${showAll(ica.columns.names)}, but the pictures give ${showAll(blends.data.names)}.`,
+    );
   }
+  await writeLayers(context, blends, ica.transform(blends.data));
+  context.report({ kind: model.kind, rows: blends.width * blends.height });
 }
 
 async function applicationOf(model: Model, inverse = false): Promise<Application> {

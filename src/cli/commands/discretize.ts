@@ -3,6 +3,9 @@ import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
 import { curveFlags } from '../scaling/flags.ts';
+import { reportUnused } from '../scaling/summaries.ts';
+
+const LISTED = 40;
 
 export default defineCommand({
   summary: 'Replace each numeric column with its natural bins',
@@ -18,7 +21,7 @@ export default defineCommand({
     probabilities: flag.switch('add the probability of each bin'),
     columns: shared.columns,
     exclude: shared.exclude,
-    target: shared.target,
+    target: { ...shared.target, help: 'a column that is left as it is' },
     model: shared.model,
     plot: shared.plot,
   },
@@ -41,8 +44,10 @@ export default defineCommand({
       `Binned ${counted(names.length, 'column')} of ${counted(rowCount, 'row')}.`,
       ...aligned([
         ['column', 'bins', 'cut at'],
-        ...names.map((name, j) => [name, centers[j].length, cutsOf(j)]),
+        ...names.slice(0, LISTED).map((name, j) => [name, centers[j].length, cutsOf(j)]),
       ]),
+      ...(names.length > LISTED ? [`--json lists the other ${names.length - LISTED}.`] : []),
     );
+    reportUnused(context, rows);
   },
 });

@@ -10,6 +10,7 @@ import { brief, counted, listed } from '../framework/messages.ts';
 import { type Scan, scan } from '../input/scan.ts';
 import { fitScan, sampleScan } from '../scaling/fit-scan.ts';
 import { curveFlags, outputFlags } from '../scaling/flags.ts';
+import { reportUnused, squeezeWatch } from '../scaling/summaries.ts';
 
 /** Alpha is chosen, and histograms are drawn, from about this many rows. The fit uses every row. */
 const SAMPLE_ROWS = 100_000;
@@ -51,8 +52,13 @@ export default defineCommand({
     const model = await fitScan(context, input, options);
 
     let last: Selection | undefined;
+    const watch = squeezeWatch(input.rowCount);
     async function* scaled() {
-      for await (last of input.batches()) yield last.replace(model.transform(last.data));
+      for await (last of input.batches()) {
+        const levels = model.transform(last.data);
+        watch.add(levels);
+        yield last.replace(levels);
+      }
     }
     await context.save(model);
     await context.plot(async (plots) => {
@@ -62,30 +68,26 @@ export default defineCommand({
     await context.write(scaled());
 
     const { names } = model.columns;
-    const passed = passedThrough(last);
+    const squeezed =
+      (options.alpha ?? options.spread ?? distribution) === undefined ? watch.squeezed(names) : [];
+    if (squeezed.length > 0) {
+      context.warn(
+        `A few far values squeeze most of the others together in ${listed(squeezed)}. To spread them out, pass --spread robust.`,
+      );
+    }
     context.report(
       {
         rows: input.rowCount,
         columns: names,
-        passedThrough: passed,
         alpha: options.alpha ?? 1,
         spread: options.spread ?? 'sd',
         bandwidths: model.bandwidths,
       },
       `Scaled ${counted(names.length, 'column')} of ${counted(input.rowCount, 'row')}: ${listed(names)}.`,
-      ...(passed.length
-        ? [`Passed through: ${listed(passed.map(({ name, reason }) => `${name} (${reason})`))}.`]
-        : []),
     );
+    if (last) reportUnused(context, last);
   },
 });
-
-function passedThrough(rows: Selection | undefined): { name: string; reason: string }[] {
-  return (rows?.sheet.drop(rows.names).fields ?? []).map(({ name, type }) => ({
-    name,
-    reason: name === rows?.target ? 'target' : type === 'number' ? 'not chosen' : type,
-  }));
-}
 
 /** Chooses alpha and spread by cross-validation, on the rows that have a target. */
 async function tune(context: Context, input: Scan, shape: Omit<KdiOptions, 'alpha'>) {

@@ -45,8 +45,10 @@ export default defineCommand({
 
     if (step === 'summary') return print(summarySql(source(), needs(columns, '--columns'), { dialect }));
     if (step === 'transform') {
-      const text = new TextDecoder().decode(await context.readBytes(needs(file, 'a saved model')));
-      return print(transformSql(loadModel(text, 'kdi'), source(), { dialect }));
+      const load = (bytes: Uint8Array) => loadModel(new TextDecoder().decode(bytes), 'kdi');
+      return print(
+        transformSql(await context.decode(needs(file, 'a saved model'), load), source(), { dialect }),
+      );
     }
     if (step !== 'fit') throw optionError('STEP', '"summary", "fit" or "transform"', step);
 

@@ -85,6 +85,18 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
     return this.#host.readBytes(path);
   }
 
+  /** What `parse` makes of a whole file. Its errors are made to name the file. */
+  async decode<Result>(path: string, parse: (bytes: Uint8Array) => Result): Promise<Result> {
+    const bytes = await this.#host.readBytes(path);
+    try {
+      return parse(bytes);
+    } catch (error) {
+      throw error instanceof KernelkitError
+        ? new KernelkitError(error.code, `${path}: ${error.message}`)
+        : error;
+    }
+  }
+
   /** Chooses columns by `--columns`, `--exclude` and `--target`, and reports any rows that are left out. */
   select(sheet: Sheet, options: SelectOptions = {}): Selection {
     const { columns, exclude, target } = this.flags;

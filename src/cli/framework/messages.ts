@@ -43,9 +43,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 }
 
-/** Some names for a summary, cut short if there are many. */
+/** Some names for a summary, cut short if they are many or long. */
 export function listed(names: readonly string[], most = 12): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+  const shown = names.slice(0, most);
+  while (shown.length > 1 && shown.join('').length > 25 * most) shown.pop();
+  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
 }
 
 /** Lines of a table for a summary, with its columns lined up. */

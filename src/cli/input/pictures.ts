@@ -11,12 +11,5 @@ export function refuseTableFlags({ flags }: Context, names: readonly string[]): 
 
 export async function readPicture(context: Context, path: string): Promise<Picture> {
   const { decodePng } = await import('../../io/png.ts');
-  const bytes = await context.readBytes(path);
-  try {
-    return decodePng(bytes);
-  } catch (error) {
-    throw error instanceof KernelkitError
-      ? new KernelkitError(error.code, `${path}: ${error.message}`)
-      : error;
-  }
+  return context.decode(path, decodePng);
 }

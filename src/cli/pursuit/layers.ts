@@ -16,8 +16,8 @@ export interface Blends {
 
 const TABLE_FLAGS = ['remove', 'time', 'columns', 'exclude', 'target'];
 
-export async function readBlends(context: Context): Promise<Blends> {
-  const { files, flags } = context;
+export async function readBlends(context: Context, files = context.files): Promise<Blends> {
+  const { flags } = context;
   refuseTableFlags(context, TABLE_FLAGS);
   if (!flags.json && !isPicture(flags.output ?? '')) {
     throw new KernelkitError('invalid-option', 'Name the layers with option output, such as layer.png.');

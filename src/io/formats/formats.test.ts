@@ -108,8 +108,9 @@ describe('xlsx', () => {
     expect(await csvOf(await readSheet(workbook({ Data: rows, Empty: [] })))).toBe(SMALL);
   });
 
-  it('asks which of several sheets', async () => {
-    const bytes = workbook({ Notes: [['Read me']], Data: rows });
+  it('asks which of several sheets, unless only one has numbers', async () => {
+    expect(await csvOf(await readSheet(workbook({ Notes: [['Read me']], Data: rows })))).toBe(SMALL);
+    const bytes = workbook({ Notes: [['n'], [3]], Data: rows });
     await expectRejection(readSheet(bytes), /several sheets.*"Notes", "Data".*sheet/);
     expect(await csvOf(await readSheet(bytes, { sheet: 'data' }))).toBe(SMALL);
   });

@@ -1,6 +1,5 @@
 import { ByteWriter, type ParquetWriter } from 'hyparquet-writer';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { nextGap } from '../survey.ts';
 
 export type ColumnChunk = ParquetWriter['row_groups'][number]['columns'][number];
 
@@ -47,7 +46,7 @@ export function writeDoubles(writer: ByteWriter, name: string, values: Float64Ar
 /** The values that are present, and the levels that say which: one run of ones, or else a bit for each row. */
 function splitGaps(values: Float64Array): { levels: Uint8Array; present: Float64Array } {
   const levels = new ByteWriter();
-  if (nextGap(values, 0) === values.length) {
+  if (!values.includes(Number.NaN)) {
     levels.appendVarInt(2 * values.length);
     levels.appendUint8(1);
     return { levels: levels.getBytes(), present: values };

@@ -118,8 +118,7 @@ function columnsOf(document: unknown, name: string): { columns: TypedColumn[]; n
     return { columns: transpose(rows, headings, name), named: headed };
   }
   const entries = Object.entries(document as JsonRecord);
-  const { columns, data, matrix_type } = document as JsonRecord;
-  if (matrix_type) throw badFile(`${name} is a BIOM table, which only the methods for compositions read.`);
+  const { columns, data } = document as JsonRecord;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     return { columns: transpose(data, columns.map(String), name), named: true };
   }

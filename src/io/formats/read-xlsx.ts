@@ -21,7 +21,7 @@ interface Worksheet {
 /** Reads one sheet of a workbook, whole. Its header is found as a text file's is. */
 export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGenerator<Sheet> {
   const { name, missing, dateOrder, skip = 0 } = settings;
-  const { data } = chooseSheet(await readSheets(await wholeBytes(source, name), name), settings);
+  const { data, note } = chooseSheet(await readSheets(await wholeBytes(source, name), name), settings);
   const rows = data.map((cells, i) => ({ cells: cells.map(cellText), line: i + 1 })).slice(skip);
   const header = findHeader(rows.slice(0, SAMPLE_ROWS), settings);
   const body = rows.filter(({ line }) => line >= header.bodyLine);
@@ -42,7 +42,11 @@ export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGe
         place,
       }),
   );
-  yield new Sheet(fields, { ...header, source: name, notes: header.notes.concat(footer?.note ?? []) });
+  yield new Sheet(fields, {
+    ...header,
+    source: name,
+    notes: header.notes.concat(footer?.note ?? [], note ?? []),
+  });
 }
 
 async function readSheets(bytes: Uint8Array, name: string): Promise<Worksheet[]> {
@@ -65,11 +69,22 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<Worksheet[]>
   }
 }
 
-function chooseSheet(sheets: Worksheet[], { name, sheet: wanted }: ReadSettings): Worksheet {
+function chooseSheet(
+  sheets: Worksheet[],
+  { name, sheet: wanted }: ReadSettings,
+): Worksheet & { note?: string } {
   const fitting = sheets.filter(({ sheet, data }) =>
     wanted === undefined ? data.length > 0 : sheet.toLowerCase() === wanted.toLowerCase(),
   );
   if (fitting.length === 1) return fitting[0];
+  const numeric = fitting.filter(({ data }) =>
+    data.some((row) => row.some((cell) => typeof cell === 'number')),
+  );
+  if (numeric.length === 1)
+    return {
+      ...numeric[0],
+      note: `Read sheet ${show(numeric[0].sheet)} of ${name}, the only one with numbers.`,
+    };
   if (wanted === undefined && fitting.length === 0) throw emptyFile(name);
   const complaint = wanted === undefined ? 'several sheets' : `no sheet ${show(wanted)}`;
   throw badFile(

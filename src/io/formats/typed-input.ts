@@ -1,5 +1,5 @@
 import { concatenate } from '../../core/arrays.ts';
-import { KernelkitError } from '../../core/errors.ts';
+import { KernelkitError, show } from '../../core/errors.ts';
 import { Field } from '../field.ts';
 import { requireWidth, toNames } from '../header.ts';
 import { badFile } from '../limits.ts';
@@ -30,9 +30,14 @@ export function* toBatches(
     columns.map(({ heading }) => heading),
     source,
   );
-  const [rowCount, ...others] = columns.map(({ pages }) => pages.reduce((sum, page) => sum + page.length, 0));
-  if (others.some((count) => count !== rowCount))
-    throw badFile(`The columns of ${source} are not equally long.`);
+  const counts = columns.map(({ pages }) => pages.reduce((sum, page) => sum + page.length, 0));
+  const [rowCount] = counts;
+  const odd = counts.findIndex((count) => count !== rowCount);
+  if (odd >= 0) {
+    throw badFile(
+      `${source} is not a table: ${show(names[0])} has a length of ${rowCount}, and ${show(names[odd])} of ${counts[odd]}.`,
+    );
+  }
   const step = Math.max(LEAST_BATCH_ROWS, Math.ceil(BATCH_CELLS / columns.length));
   for (let start = 0; start === 0 || start < rowCount; start += step) {
     const placeInBatch = (row: number) => `${place(start + row)} of ${source}`;

@@ -3,7 +3,7 @@ import { badFile } from '../limits.ts';
 import { type Batches, type Sheet, stackSheets } from '../sheet.ts';
 import { isMissingText } from '../spelling.ts';
 import { isClock, type Storage } from '../storage.ts';
-import { allNumeric, nextGap } from '../survey.ts';
+import { allNumeric } from '../survey.ts';
 
 const GROUP = { cells: 524_288, batches: 16 };
 
@@ -91,7 +91,7 @@ function valuesOf(field: Field, storage: Storage): OutputColumn['values'] {
 
 /** Floating-point values as the libraries take them: as they are, unless `null` must stand for `NaN`. */
 export function withNulls(values: Float64Array): Float64Array | (number | null)[] {
-  if (nextGap(values, 0) === values.length) return values;
+  if (!values.includes(Number.NaN)) return values;
   const nullable: (number | null)[] = [];
   for (let row = 0; row < values.length; row++) nullable.push(Number.isNaN(values[row]) ? null : values[row]);
   return nullable;

@@ -40,7 +40,10 @@ export function bestKey(fields: readonly Field[], ids: readonly string[]): { key
 
 /** Some rows of a column, each still traced to its place in the file. */
 export function takeCells(field: Field, rows: ArrayLike<number>): Field {
-  const cells = createCells(rows.length, (row) => field.cell(rows[row]), field.cells.spelling);
+  const { spelling } = field.cells;
+  // QIIME's mapping files write None for a missing value, where other tables mean a category by it.
+  const at = (row: number) => (field.cell(row) === 'None' && !spelling.missing ? null : field.cell(row));
+  const cells = createCells(rows.length, (row) => at(rows[row]), spelling);
   return field.with({ cells, place: (row) => field.place(rows[row]) });
 }
 

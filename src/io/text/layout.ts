@@ -36,6 +36,7 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
   const { rows, broken } = splitRows(text, delimiter, skip + 1, sample.split('\n').length);
   if (broken && rows.every(({ cells }) => isBlank(cells))) throw quoteError(broken, settings.name);
   const header = findHeader(rows, settings);
+  if (given === undefined && !settings.decimal) refuseQuotedRows(rows, header, settings.name);
   const decimalOf = (sample: Row[]) => detectDecimal(bodyCells(sample, header), delimiter === ';');
   // The first rows seldom leave the mark in doubt. If they might, all the rows at hand are asked.
   const early = rows.some(
@@ -49,6 +50,21 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
       : ((early ? decimalOf(rows) : undefined) ?? decimalOf(splitRows(text, delimiter, skip + 1).rows)));
   const { missing, dateOrder, name } = settings;
   return { ...header, delimiter, padded, spelling: { decimal, missing, dateOrder }, source: name };
+}
+
+/** A spreadsheet that opened a file as one column saves each row in quotes, and "1,2" is then no decimal. */
+function refuseQuotedRows(rows: Row[], { width, headings, bodyLine }: Header, source: string): void {
+  const mark = /\S([,;\t])\S/.exec(headings[0])?.[1];
+  if (width > 1 || !mark) return;
+  const body = rows.filter(({ cells, line }) => line >= bodyLine && !isBlank(cells));
+  if (
+    body.length > 0 &&
+    body.every(({ cells }) => cells[0].split(mark).length === headings[0].split(mark).length)
+  ) {
+    throw badFile(
+      `Each row of ${source} is one quoted cell. Split it into columns and save it again or, if it is one column, pass option decimal.`,
+    );
+  }
 }
 
 /** How much of the text is enough to show its layout: fewer lines if they are long. */

@@ -12,14 +12,10 @@ export function decodeText(bytes: Uint8Array, source: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw notUtf8(source);
+    throw badFile(
+      `${source} is not UTF-8 text. Save it as UTF-8, or name its encoding, as in encoding: 'windows-1252' or encoding: 'utf-16'.`,
+    );
   }
-}
-
-export function notUtf8(source: string) {
-  return badFile(
-    `${source} is not UTF-8 text. Save it as UTF-8, or name its encoding, as in encoding: 'windows-1252' or encoding: 'utf-16'.`,
-  );
 }
 
 /** Text in another encoding, as UTF-8. */
