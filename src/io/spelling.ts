@@ -24,6 +24,11 @@ export function isMissingText(text: string, { missing }: Spelling): boolean {
   return text === '' || (missing ? missing.includes(text) : NO_VALUE.test(text));
 }
 
+const MISSING_STARTS = [...'Nn#<\\'].map((letter) => letter.charCodeAt(0));
+
+/** Whether text that starts with this byte of UTF-8 could be white space, or one of the usual missing labels. */
+export const mayStartMissing = (byte: number) => byte <= 32 || byte >= 0xc2 || MISSING_STARTS.includes(byte);
+
 /** Whether trimmed text stands for a missing number or date. */
 export function isMissingNumber(text: string, { missing }: Spelling): boolean {
   return text === '' || NO_VALUE.test(text) || NO_NUMBER.test(text) || missing?.includes(text) === true;

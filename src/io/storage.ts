@@ -1,5 +1,6 @@
-import { type Cell, type Cells, cellsOf, createCells } from './cells.ts';
+import { type Cell, type Cells, cellsOf, createCells, type Spans } from './cells.ts';
 import type { Spelling } from './spelling.ts';
+import { spansOfTexts, startsQuoted, type Texts } from './texts.ts';
 
 export const TIME_UNITS = ['s', 'ms', 'us', 'ns'] as const;
 
@@ -18,12 +19,13 @@ export function readClock(clock: Clock): { unit: number; utc: boolean } {
   return { unit: (TIME_UNITS as readonly string[]).indexOf(unit), utc: zone === 'utc' };
 }
 
+/** Some of a typed column's values. Text may still be bytes, of which those with `isNull` are missing. */
+export type Page = ArrayLike<unknown> | TextPage;
+export type TextPage = Texts & { isNull(row: number): boolean };
+
 /** The cells of a typed column. Times show as ISO text, which keeps every digit; lists and records as JSON. */
-export function storedCells(
-  values: ArrayLike<unknown>,
-  storage: Storage | undefined,
-  spelling: Spelling,
-): Cells {
+export function storedCells(values: Page, storage: Storage | undefined, spelling: Spelling): Cells {
+  if ('bytes' in values) return textCells(values, spelling);
   if (storage === 'date' || isClock(storage)) {
     const ticks = (row: number) => (values[row] ?? null) as number | bigint | null;
     const textOf = timeWriter(storage);
@@ -31,6 +33,21 @@ export function storedCells(
   }
   if (ArrayBuffer.isView(values)) return cellsOf(values as ArrayLike<Cell>, spelling);
   return createCells(values.length, (row) => toCell(values[row]), spelling);
+}
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function textCells(page: TextPage, spelling: Spelling): Cells {
+  const { length, bytes, offsets, isNull } = page;
+  const at = (row: number) =>
+    isNull(row) ? null : decoder.decode(bytes.subarray(offsets[row], offsets[row + 1]));
+  if (startsQuoted(page)) return createCells(length, at, spelling);
+  let whole: Spans | undefined;
+  const spans = (row: number) => {
+    whole ??= spansOfTexts(page);
+    return { bytes: whole.bytes, bounds: whole.bounds.subarray(2 * row) };
+  };
+  return createCells(length, at, spelling, { spans });
 }
 
 function toCell(value: unknown): Cell {
@@ -45,7 +62,8 @@ function toPlain(_key: string, value: unknown): unknown {
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
 
-function timeWriter(storage: 'date' | Clock): (ticks: number | bigint | null) => string | null {
+/** Gives the ISO text of a day or of some ticks. */
+export function timeWriter(storage: 'date' | Clock): (ticks: number | bigint | null) => string | null {
   // Times mostly come in order, so the text of the last day is kept.
   let last = { day: Number.NaN, text: '' };
   const dayText = (day: number) => {

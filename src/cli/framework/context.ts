@@ -101,6 +101,11 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
   select(sheet: Sheet, options: SelectOptions = {}): Selection {
     const { columns, exclude, target } = this.flags;
     const selection = select(sheet, { columns, exclude, target, ...options });
+    if (selection.leftOut > 0 && selection.rows.length === 0)
+      throw new KernelkitError(
+        'insufficient-data',
+        `${selection.notes.at(-1)} Fill them in, or use other columns.`,
+      );
     this.note(...selection.notes);
     if (options.complete) this.report({ rowsLeftOut: selection.leftOut });
     this.rows = selection;

@@ -48,6 +48,32 @@ describe('Parquet and Arrow', () => {
     );
   });
 
+  it('write repeated and distinct values, with gaps, as DuckDB and JSON.parse read them', async () => {
+    const words = ['None', 'é "q" \\ \u0001\n🙂', '"x', null, 'a,b'];
+    const records = Array.from({ length: 3000 }, (_, row) => ({
+      word: words[row % 5],
+      name: row % 9 ? `n${row}` : null,
+      few: row % 11 ? (row % 3) - 1 : null,
+      whole: (row - 1500) * 2 ** 30,
+      part: row % 7 ? row / 7 : null,
+      flag: row % 13 ? row % 2 === 0 : null,
+    }));
+    const sheet = await readSheet(await writeSheet(await readSheet(JSON.stringify(records)), 'arrow'));
+    expect(JSON.parse(new TextDecoder().decode(await writeSheet(sheet, 'json')))).toEqual(records);
+    const path = scratch({ 'a.parquet': await writeSheet(sheet, 'parquet') }).path('a.parquet');
+    const connection = await (await DuckDBInstance.create()).connect();
+    const query = 'SELECT * REPLACE (few::DOUBLE AS few, whole::DOUBLE AS whole) FROM read_parquet($1)';
+    expect((await connection.runAndReadAll(query, [path])).getRowObjects()).toEqual(records);
+    const typed = await writeSheet(await readSheet(await writeSheet(sheet)), 'jsonl');
+    expect(
+      new TextDecoder()
+        .decode(typed)
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line).word),
+    ).toEqual(records.map(({ word }) => word));
+  });
+
   it("give a text file's columns the types that DuckDB then sees", async () => {
     const sheet = await readSheet('id,zip,x,class,k\n1,007,1.5,0,a\n2,120,NA,1,NA\n');
     const path = scratch({ 'a.parquet': await writeSheet(sheet, 'parquet') }).path('a.parquet');

@@ -1,5 +1,7 @@
 const FLAG = { blockChecksums: 16, contentSize: 8, dictionary: 1 };
 const STORED = 2 ** 31;
+/** Up to this many bytes, a loop copies faster than a call. */
+const SHORT = 48;
 
 /** Decompresses one LZ4 frame, as Feather files hold by default. A block may refer to those before it. */
 export function decompressLz4Frame(frame: Uint8Array, length: number): Uint8Array {
@@ -20,20 +22,27 @@ export function decompressLz4Frame(frame: Uint8Array, length: number): Uint8Arra
 
 /** A block alternates bytes to copy with a reference to bytes already written. Gives the new length. */
 function expandBlock(block: Uint8Array, output: Uint8Array, start: number): number {
-  let [at, filled] = [0, start];
-  const lengthFrom = (nibble: number) => {
-    let length = nibble;
-    for (let more = nibble === 15; more; more = block[at++] === 255) length += block[at];
-    if (!(filled + length <= output.length)) throw new Error('an LZ4 block is too long');
-    return length;
-  };
+  let at = 0;
+  let filled = start;
   while (at < block.length) {
     const token = block[at++];
-    for (let left = lengthFrom(token >> 4); left > 0; left--) output[filled++] = block[at++];
+    let left = token >> 4;
+    for (let more = left === 15; more; more = block[at++] === 255) left += block[at];
+    if (!(filled + left <= output.length)) throw tooLong();
+    if (left > SHORT) {
+      output.set(block.subarray(at, at + left), filled);
+      at += left;
+      filled += left;
+    } else while (left-- > 0) output[filled++] = block[at++];
     if (at >= block.length) break;
     let from = filled - (block[at] | (block[at + 1] << 8));
     at += 2;
-    for (let left = lengthFrom(token & 15) + 4; left > 0; left--) output[filled++] = output[from++];
+    left = 4 + (token & 15);
+    for (let more = left === 19; more; more = block[at++] === 255) left += block[at];
+    if (!(filled + left <= output.length)) throw tooLong();
+    while (left-- > 0) output[filled++] = output[from++];
   }
   return filled;
 }
+
+const tooLong = () => new Error('an LZ4 block is too long');

@@ -1,4 +1,5 @@
 import {
+  type Batch,
   type Column,
   CompressionType,
   type DataType,
@@ -12,7 +13,7 @@ import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import type { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
-import { type Storage, TIME_UNITS } from '../storage.ts';
+import { type Page, type Storage, type TextPage, TIME_UNITS } from '../storage.ts';
 import { arrowParts } from './arrow-messages.ts';
 import { decompressLz4Frame } from './lz4.ts';
 import { compactPage, damaged, toBatches } from './typed-input.ts';
@@ -64,13 +65,34 @@ function addCodec(type: 0 | 1, decompress: (bytes: Uint8Array, length: number) =
   });
 }
 
-function pagesOf(column: Column<unknown>, storage: Storage | undefined): ArrayLike<unknown>[] {
+function pagesOf(column: Column<unknown>, storage: Storage | undefined): Page[] {
   return column.data.map((batch) => {
+    const { typeId } = column.type;
+    const texts = typeId === Type.Utf8 || typeId === Type.LargeUtf8 ? textPageOf(batch) : undefined;
+    if (texts) return texts;
     const values = batch.slice(0, batch.length) as ArrayLike<number | null>;
     return storage === 'date'
       ? Array.from(values, (time) => time && Math.floor(time / 86_400_000))
       : compactPage(values, storage);
   });
+}
+
+/** Text as its bytes, unless a missing cell has some too, which the format allows. */
+function textPageOf(batch: Batch<unknown>): TextPage | undefined {
+  const { length, nullCount, offsets: stored } = batch;
+  if (length === 0) return undefined;
+  const words = new Int32Array(stored.buffer, stored.byteOffset, stored.byteLength / 4);
+  const step = stored.BYTES_PER_ELEMENT / 4;
+  const offsets = new Int32Array(length + 1);
+  for (let row = 0; row <= length; row++) offsets[row] = words[step * row];
+  const bytes = batch.values as Uint8Array;
+  const isNull = (row: number) => nullCount > 0 && !batch.isValid(row);
+  for (let row = 0; row < length; row++) {
+    if (!(offsets[row] >= 0 && offsets[row] <= offsets[row + 1] && offsets[row + 1] <= bytes.length))
+      throw new Error('a text is out of bounds');
+    if (offsets[row] < offsets[row + 1] && isNull(row)) return undefined;
+  }
+  return { length, bytes, offsets, isNull };
 }
 
 function storageOf(type: DataType): Storage | undefined {

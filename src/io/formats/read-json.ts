@@ -26,7 +26,7 @@ export async function* readJson(source: Source, settings: ReadSettings): AsyncGe
   if (/^\s*\{.*\}\s*\n\s*\{/.test(new TextDecoder().decode(first)))
     return yield* readLines(chunks(), settings);
   const text = decodeText(await wholeBytes({ ...source, chunks }, name), name).trim();
-  const document = parse(text, name);
+  const document = parse(text, ODD_NUMBER.test(text), () => name);
   if (isRecord(document) && 'matrix_type' in document && 'shape' in document)
     return yield (await import('../microbiome/biom-json.ts')).readBiomJson(document, name);
   const { columns, named } = columnsOf(document, name);
@@ -40,16 +40,17 @@ async function* readLines(chunks: AsyncIterable<Uint8Array>, settings: ReadSetti
   for await (const { bytes } of lineBlocks(chunks, settings.name)) {
     const [records, lines]: [JsonRecord[], number[]] = [[], []];
     const block = decodeText(bytes, settings.name);
+    const odd = ODD_NUMBER.test(block);
+    const place = () => `Line ${line} of ${settings.name}`;
     for (const text of block.split('\n').slice(0, -1)) {
       line++;
       if (text.trim() === '') continue;
-      const place = `Line ${line} of ${settings.name}`;
-      const record = parse(text, place);
-      if (!isRecord(record)) throw badFile(`${place} is ${show(record)}, not a record.`);
-      for (const key in keys ? record : {}) {
-        if (!keys?.has(key))
+      const record = parse(text, odd, place);
+      if (!isRecord(record)) throw badFile(`${place()} is ${show(record)}, not a record.`);
+      for (const key in record) {
+        if (keys && !keys.has(key))
           throw badFile(
-            `${place} has a key ${show(key)} that the first megabyte has not. Add it to line 1, as null.`,
+            `${place()} has a key ${show(key)} that the first megabyte has not. Add it to line 1, as null.`,
           );
       }
       records.push(record);
@@ -60,20 +61,22 @@ async function* readLines(chunks: AsyncIterable<Uint8Array>, settings: ReadSetti
   }
 }
 
+const ODD_NUMBER = /[:,[]\s*(?:\d{16}|NaN|-?Infinity)/;
 const STRING_OR_ODD_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(?:\d{16,}(?![\d.eE])|NaN|-?Infinity)/g;
 
 /** Parses JSON, keeping long identifiers as text, and taking the `NaN` and `Infinity` that Python writes. */
-function parse(text: string, place: string): unknown {
-  const mend = (token: string) =>
-    token[0] === '"' || (/^\d/.test(token) && !looksLikeCode(token)) ? token : `"${token}"`;
+function parse(text: string, odd: boolean, place: () => string): unknown {
   try {
-    return JSON.parse(
-      /[:,[]\s*(?:\d{16}|NaN|-?Infinity)/.test(text) ? text.replace(STRING_OR_ODD_NUMBER, mend) : text,
-    );
+    return JSON.parse(odd ? text.replace(STRING_OR_ODD_NUMBER, quoteIfOdd) : text);
   } catch (error) {
-    throw badFile(`${place} is not valid JSON, or is cut short (${(error as Error).message.slice(0, 80)}).`);
+    throw badFile(
+      `${place()} is not valid JSON, or is cut short (${(error as Error).message.slice(0, 80)}).`,
+    );
   }
 }
+
+const quoteIfOdd = (token: string) =>
+  token[0] === '"' || (/^\d/.test(token) && !looksLikeCode(token)) ? token : `"${token}"`;
 
 /** Columns in the order of their keys in the text. A parsed object puts keys such as "2024" first. */
 function inOrderOf(text: string, columns: TypedColumn[]): TypedColumn[] {

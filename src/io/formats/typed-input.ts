@@ -1,11 +1,11 @@
-import { concatenate } from '../../core/arrays.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
+import { joinCells } from '../cells.ts';
 import { Field } from '../field.ts';
 import { requireWidth, toNames } from '../header.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { Sheet } from '../sheet.ts';
-import { type Storage, storedCells } from '../storage.ts';
+import { type Page, type Storage, storedCells } from '../storage.ts';
 
 const BATCH_CELLS = 131_072;
 const LEAST_BATCH_ROWS = 256;
@@ -15,7 +15,7 @@ export interface TypedColumn {
   heading: string;
   storage?: Storage;
   /** Its values, in as many pieces as they came in. The list is used up. */
-  pages: ArrayLike<unknown>[];
+  pages: Page[];
 }
 
 /** Cuts columns into batches; at least one. `place` names a row by its index in the columns. */
@@ -38,15 +38,13 @@ export function* toBatches(
       `${source} is not a table: ${show(names[0])} has a length of ${rowCount}, and ${show(names[odd])} of ${counts[odd]}.`,
     );
   }
+  const spelling = { decimal, missing, dateOrder };
   const step = Math.max(LEAST_BATCH_ROWS, Math.ceil(BATCH_CELLS / columns.length));
   for (let start = 0; start === 0 || start < rowCount; start += step) {
     const placeInBatch = (row: number) => `${place(start + row)} of ${source}`;
     const fields = columns.map(({ heading, storage, pages }, j) => {
-      const cells = storedCells(takeRows(pages, Math.min(step, rowCount - start)), storage, {
-        decimal,
-        missing,
-        dateOrder,
-      });
+      const parts = takeRows(pages, Math.min(step, rowCount - start));
+      const cells = joinCells(parts.map((part) => storedCells(part, storage, spelling)));
       return new Field({ name: names[j], heading, storage, cells, place: placeInBatch });
     });
     yield new Sheet(fields, { source });
@@ -54,27 +52,31 @@ export function* toBatches(
 }
 
 /** Takes rows off the front of a column, so that pages are let go as they are used. */
-function takeRows(pages: ArrayLike<unknown>[], count: number): ArrayLike<unknown> {
-  const parts: ArrayLike<unknown>[] = [];
+function takeRows(pages: Page[], count: number): Page[] {
+  const parts: Page[] = [];
   for (let wanted = count; wanted > 0; ) {
-    const page = pages.shift() as ArrayLike<unknown>;
+    const page = pages.shift() as Page;
     // The rest is cut up at once, since each cut of a plain array copies it.
-    const rest: ArrayLike<unknown>[] = [];
+    const rest: Page[] = [];
     for (let start = wanted; start < page.length; start += count)
-      rest.push(partOf(page, start, start + count));
+      rest.push(partOf(page, start, Math.min(start + count, page.length)));
     pages.unshift(...rest);
-    parts.push(page.length > wanted ? partOf(page, 0, wanted) : page);
+    if (page.length > 0) parts.push(page.length > wanted ? partOf(page, 0, wanted) : page);
     wanted -= page.length;
   }
-  if (parts.length === 1) return parts[0];
-  if (parts.every((part) => part instanceof Float64Array)) return concatenate(parts);
-  return ([] as unknown[]).concat(
-    ...parts.map((part) => (Array.isArray(part) ? part : [...(part as Int32Array)])),
-  );
+  return parts.length > 0 ? parts : [[]];
 }
 
-function partOf(page: ArrayLike<unknown>, start: number, end: number): ArrayLike<unknown> {
-  return Array.isArray(page) ? page.slice(start, end) : (page as Int32Array).subarray(start, end);
+function partOf(page: Page, start: number, end: number): Page {
+  if (!('bytes' in page))
+    return Array.isArray(page) ? page.slice(start, end) : (page as Int32Array).subarray(start, end);
+  const { bytes, offsets, isNull } = page;
+  return {
+    length: end - start,
+    bytes,
+    offsets: offsets.subarray(start, end + 1),
+    isNull: (row) => isNull(start + row),
+  };
 }
 
 /** A page in the form that is quickest to use: as doubles, if they hold its values exactly. */

@@ -1,17 +1,23 @@
 import { cellText, type Field } from '../field.ts';
 import { badFile } from '../limits.ts';
 import { type Batches, type Sheet, stackSheets } from '../sheet.ts';
-import { isMissingText } from '../spelling.ts';
+import { isMissingText, mayStartMissing } from '../spelling.ts';
 import { isClock, type Storage } from '../storage.ts';
 import { allNumeric } from '../survey.ts';
+import { copyTexts, encodeTexts, type Texts } from '../texts.ts';
 
 const GROUP = { cells: 524_288, batches: 16 };
 
-/** A column ready to be written. Floating-point values are missing if `NaN`, and all others if `null`. */
+/** Integers are doubles unless one is too large. Truth values are 0 and 1, and times are ticks. */
+export type Numbers = Float64Array | BigInt64Array | BigUint64Array;
+
+/** A column ready to be written. */
 export interface OutputColumn {
   name: string;
   storage: Storage;
-  values: Float64Array | (string | number | bigint | boolean | null)[];
+  values: Numbers | Texts;
+  /** 1 for each missing value, if there are any. A missing double is also `NaN`. */
+  gaps?: Uint8Array;
 }
 
 /** Gathers batches into groups of rows, for a format in which a column has one type. The first group sets it. */
@@ -27,7 +33,7 @@ export async function* typedGroups(batches: Batches): AsyncGenerator<OutputColum
     return fields.map((field, j) => ({
       name: field.heading || field.name,
       storage: chosen[j],
-      values: valuesOf(field, chosen[j]),
+      ...valuesOf(field, chosen[j]),
     }));
   };
   for await (const batch of batches) {
@@ -60,41 +66,70 @@ function onlyBooleans({ cells }: Field): boolean {
   return true;
 }
 
-function valuesOf(field: Field, storage: Storage): OutputColumn['values'] {
+type Contents = Pick<OutputColumn, 'values' | 'gaps'>;
+
+function valuesOf(field: Field, storage: Storage): Contents {
   const { cells } = field;
+  if (storage === 'string') return textsOf(field);
   const timed = storage === 'date' || isClock(storage);
   if (timed ? field.storage !== storage : storage === 'boolean' && !onlyBooleans(field))
     throw changedType(field, 0);
-  const numbers = /^(?:float|u?int)/.test(storage) ? field.numbers() : new Float64Array();
-  if (storage === 'float64' || storage === 'float32') return numbers;
-  const valueAt = (row: number) => {
-    if (timed) return cells.ticks?.(row) ?? null;
-    if (storage === 'boolean') return cells.at(row) as boolean | null;
-    if (storage === 'string') {
-      const cell = cells.at(row);
-      if (field.storage === 'string') return cell as string | null;
-      return isMissingText(cellText(cell).trim(), cells.spelling) ? null : cellText(cell);
-    }
-    const value = numbers[row];
-    if (Number.isNaN(value)) return null;
-    if (!Number.isInteger(value) || (storage === 'int32' && value !== (value | 0)))
-      throw changedType(field, row);
-    if (storage === 'int32') return value;
+  if (isClock(storage)) return bigIntegers(new BigInt64Array(cells.length), (row) => cells.ticks?.(row));
+  const values = /^(?:float|u?int)/.test(storage)
+    ? field.numbers()
+    : new Float64Array(cells.length).map((_, row) =>
+        Number((timed ? cells.ticks?.(row) : cells.at(row)) ?? Number.NaN),
+      );
+  if (storage.includes('int') && !holdsIntegers(field, values, storage)) {
     // Past 2^53 the cell itself has digits that the number has lost.
-    const exact = Number.isSafeInteger(value) ? '' : cellText(cells.at(row)).trim();
-    return BigInt(/^-?\d+$/.test(exact) ? exact : value);
-  };
-  const values: ReturnType<typeof valueAt>[] = [];
-  for (let row = 0; row < cells.length; row++) values.push(valueAt(row));
-  return values;
+    return bigIntegers(new (storage === 'uint64' ? BigUint64Array : BigInt64Array)(cells.length), (row) => {
+      const text = cellText(cells.at(row)).trim();
+      return Number.isNaN(values[row]) ? null : BigInt(/^-?\d+$/.test(text) ? text : values[row]);
+    });
+  }
+  if (!values.includes(Number.NaN)) return { values };
+  const gaps = new Uint8Array(values.length);
+  for (let row = 0; row < gaps.length; row++) gaps[row] = Number(Number.isNaN(values[row]));
+  return { values, gaps };
 }
 
-/** Floating-point values as the libraries take them: as they are, unless `null` must stand for `NaN`. */
-export function withNulls(values: Float64Array): Float64Array | (number | null)[] {
-  if (!values.includes(Number.NaN)) return values;
-  const nullable: (number | null)[] = [];
-  for (let row = 0; row < values.length; row++) nullable.push(Number.isNaN(values[row]) ? null : values[row]);
-  return nullable;
+/** Whether doubles hold these integers exactly. A value that is no integer of the column's size is refused. */
+function holdsIntegers(field: Field, values: Float64Array, storage: Storage): boolean {
+  let exact = true;
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] % 1 || Math.abs(values[row]) === Infinity) throw changedType(field, row);
+    if (storage === 'int32' && Math.abs(values[row] + 0.5) > 2 ** 31) throw changedType(field, row);
+    if (Math.abs(values[row]) >= 2 ** 53) exact = false;
+  }
+  return exact;
+}
+
+function bigIntegers(
+  values: BigInt64Array | BigUint64Array,
+  at: (row: number) => number | bigint | null | undefined,
+): Contents {
+  const gaps = new Uint8Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    const value = at(row) ?? null;
+    if (value === null) gaps[row] = 1;
+    else values[row] = BigInt(value);
+  }
+  return { values, gaps: gaps.includes(1) ? gaps : undefined };
+}
+
+function textsOf({ cells, storage }: Field): Contents {
+  const values =
+    copyTexts(cells) ??
+    encodeTexts(Array.from({ length: cells.length }, (_, row) => cellText(cells.at(row))));
+  const { bytes, offsets } = values;
+  const gaps = new Uint8Array(cells.length);
+  for (let row = 0; row < gaps.length; row++) {
+    const empty = offsets[row] === offsets[row + 1];
+    if (storage === 'string') gaps[row] = Number(empty && cells.at(row) === null);
+    else if (empty || cells.spelling.missing || mayStartMissing(bytes[offsets[row]]))
+      gaps[row] = Number(isMissingText(cellText(cells.at(row)).trim(), cells.spelling));
+  }
+  return { values, gaps: gaps.includes(1) ? gaps : undefined };
 }
 
 function changedType(field: Field, row: number) {

@@ -2,7 +2,8 @@ import * as arrow from '@uwdata/flechette';
 import type { Batches } from '../sheet.ts';
 import { concatBytes } from '../source.ts';
 import { isClock, readClock, type Storage } from '../storage.ts';
-import { type OutputColumn, typedGroups, withNulls } from './typed-output.ts';
+import { fixedWidthBytes, packBits } from './fixed-width.ts';
+import { type OutputColumn, typedGroups } from './typed-output.ts';
 
 const MAGIC = new TextEncoder().encode('ARROW1\0\0');
 const END_OF_STREAM_BYTES = 8;
@@ -15,7 +16,7 @@ const TYPES = {
   uint64: arrow.uint64,
   boolean: arrow.bool,
   string: arrow.utf8,
-  date: arrow.int32,
+  date: arrow.dateDay,
 };
 
 /** A record batch's column without its contents. */
@@ -42,25 +43,22 @@ export async function* writeArrow(batches: Batches): AsyncGenerator<Uint8Array> 
   if (table) yield endOfFile(table, shapes, written);
 }
 
-function toColumn({ storage, values }: OutputColumn): arrow.Column<unknown> {
-  const options = { maxBatchRows: Infinity, useBigInt: true };
-  if (values instanceof Float64Array) {
-    const nullable = withNulls(values);
-    if (storage === 'float64' && nullable === values && values.length > 0)
-      return arrow.columnFromArray(values);
-    return arrow.columnFromArray(nullable, typeOf(storage), options);
-  }
-  // Times are built as the integers that they are stored as, which keeps every digit.
-  const { data } = arrow.columnFromArray(
-    values,
-    isClock(storage) ? arrow.int64() : TYPES[storage](),
-    options,
-  );
-  return new arrow.Column([...data], typeOf(storage));
+/** A column made of its buffers, which is all that the library's writer asks of it. */
+function toColumn({ storage, values, gaps }: OutputColumn): arrow.Column<unknown> {
+  const batch = {
+    type: typeOf(storage),
+    length: values.length,
+    nullCount: gaps?.reduce((count, gap) => count + gap, 0) ?? 0,
+    validity: gaps ? packBits(gaps, true) : new Uint8Array(),
+    ...('bytes' in values
+      ? { offsets: values.offsets, values: values.bytes.subarray(0, values.offsets[values.length]) }
+      : { values: fixedWidthBytes(values, storage) }),
+  };
+  return new arrow.Column(values.length > 0 ? [batch as unknown as arrow.Batch<unknown>] : [], batch.type);
 }
 
 function typeOf(storage: Storage): arrow.DataType {
-  if (!isClock(storage)) return storage === 'date' ? arrow.dateDay() : TYPES[storage]();
+  if (!isClock(storage)) return TYPES[storage]();
   const { unit, utc } = readClock(storage);
   return arrow.timestamp(unit as 0, utc ? 'UTC' : null);
 }

@@ -1,10 +1,8 @@
-import { ByteWriter, type ColumnSource, ParquetWriter } from 'hyparquet-writer';
+import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
 import type { Batches } from '../sheet.ts';
 import { isClock, readClock, type Storage } from '../storage.ts';
-import { type ColumnChunk, writeDoubles } from './parquet-doubles.ts';
-import { type OutputColumn, typedGroups, withNulls } from './typed-output.ts';
-
-type SchemaElement = ParquetWriter['schema'][number];
+import { type SchemaElement, writeColumn } from './parquet-column.ts';
+import { type OutputColumn, typedGroups } from './typed-output.ts';
 
 const ELEMENTS = {
   float64: { type: 'DOUBLE' },
@@ -52,21 +50,9 @@ function elementOf(storage: Storage): Partial<SchemaElement> {
 
 function writeRowGroup(parquet: ParquetWriter, writer: ByteWriter, columns: OutputColumn[]): void {
   const [start, rowCount] = [writer.offset, columns[0].values.length];
-  const chunks = columns.map((column, j): ColumnChunk => {
-    const { name, storage, values } = column;
-    if (storage === 'float64' && !repeats(values as Float64Array))
-      return writeDoubles(writer, name, values as Float64Array);
-    // The library writes the column as if it were a table of its own, but into our file.
-    const schema = [{ name: 'root', num_children: 1 }, parquet.schema[1 + j]];
-    const single = Object.assign(new ParquetWriter({ writer: new ByteWriter(), schema, statistics: false }), {
-      writer,
-    });
-    single.write({
-      columnData: [{ name, data: dataOf(column), offsetIndex: false }],
-      rowGroupSize: rowCount,
-    });
-    return single.row_groups[0].columns[0];
-  });
+  const chunks = columns.map((column, j) =>
+    writeColumn(writer, inMilliseconds(column), parquet.schema[1 + j].type),
+  );
   const size = BigInt(writer.offset - start);
   parquet.row_groups.push({
     columns: chunks,
@@ -77,14 +63,7 @@ function writeRowGroup(parquet: ParquetWriter, writer: ByteWriter, columns: Outp
   parquet.num_rows += BigInt(rowCount);
 }
 
-/** Doubles with all their digits do not compress, so only a column that repeats itself gains from the library. */
-function repeats(values: Float64Array): boolean {
-  const sample = values.subarray(0, 1000);
-  return 4 * new Set(sample).size < sample.length;
-}
-
-function dataOf({ storage, values }: OutputColumn): ColumnSource['data'] {
-  if (values instanceof Float64Array) return withNulls(values);
-  const seconds = isClock(storage) && readClock(storage).unit === 0;
-  return seconds ? values.map((ticks) => ticks && 1000n * BigInt(ticks)) : values;
+function inMilliseconds(column: OutputColumn): OutputColumn {
+  if (!isClock(column.storage) || readClock(column.storage).unit > 0) return column;
+  return { ...column, values: (column.values as BigInt64Array).map((ticks) => 1000n * ticks) };
 }

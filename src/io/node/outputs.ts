@@ -3,8 +3,12 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { badFile } from '../limits.ts';
 import { type Batches, type Columns, type Sheet, toSheet } from '../sheet.ts';
+import { CHUNK_BYTES } from '../source.ts';
 import { formatOfName, type OutputFormat, writeBatches } from '../write.ts';
 import { fileError } from './system-errors.ts';
+
+/** On tables, the usual level 6 takes twice as long for a few bytes in a hundred. */
+const GZIP_LEVEL = 3;
 
 export type Contents = string | Uint8Array | AsyncIterable<Uint8Array>;
 
@@ -107,7 +111,7 @@ export async function* encodeFor(
   if (plainName === path) return yield* chunks;
   const [{ pipeline }, { createGzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   // An error reaches the caller through the last stream, so the callback has nothing to do.
-  yield* pipeline(chunks, createGzip(), () => {});
+  yield* pipeline(chunks, createGzip({ level: GZIP_LEVEL, chunkSize: CHUNK_BYTES }), () => {});
 }
 
 /**

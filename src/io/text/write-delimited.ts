@@ -4,14 +4,15 @@ import type { Spans } from '../cells.ts';
 import { cellText, type Field } from '../field.ts';
 import type { Batches } from '../sheet.ts';
 import { looksNumeric, toPlainNumber } from '../spelling.ts';
+import { encodeTexts, spansOfTexts } from '../texts.ts';
 import { powersOfTen } from './powers.ts';
 
 const CELLS_AT_ONCE = 65_536;
 /** Each run of a column has a cost of its own, so even a wide table is written this many rows at once. */
 const LEAST_ROWS = 32;
 /** The most bytes that a number and its delimiter take, and that writing one may spoil. */
-const NUMBER_BYTES = 26;
-const SPOILT_BYTES = 64;
+export const NUMBER_BYTES = 26;
+export const SPOILT_BYTES = 64;
 
 /** Some of a column's cells, as the routine takes them. */
 type Run = Float64Array | Spans;
@@ -73,23 +74,10 @@ function shortestSingle(value: number | null): number | null {
   return value;
 }
 
-const encoder = new TextEncoder();
-
 function spansOf(texts: readonly string[]): Spans {
-  const cells = texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text));
-  const bytes = encoder.encode(cells.join(','));
-  const bounds = new Int32Array(2 * cells.length);
-  for (let i = 0, offset = 0; i < cells.length; i++, offset++) {
-    bounds[2 * i] = offset;
-    // A character's first byte tells its length. One of four bytes is two units of a string.
-    for (let units = cells[i].length; units > 0; units--) {
-      const lead = bytes[offset];
-      offset += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-      if (lead >= 0xf0) units--;
-    }
-    bounds[2 * i + 1] = offset;
-  }
-  return { bytes, bounds };
+  return spansOfTexts(
+    encodeTexts(texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text))),
+  );
 }
 
 function encodeRows(runs: readonly Run[], rows: number, delimiter: string): Uint8Array {

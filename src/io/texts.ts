@@ -1,0 +1,85 @@
+import type { Cells, Spans } from './cells.ts';
+
+const QUOTE = 34;
+
+/** Cells of UTF-8 text end to end, as Arrow holds them. They pass from file to file without becoming strings. */
+export interface Texts {
+  length: number;
+  bytes: Uint8Array;
+  /** Where each cell starts, and where the last one ends. */
+  offsets: Int32Array;
+}
+
+const encoder = new TextEncoder();
+
+export function encodeTexts(cells: readonly string[]): Texts {
+  const joined = cells.join('');
+  let bytes = encoder.encode(joined);
+  const ascii = bytes.length === joined.length;
+  // Halves of a character at the ends of two cells must not be taken for one.
+  if (!ascii && !cells.every((cell) => cell.isWellFormed()))
+    bytes = encoder.encode(cells.map((cell) => cell.toWellFormed()).join(''));
+  const offsets = new Int32Array(cells.length + 1);
+  for (let i = 0, offset = 0; i < cells.length; i++) {
+    if (ascii) offset += cells[i].length;
+    // A character's first byte tells its length. One of four bytes is two units of a string.
+    for (let units = ascii ? 0 : cells[i].length; units > 0; units--) {
+      const lead = bytes[offset];
+      offset += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      if (lead >= 0xf0) units--;
+    }
+    offsets[i + 1] = offset;
+  }
+  return { length: cells.length, bytes, offsets };
+}
+
+/** Where each cell stands, counted from the first. */
+export function spansOfTexts({ length, bytes, offsets }: Texts): Spans {
+  const bounds = new Int32Array(2 * length);
+  for (let row = 0; row < length; row++) {
+    bounds[2 * row] = offsets[row] - offsets[0];
+    bounds[2 * row + 1] = offsets[row + 1] - offsets[0];
+  }
+  return { bytes: bytes.subarray(offsets[0], offsets[length]), bounds };
+}
+
+/** Whether a cell starts with a quote, which in spans would mean that it is in quotes. */
+export function startsQuoted({ length, bytes, offsets }: Texts): boolean {
+  for (let row = 0; row < length; row++) if (bytes[offsets[row]] === QUOTE) return true;
+  return false;
+}
+
+/** The cells' own bytes without their quotes, or `undefined` if not all of them have spans. */
+export function copyTexts(cells: Cells): Texts | undefined {
+  const runs: Spans[] = [];
+  let size = 0;
+  for (let row = 0; row < cells.length; ) {
+    const run = cells.spans?.(row);
+    if (!run) return undefined;
+    for (let i = 0; i < run.bounds.length; i += 2) size += run.bounds[i + 1] - run.bounds[i];
+    runs.push(run);
+    row += run.bounds.length / 2;
+  }
+  const texts = {
+    length: cells.length,
+    bytes: new Uint8Array(size),
+    offsets: new Int32Array(cells.length + 1),
+  };
+  runs.reduce((row, run) => copyRun(run, texts, row), 0);
+  return texts;
+}
+
+function copyRun({ bytes: from, bounds }: Spans, { bytes, offsets }: Texts, first: number): number {
+  let row = first;
+  let filled = offsets[row];
+  for (let i = 0; i < bounds.length; i += 2) {
+    const quoted = Number(from[bounds[i]] === QUOTE && bounds[i] < bounds[i + 1]);
+    const end = bounds[i + 1] - quoted;
+    for (let at = bounds[i] + quoted; at < end; at++) {
+      bytes[filled++] = from[at];
+      if (from[at] === QUOTE) at += quoted;
+    }
+    offsets[++row] = filled;
+  }
+  return row;
+}

@@ -1,0 +1,80 @@
+import { F64s, getF64, getI32, I32s, U8s } from './shared/arrays';
+import { byteAt, MINUS, QUOTE, SPACE, ZERO } from './shared/ascii';
+import { formatNumber } from './shared/format-number';
+
+const BACKSLASH = 92;
+const NUMBERS = 0;
+const STRINGS = 1;
+
+/** Copies bytes, and may spoil 15 more. */
+function copy(at: usize, start: usize, end: usize): usize {
+  for (let i: usize = 0; start + i < end; i += 16) v128.store(at + i, v128.load(start + i));
+  return at + end - start;
+}
+
+function writeString(at: usize, start: usize, end: usize): usize {
+  store<u8>(at++, QUOTE);
+  for (let from = start; from < end; from++) {
+    const byte = byteAt(from);
+    if (byte < SPACE) {
+      store<u32>(at, 0x3030755c); // \u00
+      store<u8>(at, ZERO + (byte >> 4), 4);
+      store<u8>(at, (byte & 15) + ((byte & 15) < 10 ? ZERO : 87), 5);
+      at += 6;
+      continue;
+    }
+    if (byte === QUOTE || byte === BACKSLASH) store<u8>(at++, BACKSLASH);
+    store<u8>(at++, byte);
+  }
+  store<u8>(at, QUOTE);
+  return at + 1;
+}
+
+function writeNull(at: usize): usize {
+  store<u32>(at, 0x6c6c756e);
+  return at + 4;
+}
+
+function writeNumber(start: usize, value: f64, powers: U8s): usize {
+  if (isNaN(value)) return writeNull(start);
+  if (abs(value) < Infinity) return formatNumber(start, value, powers);
+  // JSON has no word for infinity, but 1e999 is read as it.
+  store<u8>(start, MINUS);
+  const at = start + usize(value < 0);
+  store<u32>(at, 0x39396531);
+  store<u8>(at, ZERO + 9, 4);
+  return at + 5;
+}
+
+/**
+ * Writes rows as JSON, and gives the number of bytes. Column j has `rows` places from j × rows on. By `kinds[j]`
+ * they hold numbers (0), or the first and end offsets in `texts` of strings (1) or of ready JSON (2), with a
+ * first offset of −1 for null. `joints` has the offsets of what stands before each value, and after the last.
+ */
+export function writeRecords(
+  cells: F64s,
+  width: i32,
+  rows: i32,
+  kinds: I32s,
+  joints: I32s,
+  texts: U8s,
+  powers: U8s,
+  output: U8s,
+): i32 {
+  let at = output;
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column <= width; column++) {
+      at = copy(at, texts + getI32(joints, column), texts + getI32(joints, column + 1));
+      if (column === width) break;
+      const place = column * rows + row;
+      const kind = getI32(kinds, column);
+      const first = getI32(cells, 2 * place);
+      const end = getI32(cells, 2 * place + 1);
+      if (kind === NUMBERS) at = writeNumber(at, getF64(cells, place), powers);
+      else if (first < 0) at = writeNull(at);
+      else if (kind === STRINGS) at = writeString(at, texts + first, texts + end);
+      else at = copy(at, texts + first, texts + end);
+    }
+  }
+  return (at - output) as i32;
+}
