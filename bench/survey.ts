@@ -4,11 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { launchChromium } from '../test/support/browser.ts';
-import { figure, publish, row, whole } from './harness/report.ts';
+import { figure, growth, publish, row, whole } from './harness/report.ts';
 import { BUDGET_MS, METHODS, type Times } from './survey/methods.ts';
-
-/** What ten times the rows may cost. */
-const MOST = { time: 15, memory: 11 };
 
 const { values: flags, positionals } = parseArgs({
   options: { write: { type: 'boolean' } },
@@ -58,15 +55,13 @@ row(['---', '--:', '--:', '--:', '--:', '--:', '--:', '---', '--:', '--:', '--:'
 for (const [name, { rows, quadratic }] of Object.entries(METHODS).filter(([each]) => pattern.test(each))) {
   const [usual, large] = [inNode(name, 1), inNode(name, 10)];
   const [slowest] = usual.kinds.sort((a: Times, b: Times) => total(b) - total(a));
-  const growth = (ratio: number, most: number) =>
-    `${figure(ratio, 2)}×${quadratic ? ' (Gram)' : ratio > most ? ' **missed**' : ''}`;
   row([
     name,
     whole(rows),
     ...[usual.fit, usual.use, usual.file, total(await inChromium(name, rows)), total(usual.small)].map(ms),
     `${slowest.kind}, ${ms(total(slowest))}`,
-    growth(total(large) / total(usual), MOST.time),
-    growth(large.peakMb / Math.max(1, usual.peakMb), MOST.memory),
+    growth('time', total(large) / total(usual), quadratic),
+    growth('memory', large.peakMb / Math.max(1, usual.peakMb), quadratic),
     Math.max(0, usual.keptMb).toFixed(1),
   ]);
 }

@@ -1,20 +1,16 @@
 // The built command line, from file to file, in a process of its own and with its start-up.
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '../../src/core/random.ts';
 import { readFileBatches, toSheet, writeFileSheet } from '../../src/io/node.ts';
 import { sharedPath } from '../../test/support/shared.ts';
+import { runCommand } from '../harness/command.ts';
 import { type Agreement, defineJob, type Job, type Peer, type Work } from '../harness/job.ts';
 
 type Files = { source: string; output: string };
 
 const COMPARED_ROWS = 1000;
 const BATCH_ROWS = 100_000;
-/** Loaded before the command, to report its peak memory in kB. Linux's `maxRSS` would count the parent's. */
-const REPORT_PEAK = `import fs from 'node:fs';
-  const status = () => fs.existsSync('/proc/self/status') ? fs.readFileSync('/proc/self/status', 'utf8') : '';
-  process.on('exit', () => fs.writeSync(3, status().match(/VmHWM:\\s*(\\d+)/)?.at(1) ?? String(process.resourceUsage().maxRSS)));`;
 
 /** Eight log-normal columns, to six decimals. */
 async function* logNormalBatches(rows: number) {
@@ -29,23 +25,7 @@ async function* logNormalBatches(rows: number) {
 
 function scale({ source, output }: Files): Work {
   const work: Work = async () => {
-    const run = spawnSync(
-      process.execPath,
-      [
-        '--import',
-        `data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`,
-        'dist/cli/main.js',
-        'scale',
-        source,
-        '-o',
-        output,
-      ],
-      {
-        stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-      },
-    );
-    if (run.status !== 0) throw new Error(String(run.stderr));
-    work.peakMb = Number(run.output[3]) / 1024;
+    work.peakMb = runCommand(['scale', source, '-o', output]).peakMb;
     return [];
   };
   work.answer = async () => {
