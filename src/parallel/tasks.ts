@@ -2,7 +2,7 @@ import { climbTask } from '../clustering/modes.ts';
 import type { Task } from '../core/plan.ts';
 import { gramTask } from '../machines/gram/matrix.ts';
 import { permutationTask } from '../machines/inference/permutation-test.ts';
-import { bayesFoldTask } from '../pursuit/bayes.ts';
+import { bayesFoldTask } from '../pursuit/bayes-penalty.ts';
 import { regressionFoldTask } from '../pursuit/regression-terms.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
 import { searchTask } from '../workflow/search.ts';

@@ -32,6 +32,15 @@ interface Term {
   shape?: Omit<Ridge, 'direction'>;
 }
 
+/** Standardised columns, their whitened scores, and each column's direction among those. */
+export function basisOf(columns: readonly Float64Array[]) {
+  const { fromScores, ...whitened } = whiten(columns);
+  const axes = columns.map((_, j) => new Float64Array(fromScores.length).map((_, k) => fromScores[k][j]));
+  return { ...whitened, columns, axes };
+}
+
+export type Basis = ReturnType<typeof basisOf>;
+
 export interface BackfitSettings {
   degree: number;
   maxIterations: number;
@@ -60,8 +69,8 @@ export class Backfit {
   readonly #loss: Loss;
   readonly #maxSweeps: number;
 
-  constructor(columns: readonly Float64Array[], target: Float64Array, loss: Loss, settings: BackfitSettings) {
-    const { scores, toScores, fromScores, deviations } = whiten(columns);
+  constructor(basis: Basis, target: Float64Array, loss: Loss, settings: BackfitSettings) {
+    const { columns, scores, toScores, axes, deviations } = basis;
     const penalties = deviations.map(
       (deviation) => (PRIOR_PRECISION * columns.length) / (target.length * deviation ** 2),
     );
@@ -73,11 +82,7 @@ export class Backfit {
     this.#recentre();
 
     const sample = sampler(target.length, 3000 + 100 * scores.length, settings.seed);
-    const sampled = {
-      columns: columns.map(sample),
-      scores: scores.map(sample),
-      axes: columns.map((_, j) => Float64Array.from(fromScores, (loadings) => loadings[j])),
-    };
+    const sampled = { columns: columns.map(sample), scores: scores.map(sample), axes };
     const scout =
       sampled.scores[0] === scores[0]
         ? this.#search

@@ -5,11 +5,11 @@ import { matchTable } from '../core/input.ts';
 import type { Label } from '../core/labels.ts';
 import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../core/model.ts';
 import { numberedNames, Table } from '../core/table.ts';
-import { multiplyDensities, normaliseRows } from '../numeric/simd/generated/pursuit.ts';
-import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
-import { binnedLayout, place } from './binned.ts';
-import { channelsFor, FACTORS_AT_ONCE, repeatRow } from './likelihood.ts';
-import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from './saved.ts';
+import { posteriors } from '../numeric/simd/generated/pursuit.ts';
+import { f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { place } from './binned.ts';
+import { blockRows, channelsFor } from './likelihood.ts';
+import { allOfLength, type Curve, consistent, savedCurve, savedFit, savedInputs } from './saved.ts';
 import { projectInputs } from './standardise.ts';
 
 const savedBayes = v.pipe(
@@ -42,9 +42,6 @@ const savedBayes = v.pipe(
 );
 
 type BayesState = v.InferOutput<typeof savedBayes>;
-
-/** Probabilities in one block of rows, so that a block stays in the cache however many classes there are. */
-const BLOCK_VALUES = 2 ** 15;
 
 /** A classifier whose class densities are products of kernel estimates along learnt directions. */
 export class ProjectedBayesModel<L extends Label = Label> implements Model {
@@ -86,7 +83,8 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
 
   /** The probability of each class, as a column named for it. */
   predictProba(data: Data): Table {
-    return new Table(posteriorsOf(this.transform(data), this.#state), this.classes.map(String));
+    const { priors, densities } = this.#state;
+    return new Table(posteriorsOf(this.transform(data).columns, priors, densities), this.classes.map(String));
   }
 
   /** The most probable class of each row. */
@@ -105,30 +103,44 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
   }
 }
 
-function posteriorsOf({ columns, rowCount }: Table, { priors, densities }: BayesState): Float64Array[] {
-  const channels = channelsFor(priors.length);
+/** Each class's probabilities, from the rows' projections and the densities along those. */
+export function posteriorsOf(
+  projections: readonly Float64Array[],
+  priors: Float64Array,
+  densities: readonly Curve[],
+): Float64Array[] {
+  const [rowCount, factors, channels] = [projections[0].length, densities.length, channelsFor(priors.length)];
   const results = Array.from(priors, () => new Float64Array(rowCount));
-  const longest = densities.reduce((most, { values }) => Math.max(most, values.length), 0);
-  const block = Math.min(rowCount, Math.max(256, Math.floor(BLOCK_VALUES / channels)));
+  const block = Math.min(rowCount, Math.max(64, blockRows(channels, factors)));
   const layout = {
-    ...binnedLayout(block, longest),
+    grid: f64s(
+      densities.reduce((length, { values }) => length + values.length, 0),
+      'unfilled',
+    ),
+    nodes: i32s(block * factors, 'unfilled'),
+    fractions: f64s(block * factors, 'unfilled'),
     projected: f64s(block, 'unfilled'),
     products: f64s(block * channels, 'unfilled'),
+    shares: f64s(channels),
     nothing: f64s(channels),
   };
-  withWorkspace(layout, (arrays) => {
-    const { nodes, fractions, grid, projected, products, nothing } = arrays;
+  withWorkspace(layout, ({ grid, nodes, fractions, projected, products, shares, nothing }) => {
+    shares.set(priors);
+    let end = 0;
+    const parts = densities.map(({ first, scale, values }, k) => {
+      const offset = end / channels;
+      grid.set(values, end);
+      end += values.length;
+      const places = { nodes: nodes.subarray(k * block), fractions: fractions.subarray(k * block) };
+      return { places, offset, cells: { first, scale, size: values.length / channels } };
+    });
     for (let start = 0; start < rowCount; start += block) {
       const count = Math.min(block, rowCount - start);
-      products.fill(0, 0, channels).set(priors);
-      repeatRow(products, channels, count);
-      for (const [k, { first, scale, values }] of densities.entries()) {
-        projected.set(columns[k].subarray(start, start + count));
-        grid.set(values);
-        place(arrays, projected.subarray(0, count), { first, scale, size: values.length / channels });
-        multiplyDensities(nodes, fractions, count, grid, channels, nothing, products);
-        if ((densities.length - 1 - k) % FACTORS_AT_ONCE === 0) normaliseRows(products, count, channels);
+      for (const [k, { places, cells, offset }] of parts.entries()) {
+        projected.set(projections[k].subarray(start, start + count));
+        place(places, projected, cells, offset);
       }
+      posteriors(nodes, fractions, count, block, factors, grid, channels, nothing, shares, products);
       for (const [c, result] of results.entries()) {
         for (let i = 0; i < count; i++) result[start + i] = products[i * channels + c];
       }

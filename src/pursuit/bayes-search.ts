@@ -1,5 +1,9 @@
 // The class densities of naive Bayes, along learnt directions or along the columns. Rows are sorted by class.
+
+import type { Plan } from '../core/plan.ts';
 import { createRandom } from '../core/random.ts';
+import { gather } from '../core/table.ts';
+import type { Minimum } from '../numeric/lbfgs.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../numeric/principal-components.ts';
 import {
@@ -24,17 +28,44 @@ import { projectRows, pursue } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
 const STARTING_SPREAD = 1.4;
+/** A sample has this many rows, and this many more for each weight that is learnt. */
+const [SAMPLE_ROWS, ROWS_PER_WEIGHT] = [8000, 30];
 
-/** Learns the directions, and gives them with their densities, the most useful first. */
-export function* projectedDensities(
+/** Where a search starts, and what guides it. */
+export interface Course {
+  start: Float64Array;
+  components: PrincipalComponents;
+  dimensions: number;
+  maxIterations: number;
+}
+
+export function setCourse(
   columns: readonly Float64Array[],
-  counts: Int32Array,
-  penalty: number,
   { dimensions, maxIterations, seed }: { dimensions: number; maxIterations: number; seed: number },
-) {
-  const search = createClassSearch(columns, dimensions, counts);
+): Course {
   const components = principalComponents(columns, Math.max(dimensions, 20));
-  const start = startingDirections(components, dimensions, seed);
+  return { start: startingDirections(components, dimensions, seed), components, dimensions, maxIterations };
+}
+
+/** A search on some of the rows, or on all. */
+export function searchOn(
+  columns: readonly Float64Array[],
+  codes: Int32Array,
+  dimensions: number,
+  rows?: Int32Array,
+): ClassSearch {
+  const counts = new Int32Array(codes[codes.length - 1] + 1);
+  for (let i = 0; i < (rows ?? codes).length; i++) counts[codes[rows ? rows[i] : i]]++;
+  return createClassSearch(
+    rows ? columns.map((column) => gather(column, rows)) : columns,
+    dimensions,
+    counts,
+  );
+}
+
+/** Minimises the penalised loss, and leaves the search projected on the result. */
+export function improve(search: ClassSearch, course: Course, penalty: number): Plan<Minimum> {
+  const start = course.start.slice();
   // A few far rows can stretch a projection past the end of its grid.
   projectRows(search, start);
   for (const [k, direction] of splitColumns(start, search.width).entries()) {
@@ -43,21 +74,41 @@ export function* projectedDensities(
   }
   const limits = {
     tolerance: 4e-4,
-    patience: 5,
-    maxIterations,
-    maxStep: 10,
-    precondition: evenOut(components),
+    patience: 3,
+    maxIterations: course.maxIterations,
+    maxStep: 3,
+    precondition: evenOut(course.components),
   };
-  const criterion = likelihoodCriterion(search, penalty);
-  const { point, converged } = yield* pursue(search, criterion, start, limits, [
-    'Learning projections',
-    0,
-    1,
-  ]);
+  return pursue(search, likelihoodCriterion(search, penalty), start, limits, ['Learning projections', 0, 1]);
+}
+
+/** The densities along each of a search's projections. */
+export function densitiesOf(search: ClassSearch): Curve[] {
+  return splitColumns(search.projected, search.rows).map((values) => savedDensities(search, values, 1));
+}
+
+/** Learns the directions, and gives them with their densities, the most useful first. */
+export function* projectedDensities(
+  columns: readonly Float64Array[],
+  codes: Int32Array,
+  course: Course,
+  penalty: number,
+) {
+  const { dimensions } = course;
+  let { start } = course;
+  // A sample takes the search most of the way. Evenly spaced rows keep the classes' shares.
+  const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * start.length));
+  if (run > 1) {
+    const rows = new Int32Array(codes.length / run).map((_, i) => i * run);
+    start = (yield* improve(searchOn(columns, codes, dimensions, rows), course, penalty)).point;
+  }
+  const search = searchOn(columns, codes, dimensions);
+  const { point, converged } = yield* improve(search, { ...course, start }, penalty);
+  const [directions, densities] = [splitColumns(point, search.width), densitiesOf(search)];
   const order = byUsefulness(search);
   return {
-    directions: order.map((k) => columnOf(point, search.width, k).slice()),
-    densities: order.map((k) => savedDensities(search, columnOf(search.projected, search.rows, k), 1)),
+    directions: order.map((k) => directions[k].slice()),
+    densities: order.map((k) => densities[k]),
     converged,
   };
 }
@@ -99,7 +150,7 @@ function evenOut({ directions, deviations, centres }: PrincipalComponents) {
 function byUsefulness(search: ClassSearch): number[] {
   const rank = (candidates: number[], chosen: number[]) =>
     candidates
-      .map((k) => ({ k, loss: logLoss(search, [...chosen, k]).loss }))
+      .map((k) => ({ k, loss: logLoss(search, [...chosen, k]) }))
       .sort((a, b) => a.loss - b.loss)
       .map(({ k }) => k);
   const [best, ...others] = rank([...Array(search.count).keys()], []);
@@ -128,8 +179,9 @@ export function columnDensities(columns: readonly Float64Array[], counts: Int32A
 
 /** Densities rounded to a ten-thousandth of a row or less, which halves the size of a saved model. */
 function savedDensities(search: ClassSearch, values: Float64Array, bandwidth: number): Curve {
-  const curve = classDensities(search, values, bandwidth) as Curve;
+  const curve = classDensities(search, values, { bandwidth }) as Curve;
   const unit = 10 ** Math.ceil(Math.log10(search.rows) + 4);
-  for (let i = 0; i < curve.values.length; i++) curve.values[i] = Math.round(curve.values[i] * unit) / unit;
-  return curve;
+  const rounded = curve.values.slice();
+  for (let i = 0; i < rounded.length; i++) rounded[i] = Math.round(rounded[i] * unit) / unit;
+  return { ...curve, values: rounded };
 }

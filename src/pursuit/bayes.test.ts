@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectClose, expectRefusal } from '../../test/support/expect.ts';
 import { createRandom } from '../core/random.ts';
-import { accuracy, fitProjectedBayes } from '../index.ts';
+import { accuracy, fitProjectedBayes, logLoss } from '../index.ts';
 
 /** Rows of normal noise, each with the label that `labelOf` gives it. */
 function labelled(rows, width, seed, labelOf) {
@@ -65,6 +65,19 @@ describe('fitProjectedBayes', () => {
       (target) => fitProjectedBayes(data, target, { penalty: 'auto', dimensions: 3 }).penalty,
     );
     expect(noise).toBeGreaterThan(real);
+  });
+
+  it('is not sure of labels that are noise', () => {
+    const random = createRandom(4);
+    const [noise, other] = [labels, fresh.labels].map((each) => each.map(() => random.index(2)));
+    expect(logLoss(other, fitProjectedBayes(data, noise).predictProba(fresh.data))).toBeLessThan(
+      Math.LN2 + 0.03,
+    );
+  });
+
+  it('validates when a fold holds the whole of a class', () => {
+    const fitted = fitProjectedBayes(data, labels, { groups: labels });
+    expect(accuracy(fresh.labels, fitted.predict(fresh.data))).toBeGreaterThan(0.9);
   });
 
   it('refuses one class, and says when the search was cut short', () => {

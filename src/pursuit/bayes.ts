@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { completeTable } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
-import { type Fold, innerFolds } from '../core/folds.ts';
 import { specOf, toTable } from '../core/input.ts';
 import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
 import {
@@ -17,10 +16,10 @@ import {
   seed,
   whole,
 } from '../core/options.ts';
-import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
-import { gather, Table } from '../core/table.ts';
+import { type Plan, runPlan } from '../core/plan.ts';
 import { ProjectedBayesModel } from './bayes-model.ts';
-import { columnDensities, projectedDensities } from './bayes-search.ts';
+import { choosePenalty } from './bayes-penalty.ts';
+import { columnDensities, projectedDensities, setCourse } from './bayes-search.ts';
 import { convergenceWarnings } from './search.ts';
 import { standardiseTable } from './standardise.ts';
 
@@ -32,7 +31,8 @@ export interface ProjectedBayesOptions {
   dimensions?: number;
   /**
    * Multiplies the squared lengths of the directions, against the mean log loss. More gives smoother
-   * boundaries. `'auto'` chooses by cross-validation. By default 0.01 × columns / rows.
+   * boundaries. `'auto'` chooses by cross-validation. By default 0.015 × columns / rows, which a quicker
+   * validation raises on a small, noisy table.
    */
   penalty?: number | 'auto';
   /**
@@ -66,13 +66,10 @@ const projectedBayesOptions = {
   seed,
 };
 
-export type BayesSettings = Settings<typeof projectedBayesOptions>;
+type BayesSettings = Settings<typeof projectedBayesOptions>;
 
 /** Time and memory grow with rows × classes, and so many classes are nearly always a mistake. */
 const MOST_CLASSES = 1000;
-/** The default penalty is a normal prior on the directions, under which a projection spans some bandwidths. */
-const PRIOR_PRECISION = 0.01;
-const PENALTY_FACTORS = [1 / 8, 1, 4, 16, 64];
 
 /**
  * Optimally projected naive Bayes: learns the directions along which a product of one-dimensional kernel
@@ -108,13 +105,16 @@ export function* planProjectedBayes<L extends Label>(
     );
   }
   const priors = priorsOf(settings.priors, encoded);
-  const { columns, inputs, warnings } = standardiseTable(table.take(orderByClass(encoded)));
-  const usual = (PRIOR_PRECISION * inputs.scales.filter(Boolean).length) / table.rowCount;
-  let penalty = settings.project ? (settings.penalty ?? usual) : 0;
-  if (penalty === 'auto') penalty = yield* choosePenalty(table, encoded.codes, usual, settings);
+  const order = orderByClass(encoded);
+  const { columns, inputs, warnings } = standardiseTable(table.take(order));
+  const sorted = (values: Int32Array) => order.map((row) => values[row]);
+  const groups = settings.groups && sorted(encodeLabels(settings.groups, table.rowCount, 'groups').codes);
   const learnt = settings.project
-    ? yield* projectedDensities(columns, counts, penalty, settings)
-    : columnDensities(columns, counts);
+    ? yield* learn(columns, sorted(encoded.codes), inputs.scales.filter(Boolean).length, {
+        ...settings,
+        groups,
+      })
+    : { penalty: 0, ...columnDensities(columns, counts) };
   const tiny = classes.filter((_, c) => counts[c] < 3);
   if (tiny.length > 0)
     warnings.push(`Classes of one or two rows will seldom be predicted: ${showAll(tiny)}.`);
@@ -122,7 +122,6 @@ export function* planProjectedBayes<L extends Label>(
     columns: specOf(table),
     classes,
     priors,
-    penalty,
     inputs,
     ...learnt,
     warnings: [...warnings, ...convergenceWarnings(learnt.converged)],
@@ -152,55 +151,12 @@ function orderByClass({ codes, counts }: EncodedLabels): Int32Array {
   return order;
 }
 
-function* choosePenalty(
-  table: Table,
-  codes: Int32Array,
-  usual: number,
-  settings: BayesSettings,
-): Plan<number> {
-  const folds = innerFolds(table.rowCount, table.rowCount < 2000 ? 5 : 3, settings, codes);
-  const penalties = PENALTY_FACTORS.map((factor) => factor * usual);
-  const pieces = penalties.flatMap((penalty) => folds.map((fold) => ({ ...fold, penalty })));
-  const scores = yield* inPieces(bayesFoldTask, { columns: table.columns, codes, settings }, pieces);
-  const totals = penalties.map((penalty) =>
-    scores.reduce((sum, score, i) => (pieces[i].penalty === penalty ? sum + score : sum), 0),
-  );
-  return penalties[totals.indexOf(Math.min(...totals))];
-}
-
-/** The Brier score of one penalty on one fold. Unlike the log loss, no single row can decide it. */
-export const bayesFoldTask: Task<
-  { columns: readonly Float64Array[]; codes: Int32Array; settings: BayesSettings },
-  Fold & { penalty: number },
-  number
-> = {
-  name: 'projected-bayes-fold',
-  isLong: ({ codes }) => codes.length >= 500,
-  prepare({ columns, codes, settings }) {
-    const table = new Table(columns);
-    return ({ train, test, penalty }) =>
-      orElse(0, () => {
-        const model = fitProjectedBayes(table.take(train), gather(codes, train), {
-          ...settings,
-          penalty,
-          priors: 'observed',
-        });
-        let squares = 0;
-        for (const [c, column] of model.predictProba(table.take(test)).columns.entries()) {
-          for (const [i, row] of test.entries())
-            squares += (column[i] - +(codes[row] === model.classes[c])) ** 2;
-        }
-        return squares;
-      });
-  },
-};
-
-/** A fold of very few rows may be left with one class, or with nothing that varies. It then has no say. */
-function orElse(fallback: number, score: () => number): number {
-  try {
-    return score();
-  } catch (error) {
-    if (error instanceof KernelkitError && error.code === 'insufficient-data') return fallback;
-    throw error;
-  }
+/** The penalty, and the directions and densities that it gives. `width` counts the columns that vary. */
+function* learn(columns: Float64Array[], codes: Int32Array, width: number, settings: BayesSettings) {
+  const course = setCourse(columns, settings);
+  const penalty =
+    typeof settings.penalty === 'number'
+      ? settings.penalty
+      : yield* choosePenalty({ columns, codes, course }, width, settings);
+  return { penalty, ...(yield* projectedDensities(columns, codes, course, penalty)) };
 }

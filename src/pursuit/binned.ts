@@ -46,20 +46,30 @@ export function rangeOf({ spare }: Binned, values: Float64Array): [number, numbe
   return [Math.min(spare[0], ...rest), Math.max(spare[1], ...rest)];
 }
 
-/** Lays nodes over some values and places the values among them. `undefined` if they would be too many. */
-export function cover(binned: Binned, values: Float64Array, bandwidth: number): Nodes | undefined {
+/** Lays nodes over some values. `undefined` if they would be too many. */
+export function nodesOver(binned: Binned, values: Float64Array, bandwidth: number): Nodes | undefined {
   const scale = STEPS_PER_BANDWIDTH / bandwidth;
   const [low, high] = rangeOf(binned, values);
   const first = Math.floor(low * scale) - 1;
-  const nodes = { first, size: Math.ceil(high * scale) + 3 - first, scale };
-  if (!(nodes.size <= MOST_NODES)) return undefined;
-  place(binned, values, nodes);
+  const size = Math.ceil(high * scale) + 3 - first;
+  return size <= MOST_NODES ? { first, size, scale } : undefined;
+}
+
+/** Lays nodes over some values, and places the values among them. */
+export function cover(binned: Binned, values: Float64Array, bandwidth: number): Nodes | undefined {
+  const nodes = nodesOver(binned, values, bandwidth);
+  if (nodes) place(binned, values, nodes);
   return nodes;
 }
 
-/** Places values among given nodes. Those beyond the ends are held there. */
-export function place({ nodes, fractions }: Binned, values: Float64Array, { first, size, scale }: Nodes) {
-  locate(values, values.length, scale, first, size, nodes, fractions);
+/** Places values among given nodes, which are numbered from `offset`. Those beyond the ends are held there. */
+export function place(
+  { nodes, fractions }: Pick<Binned, 'nodes' | 'fractions'>,
+  values: Float64Array,
+  { first, size, scale }: Nodes,
+  offset = 0,
+) {
+  locate(values, values.length, scale, first, size, offset, nodes, fractions);
 }
 
 /** Replaces each of a grid's channels, an even number, by its kernel sums. */

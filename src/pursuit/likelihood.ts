@@ -1,20 +1,11 @@
 // The objective of projected naive Bayes: the mean of −log P(own class | XV), each row left out of its class.
 import { sequence } from '../core/random.ts';
 import { addScaled, columnOf, dot } from '../numeric/products.ts';
-import {
-  addCounts,
-  addSlopes,
-  multiplyDensities,
-  normaliseRows,
-  pullDensities,
-} from '../numeric/simd/generated/pursuit.ts';
-import { f64s } from '../numeric/simd/workspace.ts';
-import { cover, OWN_WEIGHT, place, smooth } from './binned.ts';
+import { addCounts, addSlopes, posteriors, pullDensities } from '../numeric/simd/generated/pursuit.ts';
+import { f64s, i32s } from '../numeric/simd/workspace.ts';
+import { MOST_NODES, nodesOver, OWN_WEIGHT, place, STEPS_PER_BANDWIDTH, smooth } from './binned.ts';
 import type { Curve } from './saved.ts';
 import { type Criterion, createSearch } from './search.ts';
-
-/** A product of this many densities cannot underflow, so rows are rescaled only that often. */
-export const FACTORS_AT_ONCE = 20;
 
 /** The share of a row that is left out of its own class. The rest keeps a lone row's density above 0. */
 const LEFT_OUT = 0.95;
@@ -24,12 +15,32 @@ const FLOOR = 3;
 /** Channels come in pairs. A spare one has prior 0. */
 export const channelsFor = (classCount: number) => classCount + (classCount % 2);
 
-/** A search over rows that are sorted by class, with `counts` rows in each. */
+/** The rows whose probabilities and places stay in the cache together. */
+export const blockRows = (channels: number, factors: number) => Math.ceil(2 ** 14 / (channels + factors));
+
+/**
+ * A search over rows that are sorted by class, with `counts` rows in each. The projections' grids lie end to
+ * end, so that one pass over a row meets them all.
+ */
 export function createClassSearch(columns: readonly Float64Array[], dimensions: number, counts: Int32Array) {
   const channels = channelsFor(counts.length);
+  const rows = columns[0].length;
+  const block = blockRows(channels, dimensions);
+  const grid = f64s(MOST_NODES * channels * dimensions);
   const search = createSearch(columns, dimensions, channels, {
-    posteriors: f64s(columns[0].length * channels),
+    nodes: i32s(rows * dimensions),
+    fractions: f64s(rows * dimensions),
+    grid,
+    adjoint: grid,
+    probabilities: f64s(block * channels),
+    priors: f64s(channels),
     own: f64s(channels),
+    rivals: i32s(channels),
+  });
+  const from = (start: number) => ({
+    nodes: search.nodes.subarray(start),
+    fractions: search.fractions.subarray(start),
+    slopes: search.slopes.subarray(start),
   });
   let end = 0;
   const classes = Array.from(counts, (size, code) => {
@@ -40,45 +51,49 @@ export function createClassSearch(columns: readonly Float64Array[], dimensions: 
       start,
       size,
       // A class of one or two has too few others to stand in for a row, so its rows stay in.
-      leftOut: size > 2 ? LEFT_OUT * OWN_WEIGHT : 0,
-      nodes: search.nodes.subarray(start),
-      fractions: search.fractions.subarray(start),
-      posteriors: search.posteriors.subarray(start * channels),
+      ownShare: size > 2 ? (LEFT_OUT * OWN_WEIGHT) / size : 0,
+      grid: search.grid.subarray(code),
+      adjoint: search.adjoint.subarray(code),
+      along: Array.from({ length: dimensions }, (_, k) => from(k * rows + start)),
     };
   });
-  return { ...search, channels, classes };
+  return { ...search, channels, classes, block, from };
 }
 
 export type ClassSearch = ReturnType<typeof createClassSearch>;
 
-/** The density of some values in the workspace, with a channel for each class. It is also left in `grid`. */
-export function classDensities(search: ClassSearch, values: Float64Array, bandwidth = 1): Curve | undefined {
-  const { grid, channels, classes, rows } = search;
-  const nodes = cover(search, values, bandwidth);
-  if (!nodes) return undefined;
-  const length = nodes.size * channels;
-  grid.fill(0, 0, length);
-  for (const each of classes)
-    addCounts(each.nodes, each.fractions, each.size, grid.subarray(each.code), channels);
-  smooth(search, grid, nodes.size, channels);
+/**
+ * The density of some values in the workspace, with a channel for each class. It lies in `grid` from node
+ * `offset` on, and the rows' places on it are those of projection `k`.
+ */
+export function classDensities(
+  search: ClassSearch,
+  values: Float64Array,
+  { bandwidth = 1, k = 0, offset = 0 } = {},
+): Curve | undefined {
+  const { channels, classes, rows } = search;
+  const cells = nodesOver(search, values, bandwidth);
+  if (!cells) return undefined;
+  place(classes[0].along[k], values, cells, offset);
+  const grid = search.grid.subarray(offset * channels, (offset + cells.size) * channels).fill(0);
+  for (const each of classes) {
+    addCounts(each.along[k].nodes, each.along[k].fractions, each.size, each.grid, channels);
+  }
+  smooth(search, grid, cells.size, channels);
   // The floor is the same for every class, so a value far from all of them favours none.
   const floor = FLOOR / rows;
   for (let c = 0; c < channels; c++) {
-    const share = 1 / (classes[c]?.size ?? 1);
-    for (let i = c; i < length; i += channels) grid[i] = grid[i] * share + floor;
+    const share = 1 / (classes[c]?.size || 1);
+    for (let i = c; i < grid.length; i += channels) grid[i] = grid[i] * share + floor;
   }
-  return { first: nodes.first, scale: nodes.scale, values: grid.slice(0, length) };
+  return { first: cells.first, scale: cells.scale, values: grid };
 }
 
 /** The leave-one-out log loss, plus `penalty` times the squared lengths of the directions. */
 export function likelihoodCriterion(search: ClassSearch, penalty: number): Criterion {
   return {
     unit: false,
-    index() {
-      const { loss, densities } = logLoss(search, sequence(search.count));
-      for (const [k, along] of densities.entries()) pullRows(search, k, along);
-      return loss;
-    },
+    index: () => logLoss(search, sequence(search.count), true),
     penalty(directions, gradient) {
       addScaled(gradient, 2 * penalty, directions);
       return penalty * dot(directions, directions);
@@ -86,79 +101,61 @@ export function likelihoodCriterion(search: ClassSearch, penalty: number): Crite
   };
 }
 
-/** The leave-one-out log loss on some of the projections. Leaves its residuals in `posteriors`. */
-export function logLoss(search: ClassSearch, chosen: ArrayLike<number>) {
-  const { rows, projected, grid, own, channels, classes } = search;
-  for (const { code, size, leftOut, posteriors } of classes) {
-    posteriors.fill(0, 0, channels).set(classes.map((other) => other.size));
-    // Without the row its class is smaller, which raises each of that class's densities alike.
-    posteriors[code] *= (1 - leftOut / size) ** -chosen.length;
-    repeatRow(posteriors, channels, size);
+/**
+ * The leave-one-out log loss on some of the projections. With `pull`, also writes the search's `slopes`: a row
+ * moves the loss as the place where densities are read, and as a part of its class's density.
+ */
+export function logLoss(search: ClassSearch, chosen: ArrayLike<number>, pull = false): number {
+  const { rows, projected, adjoint, channels, classes } = search;
+  const offsets = [0];
+  for (let k = 0; k < chosen.length; k++) {
+    const curve = classDensities(search, columnOf(projected, rows, chosen[k]), { k, offset: offsets[k] });
+    if (!curve) return Infinity;
+    offsets.push(offsets[k] + curve.values.length / channels);
   }
-  const densities: Curve[] = [];
-  while (densities.length < chosen.length) {
-    const along = classDensities(search, columnOf(projected, rows, chosen[densities.length]));
-    if (!along) return { loss: Infinity, densities: [] };
-    eachClass(search, ({ nodes, fractions, size, posteriors }) => {
-      multiplyDensities(nodes, fractions, size, grid, channels, own, posteriors);
-    });
-    const left = chosen.length - densities.push(along);
-    if (left % FACTORS_AT_ONCE === 0) normaliseRows(search.posteriors, rows, channels);
-  }
-  return { loss: toResiduals(search), densities };
-}
-
-/** Copies the first row of a matrix, stored row by row, to its other rows. */
-export function repeatRow(matrix: Float64Array, width: number, rows: number): void {
-  for (let done = 1; done < rows; done *= 2) {
-    matrix.copyWithin(done * width, 0, Math.min(done, rows - done) * width);
-  }
-}
-
-/** Visits each class while `own` holds what one of its rows adds to the densities at its own place. */
-function eachClass({ classes, own }: ClassSearch, visit: (members: ClassSearch['classes'][0]) => void): void {
-  for (const members of classes) {
-    own[members.code] = members.leftOut / members.size;
-    visit(members);
-    own[members.code] = 0;
-  }
-}
-
-/** Takes 1 from the probability of each row's class, and gives the mean log loss. */
-function toResiduals({ classes, channels, rows }: ClassSearch): number {
-  let loss = 0;
-  for (const { code, size, posteriors } of classes) {
-    for (let i = code; i < size * channels; i += channels) loss -= Math.log(posteriors[i]--);
+  if (pull) adjoint.fill(0, 0, offsets[chosen.length] * channels);
+  const loss = classes.reduce((sum, each) => sum + classLoss(search, each, chosen.length, pull), 0);
+  for (let k = 0; pull && k < chosen.length; k++) {
+    smooth(search, adjoint.subarray(offsets[k] * channels), offsets[k + 1] - offsets[k], channels);
+    for (const each of classes) {
+      const { nodes, fractions, slopes } = each.along[k];
+      const scale = STEPS_PER_BANDWIDTH / rows / each.size;
+      addSlopes(nodes, fractions, each.size, each.adjoint, channels, scale, slopes);
+    }
   }
   return loss / rows;
 }
 
-/** A row moves the loss twice: as the place where densities are read, and as a part of its class's density. */
-function pullRows(search: ClassSearch, k: number, { values, ...placing }: Curve): void {
-  const { rows, grid, adjoint, own, channels, classes } = search;
-  const cells = { ...placing, size: values.length / channels };
-  const slopes = columnOf(search.slopes, rows, k);
-  const scale = cells.scale / rows;
-  place(search, columnOf(search.projected, rows, k), cells);
-  grid.set(values);
-  adjoint.fill(0, 0, values.length);
-  eachClass(search, ({ nodes, fractions, size, posteriors, code, start }) => {
-    pullDensities(
-      nodes,
-      fractions,
-      size,
-      grid,
-      channels,
-      own,
-      posteriors,
-      code,
-      adjoint,
-      scale,
-      slopes.subarray(start),
-    );
-  });
-  smooth(search, adjoint, cells.size, channels);
-  for (const { nodes, fractions, size, code, start } of classes) {
-    addSlopes(nodes, fractions, size, adjoint.subarray(code), channels, scale / size, slopes.subarray(start));
+/** The summed loss of one class's rows. `own` holds what one of them adds to the densities at its own place. */
+function classLoss(search: ClassSearch, members: ClassSearch['classes'][0], factors: number, pull: boolean) {
+  const { rows, grid, adjoint, channels, block, probabilities, priors, own, rivals } = search;
+  const { code, start, size, ownShare } = members;
+  for (const each of search.classes) priors[each.code] = each.size;
+  // Without the row its class is smaller, which raises each of that class's densities alike.
+  priors[code] *= (1 - ownShare) ** -factors;
+  own.fill(0)[code] = ownShare;
+  let loss = 0;
+  for (let done = 0; done < size; done += block) {
+    const count = Math.min(block, size - done);
+    const { nodes, fractions, slopes } = search.from(start + done);
+    const places = [nodes, fractions, count, rows, factors, grid, channels, own] as const;
+    posteriors(...places, priors, probabilities);
+    loss -= sumOfLogs(probabilities, code, channels, count);
+    if (pull)
+      pullDensities(...places, probabilities, code, rivals, adjoint, STEPS_PER_BANDWIDTH / rows, slopes);
   }
+  return loss;
+}
+
+/** A logarithm costs as much as several projections, so it is taken of a running product. */
+function sumOfLogs(values: Float64Array, first: number, stride: number, count: number): number {
+  let sum = 0;
+  let product = 1;
+  for (let i = 0; i < count; i++) {
+    product *= values[first + i * stride];
+    if (product > 1e-30) continue;
+    sum += Math.log(product);
+    product = 1;
+  }
+  return sum + Math.log(product);
 }

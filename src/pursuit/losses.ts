@@ -14,6 +14,8 @@ export interface Loss {
   steps(residuals: Float64Array): Float64Array;
   /** The mean loss, in the residuals' units squared. */
   score(residuals: Float64Array): number;
+  /** Each row's part in that: their mean is the score. */
+  byRow(residuals: Float64Array): Float64Array;
 }
 
 export const LOSSES = ['squared', 'huber', 'quantile'] as const;
@@ -25,6 +27,7 @@ export function lossOf(name: LossName, quantile: number): Loss {
       centre: mean,
       steps: (residuals) => residuals,
       score: (residuals) => dot(residuals, residuals) / residuals.length,
+      byRow: (residuals) => residuals.map((residual) => residual ** 2),
     };
   }
   const level = name === 'huber' ? 0.5 : quantile;
@@ -38,10 +41,17 @@ export function lossOf(name: LossName, quantile: number): Loss {
       (residual) => (Math.max(-band, Math.min(band, residual)) + (2 * level - 1) * band) / Math.sqrt(inside),
     );
   };
+  const pinball = (residuals: Float64Array) =>
+    residuals.map((residual) => residual * (level - +(residual < 0)));
   return {
     steps,
     centre: (residuals) => quantiles(residuals, [level])[0],
-    score: (residuals) => mean(residuals.map((residual) => residual * (level - +(residual < 0)))) ** 2,
+    score: (residuals) => mean(pinball(residuals)) ** 2,
+    byRow(residuals) {
+      const losses = pinball(residuals);
+      const unit = mean(losses);
+      return losses.map((loss) => loss * unit);
+    },
   };
 }
 

@@ -2,13 +2,13 @@
 import { type Fold, innerFolds } from '../core/folds.ts';
 import type { Label } from '../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
-import { gather, Table } from '../core/table.ts';
-import { extentOf } from '../numeric/moments.ts';
-import { addScaled } from '../numeric/products.ts';
-import { Backfit, type BackfitSettings } from './backfit.ts';
+import { gather } from '../core/table.ts';
+import { extentOf, momentsOf } from '../numeric/moments.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
+import { Backfit, type BackfitSettings, type Basis, basisOf } from './backfit.ts';
 import { type LossName, lossOf } from './losses.ts';
 import { ridgeValues } from './regression-model.ts';
-import { projectInputs, standardiseTable } from './standardise.ts';
+import { hold } from './standardise.ts';
 
 interface ValidationSettings extends BackfitSettings {
   loss: LossName;
@@ -16,77 +16,93 @@ interface ValidationSettings extends BackfitSettings {
   groups?: ArrayLike<Label>;
 }
 
+/** How a fit did on a fold's test rows: its loss, and the sampling variance of what its last term changed in that. */
+interface Trial {
+  loss: number;
+  variance: number;
+}
+
 const MOST_AUTO_TERMS = 12;
 /** Folds are left out until this many rows have been tested. */
 const ENOUGH_TEST_ROWS = 4000;
+/**
+ * Past so many columns, whitening costs more than the search. With so many rows for each column, a fold's rows
+ * are nearly white in the basis of all the rows, which then serves every fold.
+ */
+const [WIDE, ROWS_PER_COLUMN] = [100, 4];
 
-/** The share of a constant's loss that 1, 2, … terms remove from left-out rows. */
-export function* validate(
-  columns: Float64Array[],
+/**
+ * The share of a constant's loss that 1, 2, … terms remove from left-out rows, and the fewest terms whose loss
+ * is within 1% of the least. A few outlying rows can make a term look harmful by chance, while a spare term is
+ * shrunk and does little harm. So terms get the benefit of two standard errors of what they change.
+ */
+export function* chooseTerms(
+  basis: Basis,
   target: Float64Array,
   settings: ValidationSettings,
-): Plan<number[]> {
+): Plan<{ validation: number[]; count: number }> {
   const folds = innerFolds(target.length, 5, settings).slice(
     0,
     Math.ceil((5 * ENOUGH_TEST_ROWS) / target.length),
   );
-  const paths = yield* inPieces(regressionFoldTask, { columns, target, settings }, folds);
+  const paths = yield* inPieces(regressionFoldTask, { basis, target, settings }, folds);
   // A fold stops once more terms have ceased to help it, and is taken to stay as it was.
   const total = (count: number) =>
-    paths.reduce((sum, path) => sum + path[Math.min(count, path.length - 1)], 0);
+    paths.reduce((sum, path) => sum + path[Math.min(count, path.length - 1)].loss, 0);
   const longest = Math.max(2, ...paths.map((path) => path.length));
-  return Array.from({ length: longest - 1 }, (_, k) => 1 - total(k + 1) / total(0) || 0);
+  const losses = Array.from({ length: longest - 1 }, (_, k) => (total(0) ? total(k + 1) / total(0) : 1));
+  let variance = 0;
+  const hoped = losses.map((loss, k) => {
+    for (const path of k > 0 ? paths : []) variance += path[k + 1]?.variance ?? 0;
+    return loss - ((2 * Math.sqrt(variance)) / total(0) || 0);
+  });
+  // A near-perfect fit gains no terms for its last digits.
+  const enough = Math.min(...hoped) + 0.01 * Math.min(...losses) + 5e-4;
+  return { validation: losses.map((loss) => 1 - loss), count: 1 + hoped.findIndex((loss) => loss <= enough) };
 }
 
-/** The fewest terms whose loss is within 1% of the least. A near-perfect fit gains no terms for its last digits. */
-export function chooseCount(validation: number[]): number {
-  const least = 1 - Math.max(...validation);
-  return 1 + validation.findIndex((share) => 1 - share <= 1.01 * least + 5e-4);
-}
-
-/** The loss on one fold's test rows with 0, 1, 2, … terms. */
+/** How 0, 1, 2, … terms do on one fold. */
 export const regressionFoldTask: Task<
-  { columns: Float64Array[]; target: Float64Array; settings: ValidationSettings },
+  { basis: Basis; target: Float64Array; settings: ValidationSettings },
   Fold,
-  number[]
+  Trial[]
 > = {
   name: 'pursuit-regression-fold',
   isLong: ({ target }) => target.length >= 2000,
-  prepare({ columns, target, settings }) {
-    const table = new Table(columns);
-    const loss = lossOf(settings.loss, settings.quantile);
-    return ({ train, test }) => {
-      const trainRows = table.take(train);
-      const extents = trainRows.columns.map(extentOf);
-      if (extents.every(({ min, max }) => min === max)) return [0];
-      const fold = standardiseTable(
-        trainRows,
-        extents.map(({ min, max }) => [min, max]),
+  prepare:
+    ({ basis, target, settings }) =>
+    ({ train, test }) => {
+      const loss = lossOf(settings.loss, settings.quantile);
+      const columns = basis.columns.map((column) => gather(column, train));
+      const extents = columns.map(extentOf);
+      if (extents.every(({ min, max }) => min === max)) return [{ loss: 0, variance: 0 }];
+      const own =
+        columns.length > WIDE && train.length >= ROWS_PER_COLUMN * columns.length
+          ? { ...basis, columns, scores: basis.scores.map((score) => gather(score, train)) }
+          : basisOf(columns);
+      const tested = basis.columns.map((column, j) =>
+        hold(gather(column, test), extents[j].min, extents[j].max),
       );
-      const testRows = table.take(test);
-      const fit = new Backfit(fold.columns, gather(target, train), loss, settings);
-      const residuals = () => gather(target, test).map((value) => value - fit.intercept);
-      const path = [loss.score(residuals())];
-      while (path.length <= MOST_AUTO_TERMS && isImproving(path)) {
+      const fit = new Backfit(own, gather(target, train), loss, settings);
+      const path: Trial[] = [];
+      let before: Float64Array | undefined;
+      for (;;) {
+        const { ridges, intercept } = fit;
+        const residuals = gather(target, test).map((value) => value - intercept);
+        const directions = joinColumns(ridges.map((ridge) => ridge.direction));
+        for (const [k, projection] of multiplyColumns(tested, directions, {
+          centres: own.centres,
+        }).entries()) {
+          addScaled(residuals, -1, ridgeValues(ridges[k], projection));
+        }
+        const losses = loss.byRow(residuals);
+        const spread = before ? momentsOf(addScaled(before, -1, losses)).rootSquares : 0;
+        path.push({ loss: loss.score(residuals), variance: (spread / test.length) ** 2 });
+        if (ridges.length === MOST_AUTO_TERMS || !isImproving(path.map((trial) => trial.loss))) return path;
+        before = losses;
         runPlan(fit.grow(['', 0, 1]));
-        const { ridges } = fit;
-        const projections = projectInputs(
-          testRows,
-          fold.inputs,
-          ridges.map((ridge) => ridge.direction),
-        );
-        path.push(
-          loss.score(
-            ridges.reduce<Float64Array>(
-              (rest, ridge, k) => addScaled(rest, -1, ridgeValues(ridge, projections[k])),
-              residuals(),
-            ),
-          ),
-        );
       }
-      return path;
-    };
-  },
+    },
 };
 
 /** Whether either of the last two terms took 1% off the best loss before them. */

@@ -32,6 +32,18 @@ describe('fitPursuitRegression', () => {
     expect(fitPursuitRegression(data, linear).terms).toHaveLength(1);
   });
 
+  it('validates a wide table', () => {
+    const [wide, other] = [1, 2].map((seed) => twoRidges(700, 110, seed));
+    const fitted = fitPursuitRegression(new Table(wide.x), wide.y);
+    expectClose(
+      fitted.validation[fitted.terms.length - 1],
+      rSquared(other.y, fitted.predict(new Table(other.x))),
+      {
+        absolute: 0.1,
+      },
+    );
+  });
+
   it('fits with Nadaraya-Watson curves', () => {
     expect(errorOf(fitPursuitRegression(data, y, { terms: 2, degree: 0 }))).toBeLessThan(0.15);
   });

@@ -10,10 +10,10 @@ import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { dot } from '../numeric/products.ts';
-import { Backfit, type Ridge } from './backfit.ts';
+import { Backfit, basisOf, type Ridge } from './backfit.ts';
 import { LOSSES, type LossName, lossOf } from './losses.ts';
 import { PursuitRegressionModel, ridgeValues } from './regression-model.ts';
-import { chooseCount, validate } from './regression-terms.ts';
+import { chooseTerms } from './regression-terms.ts';
 import { convergenceWarnings } from './search.ts';
 import { fenceOf, projectInputs, standardise, standardiseTable } from './standardise.ts';
 
@@ -83,9 +83,12 @@ export function* planPursuitRegression(
     table,
     table.columns.map((column) => limitsOf(column, target.values)),
   );
-  const validation = settings.terms === 'auto' ? yield* validate(columns, target.values, settings) : [];
-  const count = settings.terms === 'auto' ? chooseCount(validation) : settings.terms;
-  const fit = new Backfit(columns, target.values, lossOf(settings.loss, settings.quantile), settings);
+  const basis = basisOf(columns);
+  const { validation, count } =
+    settings.terms === 'auto'
+      ? yield* chooseTerms(basis, target.values, settings)
+      : { validation: [], count: settings.terms };
+  const fit = new Backfit(basis, target.values, lossOf(settings.loss, settings.quantile), settings);
   for (let k = 0; k < count; k++)
     yield* fit.grow(['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
   if (validation[count - 1] < 0.01)

@@ -1,6 +1,11 @@
 // The objective of one term of a pursuit regression: the leave-one-out squared error of a kernel smooth of
 // the responses along a direction.
-import { addResponseSlopes, addResponses, leaveOneOutLoss } from '../numeric/simd/generated/pursuit.ts';
+import {
+  addResponseSlopes,
+  addResponses,
+  leaveOneOutLoss,
+  leaveOneOutSquares,
+} from '../numeric/simd/generated/pursuit.ts';
 import { f64s } from '../numeric/simd/workspace.ts';
 import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, smooth } from './binned.ts';
 import type { Curve } from './saved.ts';
@@ -77,9 +82,11 @@ export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes 
   const { rows, nodes, fractions, responses, grid, adjoint } = search;
   const cells = smoothResponses(search, bandwidth);
   if (!cells) return { error: Infinity, freedom: 0, curvature: 0 };
-  adjoint.fill(0, 0, 2 * cells.size);
-  const squares =
-    leaveOneOutLoss(nodes, fractions, rows, responses, grid, adjoint, search.slopes) + 1e-12 * rows;
+  const smoothed = [nodes, fractions, rows, responses, grid] as const;
+  const sum = slopes
+    ? leaveOneOutLoss(...smoothed, adjoint.fill(0, 0, 2 * cells.size), search.slopes)
+    : leaveOneOutSquares(...smoothed);
+  const squares = sum + 1e-12 * rows;
   if (slopes) {
     pullSums(search, cells);
     addResponseSlopes(nodes, fractions, rows, responses, adjoint, cells.scale / squares, search.slopes);

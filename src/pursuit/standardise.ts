@@ -90,7 +90,7 @@ const NEGLIGIBLE = 1e-11;
  */
 export function whiten(columns: readonly Float64Array[], count = Infinity, most = columns.length) {
   const components = principalComponents(columns, most, true);
-  const { scales, directions } = components;
+  const { centres, scales, directions } = components;
   const real = components.deviations.filter((value, _, all) => value ** 2 > NEGLIGIBLE * all[0] ** 2);
   const deviations = real.slice(0, count);
   const axes = splitColumns(directions, columns.length).slice(0, deviations.length);
@@ -100,8 +100,6 @@ export function whiten(columns: readonly Float64Array[], count = Infinity, most 
   const fromScores = axes.map((axis, k) =>
     axis.map((value, j) => scales[j] && (value * deviations[k]) / scales[j]),
   );
-  const scores = real.length
-    ? multiplyColumns(columns, joinColumns(toScores), { centres: components.centres })
-    : [];
-  return { scores, toScores, fromScores, scales, deviations, rank: real.length };
+  const scores = real.length ? multiplyColumns(columns, joinColumns(toScores), { centres }) : [];
+  return { scores, toScores, fromScores, centres, scales, deviations, rank: real.length };
 }

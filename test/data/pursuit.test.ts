@@ -57,11 +57,16 @@ it.each([
   ['tabular/concrete', 0.845],
   ['tabular/california_housing', 0.759],
   ['soil/macedonia_soc', 0.281],
-])('three terms of pursuit regression on %s beat the R² of FKSUM and ppr', (name, theirs) => {
-  const { x, y, test, actual } = heldOut(name, ['id', 'X', 'Y']);
-  const model = fitPursuitRegression(new Table(x), y, { terms: 3 });
-  expect(rSquared(actual, model.predict(new Table(test)))).toBeGreaterThan(theirs);
-});
+])(
+  'pursuit regression on %s, by default and with three terms, beats the R² of FKSUM and ppr',
+  (name, theirs) => {
+    const { x, y, test, actual } = heldOut(name, ['id', 'X', 'Y']);
+    for (const terms of ['auto', 3]) {
+      const model = fitPursuitRegression(new Table(x), y, { terms });
+      expect(rSquared(actual, model.predict(new Table(test)))).toBeGreaterThan(theirs);
+    }
+  },
+);
 
 it('the hyperplane parts setosa from the other irises', () => {
   const { class: species, ...measurements } = readShared('data/tabular/iris.csv');

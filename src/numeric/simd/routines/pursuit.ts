@@ -12,14 +12,17 @@ import {
   I32s,
   mulAdd,
   setF64,
+  setI32,
   setPair,
 } from './shared/arrays';
 
 /** Adding this rounds to a whole number, and leaves that number in the low bits. */
 const ROUNDER: f64 = 6755399441055744.0;
 
-/** A row whose own class is this near to certain pulls on nothing. */
+/** A class whose probability is this near to the truth pulls on nothing. */
 const SURE: f64 = 1e-5;
+/** A product of this many densities cannot underflow, so rows are rescaled only that often. */
+const FACTORS_AT_ONCE: i32 = 20;
 
 function oneAnd(array: F64s, index: i32): v128 {
   return f64x2.replace_lane(f64x2.splat(1), 1, getF64(array, index));
@@ -61,13 +64,17 @@ function spread(node: F64s, width: i32, t: v128, mass: v128): void {
   addPair(node, width, upper, mass);
 }
 
-/** Places values on a grid whose nodes are at (first + 0, 1, …, size − 1) / scale, clamping at its ends. */
+/**
+ * Places values on a grid whose nodes are at (first + 0, 1, …, size − 1) / scale, clamping at its ends.
+ * The nodes are numbered from `offset`.
+ */
 export function locate(
   values: F64s,
   count: i32,
   scale: f64,
   first: f64,
   size: f64,
+  offset: i32,
   nodes: I32s,
   fractions: F64s,
 ): void {
@@ -75,7 +82,8 @@ export function locate(
     const free = mulAdd(getPair(values, i), f64x2.splat(scale), f64x2.splat(-first));
     const place = f64x2.pmin(f64x2.splat(size - 2), f64x2.pmax(f64x2.splat(1), free));
     const rounded = f64x2.add(place, f64x2.splat(ROUNDER));
-    v128.store64_lane(nodes + ((i as usize) << 2), i32x4.shuffle(rounded, rounded, 0, 2, 0, 2), 0);
+    const numbers = i32x4.add(i32x4.shuffle(rounded, rounded, 0, 2, 0, 2), i32x4.splat(offset));
+    v128.store64_lane(nodes + ((i as usize) << 2), numbers, 0);
     setPair(fractions, i, f64x2.sub(place, f64x2.sub(rounded, f64x2.splat(ROUNDER))));
   }
 }
@@ -148,9 +156,25 @@ export function addResponseSlopes(
   }
 }
 
+/** Half the sum of squares of (response − fit) / (1 − leverage), where `fits` holds those two channels. */
+export function leaveOneOutSquares(
+  nodes: I32s,
+  fractions: F64s,
+  count: i32,
+  responses: F64s,
+  fits: F64s,
+): f64 {
+  let squares = 0.0;
+  for (let i = 0; i < count; i++) {
+    const fit = valueAt(at(fits, 2 * getI32(nodes, i)), 2, getSplat(fractions, i));
+    const error = (getF64(responses, i) - f64x2.extract_lane(fit, 0)) / (1 - f64x2.extract_lane(fit, 1));
+    squares += error * error;
+  }
+  return squares / 2;
+}
+
 /**
- * Half the sum of squares of (response − fit) / (1 − leverage), where `fits` holds those two channels.
- * Writes its derivatives by each row's place to `slopes`, and adds those by `fits` to `adjoint`.
+ * The same sum. Also writes its derivatives by each row's place to `slopes`, and adds those by `fits` to `adjoint`.
  */
 export function leaveOneOutLoss(
   nodes: I32s,
@@ -166,45 +190,67 @@ export function leaveOneOutLoss(
     const node = 2 * getI32(nodes, i);
     const t = getSplat(fractions, i);
     const fit = valueAt(at(fits, node), 2, t);
+    const slope = slopeAt(at(fits, node), 2, t);
     const inflation = 1 / (1 - f64x2.extract_lane(fit, 1));
     const error = (getF64(responses, i) - f64x2.extract_lane(fit, 0)) * inflation;
     const pull = f64x2.mul(f64x2.splat(error * inflation), f64x2.replace_lane(f64x2.splat(-1), 1, error));
     squares += error * error;
-    setF64(slopes, i, addLanes(f64x2.mul(pull, slopeAt(at(fits, node), 2, t))));
+    setF64(slopes, i, addLanes(f64x2.mul(pull, slope)));
     spread(at(adjoint, node), 2, t, pull);
   }
   return squares / 2;
 }
 
-/** Multiplies each row of `products` by the channels' values there, less `own`. `width` is even. */
-export function multiplyDensities(
+function densityAt(node: F64s, width: i32, t: v128, own: v128): v128 {
+  const upper = upperWeight(t);
+  const lower = f64x2.sub(upper, t);
+  const sides = mulAdd(getPair(node, -width), lower, f64x2.mul(getPair(node, width), upper));
+  return f64x2.sub(mulAdd(getPair(node, 0), middleWeight(lower, upper), sides), own);
+}
+
+/** Spreads residual / density at `target`, and gives the slope of residual × log density. */
+function pullPair(node: F64s, target: F64s, width: i32, t: v128, own: v128, residual: v128): v128 {
+  const pull = f64x2.div(residual, f64x2.sub(valueAt(node, width, t), own));
+  const slope = slopeAt(node, width, t);
+  spread(target, width, t, pull);
+  return f64x2.mul(pull, slope);
+}
+
+/**
+ * Fills `row` with one row's probabilities: `priors` times the channels' values, less `own`, at each of its
+ * `factors` places, which lie `stride` apart. `width` is even.
+ */
+function posterior(
   nodes: I32s,
   fractions: F64s,
-  count: i32,
+  stride: i32,
+  factors: i32,
   grid: F64s,
   width: i32,
   own: F64s,
-  products: F64s,
+  priors: F64s,
+  row: F64s,
 ): void {
-  for (let i = 0; i < count; i++) {
-    const node = at(grid, getI32(nodes, i) * width);
-    const t = getSplat(fractions, i);
-    const upper = upperWeight(t);
-    const lower = f64x2.sub(upper, t);
-    const middle = middleWeight(lower, upper);
-    const row = at(products, i * width);
-    for (let c = 0; c < width; c += 2) {
-      const sides = mulAdd(getPair(node, c - width), lower, f64x2.mul(getPair(node, c + width), upper));
-      const density = f64x2.sub(mulAdd(getPair(node, c), middle, sides), getPair(own, c));
-      setPair(row, c, f64x2.mul(getPair(row, c), density));
+  let from = priors;
+  for (let k = 0; k < factors; ) {
+    const end = k + 1 + ((factors - k - 1) % FACTORS_AT_ONCE);
+    if (width === 2) {
+      // Two classes fit in a register.
+      let product = getPair(from, 0);
+      for (; k < end; k++) {
+        const node = at(grid, 2 * getI32(nodes, k * stride));
+        product = f64x2.mul(product, densityAt(node, 2, getSplat(fractions, k * stride), getPair(own, 0)));
+      }
+      setPair(row, 0, product);
     }
-  }
-}
-
-/** Divides each row of `width` values, an even number, by its sum. */
-export function normaliseRows(products: F64s, count: i32, width: i32): void {
-  for (let i = 0; i < count; i++) {
-    const row = at(products, i * width);
+    for (; k < end; k++, from = row) {
+      const node = at(grid, getI32(nodes, k * stride) * width);
+      const t = getSplat(fractions, k * stride);
+      for (let c = 0; c < width; c += 2) {
+        setPair(row, c, f64x2.mul(getPair(from, c), densityAt(at(node, c), width, t, getPair(own, c))));
+      }
+    }
+    from = row;
     let sums = f64x2.splat(0);
     for (let c = 0; c < width; c += 2) sums = f64x2.add(sums, getPair(row, c));
     const total = f64x2.splat(addLanes(sums));
@@ -212,49 +258,78 @@ export function normaliseRows(products: F64s, count: i32, width: i32): void {
   }
 }
 
+/** The `posterior` of each row, row by row. */
+export function posteriors(
+  nodes: I32s,
+  fractions: F64s,
+  count: i32,
+  stride: i32,
+  factors: i32,
+  grid: F64s,
+  width: i32,
+  own: F64s,
+  priors: F64s,
+  result: F64s,
+): void {
+  for (let i = 0; i < count; i++) {
+    const first = nodes + ((i as usize) << 2);
+    posterior(first, at(fractions, i), stride, factors, grid, width, own, priors, at(result, i * width));
+  }
+}
+
 /**
- * The derivatives of Σ residual × log density, with the densities of `multiplyDensities`. Writes those by
- * each row's place, times `scale`, to `slopes`, and adds those by the grid to `adjoint`. `code` is the rows' class.
+ * The derivatives of the log loss of some `posteriors`, whose rows are of class `code`. Writes those by each
+ * place, times `scale`, to `slopes`, and adds those by the grid to `adjoint`. `rivals` is scratch.
  */
 export function pullDensities(
   nodes: I32s,
   fractions: F64s,
   count: i32,
+  stride: i32,
+  factors: i32,
   grid: F64s,
   width: i32,
   own: F64s,
-  residuals: F64s,
+  probabilities: F64s,
   code: i32,
+  rivals: I32s,
   adjoint: F64s,
   scale: f64,
   slopes: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    const row = at(residuals, i * width);
-    setF64(slopes, i, 0);
-    if (getF64(row, code) > -SURE) continue;
-    const node = at(grid, getI32(nodes, i) * width);
-    const target = node - grid + adjoint;
-    const t = getSplat(fractions, i);
-    const upper = upperWeight(t);
-    const lower = f64x2.sub(upper, t);
-    const middle = middleWeight(lower, upper);
-    let falls = f64x2.splat(0);
-    let rises = falls;
+    const row = at(probabilities, i * width);
+    setF64(row, code, getF64(row, code) - 1);
+    let rivalCount = 0;
     for (let c = 0; c < width; c += 2) {
-      const here = getPair(node, c);
-      const fall = f64x2.sub(getPair(node, c - width), here);
-      const rise = f64x2.sub(getPair(node, c + width), here);
-      const density = mulAdd(fall, lower, mulAdd(rise, upper, f64x2.sub(here, getPair(own, c))));
-      const pull = f64x2.div(getPair(row, c), density);
-      falls = mulAdd(pull, fall, falls);
-      rises = mulAdd(pull, rise, rises);
-      addPair(target, c - width, lower, pull);
-      addPair(target, c, middle, pull);
-      addPair(target, c + width, upper, pull);
+      setI32(rivals, rivalCount, c);
+      rivalCount += v128.any_true(f64x2.gt(f64x2.abs(getPair(row, c)), f64x2.splat(SURE))) as i32;
     }
-    const fraction = getF64(fractions, i);
-    setF64(slopes, i, scale * (addLanes(falls) * (fraction - 0.5) + addLanes(rises) * (fraction + 0.5)));
+    const end = i + factors * stride;
+    if (width === 2 && rivalCount > 0) {
+      const residual = getPair(row, 0);
+      for (let place = i; place < end; place += stride) {
+        const node = 2 * getI32(nodes, place);
+        const t = getSplat(fractions, place);
+        const slope = pullPair(at(grid, node), at(adjoint, node), 2, t, getPair(own, 0), residual);
+        setF64(slopes, place, scale * addLanes(slope));
+      }
+      continue;
+    }
+    for (let place = i; place < end; place += stride) {
+      const first = getI32(nodes, place) * width;
+      const t = getSplat(fractions, place);
+      let slope = f64x2.splat(0);
+      for (let r = 0; r < rivalCount; r++) {
+        const c = getI32(rivals, r);
+        const node = first + c;
+        slope = f64x2.add(
+          slope,
+          pullPair(at(grid, node), at(adjoint, node), width, t, getPair(own, c), getPair(row, c)),
+        );
+      }
+      setF64(slopes, place, scale * addLanes(slope));
+    }
   }
 }
 
