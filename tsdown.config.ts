@@ -28,7 +28,10 @@ export default defineConfig([
       codeSplitting: {
         groups: [
           { name: 'core', test: /src.(?:core.|numeric.simd.(?:workspace|loader))/ },
-          { name: 'files', test: /src.io.(?:text.|node.)?(?!png|index|node)[\w-]+\.ts$/ },
+          {
+            name: 'files',
+            test: /src.io.(?:(?:text.|node.)?(?!png|index|node)[\w-]+|microbiome.features)\.ts$/,
+          },
           { name: 'kdi', test: /src.scaling.kdi\.ts$/ },
         ],
       },

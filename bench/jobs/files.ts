@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '../../src/core/random.ts';
-import { readFileBatches, toSheet, writeFileSheet } from '../../src/io/node.ts';
+import { readFileBatches, type Sheet, toSheet, writeFileSheet } from '../../src/io/node.ts';
 import { sharedPath } from '../../test/support/shared.ts';
 import { runCommand } from '../harness/command.ts';
 import { type Agreement, defineJob, type Job, type Peer, type Work } from '../harness/job.ts';
@@ -21,6 +21,37 @@ async function* logNormalBatches(rows: number) {
       Object.fromEntries([...'abcdefgh'].map((name) => [name, new Float64Array(BATCH_ROWS).map(draw)])),
     );
   }
+}
+
+/** An identifier, a time, a category, a name and four measurements, of which one has gaps. */
+async function* mixedBatches(rows: number) {
+  const random = createRandom(2);
+  const kinds = ['oak', 'beech', 'spruce, Norway', 'Föhre'];
+  const each = <Value>(make: (row: number) => Value) =>
+    Array.from({ length: BATCH_ROWS }, (_, row) => make(row));
+  const measured = (draw: () => number) => Float64Array.from(each(() => Math.round(1e4 * draw()) / 1e4));
+  for (let done = 0; done < rows; done += BATCH_ROWS) {
+    yield toSheet({
+      a: measured(() => Math.exp(random.normal())),
+      b: measured(random.normal),
+      c: measured(() => random.index(20)),
+      d: measured(() => (random.uniform() < 0.1 ? Number.NaN : random.uniform())),
+      id: Int32Array.from(each((row) => done + row)),
+      time: each((row) => new Date(1.6e12 + 60_000 * (done + row)).toISOString().slice(0, 19)),
+      kind: each(() => kinds[random.index(kinds.length)]),
+      name: each(() => `u${random.index(2 ** 28).toString(16)}`),
+    });
+  }
+}
+
+async function* wideBatches(columns: number, rows: number) {
+  const random = createRandom(3);
+  const draw = () => Math.round(Math.exp(2 + 2 * random.normal()));
+  yield toSheet(
+    Object.fromEntries(
+      Array.from({ length: columns }, (_, j) => [`g${j}`, new Float64Array(rows).map(draw)]),
+    ),
+  );
 }
 
 function scale({ source, output }: Files): Work {
@@ -55,17 +86,24 @@ const pyarrow: Peer<Files> = {
   agree: sameOrder,
 };
 
-function generated(millions: number, ending: 'csv' | 'parquet', peers: Peer<Files>[]): Job {
+const ENDINGS = { CSV: 'csv', Parquet: 'parquet', Arrow: 'arrow', 'JSON Lines': 'jsonl' };
+
+function generated(
+  format: keyof typeof ENDINGS,
+  shape: string,
+  batches: () => AsyncIterable<Sheet>,
+  peers: Peer<Files>[],
+): Job {
   return defineJob({
-    name: `\`scale\`, ${ending === 'csv' ? 'CSV' : 'Parquet'} to the same, ${millions}e6 × 8`,
+    name: `\`scale\`, ${format} to the same, ${shape}`,
     async inputs(folder) {
-      const files = { source: join(folder, `source.${ending}`), output: join(folder, `output.${ending}`) };
-      await writeFileSheet(files.source, logNormalBatches(millions * 1e6));
-      return files;
+      const [source, output] = ['source', 'output'].map((name) => join(folder, `${name}.${ENDINGS[format]}`));
+      await writeFileSheet(source, batches());
+      return { source, output };
     },
     run: scale,
     peers,
-    slow: millions > 1,
+    slow: shape.startsWith('20e6'),
   });
 }
 
@@ -79,8 +117,12 @@ export default [
     run: scale,
     peers: [{ ...pandas, run: 'files.py:with_pandas_from_cold' }],
   }),
-  generated(1, 'csv', [pandas, pyarrow]),
-  generated(1, 'parquet', [pandas]),
-  generated(20, 'csv', [pandas, pyarrow]),
-  generated(20, 'parquet', [pandas]),
+  generated('CSV', '1e6 × 8', () => logNormalBatches(1e6), [pandas, pyarrow]),
+  generated('Parquet', '1e6 × 8', () => logNormalBatches(1e6), [pandas]),
+  generated('CSV', '20e6 × 8', () => logNormalBatches(20e6), [pandas, pyarrow]),
+  generated('Parquet', '20e6 × 8', () => logNormalBatches(20e6), [pandas]),
+  generated('CSV', '300 × 5,000', () => wideBatches(5000, 300), [pyarrow]),
+  ...(['CSV', 'Parquet', 'Arrow', 'JSON Lines'] as const).map((format) =>
+    generated(format, '5e5 rows of 4 numbers, an id and 3 texts', () => mixedBatches(5e5), [pyarrow]),
+  ),
 ];

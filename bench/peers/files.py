@@ -38,13 +38,27 @@ def with_pandas_from_cold(source, output):
 def with_pyarrow(source, output):
     import numpy as np
     import pyarrow as pa
-    from pyarrow import csv
+    from pyarrow import csv, feather, parquet
+    from pyarrow.json import read_json
     from sklearn.preprocessing import QuantileTransformer
 
+    def write_json(table, path):
+        """PyArrow has no writer of JSON."""
+        table.to_pandas().to_json(path, orient="records", lines=True, date_format="iso", double_precision=15)
+
+    read, write = {
+        "csv": (csv.read_csv, csv.write_csv),
+        "parquet": (parquet.read_table, parquet.write_table),
+        "arrow": (feather.read_table, lambda table, path: feather.write_feather(table, path, "uncompressed")),
+        "jsonl": (read_json, write_json),
+    }[source.rsplit(".", 1)[1]]
+
     def work():
-        table = csv.read_csv(source)
-        scaled = QuantileTransformer(copy=False).fit_transform(np.array(table.columns).T)
-        csv.write_csv(pa.table(list(scaled.T), names=table.column_names), output)
+        table = read(source)
+        columns = dict(zip(table.column_names, table.columns))
+        names = [name for name, column in columns.items() if name != "id" and column.type in ("double", "int64")]
+        scaled = QuantileTransformer(copy=False).fit_transform(np.array([columns[name] for name in names]).T)
+        write(pa.table(columns | dict(zip(names, scaled.T))), output)
         return scaled[:COMPARED_ROWS, 0]
 
     return work

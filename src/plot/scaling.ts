@@ -2,6 +2,7 @@ import { cell, line, type Markish, rectY, ruleX, ruleY, text } from '@observable
 import type { Data } from '../core/columns.ts';
 import { matchTable } from '../core/input.ts';
 import type { Table } from '../core/table.ts';
+import { quantiles } from '../numeric/quantile.ts';
 import type { ColumnScale } from '../scaling/column-scale.ts';
 import type { DiscretizerModel } from '../scaling/discretizer-model.ts';
 import type { KdiModel } from '../scaling/kdi-model.ts';
@@ -25,9 +26,13 @@ export function plotScaling(data: Data, model: KdiModel): Figure {
   const panels = varying.slice(0, MOST_COLUMNS).flatMap((j): Panel[] => {
     const scale = model.curves[j];
     const ends = [scale.at(scale.min), scale.at(scale.max)];
-    const row = { height: 170, x: { label: scale.name } };
+    const row = { height: 170, x: axisFor(scale.name, scale.min, scale.max) };
     return [
-      { ...row, title: `${scale.name}: before`, ...histogram(columns[j], scale.min, scale.max, COLORS.grey) },
+      {
+        ...row,
+        title: `${shortName(scale.name)}: before`,
+        ...histogram(columns[j], scale.min, scale.max, COLORS.grey),
+      },
       { ...row, title: 'curve', y: { label: 'scaled' }, marks: curveMarks(scale, ends) },
       {
         ...row,
@@ -59,14 +64,17 @@ export function plotBins(data: Data, model: DiscretizerModel): Figure {
   const varying = [...columns.keys()].filter((j) => model.edges[j][0] < model.edges[j][1]);
   const panels = varying.slice(0, MOST_COLUMNS).map((j): Panel => {
     const edges = model.edges[j];
-    const { y, marks } = histogram(columns[j], edges[0], edges[edges.length - 1], COLORS.grey);
+    const [low, high] = rangeToDraw(columns[j], edges);
+    const { y, marks } = histogram(columns[j], low, high, COLORS.grey);
+    const beyond = columns[j].filter((value) => value < low || value > high).length;
+    const centers = model.centers[j].filter((center) => center >= low && center <= high);
     marks.push(
       ruleX(edges.slice(1, -1), { stroke: COLORS.vermilion, strokeWidth: 2 }),
-      ruleX(model.centers[j], { stroke: COLORS.blue, strokeDasharray: '4 3' }),
+      ruleX(centers, { stroke: COLORS.blue, strokeDasharray: '4 3' }),
     );
     return {
-      title: `${names[j]}: ${edges.length - 1} bin${edges.length > 2 ? 's' : ''}`,
-      x: { label: names[j] },
+      title: `${shortName(names[j])}: ${edges.length - 1} bin${edges.length > 2 ? 's' : ''}`,
+      x: axisFor(names[j], low, high, beyond),
       y,
       marks,
     };
@@ -92,7 +100,7 @@ export function plotCorrelation(matrix: Table): Figure {
   const cells = names
     .flatMap((_, x) => names.map((_, y) => ({ x, y, value: matrix.columns[x][y] })))
     .filter(({ value }) => !Number.isNaN(value));
-  const labels = names.map((name) => (name.length > 24 ? `${name.slice(0, 23)}…` : name));
+  const labels = names.map((name) => shortName(name));
   const margin = 16 + 7 * Math.max(...labels.map((label) => label.length));
   const side = Math.max(14, Math.min(56, 560 / names.length));
   const axis = { domain: [...names.keys()], tickFormat: (j: number) => labels[j], tickSize: 0, label: null };
@@ -117,6 +125,30 @@ export function plotCorrelation(matrix: Table): Figure {
     subtitle: firstOf(names.length, matrix.names.length, 'columns'),
     panels: [panel],
   };
+}
+
+/** Long names, such as lineages, mostly differ at their ends. */
+function shortName(name: string): string {
+  const letters = [...name];
+  return letters.length > 24 ? `${letters.slice(0, 5).join('')}…${letters.slice(-18).join('')}` : name;
+}
+
+function axisFor(name: string, low: number, high: number, beyond = 0): Panel['x'] {
+  const size = Math.max(-low, high);
+  const label = shortName(name) + (beyond ? ` (${beyond} far off)` : '');
+  if (size < 1e5) return { label };
+  // A prefix such as M leaves few digits, which cannot tell apart ticks that are close for their size.
+  return high - low > size / 10 ? { label, ticks: 4, tickFormat: '~s' } : { label, ticks: 2 };
+}
+
+/** A column's range or, if a few far values take up most of it, the part that has the others and every cut. */
+function rangeToDraw(values: Float64Array, edges: readonly number[]): number[] {
+  const [min, max] = [edges[0], edges[edges.length - 1]];
+  const inner = [...quantiles(values, [0.005, 0.995]), ...edges.slice(1, -1)];
+  const [low, high] = [Math.min(...inner), Math.max(...inner)];
+  const margin = (high - low) / 4;
+  if (!(margin > 0 && max - min > 3 * (high - low))) return [min, max];
+  return [Math.max(min, low - margin), Math.min(max, high + margin)];
 }
 
 function histogram(values: Float64Array, low: number, high: number, fill: string) {

@@ -46,6 +46,14 @@ describe('fitDiscretizer', () => {
     expect(bins(4)).toBe(1);
   });
 
+  it('gathers the lone values of a tail into one bin, but keeps many small bins that are alike', () => {
+    const tail = Array.from({ length: 12 }, (_, i) => 10 * 1.5 ** i);
+    const x = [...Array(5000).fill(0), ...tail];
+    expect(flat(fitDiscretizer(x).transform([0, ...tail]))).toEqual([0, ...tail.map(() => 1)]);
+    const spikes = Array.from({ length: 6000 }, (_, row) => row % 120);
+    expect(fitDiscretizer(spikes, { adjust: 0.01 }).centers[0]).toHaveLength(120);
+  });
+
   it('gives two values two bins, and a constant or empty column one', () => {
     const data = { flag: [0, 1, 1, 0, null], same: Array(5).fill(7), none: Array(5).fill(null) };
     const model = loadModel(saveModel(fitDiscretizer(data)));

@@ -32,6 +32,8 @@ const entries = {
   depth: v.optional(nonNegative, 0),
 };
 
+/** A bin is a stray if it has under this share of the values, and under this share of the largest bin's. */
+const STRAY = { ofAll: 0.01, ofLargest: 0.05 };
 /** ∫K² of the Gaussian kernel. */
 const ROUGHNESS = 1 / (2 * Math.sqrt(Math.PI));
 
@@ -67,7 +69,10 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth:
   // The square root of a density estimate has the same standard error everywhere.
   const error = Math.sqrt(ROUGHNESS / (2 * moments.count * bandwidth));
   const turns = Float64Array.from([...density.modes(), ...density.antimodes()]).sort();
-  const kept = prominentTurns(density.pdf(turns).map(Math.sqrt), depth * error).map((turn) => turns[turn]);
+  const heights = density.pdf(turns).map(Math.sqrt);
+  const prominent = prominentTurns(heights, depth * error);
+  const below = density.cdf(prominent.filter((_, i) => i % 2 === 1).map((turn) => turns[turn]));
+  const kept = joinStrays(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
   const modes = kept.filter((_, i) => i % 2 === 0);
   const dips = kept.filter((_, i) => i % 2 === 1);
   return {
@@ -75,6 +80,22 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth:
     centers: modes.map((mode) => scale.invert(mode)),
     sharpness: sharpnessAt(dips, modes, points, bandwidth),
   };
+}
+
+/**
+ * Makes one bin of each run of stray ones, such as the lone values of a tail, and keeps its highest mode.
+ * Modes and dips alternate in `turns`, and `levels` has the share of the values below each edge.
+ */
+function joinStrays(turns: number[], heights: Float64Array, levels: number[]): number[] {
+  const shares = levels.slice(1).map((level, bin) => level - levels[bin]);
+  const least = Math.min(STRAY.ofAll, STRAY.ofLargest * Math.max(...shares));
+  const kept = turns.slice(0, 1);
+  for (let bin = 1; bin < shares.length; bin++) {
+    const [dip, mode] = [turns[2 * bin - 1], turns[2 * bin]];
+    if (Math.max(shares[bin - 1], shares[bin]) >= least) kept.push(dip, mode);
+    else if (heights[mode] > heights[kept[kept.length - 1]]) kept[kept.length - 1] = mode;
+  }
+  return kept;
 }
 
 /** The slope of the log-odds across each dip, were the bins beside it normal about their modes, with one variance. */

@@ -1,6 +1,7 @@
 import { KernelkitError } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
 import type { Plan } from '../../core/plan.ts';
+import { isFeatureTable } from '../../io/microbiome/features.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import { collectBatches } from '../../io/read.ts';
@@ -106,6 +107,8 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
         'insufficient-data',
         `${selection.notes.at(-1)} Fill them in, or use other columns.`,
       );
+    if (isFeatureTable(sheet))
+      this.note(`Took ${sheet.source} as it is laid out: each column is a sample, and each row a feature.`);
     this.note(...selection.notes);
     if (options.complete) this.report({ rowsLeftOut: selection.leftOut });
     this.rows = selection;

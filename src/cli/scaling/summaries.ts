@@ -1,6 +1,7 @@
 // What scale, discretize and correlate say about their columns.
 import type { Table } from '../../core/table.ts';
 import type { Selection } from '../../io/select.ts';
+import { extentOf } from '../../numeric/moments.ts';
 import type { Context } from '../framework/context.ts';
 import { listed } from '../framework/messages.ts';
 
@@ -51,9 +52,7 @@ const FEW_SHARED = 10;
 
 /** The pairs of columns that have too few rows in common, though each has enough of its own. */
 export function thinPairs({ columns, names, rowCount }: Table): string[] {
-  const filled = columns.map((column) =>
-    column.reduce((count, value) => count + Number(!Number.isNaN(value)), 0),
-  );
+  const filled = columns.map((column) => extentOf(column).count);
   const pairs: string[] = [];
   for (let j = 0; j < columns.length; j++) {
     for (let k = 0; k < j; k++) {
