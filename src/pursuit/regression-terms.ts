@@ -23,6 +23,8 @@ interface Trial {
 }
 
 const MOST_AUTO_TERMS = 12;
+/** Doubt over less than this share of a constant's loss earns no term. */
+const SLIGHT_DOUBT = 0.005;
 /** Folds are left out until this many rows have been tested. */
 const ENOUGH_TEST_ROWS = 4000;
 /**
@@ -54,7 +56,7 @@ export function* chooseTerms(
   let variance = 0;
   const hoped = losses.map((loss, k) => {
     for (const path of k > 0 ? paths : []) variance += path[k + 1]?.variance ?? 0;
-    return loss - ((2 * Math.sqrt(variance)) / total(0) || 0);
+    return loss - Math.max(0, (2 * Math.sqrt(variance)) / total(0) - SLIGHT_DOUBT || 0);
   });
   // A near-perfect fit gains no terms for its last digits.
   const enough = Math.min(...hoped) + 0.01 * Math.min(...losses) + 5e-4;
