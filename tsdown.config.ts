@@ -1,4 +1,16 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'tsdown';
+
+/** The licences of the packages that some modules come from. */
+function licencesOf(moduleIds: string[]): string {
+  const roots = new Set(moduleIds.flatMap((id) => /^.*node_modules.(?:@[^\\/]+.)?[^\\/]+/.exec(id) ?? []));
+  const texts = [...roots].flatMap((root) =>
+    readdirSync(root)
+      .filter((name) => /^licen[cs]e/i.test(name))
+      .map((name) => readFileSync(`${root}/${name}`, 'utf8')),
+  );
+  return [...new Set(texts)].join('\n\n---\n\n');
+}
 
 export default defineConfig([
   {
@@ -17,9 +29,9 @@ export default defineConfig([
     entry: 'src/cli/{main,*worker}.ts',
     outDir: 'dist/cli',
     platform: 'node',
-    // So are the small libraries that most commands use. The heavy ones are loaded only for some files.
+    // So are the libraries that most commands use, and those for Parquet and Arrow, in chunks that load on demand.
     deps: {
-      alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib)\b/],
+      alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib|hyparquet|@uwdata)\b/],
       onlyBundle: false,
     },
     // What most commands need is three files, where the bundler would make thirty.
@@ -36,6 +48,17 @@ export default defineConfig([
         ],
       },
     },
+    plugins: [
+      {
+        name: 'licences',
+        generateBundle(_options, bundle) {
+          const moduleIds = Object.values(bundle).flatMap((file) =>
+            'moduleIds' in file ? file.moduleIds : [],
+          );
+          this.emitFile({ type: 'asset', fileName: 'licenses.md', source: licencesOf(moduleIds) });
+        },
+      },
+    ],
     fixedExtension: false,
     dts: false,
     logLevel: 'warn',

@@ -60,9 +60,12 @@ function scale({ source, output }: Files): Work {
     return [];
   };
   work.answer = async () => {
-    for await (const { fields } of readFileBatches(output))
-      return fields[0].numbers().subarray(0, COMPARED_ROWS);
-    return [];
+    const first: number[] = [];
+    for await (const { fields } of readFileBatches(output)) {
+      first.push(...fields[0].numbers().subarray(0, COMPARED_ROWS - first.length));
+      if (first.length === COMPARED_ROWS) break;
+    }
+    return first;
   };
   return work;
 }

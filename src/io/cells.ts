@@ -68,11 +68,6 @@ export function cellsOf(
   return createCells(values.length, (row) => values[row] ?? null, spelling, { numbers });
 }
 
-/** Cells that are all numbers or missing, without the text that they were read from. */
-export function bareNumbers(survey: Survey): Cells {
-  return { ...cellsOf(survey.numbers), survey: () => survey, tally: () => survey.tally };
-}
-
 /** Runs of cells, end to end. */
 export function joinCells(parts: readonly Cells[]): Cells {
   if (parts.length === 1) return parts[0];

@@ -1,4 +1,4 @@
-import { type Cell, type Cells, cellsOf, createCells, type Spans } from './cells.ts';
+import { type Cell, type Cells, cellsOf, createCells } from './cells.ts';
 import type { Spelling } from './spelling.ts';
 import { spansOfTexts, startsQuoted, type Texts } from './texts.ts';
 
@@ -42,11 +42,8 @@ function textCells(page: TextPage, spelling: Spelling): Cells {
   const at = (row: number) =>
     isNull(row) ? null : decoder.decode(bytes.subarray(offsets[row], offsets[row + 1]));
   if (startsQuoted(page)) return createCells(length, at, spelling);
-  let whole: Spans | undefined;
-  const spans = (row: number) => {
-    whole ??= spansOfTexts(page);
-    return { bytes: whole.bytes, bounds: whole.bounds.subarray(2 * row) };
-  };
+  const spans = (row: number) =>
+    spansOfTexts({ length: length - row, bytes, offsets: offsets.subarray(row) });
   return createCells(length, at, spelling, { spans });
 }
 

@@ -1,6 +1,6 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { bareNumbers } from '../../io/cells.ts';
 import { chooseFields, doubtsAbout } from '../../io/choose.ts';
+import { compactCells } from '../../io/compact.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import { Sheet, stackSheets } from '../../io/sheet.ts';
 import { addTallies, allNumeric, type Tally } from '../../io/survey.ts';
@@ -105,7 +105,7 @@ function streamed(
       if (rowCount === undefined)
         seen = batch.fields.map(({ tally }, j) => (seen ? addTallies(seen[j], tally) : tally));
       last = withTallies(batch, tallies);
-      const lean = keeping && withoutText(last, choice);
+      const lean = keeping && compacted(last, choice);
       const selection = select(lean?.sheet ?? last, choice);
       keeping?.push(selection);
       bytes += lean?.bytes ?? 0;
@@ -143,21 +143,12 @@ function streamed(
   };
 }
 
-/** A batch whose chosen columns are bare numbers, and roughly the bytes that it holds on to. */
-function withoutText(sheet: Sheet, choice: SelectOptions): { sheet: Sheet; bytes: number } {
+/** A batch in little room, with its chosen columns as bare numbers, and roughly its bytes. */
+function compacted(sheet: Sheet, choice: SelectOptions): { sheet: Sheet; bytes: number } {
   const chosen = new Set(chooseFields(sheet, choice));
-  let [cellBytes, textBytes] = [0, 0];
-  const fields = sheet.fields.map((field) => {
-    if (chosen.has(field) && allNumeric(field.tally) && allNumeric(field.cells.tally())) {
-      cellBytes += 8;
-      return field.with({ cells: bareNumbers(field.cells.survey()) });
-    }
-    const spans = sheet.rowCount ? field.cells.spans?.(0) : undefined;
-    cellBytes += spans || field.storage?.startsWith('float') ? 16 : 48;
-    textBytes = Math.max(textBytes, spans?.bytes.length ?? 0);
-    return field;
-  });
-  return { sheet: new Sheet(fields, sheet), bytes: cellBytes * sheet.rowCount + textBytes };
+  const parts = sheet.fields.map((field) => compactCells(field, !chosen.has(field)));
+  const fields = sheet.fields.map((field, j) => field.with({ cells: parts[j].cells }));
+  return { sheet: new Sheet(fields, sheet), bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0) };
 }
 
 function withTallies(batch: Sheet, tallies: readonly Tally[]): Sheet {

@@ -60,8 +60,16 @@ function addFullBlocks(summary: KdiSummary, tables: Table[]): void {
 function fitTables(tables: readonly Table[], options: KdiOptions): KdiModel {
   const { names } = tables[0];
   const settings = resolveKdiOptions(options, names);
-  requireRows(tables.find(({ rowCount }) => rowCount > 0) ?? tables[0]);
-  return fitDigests(tables[0], (j) => digestOf(stackColumn(tables, j), names[j]), [settings])[0];
+  const rowCount = tables.reduce((sum, table) => sum + table.rowCount, 0);
+  requireRows({ rowCount });
+  // Fresh memory costs more than the copy, and a model holds nothing of its input, so one array serves all.
+  const joined = new Float64Array(rowCount);
+  const digestAt = (j: number) => {
+    for (let [i, start] = [0, 0]; i < tables.length; start += tables[i++].rowCount)
+      joined.set(tables[i].columns[j], start);
+    return digestOf(joined, names[j]);
+  };
+  return fitDigests(tables[0], digestAt, [settings])[0];
 }
 
 /** About `most` rows drawn evenly from the whole input, or all if there are no more, and their targets. */
@@ -80,11 +88,7 @@ export async function sampleScan(input: Scan, most: number, seed = 0) {
 function stackTables(tables: readonly Table[]): Table {
   const { names } = tables[0];
   return new Table(
-    names.map((_, j) => stackColumn(tables, j)),
+    names.map((_, j) => concatenate(tables.map(({ columns }) => columns[j]))),
     names,
   );
-}
-
-function stackColumn(tables: readonly Table[], j: number): Float64Array {
-  return tables.length === 1 ? tables[0].columns[j] : concatenate(tables.map(({ columns }) => columns[j]));
 }
