@@ -19,7 +19,7 @@ export {
   rbf,
   vonMisesFisher,
 } from './kernels.ts';
-export { fitKernelRidge, type KernelRidgeModel, type KernelRidgeOptions } from './ridge.ts';
+export { fitKernelRidge, type KernelRidgeModel, type KernelRidgeOptions } from './ridge/ridge.ts';
 export type { SelectionOptions } from './selection.ts';
 export { fitSvm, type SvmModel, type SvmOptions } from './svm/classifier.ts';
 export { fitSvr, type SvrModel, type SvrOptions } from './svm/regression.ts';

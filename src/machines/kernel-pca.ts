@@ -9,10 +9,9 @@ import { type Plan, runPlan } from '../core/plan.ts';
 import { numberedNames, Table } from '../core/table.ts';
 import { type Eigenpairs, largestEntry, leadingEigenpairs, symmetricEigen } from '../numeric/eigen.ts';
 import { dot } from '../numeric/products.ts';
-import { symmetricProduct } from '../numeric/simd/generated/panels.ts';
-import { f64s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { withWorkspace } from '../numeric/simd/workspace.ts';
 import { type Expansion, evaluate, toExpansion } from './gram/expansion.ts';
-import { planGramWriter, requireGramFits, toSample } from './gram/matrix.ts';
+import { planGramStrips, requireGramFits, toSample } from './gram/matrix.ts';
 import {
   centreProducts,
   type FeatureMap,
@@ -25,6 +24,7 @@ import {
 } from './gram/nystrom.ts';
 import { countRows, type SparseRows } from './gram/panels.ts';
 import { fitSpace, mappedBlocks, type Space } from './gram/space.ts';
+import { centre, Triangle, triangleSlots } from './gram/triangle.ts';
 import { type Kernel, type KernelOptions, kernelOption } from './kernels.ts';
 
 export interface KernelPcaOptions extends KernelOptions, RankOptions {
@@ -132,20 +132,14 @@ type Axes = Omit<KernelPcaState, 'warnings'>;
 function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> {
   const size = table.rowCount;
   const sample = toSample(table, space);
-  const write = yield* planGramWriter(sample);
-  const layout = { matrix: f64s(size * size, 'unfilled'), input: f64s(size), output: f64s(size) };
-  return withWorkspace(layout, ({ matrix, input, output }) => {
-    write(matrix, 'triangle');
-    symmetricProduct(output, matrix, input.fill(1 / size), size);
-    const means = output.slice();
-    const trace = means.reduce((sum, _, i) => sum + Math.abs(matrix[i * size + i]), 0);
-    const total = means.reduce((sum, mean, i) => sum + (matrix[i * size + i] - mean), 0);
-    const multiply = (vector: Float64Array) => {
-      input.set(vector);
-      symmetricProduct(output, matrix, centre(input), size);
-      return centre(output);
-    };
-    const pairs = leadingEigenpairs(multiply, size, Math.min(components, size - 1));
+  const strips = yield* planGramStrips(sample);
+  return withWorkspace(triangleSlots(size), (arrays) => {
+    const matrix = new Triangle(size, strips, arrays);
+    const means = matrix.multiply(new Float64Array(size).fill(1 / size)).slice();
+    const diagonal = matrix.diagonal();
+    const trace = diagonal.reduce((sum, value) => sum + Math.abs(value), 0);
+    const total = means.reduce((sum, mean, i) => sum + (diagonal[i] - mean), 0);
+    const pairs = leadingEigenpairs(matrix.centred(), size, Math.min(components, size - 1));
     const { values, vectors } = positivePairs(pairs, Math.max(trace, Math.abs(total)));
     const scores = vectors.map((vector, k) => centre(vector).map((x) => x * Math.sqrt(values[k])));
     const functions = scores.map((score, k) => {
@@ -200,13 +194,6 @@ function noVariance(): KernelkitError {
     'insufficient-data',
     'The centred kernel matrix has no positive eigenvalue: the rows are all alike, or a precomputed matrix is not a kernel.',
   );
-}
-
-function centre(values: Float64Array): Float64Array {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  for (let i = 0; i < values.length; i++) values[i] -= sum / values.length;
-  return values;
 }
 
 /** Scores add up to 0, so the rows need no centring. */

@@ -4,7 +4,7 @@ import { nonNegative, positive } from '../core/options.ts';
 import { savedExpansion } from './gram/expansion.ts';
 import { EmbeddingsModel } from './inference/embeddings.ts';
 import { KernelPcaModel } from './kernel-pca.ts';
-import { KernelRidgeModel } from './ridge.ts';
+import { KernelRidgeModel } from './ridge/ridge.ts';
 import { SvmModel } from './svm/classifier.ts';
 import { SvrModel } from './svm/regression.ts';
 

@@ -20,6 +20,8 @@ const FOLDS = 5;
 const ENOUGH_HELD_OUT = 1000;
 /** A candidate replaces an earlier, simpler one only if its loss is below this share of the other's. */
 const GAIN = 0.998;
+/** On many rows, a loss this far above the best is past the turn, and the next candidate is the slowest yet. */
+const SETBACK = 1.02;
 
 /** A choice, and its loss on held-out rows. */
 export interface Scored {
@@ -46,9 +48,10 @@ export function* bestPower<Fit extends Scored>(
   return best as Fit;
 }
 
-/** Tries values from the smoothest fit on, until two in a row bring no gain or one is `final`. */
+/** Tries values from the smoothest fit on, until two in a row bring no gain, or one is plainly worse or `final`. */
 export function bestAlong<Fit extends Scored & { final?: boolean }>(
   values: readonly number[],
+  rowCount: number,
   score: (value: number) => Fit,
 ): Fit & { value: number } {
   let best: (Fit & { value: number }) | undefined;
@@ -56,7 +59,7 @@ export function bestAlong<Fit extends Scored & { final?: boolean }>(
   for (const value of values) {
     const next = { ...score(value), value };
     if (!best || next.loss < GAIN * best.loss) [best, misses] = [next, 0];
-    else if (++misses === 2) break;
+    else if (++misses === 2 || (rowCount >= ENOUGH_HELD_OUT && next.loss > SETBACK * best.loss)) break;
     if (next.final) break;
   }
   return best as Fit & { value: number };

@@ -1,6 +1,6 @@
 import { createRandom, type Random, sequence } from '../core/random.ts';
-import { crossInto, dot, multiplyInto } from './products.ts';
-import { addCross, addProduct } from './simd/generated/dense.ts';
+import { Lanczos, lanczosSlots, type SymmetricOperator } from './lanczos.ts';
+import { crossInto, multiplyInto } from './products.ts';
 import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 import { diagonalise } from './tridiagonal.ts';
 
@@ -9,9 +9,6 @@ export interface Eigenpairs {
   values: Float64Array;
   vectors: Float64Array[];
 }
-
-/** Gives a symmetric matrix times `vector`. The result is copied at once, so it may be reused. */
-export type SymmetricOperator = (vector: Float64Array) => Float64Array;
 
 interface Pair {
   value: number;
@@ -71,47 +68,23 @@ function lanczos(
 ): { pairs: Pair[]; steps: number; earlySteps: number } {
   const capacity = Math.min(size - known.length, 3 * count + SPARE_STEPS);
   const layout = {
-    basis: f64s((known.length + capacity) * size, 'unfilled'),
-    next: f64s(size),
-    overlaps: f64s(known.length + capacity),
+    ...lanczosSlots(size, known.length + capacity),
     weights: f64s(capacity * count, 'unfilled'),
     combined: f64s(size * count, 'unfilled'),
   };
-  return withWorkspace(layout, ({ basis, next, overlaps, weights, combined }) => {
+  return withWorkspace(layout, (arrays) => {
+    const { basis, next, weights, combined } = arrays;
     for (const [j, { vector }] of known.entries()) basis.set(vector, j * size);
-    const diagonal: number[] = [];
-    const beside: number[] = [];
-    let used = known.length;
+    const run = new Lanczos(multiply, arrays, known.length);
+    const { diagonal, beside } = run;
     let earlySteps = capacity;
-    /** Makes `next` a unit vector orthogonal to the basis, and gives its length: 0 if nothing was left. */
-    const orthonormalise = (): number => {
-      let length = normalise(next);
-      for (let pass = 0; pass < 3 && length > 0; pass++) {
-        addCross(overlaps.fill(0), used, basis, size, next, size, size, used, 1, -1);
-        addProduct(next, size, basis, size, overlaps, used, size, used, 1);
-        const left = normalise(next);
-        length *= left;
-        if (left > 0.7) return length;
-      }
-      return 0;
-    };
-
     for (let steps = 1, length = 0, check = count + 2; ; steps++) {
       for (let tries = 0; !length && tries < 9; tries++) {
         for (let i = 0; i < size; i++) next[i] = random.uniform() - 0.5;
-        if (orthonormalise()) break;
+        if (run.orthonormalise()) break;
       }
-      const start = size * used++;
-      basis.set(next, start);
-      next.set(multiply(next));
-      const along = dot(next, basis.subarray(start));
-      // Taking out the two large terms first lets one pass of Gram-Schmidt do.
-      for (let i = 0; i < size; i++) {
-        next[i] -= along * basis[start + i] + (length && length * basis[start - size + i]);
-      }
-      length = steps < capacity ? orthonormalise() : 0;
-      diagonal.push(along);
-      beside.push(length);
+      run.step();
+      length = beside[steps - 1];
       if (steps === capacity) break;
       if (steps < check) continue;
       check = steps + 1 + steps / 16;
@@ -143,17 +116,6 @@ function lanczos(
 function rank(values: Float64Array, count: number) {
   const order = sequence(values.length).sort((a, b) => values[b] - values[a]);
   return { values, order: order.subarray(0, count) };
-}
-
-/** Scales to length 1 in place, without overflow, and gives the length. */
-function normalise(vector: Float64Array): number {
-  const largest = Math.abs(largestEntry(vector));
-  if (!(largest > 2 ** -1000)) return 0;
-  let squares = 0;
-  for (let i = 0; i < vector.length; i++) squares += (vector[i] / largest) ** 2;
-  const length = largest * Math.sqrt(squares);
-  for (let i = 0; i < vector.length; i++) vector[i] /= length;
-  return length;
 }
 
 /** The first entry that is, up to rounding, the largest in size. Symmetric data have exact ties. */

@@ -169,10 +169,12 @@ export function columnOf(matrix: Float64Array, rows: number, index: number): Flo
   return matrix.subarray(index * rows, (index + 1) * rows);
 }
 
-/** Brings a vector to length 1, and gives the length that it had. */
+/** Brings a vector to length 1, whatever its units, and gives the length that it had. */
 export function normalise(vector: Float64Array): number {
-  const length = Math.sqrt(dot(vector, vector));
-  for (let i = 0; length > 0 && i < vector.length; i++) vector[i] /= length;
+  let length = Math.sqrt(dot(vector, vector));
+  if (!(length > 1e-140 && length < 1e140)) length = vector.reduce((sum, value) => Math.hypot(sum, value), 0);
+  if (length < 1e-300) return 0;
+  for (let i = 0; i < vector.length; i++) vector[i] /= length;
   return length;
 }
 

@@ -5,7 +5,7 @@ import { planGram } from '../machines/gram/gram.ts';
 import { planHsicTest } from '../machines/inference/hsic.ts';
 import { planMmdTest } from '../machines/inference/mmd.ts';
 import { planKernelPca } from '../machines/kernel-pca.ts';
-import { planKernelRidge } from '../machines/ridge.ts';
+import { planKernelRidge } from '../machines/ridge/ridge.ts';
 import { planSvm } from '../machines/svm/classifier.ts';
 import { planSvr } from '../machines/svm/regression.ts';
 import { planProjectedBayes } from '../pursuit/bayes.ts';

@@ -7,7 +7,7 @@ import type { Label } from '../core/labels.ts';
 import type { Plan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
 import { planKernelPca } from '../machines/kernel-pca.ts';
-import { planKernelRidge } from '../machines/ridge.ts';
+import { planKernelRidge } from '../machines/ridge/ridge.ts';
 import { planSvm, type SvmOptions } from '../machines/svm/classifier.ts';
 import { planSvr } from '../machines/svm/regression.ts';
 import { type ProjectedBayesOptions, planProjectedBayes } from '../pursuit/bayes.ts';

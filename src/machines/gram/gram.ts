@@ -8,7 +8,7 @@ import { Table } from '../../core/table.ts';
 import { splitColumns } from '../../numeric/products.ts';
 import { type Kernel, type KernelOptions, kernelOption } from '../kernels.ts';
 import { intoColumns, visitPanels } from './expansion.ts';
-import { MAX_GRAM_ROWS, planGramWriter, requireGramFits, toSample } from './matrix.ts';
+import { MAX_GRAM_ROWS, planGramStrips, requireGramFits, toSample, writeGram } from './matrix.ts';
 import type { SparseRows } from './panels.ts';
 import { checkRows, fitSpace } from './space.ts';
 
@@ -34,9 +34,8 @@ export function* planGram(data: Data, options: GramOptions = {}): Plan<Table> {
   if (against !== undefined) return crossGram(data, toTable(against), kernel);
   const table = toTable(data);
   requireGramFits(table.rowCount, 'Compute it in blocks with against, or fit a model with a rank.');
-  const write = yield* planGramWriter(toSample(table, fitSpace(table, kernel, true)));
-  const matrix = new Float64Array(table.rowCount ** 2);
-  write(matrix, 'whole');
+  const strips = yield* planGramStrips(toSample(table, fitSpace(table, kernel, true)));
+  const matrix = writeGram(new Float64Array(table.rowCount ** 2), table.rowCount, strips);
   return new Table(splitColumns(matrix, table.rowCount));
 }
 

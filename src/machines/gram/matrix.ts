@@ -3,7 +3,7 @@ import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
 import { createWorkspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots, ROWS_AT_ONCE, visitStrips } from './evaluator.ts';
-import { countRows, LANES, type SparseRows } from './panels.ts';
+import { countPanels, countRows, LANES, type SparseRows } from './panels.ts';
 import { mapRows, type Space } from './space.ts';
 
 /** A whole Gram matrix of this many rows takes 1.8 GB. */
@@ -32,45 +32,63 @@ export function requireGramFits(rowCount: number, remedy: string, most = MAX_GRA
   );
 }
 
-/** Writes a Gram matrix: whole, or just each row up to its diagonal. */
-export type GramWriter = (matrix: Float64Array, part: 'whole' | 'triangle') => void;
+/**
+ * Gives a Gram matrix to a visitor, in no set order, a few panels at a time: the strips of the rows from `first`
+ * on, against every row up to their last.
+ */
+export type GramStrips = (visit: (strips: Float64Array, first: number) => void) => void;
 
 /** Other threads pay only if a value takes longer to compute than to copy, and the whole is long. */
 const SHARED_DEPTH = 100;
 const SHARED_WORK = 4e9;
 
-/** Does as much of a Gram matrix as is worth sharing between threads. The writer does the rest. */
-export function* planGramWriter(sample: Sample): Plan<GramWriter> {
+/** Does as much of a Gram matrix as is worth sharing between threads. The result does the rest. */
+export function* planGramStrips(sample: Sample): Plan<GramStrips> {
   const { size } = sample;
+  const count = Math.ceil(size / ROWS_AT_ONCE);
+  // Long and short strips alternate, so that any run of them costs about the same.
+  const firsts = Array.from(
+    { length: count },
+    (_, k) => ROWS_AT_ONCE * (k % 2 ? k >> 1 : count - 1 - (k >> 1)),
+  );
   if (!sample.rows) {
-    return (matrix) => {
-      for (const [j, column] of sample.given.entries()) matrix.set(column, j * size);
+    return (visit) => {
+      for (const first of firsts) visit(givenStrips(sample.given, first), first);
     };
   }
   const { rows, kernel, centres } = sample;
-  const step = ROWS_AT_ONCE;
-  const count = Math.ceil(size / step);
-  // Long and short strips alternate, so that any run of them costs about the same.
-  const firsts = Array.from({ length: count }, (_, k) => step * (k % 2 ? k >> 1 : count - 1 - (k >> 1)));
   const depth = depthOf(sample);
-  const isShared = depth > SHARED_DEPTH && (depth * size * size) / 2 > SHARED_WORK;
-  const shared = isShared ? yield* inPieces(gramTask, sample, firsts) : undefined;
-  return (matrix, part) => {
-    const write = (stripsAt: (first: number, k: number) => Float64Array) => {
-      for (const [k, first] of firsts.entries()) {
-        const [strips, count] = [stripsAt(first, k), Math.min(step, size - first)];
-        visitStrips(strips, first, count, (strip, start, lanes) =>
-          placeRows(matrix, size, strip, start, lanes),
-        );
-        if (part === 'whole') placeColumns(matrix, size, strips, first, count);
-      }
+  if (depth > SHARED_DEPTH && (depth * size * size) / 2 > SHARED_WORK) {
+    const shared = yield* inPieces(gramTask, sample, firsts);
+    return (visit) => {
+      for (const [k, first] of firsts.entries()) visit(shared[k], first);
     };
-    if (shared) return write((_, k) => shared[k]);
+  }
+  return (visit) =>
     withWorkspace(evaluatorSlots(rows, centres.length), (arrays) => {
       const evaluator = new Evaluator(kernel, arrays);
-      write((first) => evaluator.evaluate(evaluator.load(rows, first)));
+      for (const first of firsts) visit(evaluator.evaluate(evaluator.load(rows, first)), first);
     });
-  };
+}
+
+function givenStrips(columns: readonly Float64Array[], first: number): Float64Array {
+  const end = Math.min(columns.length, first + ROWS_AT_ONCE);
+  const strips = new Float64Array(countPanels(end - first) * LANES * end);
+  for (let i = 0; first + i < end; i++) {
+    const [column, start] = [columns[first + i], (i - (i % LANES)) * end + (i % LANES)];
+    for (let j = 0; j < end; j++) strips[start + j * LANES] = column[j];
+  }
+  return strips;
+}
+
+/** Fills a square matrix. */
+export function writeGram(matrix: Float64Array, size: number, source: GramStrips): Float64Array {
+  source((strips, first) => {
+    const count = Math.min(ROWS_AT_ONCE, size - first);
+    visitStrips(strips, first, count, (strip, start, lanes) => placeRows(matrix, size, strip, start, lanes));
+    placeColumns(matrix, size, strips, first, count);
+  });
+  return matrix;
 }
 
 /** A piece is the strips of a few panels, against every row up to their last. */
@@ -115,4 +133,9 @@ function placeColumns(
 /** The average number of non-zero values in a row, which a kernel value's cost grows with. */
 export function depthOf({ rows }: Sample): number {
   return rows ? rows.values.length / countRows(rows) : Infinity;
+}
+
+/** The mean size of the diagonal's values, or 1 if they are all 0. */
+export function unitOf(diagonal: Float64Array): number {
+  return diagonal.reduce((sum, value) => sum + Math.abs(value), 0) / diagonal.length || 1;
 }

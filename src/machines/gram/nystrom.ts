@@ -6,7 +6,7 @@ import { addCross, addProduct } from '../../numeric/simd/generated/dense.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { PanelVisitor } from './evaluator.ts';
 import { type KernelFunction, visitPanels } from './expansion.ts';
-import { planGramWriter, toSample } from './matrix.ts';
+import { planGramStrips, toSample, writeGram } from './matrix.ts';
 import { countRows, joinRows, LANES, type SparseRows, takeRows } from './panels.ts';
 import { drawRows, type Space } from './space.ts';
 
@@ -42,10 +42,10 @@ export function fitFeatureMap(table: Table, space: Space, rank: number, seed: nu
   const sample = toSample(table.take(drawRows(table.rowCount, rank, seed)), space);
   const landmarks = sample.rows as SparseRows;
   const size = countRows(landmarks);
-  const write = runPlan(planGramWriter(sample));
+  const strips = runPlan(planGramStrips(sample));
   const layout = { matrix: f64s(size * size), factor: f64s(size * size), spare: f64s(size) };
   return withWorkspace(layout, ({ matrix, factor, spare }) => {
-    write(matrix, 'whole');
+    writeGram(matrix, size, strips);
     const pivots = factorPivoted(matrix, factor, spare, size);
     const weights = joinRows(invertFactor(factor, pivots, matrix.fill(0), spare));
     return { ...space, rows: takeRows(landmarks, pivots), weights, width: pivots.length };

@@ -3,7 +3,7 @@ import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
 import { dot } from '../../numeric/products.ts';
-import { planGramWriter, requireGramFits, toSample } from '../gram/matrix.ts';
+import { planGramStrips, requireGramFits, toSample, writeGram } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';
 import { arrange, countArrangements, type Design, type Scheme } from './design.ts';
@@ -27,9 +27,8 @@ const MAX_TEST_ROWS = 10_000;
 export function* planTestMatrix(table: Table, given: Kernel): Plan<{ matrix: Float64Array; kernel: Kernel }> {
   requireGramFits(table.rowCount, 'Test a random subset of the rows.', MAX_TEST_ROWS);
   const space = fitSpace(table, given);
-  const write = yield* planGramWriter(toSample(table, space));
-  const matrix = new Float64Array(table.rowCount ** 2);
-  write(matrix, 'whole');
+  const strips = yield* planGramStrips(toSample(table, space));
+  const matrix = writeGram(new Float64Array(table.rowCount ** 2), table.rowCount, strips);
   return { matrix, kernel: space.kernel };
 }
 

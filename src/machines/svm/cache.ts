@@ -3,7 +3,7 @@ import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
-import { depthOf, planGramWriter, type Sample } from '../gram/matrix.ts';
+import { depthOf, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
 import { countPanels, LANES, type SparseRows, takeRows } from '../gram/panels.ts';
 import type { DualProblem } from './dual.ts';
 
@@ -58,14 +58,13 @@ export function* planCache<Layout extends Record<string, Slot>>(
   const order = rows ? Int32Array.from(inOrderOfUse(problems, size)) : sequence(size);
   const places = new Int32Array(size);
   for (const [place, row] of order.entries()) places[row] = place;
-  const write = yield* planGramWriter(
+  const strips = yield* planGramStrips(
     rows && problems.length > 1 ? { ...sample, rows: takeRows(rows, order) } : sample,
   );
   const slots = { cached: f64s(size * size, 'unfilled') };
   return (job) =>
     withWorkspace({ ...slots, ...layout } as typeof slots, (arrays) => {
-      const values = arrays.cached;
-      write(values, 'whole');
+      const values = writeGram(arrays.cached, size, strips);
       const diagonal = Float64Array.from(places, (place) => values[place * size + place]);
       function among(some: Int32Array): KernelRows {
         const columns = some.map((row) => places[row]);

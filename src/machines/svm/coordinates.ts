@@ -5,9 +5,10 @@ import type { Table } from '../../core/table.ts';
 import { dot } from '../../numeric/products.ts';
 import { sweepCoordinates } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { unitOf } from '../gram/matrix.ts';
 import { type FeatureMap, toKernelFunction, visitFeatures } from '../gram/nystrom.ts';
 import { LANES } from '../gram/panels.ts';
-import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
+import type { DualProblem, DualSolution, Effort, SolverLoan } from './dual.ts';
 
 const MOST_FEATURE_BYTES = 3e9;
 /** The work allowed, in sweeps over every variable. */

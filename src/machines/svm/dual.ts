@@ -54,8 +54,3 @@ export type SolverLoan = <Result>(job: (solver: DualSolver) => Result) => Result
 export function isUnbounded({ bounds }: DualProblem, { values }: DualSolution, cost: number): boolean {
   return values.every((value, k) => value === 0 || value !== cost * bounds[k]);
 }
-
-/** The mean size of the diagonal's values, or 1 if they are all 0. */
-export function unitOf(diagonal: Float64Array): number {
-  return diagonal.reduce((sum, value) => sum + Math.abs(value), 0) / diagonal.length || 1;
-}

@@ -5,10 +5,10 @@ import type { Table } from '../../core/table.ts';
 import { addGathered, choosePartner, takeStep } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { intoColumns, type KernelFunction, toExpansion, visitPanels } from '../gram/expansion.ts';
-import { toSample } from '../gram/matrix.ts';
+import { toSample, unitOf } from '../gram/matrix.ts';
 import type { Space } from '../gram/space.ts';
 import { type KernelCache, type KernelRows, planCache } from './cache.ts';
-import { type DualProblem, type DualSolution, type Effort, type SolverLoan, unitOf } from './dual.ts';
+import type { DualProblem, DualSolution, Effort, SolverLoan } from './dual.ts';
 
 /** Steps between looks for variables to set aside. */
 const SHRINK_EVERY = 64;

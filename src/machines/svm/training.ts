@@ -79,7 +79,11 @@ export function* planTraining<Score extends Scored>(
       : yield* planSmo(table, space, course.problems, cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const { scored, solutions, cost: chosen } = solveCourse(solver, course, costs, tolerance);
+      const {
+        scored,
+        solutions,
+        cost: chosen,
+      } = solveCourse(solver, course, costs, tolerance, table.rowCount);
       return { ...scored, cost: chosen, ...finish(table, solver, course, solutions) };
     });
   });
@@ -94,6 +98,7 @@ function solveCourse<Score extends Scored>(
   { problems, folds, score }: Course<Score>,
   costs: number[],
   tolerance: number,
+  rowCount: number,
 ) {
   const rough = { tolerance: Math.min(0.2, TRIAL_SLACK * tolerance), patience: TRIAL_PATIENCE };
   const trials = folds.map((fold) => withinFold(problems, fold));
@@ -103,7 +108,7 @@ function solveCourse<Score extends Scored>(
     solutions[p] = solver.solve(problems[p], cost, { tolerance, patience: 1 }, start);
     if (costs.length === 1) solver.release?.();
   }
-  const best = bestAlong(costs, (cost) => {
+  const best = bestAlong(costs, rowCount, (cost) => {
     for (let p = 0; p < problems.length; p++) {
       for (const [f, own] of latest.entries()) own[p] = solver.solve(trials[f][p], cost, rough, own[p]);
       // With no choice to wait for, a problem is finished while its kernel values are at hand.

@@ -1,10 +1,23 @@
 import { describe, expect, it } from 'vitest';
-import { blobs, directGram } from '../../test/oracles/machines.ts';
-import { directDot } from '../../test/oracles/matrices.ts';
-import { expectClose, expectRefusal } from '../../test/support/expect.ts';
-import { fitKernelRidge, linear, precomputed, rmse } from '../index.ts';
+import { blobs, directGram } from '../../../test/oracles/machines.ts';
+import { directDot } from '../../../test/oracles/matrices.ts';
+import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
+import { fitKernelRidge, linear, precomputed, rmse } from '../../index.ts';
 
 describe('fitKernelRidge', () => {
+  it.each([10, 0.01, 1e-6])('solves its equations at penalty %d, by steps or by the factor', (penalty) => {
+    const many = blobs(700, 4);
+    const model = fitKernelRidge(many.rows, many.target, { penalty });
+    const errors = model.predict(many.rows).map((fitted, row) => many.target[row] - fitted);
+    const { values } = model.toState().expansion.weights;
+    expectClose(
+      errors,
+      values.map((weight) => penalty * weight),
+      { absolute: 1e-7 },
+    );
+    expect(errors.reduce((a, b) => a + b)).toBeCloseTo(0, 5);
+  });
+
   const { rows, target } = blobs(150, 4);
   const fresh = blobs(200, 4, { seed: 2 });
 

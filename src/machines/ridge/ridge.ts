@@ -1,0 +1,117 @@
+import * as v from 'valibot';
+import { requireRows } from '../../core/checks.ts';
+import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { toTable } from '../../core/input.ts';
+import type { Model } from '../../core/model.ts';
+import { parseOptions } from '../../core/options.ts';
+import { type Plan, runPlan } from '../../core/plan.ts';
+import { withWorkspace } from '../../numeric/simd/workspace.ts';
+import { type Expansion, evaluate, toExpansion } from '../gram/expansion.ts';
+import { planGramStrips, requireGramFits, toSample } from '../gram/matrix.ts';
+import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
+import { fitSpace } from '../gram/space.ts';
+import { type Kernel, type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
+import { bestAlong, bestPower, heldOutFolds, type SelectionOptions, selectionOptions } from '../selection.ts';
+import { standardTarget } from '../target.ts';
+import { approximateRidge } from './approximate.ts';
+import { exactRidge, exactSlots, type Ridge } from './exact.ts';
+
+export interface KernelRidgeOptions extends KernelOptions, RankOptions, SelectionOptions {
+  /** Added to the Gram matrix's diagonal. Default `'auto'`. */
+  penalty?: number | 'auto';
+}
+
+/** The factor of a Gram matrix takes time with the cube of its rows, and as much memory again. */
+const MAX_EXACT_ROWS = 10_000;
+
+/** Candidates for `'auto'`, for a kernel whose K(x, x) is 1. */
+const PENALTIES = Array.from({ length: 11 }, (_, k) => 10 / 5 ** k);
+
+/** A kernel ridge regression. */
+export class KernelRidgeModel implements Model {
+  readonly kind = 'kernel-ridge';
+  readonly warnings: readonly string[] = [];
+  readonly columns: ColumnSpec;
+  /** The kernel, with its defaults and any chosen power filled in. */
+  readonly kernel: Kernel;
+  readonly penalty: number;
+  readonly #expansion: Expansion;
+
+  /** @internal */
+  constructor({ expansion, penalty }: { expansion: Expansion; penalty: number }) {
+    this.#expansion = expansion;
+    this.columns = expansion.columns;
+    this.kernel = expansion.kernel;
+    this.penalty = penalty;
+    Object.freeze(this);
+  }
+
+  predict(data: Data): Float64Array {
+    return evaluate(this.#expansion, data)[0];
+  }
+
+  /** @internal */
+  toState() {
+    return { expansion: this.#expansion, penalty: this.penalty };
+  }
+}
+
+/**
+ * Minimises Σ (y − offset − f(x))² + penalty × ‖f‖². The offset is not penalised. Time grows with rows² to rows³, or
+ * with a `rank` in proportion to the rows.
+ *
+ * @example fitKernelRidge(rows, strength).predict(newRows)
+ */
+export function fitKernelRidge(data: Data, y: Column, options?: KernelRidgeOptions): KernelRidgeModel {
+  return runPlan(planKernelRidge(data, y, options));
+}
+
+export function* planKernelRidge(
+  data: Data,
+  y: Column,
+  options?: KernelRidgeOptions,
+): Plan<KernelRidgeModel> {
+  const entries = {
+    kernel: kernelOption,
+    penalty: v.optional(positiveOrAuto, 'auto'),
+    ...rankOptions,
+    ...selectionOptions,
+  };
+  const { kernel: given, penalty, rank, seed, groups } = parseOptions(entries, options);
+  const table = toTable(data);
+  requireRows(table, 2);
+  if (!rank) requireGramFits(table.rowCount, USE_RANK, MAX_EXACT_ROWS);
+  const { target, rescale } = standardTarget(y, table.rowCount);
+  const folds =
+    penalty === 'auto' || given.power === 'auto' ? heldOutFolds(table.rowCount, { seed, groups }) : [];
+  const best = yield* bestPower(given, table.rowCount, function* (kernel) {
+    const space = fitSpace(table, kernel);
+    const train = (basis: Parameters<typeof toExpansion>[1], { unit, heldOutLoss, fit }: Ridge) => {
+      const penalties = penalty === 'auto' ? PENALTIES.map((each) => each * unit) : [penalty];
+      const { value, loss } = bestAlong(penalties, table.rowCount, (each) => ({ loss: heldOutLoss(each) }));
+      return {
+        loss,
+        penalty: value,
+        expansion: toExpansion(table, basis, [rescale(fit(value) ?? singular())]),
+      };
+    };
+    if (rank) {
+      const map = fitFeatureMap(table, space, rank, seed);
+      return train(map, approximateRidge(table, map, target, folds));
+    }
+    const sample = toSample(table, space);
+    const strips = yield* planGramStrips(sample);
+    return withWorkspace(exactSlots(table.rowCount, folds), (arrays) =>
+      train(sample, exactRidge(strips, arrays, target, folds)),
+    );
+  });
+  return new KernelRidgeModel(best);
+}
+
+function singular(): never {
+  throw new KernelkitError(
+    'invalid-data',
+    'The kernel matrix is not positive definite at this penalty. Raise the penalty, or check a precomputed matrix.',
+  );
+}
