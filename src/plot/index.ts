@@ -4,5 +4,4 @@ export * from './pursuit.ts';
 export * from './render.ts';
 export * from './scaling.ts';
 export * from './smoothing.ts';
-export * from './surface.ts';
 export * from './workflow.ts';

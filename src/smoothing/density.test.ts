@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { directDensity } from '../../test/oracles/smoothing.ts';
 import { expectClose, expectRefusal } from '../../test/support/expect.ts';
 import { samples } from '../../test/support/samples.ts';
+import { pointsNearData, prominentTurns } from './density/landmarks.ts';
 import { fitDensity } from './density.ts';
 import { evenPoints } from './grid-axis.ts';
 import { polyExp } from './kernels.ts';
@@ -117,4 +118,28 @@ it('refuses bad weights, bounds and probabilities', () => {
     /Row 2.*-2, outside the bounds/,
   );
   expectRefusal(() => fitDensity([1, 2]).quantile([1.5]), 'out-of-range', /1.5/);
+});
+
+it('finds the prominent modes of long-tailed data that a search of the whole curve does', () => {
+  const model = fitDensity(
+    samples.cauchy(400).map((value, row) => value + 9 * (row % 3)),
+    { bandwidth: 0.2 },
+  );
+  const turns = [...model.modes(), ...model.antimodes()].sort((a, b) => a - b);
+  const heights = model.pdf(turns);
+  for (const prominence of [0.02, 0.1, 0.5]) {
+    const kept = prominentTurns(heights, prominence * Math.max(...heights)).filter((_, k) => k % 2 === 0);
+    expectClose(
+      model.modes({ prominence }),
+      kept.map((i) => turns[i]),
+      { absolute: 1e-6 },
+    );
+  }
+});
+
+it('outlines very many values by the same points as it does a few', () => {
+  const few = samples.cauchy(500).map((value) => value ** 3);
+  const many = new Float64Array(140_000).map((_, row) => few[row % 500]);
+  const near = (values) => pointsNearData({ values, bandwidth: 0.01, bounds: [-Infinity, Infinity] }, 1, 2);
+  expect(near(many)).toEqual(near(few));
 });

@@ -14,6 +14,7 @@ import { quantileFunction } from './density/quantiles.ts';
 import { type DensityOptions, densityOptions, type Interval, readDensity } from './density-input.ts';
 import type { SmoothingKernel } from './kernels.ts';
 import type { Provenance } from './rules/search.ts';
+import { inBlocks } from './sums/index.ts';
 
 export interface ModeOptions {
   /** How far a mode must stand above the dips beside it, as a share of the highest peak. 0, the default, keeps all. */
@@ -64,7 +65,7 @@ export class DensityModel implements Model {
   readonly warnings: readonly string[];
   readonly #curve: DensityCurve;
   #quantile: ReturnType<typeof quantileFunction> | undefined;
-  #turns: Turn[] | undefined;
+  #found: { prominence: number; turns: Turn[] } | undefined;
 
   /** @internal */
   constructor(state: DensityState & Provenance) {
@@ -102,7 +103,7 @@ export class DensityModel implements Model {
     if (row >= 0)
       throw cellError('out-of-range', row, 'probabilities', `is ${levels[row]}. It must be from 0 to 1.`);
     this.#quantile ??= quantileFunction(this.#curve);
-    return this.#quantile(levels);
+    return inBlocks(levels, this.#quantile);
   }
 
   /** Where the density has a local maximum, in ascending order. */
@@ -131,8 +132,9 @@ export class DensityModel implements Model {
   /** Every other prominent turn, from the `first`. */
   #locateTurns(options: ModeOptions, first: 0 | 1): Float64Array {
     const { prominence } = parseOptions(modeOptions, options);
-    this.#turns ??= turnsOf(this.#curve);
-    const turns = this.#turns;
+    if (this.#found?.prominence !== prominence)
+      this.#found = { prominence, turns: turnsOf(this.#curve, prominence) };
+    const { turns } = this.#found;
     const heights = this.#curve.pdf(Float64Array.from(turns, ({ near }) => near));
     const peak = heights.reduce((most, height) => Math.max(most, height));
     const wanted = prominentTurns(heights, prominence * peak).filter((_, k) => k % 2 === first);

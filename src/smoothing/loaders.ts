@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { defineLoader, savedColumns, savedNumber, savedNumbers, savedText } from '../core/model.ts';
-import { positive } from '../core/options.ts';
+import { finite, positive } from '../core/options.ts';
 import { DensityModel } from './density.ts';
 import { MOST_BANDWIDTH } from './density-input.ts';
 import { kernelSchema } from './kernels.ts';
@@ -37,12 +37,26 @@ const density = v.pipe(
   ),
 );
 
+const tail = v.object({ start: finite, scale: v.pipe(finite, v.notValue(0)) });
+
 const smoother = v.pipe(
-  v.object({ ...shared, x: someNumbers, y: someNumbers, degree: v.picklist([0, 1]) }),
+  v.object({
+    ...shared,
+    x: someNumbers,
+    y: someNumbers,
+    degree: v.picklist([0, 1]),
+    inflation: v.optional(positive),
+    tails: v.optional(v.pipe(v.array(tail), v.maxLength(2))),
+  }),
   v.check(
     ({ x, y, weights }) =>
       y.length === x.length && weightsFit(weights, x.length) && x.every((value, i) => !(value < x[i - 1])),
     'x must ascend, with a y and a weight for each',
+  ),
+  v.check(
+    ({ tails }) =>
+      !tails?.[1] || (tails[0].scale < 0 && tails[1].scale > 0 && tails[0].start <= tails[1].start),
+    'The tails must not overlap',
   ),
 );
 

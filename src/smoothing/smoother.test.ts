@@ -103,6 +103,30 @@ it('does not follow errors that rows with the same x share', () => {
   );
   expect(model.warnings).toEqual([expect.stringMatching(/same x/)]);
   expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.12);
+  const width = ({ lower, upper }) => upper.reduce((sum, value, i) => sum + value - lower[i], 0);
+  const options = { bandwidth: 0.4 };
+  // Three copies of each row tell no more than one.
+  expectClose(
+    width(fitSmoother(x, y, options).band(at)),
+    width(fitSmoother(...noisy(150), options).band(at)),
+    {
+      relative: 0.15,
+    },
+  );
+});
+
+it('widens its window in a sparse tail of x, unless the curve has detail there', () => {
+  const x = samples.logNormal(2000).map((value) => value / 3);
+  const curve = (t) => Math.sin(4 * Math.min(t, 1.5));
+  const y = samples.normal(2000, 2).map((noise, row) => curve(x[row]) + 0.3 * noise);
+  const model = fitSmoother(x, y);
+  const far = evenPoints([3, 8], 200);
+  const error = (fitted) => Math.hypot(...fitted.predict(far).map((fit, i) => fit - curve(far[i])));
+  expect(error(model)).toBeLessThan(0.7 * error(fitSmoother(x, y, { bandwidth: model.bandwidth })));
+
+  const normal = samples.normal(2000);
+  const waves = samples.normal(2000, 2).map((noise, row) => Math.sin(6 * normal[row]) + 0.01 * noise);
+  expectClose(fitSmoother(normal, waves).predict([2.6]), [Math.sin(15.6)], { absolute: 0.1 });
 });
 
 describe('a time series', () => {
@@ -127,6 +151,29 @@ describe('a time series', () => {
       return upper.reduce((sum, value, i) => sum + value - lower[i], 0);
     });
     expect(own / independent).toBeGreaterThan(1.8);
+  });
+
+  it('has a band that holds the trend, though it is short', () => {
+    const places = evenPoints([0, 10], 100);
+    let covered = 0;
+    for (let seed = 0; seed < 40; seed++) {
+      const errors = samples.normal(100, seed).map((value) => 0.24 * value);
+      for (let i = 1; i < 100; i++) errors[i] += 0.6 * errors[i - 1];
+      const { lower, upper } = fitSmoother(
+        places,
+        errors.map((value, i) => Math.sin(places[i]) + value),
+      ).band(at);
+      covered += at.filter((t, i) => lower[i] <= Math.sin(t) && Math.sin(t) <= upper[i]).length;
+    }
+    expect(covered / 40 / at.length).toBeGreaterThan(0.88);
+  });
+
+  it.each([
+    ['steps', (t) => Math.floor(t) % 2, 0.03],
+    ['a wave of 150 periods', (t) => Math.sin(94 * t), 0.2],
+  ])('is not what %s is taken for', (_name, curve, noise) => {
+    const values = samples.normal(x.length).map((value, i) => curve(x[i]) + noise * value);
+    expect(fitSmoother(x, values).bandwidth).toBeLessThan(0.01);
   });
 
   it('is not what a curve with little noise is taken for', () => {

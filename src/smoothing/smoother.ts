@@ -9,11 +9,13 @@ import { normalQuantile } from '../numeric/normal.ts';
 import { argsort } from '../numeric/sort.ts';
 import { adjusted } from './density-input.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
-import { chosen, type Provenance } from './rules/search.ts';
+import type { Provenance } from './rules/search.ts';
 import { toSamples } from './sample.ts';
 import { SmootherError } from './smoother/band.ts';
 import { chooseSmootherBandwidth, SMOOTHER_RULES, type SmootherRule } from './smoother/bandwidth.ts';
 import { ScaledPoints, SmootherCurve, type SmootherState } from './smoother/curve.ts';
+import { chooseTails, drawIn } from './smoother/tails.ts';
+import { inBlocks } from './sums/index.ts';
 
 export interface SmootherOptions {
   /** 1 (the default) fits a line about each point; 0 takes the local mean, as Nadaraya and Watson do. */
@@ -75,10 +77,11 @@ export function fitSmoother(
   const { values: sorted, order } = argsort(values);
   const rows = { x: sorted, y: gather(responses.values, order), weights: weights && gather(weights, order) };
   const points = new ScaledPoints(rows);
-  const choice =
-    typeof rule === 'number' ? chosen(rule) : chooseSmootherBandwidth(points, rule, degree, kernel);
+  const choice = chooseSmootherBandwidth(points, rule, degree, kernel);
   const bandwidth = adjusted(choice.bandwidth, settings.adjust);
-  return new SmootherModel({ ...rows, columns, degree, kernel, ...choice, bandwidth }, points);
+  const tails = typeof rule === 'number' ? undefined : chooseTails(points, degree, kernel, choice.bandwidth);
+  const state = { ...rows, columns, degree, kernel, ...choice, bandwidth, tails };
+  return new SmootherModel(state, tails ? undefined : points);
 }
 
 /** A regression curve. Its functions pass missing values through. */
@@ -100,7 +103,10 @@ export class SmootherModel implements Model {
   #error: SmootherError | undefined;
 
   /** @internal */
-  constructor(state: SmootherState & Provenance, points = new ScaledPoints(state)) {
+  constructor(
+    state: SmootherState & Provenance,
+    points = new ScaledPoints({ ...state, x: drawIn(state.x, state.tails) }),
+  ) {
     this.columns = specOf(state.columns);
     this.bandwidth = state.bandwidth;
     this.degree = state.degree;
@@ -117,7 +123,7 @@ export class SmootherModel implements Model {
   predict(at: Column | Data): Float64Array {
     const curve = this.#curve;
     const { centre, scale } = curve.points;
-    const fits = curve.bridge(matchTable(at, this.columns).columns[0], (near) => curve.fit(near));
+    const fits = inBlocks(this.#placesOf(at), (block) => curve.bridge(block, (near) => curve.fit(near)));
     for (let i = 0; i < fits.length; i++) fits[i] = centre + scale * fits[i];
     return fits;
   }
@@ -127,17 +133,26 @@ export class SmootherModel implements Model {
     const z = -normalQuantile((1 - parseOptions(bandOptions, options).level) / 2);
     const points = matchTable(at, this.columns).columns[0];
     this.#error ??= new SmootherError(this.#curve, this.#state);
-    const halfWidths = this.#error.halfWidths(points, z);
+    const error = this.#error;
+    const upper = inBlocks(this.#placesOf(points), (block) => error.halfWidths(block, z));
     const fit = this.predict(points);
-    const edge = (sign: number) =>
-      fit.map((value, i) => value + sign * this.#curve.points.scale * halfWidths[i]);
-    return { fit, lower: edge(-1), upper: edge(1) };
+    const lower = new Float64Array(fit.length);
+    const { scale } = this.#curve.points;
+    for (let i = 0; i < fit.length; i++) {
+      lower[i] = fit[i] - scale * upper[i];
+      upper[i] = fit[i] + scale * upper[i];
+    }
+    return { fit, lower, upper };
   }
 
   /** @internal */
   toState(): SmootherState & Provenance {
-    const { x, y, weights } = this.#state;
+    const { x, y, weights, inflation, tails } = this.#state;
     const { columns, degree, bandwidth, kernel, converged, warnings } = this;
-    return { columns, x, y, weights, degree, bandwidth, kernel, converged, warnings };
+    return { columns, x, y, weights, degree, bandwidth, kernel, inflation, tails, converged, warnings };
+  }
+
+  #placesOf(at: Column | Data): Float64Array {
+    return drawIn(matchTable(at, this.columns).columns[0], this.#state.tails);
   }
 }

@@ -86,6 +86,11 @@ describe('createKdiSummary', () => {
     expectRefusal(() => summary.density('y'), 'column-mismatch');
   });
 
+  it('refuses a rule that its cells are too coarse for, instead of taking them for ties', () => {
+    const skewed = samples.normal(400_000).map((value) => Math.exp(2 * value));
+    expectRefusal(() => createKdiSummary().add(skewed).density(), 'limit-exceeded', /bandwidth/);
+  });
+
   it('matches columns by name, and loses nothing to a bad batch', () => {
     const summary = createKdiSummary().add({ a: [1, 2], b: [10, null] });
     const before = saveModel(summary);

@@ -7,6 +7,8 @@ import type { Model } from '../../core/model.ts';
 import { Table } from '../../core/table.ts';
 import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
 import type { DensityOptions } from '../../smoothing/density-input.ts';
+import type { Cells } from '../../smoothing/sums/cells.ts';
+import { TERMS } from '../curves/polynomials.ts';
 import { type Digest, finiteMoments } from '../digest.ts';
 import { bandwidthOf, fitDigests } from '../kdi.ts';
 import type { KdiModel } from '../kdi-model.ts';
@@ -135,13 +137,21 @@ export class KdiSummary implements Model {
     const [j] = positionsOf(this.#columns).column(column);
     const digest = this.#digest()[j];
     const { values, weights } = digest.distinct();
-    const model = fitDensity(this.#columns.named ? { [names[j]]: values } : values, {
-      ...options,
-      weights,
-      counts: true,
-    });
+    const fit = (settings: DensityOptions) =>
+      fitDensity(this.#columns.named ? { [names[j]]: values } : values, {
+        ...settings,
+        weights,
+        counts: true,
+      });
+    const model = fit(options);
     const least = LEAST_WIDTHS.density * digest.resolution;
-    if (model.bandwidth < least) throw tooFine('bandwidth', names[j], least, model.bandwidth);
+    let { bandwidth } = model;
+    // A rule that wants finer cells takes their stand-ins for ties, and smooths over them.
+    if (least > 0 && !model.converged)
+      bandwidth = hasTies(digest)
+        ? Math.min(bandwidth, fit({ ...options, bandwidth: 'silverman' }).bandwidth)
+        : 0;
+    if (bandwidth < least) throw tooFine('bandwidth', names[j], least, bandwidth || 'less by its rule');
     return model;
   }
 
@@ -190,7 +200,15 @@ function positionsOf({ names, named }: ColumnSpec): Table {
   );
 }
 
-function tooFine(option: string, column: string, least: number, given: number): KernelkitError {
+/** Whether single points hold most of the weight of the heaviest cells. Spread over a cell, they would hold about 0.3. */
+function hasTies(digest: Digest): boolean {
+  const { keys, moments } = digest.cells(digest.resolution, Infinity) as Cells;
+  const masses = keys.map((_, cell) => moments[cell * TERMS]);
+  const squares = (weights: Float64Array) => weights.reduce((sum, weight) => sum + weight * weight, 0);
+  return squares(digest.distinct().weights) > 0.6 * squares(masses);
+}
+
+function tooFine(option: string, column: string, least: number, given: number | string): KernelkitError {
   return new KernelkitError(
     'limit-exceeded',
     `Option ${option} must be at least ${Number((least * 1.005).toPrecision(3))} for the summary of column ${show(column)}, but is ${given}. Raise it, or fit on the rows themselves.`,

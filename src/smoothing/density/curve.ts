@@ -39,6 +39,8 @@ export class DensityCurve {
   logPdf(points: Float64Array): Float64Array {
     const logs = this.#mirrors.map((mirror) => this.#sums.logAt(this.#images(mirror, points)));
     const scale = Math.log(this.#total) + Math.log(this.state.bandwidth);
+    if (logs.length === 1)
+      return logs[0].map((log, i) => (this.#excludes(points[i]) ? -Infinity : log - scale));
     return points.map((t, i) => {
       const top = logs.reduce((most, log) => Math.max(most, log[i]), -Infinity);
       if (this.#excludes(t) || top === -Infinity) return -Infinity;

@@ -1,4 +1,10 @@
+import { concatenate } from '../../core/arrays.ts';
+import { scatteredRows } from '../../core/random.ts';
+import { gather } from '../../core/table.ts';
 import { findRoot } from '../../numeric/brent.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { median } from '../../numeric/quantile.ts';
+import type { Interval } from '../density-input.ts';
 import { hasCorner } from '../kernels.ts';
 import { distinctSources } from '../sums/distinct.ts';
 import type { DensityCurve, DensityState } from './curve.ts';
@@ -6,13 +12,36 @@ import type { DensityCurve, DensityState } from './curve.ts';
 /** A log slope per bandwidth below this is rounding, on a flat stretch of the curve. */
 const FLAT = 1e-9;
 
+/** Cells about the middle of the data, of each of which only two values need sorting. */
+const OUTLINE_CELLS = 2 ** 16;
+
+/** Fewer values that leave the same gaps wider than `width`: of those in one cell, only the least and the greatest. */
+function outline(values: Float64Array, width: number): Float64Array {
+  if (values.length < 2 * OUTLINE_CELLS) return values;
+  const middle = median(gather(values, scatteredRows(values.length, 99)));
+  const ends = new Float64Array(2 * OUTLINE_CELLS).fill(Number.NaN);
+  const beyond: number[] = [];
+  const perUnit = 1 / width;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    const position = (value - middle) * perUnit + OUTLINE_CELLS / 2;
+    const at = 2 * (position | 0);
+    if (!(position >= 0 && position < OUTLINE_CELLS)) beyond.push(value);
+    else {
+      if (!(ends[at] <= value)) ends[at] = value;
+      if (!(ends[at + 1] >= value)) ends[at + 1] = value;
+    }
+  }
+  return concatenate([ends.filter((end) => !Number.isNaN(end)), beyond]);
+}
+
 /** Ascending points within the bounds, `perBandwidth` to a bandwidth, wherever a value is within `reach` bandwidths. */
 export function pointsNearData(
   { values, bandwidth, bounds }: Pick<DensityState, 'values' | 'bandwidth' | 'bounds'>,
   perBandwidth: number,
   reach: number,
 ): Float64Array {
-  const sorted = distinctSources(values, undefined).values;
+  const sorted = distinctSources(outline(values, reach * bandwidth), undefined).values;
   const points: number[] = [];
   for (let first = 0, last = 0; first < sorted.length; first = ++last) {
     while (sorted[last + 1] - sorted[last] <= 2 * reach * bandwidth) last++;
@@ -48,9 +77,24 @@ export interface Turn {
 
 const settled = (at: number): Turn => ({ near: at, from: at, to: at });
 
-/** Every turn of a curve, in ascending order: a mode, an antimode, a mode, …, a mode. */
-export function turnsOf(curve: DensityCurve): Turn[] {
-  const points = pointsBetweenTurns(curve.state);
+/** The bounds, moved in past any tail that stays below a `share` of the peak. Long tails have most of the turns. */
+function bodyOf(curve: DensityCurve, share: number): Interval {
+  const { kernel, bounds } = curve.state;
+  if (share === 0 || kernel !== 'gaussian') return bounds;
+  const points = pointsNearData(curve.state, 0.75, 1.25);
+  const heights = curve.pdf(points);
+  // Two thirds of a bandwidth from a mode, a Gaussian sum has at least 0.8 of its height.
+  const least = 0.8 * share * extentOf(heights).max;
+  const tall = (height: number) => height >= least;
+  return [
+    points[heights.findIndex(tall) - 2] ?? bounds[0],
+    points[heights.findLastIndex(tall) + 2] ?? bounds[1],
+  ];
+}
+
+/** The turns of a curve, in ascending order: a mode, an antimode, …, a mode. Some below a `share` of the peak are left out. */
+export function turnsOf(curve: DensityCurve, share: number): Turn[] {
+  const points = pointsBetweenTurns({ ...curve.state, bounds: bodyOf(curve, share) });
   const slopes = curve.logSlope(points);
   const turns: Turn[] = [];
   // The curve counts as rising before the first point and falling after the last, so a bound can be a mode.

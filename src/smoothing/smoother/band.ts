@@ -13,12 +13,14 @@ export class SmootherError {
   readonly #sums: Sums;
   readonly #inflation: number;
 
-  constructor(curve: SmootherCurve, { degree, kernel }: SmootherState) {
+  constructor(curve: SmootherCurve, { degree, kernel, inflation = 1 }: SmootherState) {
     const { points, bandwidth } = curve;
     const squares = points.weights?.map((weight) => weight * weight);
     const residuals = leaveOneOutResiduals(curve);
-    const errors = residuals.map((residual, i) => residual * residual * (squares ? squares[i] : 1));
-    this.#inflation = varianceInflation({ x: points.x, y: residuals, weights: points.weights });
+    const serial = varianceInflation({ x: points.x, y: residuals, weights: points.weights });
+    this.#inflation = Math.max(inflation, serial);
+    const errors = residuals;
+    for (let i = 0; i < errors.length; i++) errors[i] = errors[i] * errors[i] * (squares ? squares[i] : 1);
     this.#curve = curve;
     this.#wider = new SmootherCurve(points, degree, kernel, Math.SQRT2 * bandwidth);
     this.#square = squareOf(kernel);
@@ -48,13 +50,18 @@ export class SmootherError {
     const { line } = this.#curve;
     const { width, factor } = this.#square;
     const sums = this.#sums.at(at, MOMENTS);
+    const squaredShares = (moments: Float64Array[], i: number) => {
+      const { level } = line;
+      const tilt = line.tilt * width;
+      const sum =
+        level * level * moments[0][i] + 2 * level * tilt * moments[1][i] + tilt * tilt * moments[2][i];
+      return Math.max(0, factor * sum);
+    };
     const spreads = new Float64Array(at.length);
     const fits = this.#curve.fit(at, (i) => {
-      const [level, tilt] = [line.level, line.tilt * width];
       // With lᵢ each y's share in the fit: the sandwich variance Σ lᵢ²rᵢ², and Σ lᵢ², one over the points behind it.
-      const [variance, scarcity] = sums.map(([m0, m1, m2]) =>
-        Math.max(0, factor * (level * level * m0[i] + 2 * level * tilt * m1[i] + tilt * tilt * m2[i])),
-      );
+      const variance = squaredShares(sums[0], i);
+      const scarcity = squaredShares(sums[1], i);
       // However alike the errors are, they count as no less than one point.
       const inflation = Math.max(1, Math.min(this.#inflation, 1 / scarcity));
       // The first term of the series that turns a normal quantile into Student's.
@@ -67,14 +74,15 @@ export class SmootherError {
 
 /** Each y less the fit that leaves it out. A point with no other in reach is compared with its neighbours. */
 function leaveOneOutResiduals({ points: { x, y }, sums, line, bandwidth }: SmootherCurve): Float64Array {
-  const [[s0, s1, s2], [t0, t1]] = sums.atSources(MOMENTS, true);
-  return y.map((value, i) => {
-    const nearest = i === 0 || x[i + 1] - x[i] < x[i] - x[i - 1] ? i + 1 : i - 1;
-    if (Math.abs(x[nearest] - x[i]) <= REACH * bandwidth && s0[i] > 0) {
-      return value - line.fit(s0[i], s1[i], s2[i], t0[i], t1[i]);
+  const residuals = new Float64Array(x.length);
+  sums.eachLeftOut(MOMENTS, ([[s0, s1, s2], [t0, t1]], first) => {
+    for (let k = 0, i = first; k < s0.length; k++, i++) {
+      const nearest = i === 0 || (i + 1 < x.length && x[i + 1] - x[i] < x[i] - x[i - 1]) ? i + 1 : i - 1;
+      const reached = Math.abs(x[nearest] - x[i]) <= REACH * bandwidth && s0[k] > 0;
+      residuals[i] = y[i] - (reached ? line.fit(s0[k], s1[k], s2[k], t0[k], t1[k]) : (y[nearest] ?? y[i]));
     }
-    return value - (y[nearest] ?? value);
   });
+  return residuals;
 }
 
 /** K(u)² = factor × kernel(u / width), for another kernel of the same family. */

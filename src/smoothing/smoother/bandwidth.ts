@@ -4,7 +4,8 @@ import { type Choice, chosen, constantChoice, searchBandwidth } from '../rules/s
 import { FIELDS, MASS, X } from '../runs.ts';
 import { ScaledPoints } from './curve.ts';
 import { RunFitter } from './run-fitter.ts';
-import { blockMeans, wanders } from './serial.ts';
+import { findSerial } from './serial.ts';
+import { hasTies, LEAST_DISTINCT, sharedInflation, tieMeans } from './ties.ts';
 
 export const SMOOTHER_RULES = ['leave-one-out', 'plug-in'] as const;
 
@@ -14,40 +15,54 @@ export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 /** With fewer runs than this a score is so cheap that the scan always goes on. */
 const CHEAP_RUNS = 750;
 
-/** A bandwidth of fewer usual gaps than this may come from errors that tied rows, or neighbours, share. */
-const COLLAPSED = { 'leave-one-out': { tied: 2.5, serial: 1 }, 'plug-in': { tied: 4, serial: 4 } };
-/** With fewer values of x than this, as with doses, each one's own mean may well be the best curve. */
-const LEAST_DISTINCT = 40;
+/** A bandwidth of fewer usual gaps than this may come from errors that rows share. */
+const COLLAPSED = 6;
+const MOST_GAPS = 10_000;
+/** In usual gaps. */
+const LEAST_POOLED = 0.5;
+/** A series that only wanders has no trend to find, but a straight line would hide its course. */
+const LEAST_BENDS = 25;
 
-/** The bandwidth by a rule: between 0.4 of the usual gap between distinct x, and the range of x. */
+/** With the factor by which shared errors raise the curve's variance, if they do. */
+export interface SmootherChoice extends Choice {
+  inflation?: number;
+}
+
+/** The bandwidth that a number or a rule stands for. A rule's is from 0.4 of the usual gap in x to the range of x. */
 export function chooseSmootherBandwidth(
   points: ScaledPoints,
-  rule: SmootherRule,
+  rule: number | SmootherRule,
   degree: number,
   kernel: SmoothingKernel,
-): Choice {
+): SmootherChoice {
   const { x } = points;
-  if (x[0] === x[x.length - 1]) return constantChoice(x[0]);
-  const gap = usualGap(x);
-  const apply = (to: ScaledPoints, usual: number) => applyRule(to, rule, degree, kernel, usual);
-  let choice = apply(points, gap);
-  if (choice.bandwidth > COLLAPSED[rule].tied * gap) return choice;
+  const range = x[x.length - 1] - x[0];
+  if (range === 0) return typeof rule === 'number' ? chosen(rule) : constantChoice(x[0]);
+  if (typeof rule === 'number' && !hasTies(x)) return chosen(rule);
+  const distinct = Math.round(x.length / points.noise().size);
+  const gap = usualGap(x, distinct);
+  const shared = sharedInflation(points.noise(), x.length);
+  // With less smoothing each x keeps its own mean, and the scatter of the means may be the curve's own.
+  const inflationAt = (bandwidth: number) =>
+    shared > 1 && bandwidth > LEAST_POOLED * gap ? shared : undefined;
+  if (typeof rule === 'number') return { ...chosen(rule), inflation: inflationAt(rule) };
 
   // Both rules assume independent errors. Where errors are shared, they follow single points.
-  const distinct = blockMeans(points, 0);
-  const count = distinct.x.length;
-  if (count >= LEAST_DISTINCT && count < x.length) {
-    const { bandwidth } = apply(new ScaledPoints(distinct), gap);
+  let choice = applyRule(points, rule, degree, kernel, gap);
+  const collapsed = () => choice.bandwidth < COLLAPSED * gap;
+  if (shared > 1 || (distinct < x.length && distinct >= 2 * LEAST_DISTINCT && collapsed())) {
+    const { bandwidth } = applyRule(new ScaledPoints(tieMeans(points)), rule, degree, kernel, gap);
     const warning = `Rows with the same x share part of their error, so the ${rule} rule was applied to their means.`;
     if (bandwidth > 2 * choice.bandwidth) choice = chosen(bandwidth, warning);
   }
-  if (choice.bandwidth > COLLAPSED[rule].serial * gap || !wanders(distinct)) return choice;
-  const length = Math.round(Math.cbrt(count));
-  const { bandwidth } = apply(new ScaledPoints(blockMeans(points, (length - 0.49) * gap)), length * gap);
-  return chosen(
-    Math.max(bandwidth, 0.6 * length * gap),
-    `Neighbouring errors are correlated, as in a time series, so the ${rule} rule was applied to the means of blocks of ${length} points. For finer detail, give a bandwidth.`,
-  );
+  const serial = collapsed() && findSerial(tieMeans(points));
+  if (!serial) return { ...choice, inflation: inflationAt(choice.bandwidth) };
+  const { correlation } = serial;
+  const bandwidth = Math.min(serial.bandwidth, range / LEAST_BENDS);
+  const inflation = (shared * (1 + correlation)) / (1 - correlation);
+  if (bandwidth < 1.2 * choice.bandwidth) return { ...choice, inflation };
+  const warning = `Neighbouring errors are correlated (${correlation.toFixed(2)}), as in a time series, which misleads the ${rule} rule. The bandwidth follows the trend; for finer detail, give one.`;
+  return { ...chosen(bandwidth, warning), inflation };
 }
 
 function applyRule(
@@ -75,13 +90,16 @@ function applyRule(
     enough: (bandwidth, rises, best) =>
       rises > 1 &&
       fitter.runsAt(bandwidth).length > CHEAP_RUNS * FIELDS &&
-      (rises > 12 || best <= Math.max(noise * (1 + 4 / Math.sqrt(x.length)), 1e-14 * total)),
+      best <= Math.max(noise * (rises > 12 ? 1.1 : 1) * (1 + 4 / Math.sqrt(x.length)), 1e-14 * total),
   });
 }
 
-function usualGap(x: Float64Array): number {
-  const gaps = new Float64Array(x.length - 1);
-  for (let i = 1; i < x.length; i++) gaps[i - 1] = x[i] - x[i - 1] || Number.NaN;
+/** The median gap between some ascending values, `distinct` of which differ. */
+function usualGap(x: Float64Array, distinct: number): number {
+  const stride = Math.ceil(distinct / MOST_GAPS) | 1;
+  const gaps: number[] = [];
+  for (let i = 1, passed = 0; i < x.length; i++)
+    if (x[i] !== x[i - 1] && passed++ % stride === 0) gaps.push(x[i] - x[i - 1]);
   return median(gaps);
 }
 

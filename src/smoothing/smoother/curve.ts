@@ -4,6 +4,7 @@ import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums } from '../sums/index.ts';
 import { LocalLine } from './local-line.ts';
 import { type Noise, noiseOf } from './noise.ts';
+import type { Tail } from './tails.ts';
 
 /** All that defines a smoother. `x` ascends, and the weights' mean is 1. */
 export interface SmootherState {
@@ -13,6 +14,10 @@ export interface SmootherState {
   degree: 0 | 1;
   bandwidth: number;
   kernel: SmoothingKernel;
+  /** The factor by which errors that rows share raise the curve's variance, if the fit found any. */
+  inflation?: number;
+  /** The sparse tails of x that are drawn in, if any. */
+  tails?: readonly Tail[];
 }
 
 /** Bandwidths from the nearest x within which the curve is a local fit. */

@@ -4,6 +4,11 @@ import type { SortedPoints } from '../runs.ts';
 export interface Noise {
   noise: number;
   total: number;
+  /** The two estimates that `noise` pools: from tied rows, and from their means. `NaN` if there is none. */
+  within: number;
+  between: number;
+  /** The mean number of rows at one x. */
+  size: number;
 }
 
 /** The points at one x. */
@@ -24,9 +29,12 @@ export function noiseOf({ x, y, weights }: Required<Pick<SortedPoints, 'y'>> & S
   const ties = [new Tie(), new Tie(), new Tie(), new Tie()];
   let squares = 0;
   let freedom = 0;
+  let offLine = 0;
+  let compared = 0;
+  let count = 0;
   let sum = 0;
   let total = 0;
-  for (let i = 0, count = 0; i < x.length; count++) {
+  for (let i = 0; i < x.length; count++) {
     const first = i;
     let mass = 0;
     let massSquares = 0;
@@ -51,12 +59,15 @@ export function noiseOf({ x, y, weights }: Required<Pick<SortedPoints, 'y'>> & S
     freedom += mass - after.one;
     if (count < 2) continue;
     const middle = ties[(count - 1) & 3];
-    squares += middle.one * squaredResidual(ties[(count - 2) & 3], middle, after);
-    freedom += middle.one;
+    offLine += middle.one * squaredResidual(ties[(count - 2) & 3], middle, after);
+    compared += middle.one;
   }
   const mean = sum / x.length;
   return {
-    noise: freedom > 1e-9 ? Math.max(0, squares / freedom) : 0,
+    noise: freedom + compared > 1e-9 ? Math.max(0, (squares + offLine) / (freedom + compared)) : 0,
+    within: Math.max(0, squares / freedom),
+    between: offLine / compared,
+    size: x.length / count,
     total: Math.max(0, total / x.length - mean * mean),
   };
 }

@@ -1,70 +1,139 @@
 // In a time series neighbouring errors are alike. Methods that assume otherwise take them for the curve.
-import { scatteredRows, sequence } from '../../core/random.ts';
-import { median } from '../../numeric/quantile.ts';
-import { FIELDS, MASS, mergePoints, type SortedPoints, X, Y } from '../runs.ts';
+import { eachTie, type Rows } from './ties.ts';
 
-const LEAST_POINTS = 60;
-const MOST_COMPARED = 20_000;
+const LEAST_POINTS = 30;
+/** Twice the log likelihood that correlated errors must gain over independent ones. */
+const LEAST_GAIN = 3;
+/** Each trend that is tried is this much stiffer than the last. */
+const STEP = 1.4;
+/** The Gaussian bandwidth that follows a trend about as a cubic spline does, in that spline's own unit of length. */
+const SPLINE_TO_KERNEL = 0.7;
+const MOST_CORRELATION = 0.95;
+/** Errors less correlated than this hide no feature worth keeping. */
+const MILD_CORRELATION = 0.35;
+const LAGS = 12;
 
-/** The mean x, mean y and weight (scaled to a mean of 1) of each run of points no wider than `width`. */
-export function blockMeans(points: SortedPoints, width: number) {
-  const runs = mergePoints(points, width);
-  const count = runs.length / FIELDS;
-  const [x, y, weights] = [X, Y, MASS].map((field) => {
-    const column = new Float64Array(count);
-    const scale = field === MASS ? count / points.x.length : 1;
-    for (let run = 0; run < count; run++) column[run] = scale * runs[run * FIELDS + field];
-    return column;
-  });
-  return { x, y, weights };
+/** The lag-one correlation of a series' errors, and the bandwidth that follows its trend. */
+export interface Serial {
+  correlation: number;
+  bandwidth: number;
 }
 
 /**
- * Whether y wanders at the scale of single points. Its typical squared distance from the line through the two
- * points k places away is level in k for independent noise, grows as k⁴ for a smooth curve, and at most as k here.
+ * Fits yᵢ = ρ yᵢ₋₁ + trend(xᵢ) + noise by maximum likelihood, with the trend a random cubic spline, and gives
+ * `undefined` unless that is clearly better than ρ = 0. Unlike cross-validation, which predicts a point from both
+ * its neighbours, the likelihood gains nothing by following the errors. The x must be distinct.
+ *
+ * @see Krivobokova and Kauermann, "A note on penalized spline smoothing with correlated errors", 2007
  */
-export function wanders({ x, y }: { x: Float64Array; y: Float64Array }): boolean {
-  if (x.length < LEAST_POINTS) return false;
-  const inner = x.length - 8;
-  const rows = inner > MOST_COMPARED ? scatteredRows(inner, MOST_COMPARED).sort() : sequence(inner);
-  const distances = [1, 2, 4].map((k) =>
-    Float64Array.from(rows, (row) => {
-      const i = row + 4;
-      const share = (x[i] - x[i - k]) / (x[i + k] - x[i - k]);
-      const residual = y[i] - y[i - k] - share * (y[i + k] - y[i - k]);
-      return residual ** 2 / (1 + share ** 2 + (1 - share) ** 2);
-    }),
-  );
-  const growth = (from: number, to: number) => {
-    const [one, two, four] = distances.map((all) =>
-      median(all.subarray(from * rows.length, to * rows.length)),
-    );
-    return [two / one, four / two];
+export function findSerial(series: Rows): Serial | undefined {
+  const { x } = series;
+  if (x.length < LEAST_POINTS) return undefined;
+  const gap = (x[x.length - 1] - x[0]) / (x.length - 1);
+  let independent = Infinity;
+  let best = { deviance: Infinity, correlation: 0, length: 0 };
+  for (let length = 0.25; length < x.length; length *= STEP) {
+    const { own, cross, lagged, logs } = filter(series, gap, length);
+    const deviance = (squares: number) => (x.length - 3) * Math.log(squares) + logs;
+    const correlation = Math.min(1, Math.max(0, cross / lagged));
+    const fit = deviance(own - correlation * (2 * cross - correlation * lagged));
+    independent = Math.min(independent, deviance(own));
+    if (fit < best.deviance) best = { deviance: fit, correlation, length };
+  }
+  const { deviance, correlation, length } = best;
+  if (!(independent - deviance > LEAST_GAIN)) return undefined;
+  const residuals = new Float64Array(x.length - 1);
+  filter(series, gap, length, correlation, residuals);
+  if (correlation > MILD_CORRELATION && !likeNoise(residuals.subarray(2))) return undefined;
+  return {
+    // A flexible trend takes up some of the correlation.
+    correlation: Math.min(MOST_CORRELATION, correlation + 0.4 / Math.max(2, length)),
+    bandwidth: SPLINE_TO_KERNEL * length * gap,
   };
-  const error = 1 / Math.sqrt(rows.length);
-  const [first, second] = growth(0, 1);
-  const grows = first > 1 + 3 * error && first * second > 1 + 7 * error;
-  // A curve that is fast in one stretch and slow in another can look like this too, but not in each third.
-  const everywhere = [0, 1, 2]
-    .map((k) => growth(k / 3, (k + 1) / 3))
-    .every(([a, b]) => a > 1 + error && a * b > 1 + 4 * error && a * b < 12);
-  return grows && everywhere && first < 3.5 && second < Math.min(3, 1.5 * first);
+}
+
+/**
+ * Jumps, sharp peaks and fast waves raise ρ too, but they leave outliers or a pattern among the residuals. Only
+ * a long series, where any pattern would show, is allowed heavy tails.
+ */
+function likeNoise(residuals: Float64Array): boolean {
+  const count = residuals.length;
+  let size = 0;
+  for (let i = 0; i < count; i++) size += Math.abs(residuals[i]) / count;
+  // 1 for normal noise
+  const heaviness = meanProduct(residuals, 0) / (size * size * (Math.PI / 2));
+  const clipped = residuals.map((residual) => Math.max(-2 * size, Math.min(2 * size, residual)));
+  const variance = meanProduct(clipped, 0);
+  let pattern = -LAGS / count;
+  for (let lag = 1; lag <= LAGS; lag++) pattern += (meanProduct(clipped, lag) / variance) ** 2;
+  return heaviness < (count > 500 ? 2 : 1.18) && pattern < 0.03 + LAGS / count;
+}
+
+function meanProduct(values: Float64Array, lag: number): number {
+  let sum = 0;
+  for (let i = lag; i < values.length; i++) sum += values[i] * values[i - lag];
+  return sum / values.length;
+}
+
+/**
+ * A Kalman filter for a spline's level and slope, run on y and on the y before it. The spline bends over about
+ * `length` gaps. Gives the scaled sums of squares and products of the two prediction errors, and the summed logs
+ * of their variances. Fills any `residuals` with the scaled errors that are left at this `correlation`.
+ */
+function filter(
+  { x, y, weights }: Rows,
+  gap: number,
+  length: number,
+  correlation = 0,
+  residuals?: Float64Array,
+) {
+  const bend = length ** -4;
+  let [level, slope, laggedLevel, laggedSlope] = [0, 0, 0, 0];
+  // So vague a start leaves the first two points to fix the line.
+  let [levelVariance, covariance, slopeVariance] = [1e7, 0, 1e7];
+  let [own, cross, lagged, logs] = [0, 0, 0, 0];
+  for (let i = 1; i < x.length; i++) {
+    const step = (x[i] - x[i - 1]) / gap;
+    level += step * slope;
+    laggedLevel += step * laggedSlope;
+    levelVariance += step * (2 * covariance + step * (slopeVariance + (bend * step) / 3));
+    covariance += step * (slopeVariance + (bend * step) / 2);
+    slopeVariance += bend * step;
+
+    const noise = weights ? 1 / weights[i] : 1;
+    const precision = 1 / (levelVariance + noise);
+    const error = y[i] - level;
+    const laggedError = y[i - 1] - laggedLevel;
+    own += error * error * precision;
+    cross += error * laggedError * precision;
+    lagged += laggedError * laggedError * precision;
+    logs -= Math.log(precision);
+    if (residuals) residuals[i - 1] = (error - correlation * laggedError) * Math.sqrt(precision);
+
+    level += levelVariance * precision * error;
+    slope += covariance * precision * error;
+    laggedLevel += levelVariance * precision * laggedError;
+    laggedSlope += covariance * precision * laggedError;
+    slopeVariance -= covariance * covariance * precision;
+    covariance *= noise * precision;
+    levelVariance *= noise * precision;
+  }
+  return { own, cross, lagged, logs };
 }
 
 /**
  * How many times the correlation of neighbouring residuals multiplies the variance of their mean, were they
  * a first-order autoregression. It is 1 unless the correlation is three standard errors above zero.
  */
-export function varianceInflation(residuals: SortedPoints): number {
-  const { y } = blockMeans(residuals, 0);
-  let squares = y[0] * y[0];
-  let products = 0;
-  let squaredProducts = 0;
-  for (let i = 1; i < y.length; i++) {
-    const product = y[i] * y[i - 1];
-    squares += y[i] * y[i];
-    products += product;
-    squaredProducts += product * product;
-  }
+export function varianceInflation(residuals: Rows): number {
+  const sums = { before: 0, squares: 0, products: 0, squaredProducts: 0 };
+  eachTie(residuals, (_x, residual) => {
+    const product = residual * sums.before;
+    sums.before = residual;
+    sums.squares += residual * residual;
+    sums.products += product;
+    sums.squaredProducts += product * product;
+  });
+  const { squares, products, squaredProducts } = sums;
   return products > 3 * Math.sqrt(squaredProducts) ? (squares + products) / (squares - products) : 1;
 }

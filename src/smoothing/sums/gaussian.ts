@@ -23,8 +23,9 @@ export class GaussianSums {
     this.#bandwidth = bandwidth;
   }
 
-  /** With `leaveOneOut`, the points must be the sources. */
-  at(points: Float64Array, terms: readonly Term[], leaveOneOut = false): Float64Array[] {
+  /** With `firstSource`, the points are the sources from that one on, and each is left out of its own sums. */
+  at(points: Float64Array, terms: readonly Term[], firstSource?: number): Float64Array[] {
+    const leaveOneOut = firstSource !== undefined;
     const factors = terms.map(factorsOf);
     const slots = {
       first: terms.includes('integral') ? 0 : 1,
@@ -38,7 +39,7 @@ export class GaussianSums {
     for (let i = 0; i < points.length; i++) {
       const t = points[i];
       // The weight at t itself that the jet still lacks.
-      let tied = leaveOneOut ? -(this.#weights ? this.#weights[i] : 1) : 0;
+      let tied = leaveOneOut ? -(this.#weights ? this.#weights[firstSource + i] : 1) : 0;
       if (Number.isNaN(t)) jet.fill(Number.NaN);
       else if (
         !grid?.evaluate(t, jet, slots) ||

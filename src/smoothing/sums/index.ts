@@ -5,6 +5,17 @@ import type { Sums, Weights } from './terms.ts';
 
 export { type Sums, type Term, VALUE, type Weights } from './terms.ts';
 
+const BLOCK = 8192;
+
+/** A function of each point, a block at a time, so that the arrays that it works with stay small. */
+export function inBlocks(points: Float64Array, compute: (block: Float64Array) => Float64Array): Float64Array {
+  if (points.length <= BLOCK) return compute(points);
+  const results = new Float64Array(points.length);
+  for (let first = 0; first < points.length; first += BLOCK)
+    results.set(compute(points.subarray(first, first + BLOCK)), first);
+  return results;
+}
+
 /**
  * The exact sum engine. `x` and the weights must be finite, and must not change while the result is in use.
  * Work is put off until a sum needs it; tables for `at` and `logAt` are then kept. Sorted `x` is never sorted again.
@@ -19,7 +30,17 @@ export function prepareSums(
   const engines = weightVectors.map((weights) => new GaussianSums(x, weights, bandwidth));
   return {
     at: (points, terms) => engines.map((engine) => engine.at(points, terms)),
-    atSources: (terms, leaveOneOut) => engines.map((engine) => engine.at(x, terms, leaveOneOut)),
+    atSources: (terms, leaveOneOut) =>
+      engines.map((engine) => engine.at(x, terms, leaveOneOut ? 0 : undefined)),
+    eachLeftOut(terms, visit) {
+      for (let first = 0; first < x.length; first += BLOCK) {
+        const points = x.subarray(first, first + BLOCK);
+        visit(
+          engines.map((engine) => engine.at(points, terms, first)),
+          first,
+        );
+      }
+    },
     logAt: (points) => engines[0].logAt(points),
   };
 }

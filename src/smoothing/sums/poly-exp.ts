@@ -89,6 +89,8 @@ export class PolyExpSums implements Sums {
     });
   }
 
+  readonly eachLeftOut: Sums['eachLeftOut'] = (terms, visit) => visit(this.atSources(terms, true), 0);
+
   #table(vector: number, orders: number): PolyExpTable {
     if (!(this.#tables[vector]?.orders >= orders)) {
       const sources = distinctSources(this.#x, this.#weightVectors[vector]);

@@ -17,6 +17,11 @@ export interface Sums {
   at(points: Float64Array, terms: readonly Term[]): Float64Array[][];
   /** At the sources, in their order. With `leaveOneOut`, each source is left out of its own sums. */
   atSources(terms: readonly Exclude<Term, 'integral'>[], leaveOneOut?: boolean): Float64Array[][];
+  /** As `atSources` with `leaveOneOut`, a block of sources at a time from each `first`, so that the sums need not all be held. */
+  eachLeftOut(
+    terms: readonly Exclude<Term, 'integral'>[],
+    visit: (sums: Float64Array[][], first: number) => void,
+  ): void;
   /** log Σ wᵢ K(u) for the first weight vector, which must not be negative. Right however far the tail. */
   logAt(points: Float64Array): Float64Array;
 }

@@ -1,4 +1,4 @@
-import { fitDensity, fitSmoother, polyExp } from '../../../src/index.ts';
+import { fitDensity, fitSmoother, polyExp, toTable } from '../../../src/index.ts';
 
 const badKernels = [
   { bandwidth: -1 },
@@ -32,4 +32,15 @@ const smoothers = [
   bad: [...badKernels, { degree: 2 }],
 }));
 
-export default [...densities, ...smoothers];
+/** With each row twice, the model finds shared errors. Its frozen file is of a skewed x, and has tails too. */
+const repeated = {
+  ...smoothers[0],
+  name: 'smoother-repeats',
+  fit(data, target, options) {
+    const table = toTable(data);
+    const rows = Array.from({ length: 2 * table.rowCount }, (_, row) => row % table.rowCount);
+    return fitSmoother(table.take(rows), [...target, ...target], options);
+  },
+};
+
+export default [...densities, ...smoothers, repeated];

@@ -1,0 +1,62 @@
+// In a sparse tail of x, a bandwidth that suits the rest follows single rows. Such a tail is drawn in before smoothing.
+import type { SmoothingKernel } from '../kernels.ts';
+import { ScaledPoints } from './curve.ts';
+import { RunFitter } from './run-fitter.ts';
+
+/** Past `start`, x is on a log scale: the window there is wider by one bandwidth for each `scale` of distance. */
+export interface Tail {
+  start: number;
+  /** Negative for the lower tail. */
+  scale: number;
+}
+
+/** A tail starts where fewer rows than this lie within a bandwidth, or fewer than a share of those at the median. */
+const SPARSE = { rows: 30, share: 0.25 };
+
+/** A few rows say little, so a tail is left as it is only if drawing it in multiplies the error by this much. */
+const TOLERANCE = 1.05;
+
+/** The values with each tail drawn in. Their order is kept. */
+export function drawIn(values: Float64Array, tails: readonly Tail[] | undefined): Float64Array {
+  if (!tails) return values;
+  const drawn = values.slice();
+  for (const { start, scale } of tails) {
+    for (let i = 0; i < values.length; i++) {
+      const excess = (values[i] - start) / scale;
+      if (excess > 0) drawn[i] = start + scale * Math.log1p(excess);
+    }
+  }
+  return drawn;
+}
+
+/** The sparse tails whose rows are predicted no worse, each from the others, once they are drawn in. */
+export function chooseTails(
+  { x, y, weights }: ScaledPoints,
+  degree: number,
+  kernel: SmoothingKernel,
+  bandwidth: number,
+): Tail[] | undefined {
+  const middle = x[x.length >> 1];
+  let crowd = 0;
+  for (let i = 0; i < x.length; i++) if (Math.abs(x[i] - middle) <= bandwidth) crowd++;
+  if (SPARSE.share * crowd < 1) return undefined;
+  const least = Math.ceil(Math.min(SPARSE.rows, SPARSE.share * crowd));
+  const tails = [-1, 1].flatMap((sign) => {
+    const inward = (rank: number) => x[sign > 0 ? x.length - 1 - rank : rank];
+    let count = 0;
+    while (Math.abs(inward(count) - inward(count + least)) > 2 * bandwidth) count++;
+    const start = inward(count);
+    if (!(Math.abs(inward(0) - start) > 2 * bandwidth)) return [];
+    const tail = { start, scale: sign * Math.max(bandwidth, Math.abs(inward(count >> 1) - start) / 2) };
+    // Only the tail and the rows beside it are affected.
+    const near = Math.min(x.length, count + 20 * least);
+    const part = (column: Float64Array) => (sign > 0 ? column.subarray(-near) : column.subarray(0, near));
+    const [plain, drawn] = [part(x), drawIn(part(x), [tail])].map((places) => {
+      const points = new ScaledPoints({ x: places, y: part(y), weights: weights && part(weights) });
+      const fitter = new RunFitter(points, degree, kernel, bandwidth);
+      return fitter.leaveOneOut(fitter.runsAt(bandwidth), bandwidth);
+    });
+    return drawn < TOLERANCE * plain ? [tail] : [];
+  });
+  return tails.length > 0 ? tails : undefined;
+}
