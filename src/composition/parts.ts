@@ -38,7 +38,7 @@ export function checkParts(table: Table, samples?: readonly string[]): Float64Ar
 function keepLargest(largest: Float64Array, parts: Float64Array): number {
   for (let row = 0; row < parts.length; row++) {
     if (!(parts[row] >= 0 && parts[row] < Infinity)) return row;
-    if (parts[row] > largest[row]) largest[row] = parts[row];
+    largest[row] = Math.max(largest[row], parts[row]);
   }
   return -1;
 }

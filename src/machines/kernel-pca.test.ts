@@ -16,6 +16,13 @@ import {
 import { principalComponents } from '../numeric/principal-components.ts';
 
 describe('fitKernelPca', () => {
+  it('finds the same leading axes at a rank, whether or not faint ones are asked for too', () => {
+    const many = sparseRows(900, 3, 0);
+    const [few, all] = [3, 150].map((components) => fitKernelPca(many, { rank: 150, components }));
+    expectClose(few.scores.columns, all.scores.columns.slice(0, 3), { absolute: 1e-8 });
+    expectClose(few.explainedVariance, all.explainedVariance.subarray(0, 3), { relative: 1e-6 });
+  });
+
   const rows = sparseRows(45, 12, 0.5);
   const fresh = sparseRows(7, 12, 0.5, 2);
   const kernel = onSphere(rbf({ gamma: 2 }));

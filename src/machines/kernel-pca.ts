@@ -7,15 +7,14 @@ import type { Model } from '../core/model.ts';
 import { parseOptions, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { numberedNames, Table } from '../core/table.ts';
-import { type Eigenpairs, largestEntry, leadingEigenpairs, symmetricEigen } from '../numeric/eigen.ts';
+import { type Eigenpairs, largestEntry, leadingEigenpairs } from '../numeric/eigen.ts';
 import { dot } from '../numeric/products.ts';
 import { withWorkspace } from '../numeric/simd/workspace.ts';
-import { type Expansion, evaluate, toExpansion } from './gram/expansion.ts';
+import { type Expansion, evaluate, intoColumns, toExpansion, visitPanels } from './gram/expansion.ts';
+import { featureAxes, traceOf } from './gram/feature-axes.ts';
 import { planGramStrips, requireGramFits, toSample } from './gram/matrix.ts';
 import {
-  centreProducts,
   type FeatureMap,
-  featureProducts,
   fitFeatureMap,
   type RankOptions,
   rankOptions,
@@ -162,17 +161,18 @@ function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> 
 
 function approximateAxes(table: Table, map: FeatureMap, components: number): Axes {
   if (map.width === 0) throw noVariance();
-  const { count, means, scatter } = centreProducts(featureProducts(table, map), map.width);
-  const total = means.reduce((sum, _, k) => sum + scatter[k * map.width + k], 0);
-  const pairs = symmetricEigen(scatter, map.width, Math.min(components, map.width));
-  const { values, vectors } = positivePairs(pairs, total + count * dot(means, means));
+  const axes = featureAxes(table, map, Math.min(components, map.width));
+  const { means, total } = axes;
+  const { values, vectors } = positivePairs(axes, traceOf(axes, table.rowCount));
   const expand = () =>
     toExpansion(
       table,
       map,
       vectors.map((vector) => toKernelFunction(map, vector, -dot(vector, means))),
     );
-  const scores = evaluate(expand(), table);
+  const first = expand();
+  const scores: Float64Array[] = vectors.map(() => new Float64Array(table.rowCount));
+  visitPanels(table, first, intoColumns(scores, first.offsets));
   for (const [k, score] of scores.entries()) {
     if (largestEntry(score) > 0) continue;
     scores[k] = score.map((x) => -x);

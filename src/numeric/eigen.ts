@@ -99,17 +99,26 @@ function lanczos(
     }
 
     const steps = diagonal.length;
-    const rotations = new Float64Array(steps * steps);
-    for (let j = 0; j < steps; j++) rotations[j * steps + j] = 1;
-    const { values, order } = rank(diagonalise(diagonal, beside, rotations), count);
-    for (const [k, j] of order.entries())
-      weights.set(rotations.subarray(j * steps, (j + 1) * steps), k * steps);
+    const values = leadingOfTridiagonal(run, count, weights);
     multiplyInto(combined, basis.subarray(known.length * size), weights, size, steps, count);
-    const pairs = Array.from(order, (j, k) => ({
-      value: values[j],
+    const pairs = values.map((value, k) => ({
+      value,
       vector: combined.slice(k * size, (k + 1) * size),
     }));
     return { pairs, steps, earlySteps: Math.min(earlySteps, steps) };
+  });
+}
+
+/** Gives the `count` greatest eigenvalues of a run's matrix, and writes their vectors as columns. */
+function leadingOfTridiagonal({ diagonal, beside }: Lanczos, count: number, columns: Float64Array): number[] {
+  const size = diagonal.length;
+  const stride = size + (size % 2);
+  return withWorkspace({ vectors: f64s(stride * size), turns: f64s(2 * size) }, (whole) => {
+    for (let j = 0; j < size; j++) whole.vectors[j * stride + j] = 1;
+    const { values, order } = rank(diagonalise(diagonal, beside, new Float64Array(size), whole), count);
+    for (const [k, j] of order.entries())
+      columns.set(whole.vectors.subarray(j * stride, j * stride + size), k * size);
+    return Array.from(order, (j) => values[j]);
   });
 }
 

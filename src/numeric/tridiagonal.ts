@@ -1,11 +1,17 @@
+import { rotateColumns } from './simd/generated/dense.ts';
+
 /**
  * The eigenvalues of a symmetric tridiagonal matrix, unordered, by QL steps with Wilkinson's shift.
- * `beside[i]` joins rows i and i + 1. Each rotation is also applied to the columns of `vectors`, so the
- * identity becomes the eigenvectors, and one row of the identity becomes that row of them.
+ * `beside[i]` joins rows i and i + 1. Each rotation is also applied to `row`, so that a row of the identity
+ * becomes that row of the eigenvectors, and to any `vectors` from a workspace, with room for two `turns` a column.
  */
-export function diagonalise(diagonal: number[], beside: number[], vectors: Float64Array): Float64Array {
+export function diagonalise(
+  diagonal: number[],
+  beside: number[],
+  row: Float64Array,
+  whole?: { vectors: Float64Array; turns: Float64Array },
+): Float64Array {
   const size = diagonal.length;
-  const rows = vectors.length / size;
   const d = Float64Array.from(diagonal);
   const e = Float64Array.from(beside);
   const negligible = Number.EPSILON * d.reduce((most, value, i) => Math.max(most, Math.abs(value), e[i]), 0);
@@ -33,20 +39,17 @@ export function diagonalise(diagonal: number[], beside: number[], vectors: Float
       moved = sine * turned;
       d[i + 1] = lower + moved;
       target = cosine * turned - kept;
-      rotate(vectors, i * rows, rows, sine, cosine);
+      const left = row[i];
+      row[i] = cosine * left - sine * row[i + 1];
+      row[i + 1] = sine * left + cosine * row[i + 1];
+      if (!whole) continue;
+      whole.turns[2 * i] = sine;
+      whole.turns[2 * i + 1] = cosine;
     }
+    if (whole) rotateColumns(whole.vectors, whole.vectors.length / size, whole.turns, top, bottom);
     d[top] -= moved;
     e[top] = target;
     e[bottom] = 0;
   }
   return d;
-}
-
-function rotate(vectors: Float64Array, start: number, rows: number, sine: number, cosine: number): void {
-  for (let i = start; i < start + rows; i++) {
-    const left = vectors[i];
-    const right = vectors[i + rows];
-    vectors[i] = cosine * left - sine * right;
-    vectors[i + rows] = sine * left + cosine * right;
-  }
 }

@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import { optionError, seed, whole } from '../../core/options.ts';
 import { runPlan } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
+import { splitColumns } from '../../numeric/products.ts';
 import { addCross, addProduct } from '../../numeric/simd/generated/dense.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { PanelVisitor } from './evaluator.ts';
-import { type KernelFunction, visitPanels } from './expansion.ts';
+import { intoColumns, type KernelFunction, visitPanels } from './expansion.ts';
 import { planGramStrips, toSample, writeGram } from './matrix.ts';
 import { countRows, joinRows, LANES, type SparseRows, takeRows } from './panels.ts';
 import { drawRows, type Space } from './space.ts';
@@ -90,7 +91,10 @@ function invertFactor(factor: Float64Array, pivots: number[], inverse: Float64Ar
   });
 }
 
-export function visitFeatures(table: Table, map: FeatureMap, visit: PanelVisitor): void {
+/** Without `weights`, the features are the kernel's values with the landmarks. */
+type Features = Omit<FeatureMap, 'weights'> & { weights?: SparseRows };
+
+export function visitFeatures(table: Table, map: Features, visit: PanelVisitor): void {
   visitPanels(table, { ...map, basis: map.rows }, visit);
 }
 
@@ -111,14 +115,13 @@ const BLOCK = 22 * LANES;
  * Σ zzᵀ over the rows, where z is the features, then 1, then the target if there is one. Each column of
  * the result is filled down to its diagonal.
  */
-export function featureProducts(table: Table, map: FeatureMap, target?: Float64Array): Float64Array {
+export function featureProducts(table: Table, map: Features, target?: Float64Array): Float64Array {
   const size = map.width + (target ? 2 : 1);
   return withWorkspace({ block: f64s(BLOCK * size), sums: f64s(size * size) }, ({ block, sums }) => {
+    const place = intoColumns(splitColumns(block, BLOCK).slice(0, map.width));
     visitFeatures(table, map, (features, first, lanes) => {
       const start = first % BLOCK;
-      for (let k = 0; k < map.width; k++) {
-        for (let lane = 0; lane < lanes; lane++) block[k * BLOCK + start + lane] = features[k * LANES + lane];
-      }
+      place(features, start, lanes);
       block.fill(1, map.width * BLOCK + start, map.width * BLOCK + start + lanes);
       if (target) block.set(target.subarray(first, first + lanes), (size - 1) * BLOCK + start);
       if (start + lanes < BLOCK && first + lanes < table.rowCount) return;

@@ -1,7 +1,9 @@
 // The two layouts that every product here is made from: sparse rows on one side, a dense panel on the other.
 import * as v from 'valibot';
 import { savedIntegers, savedNumbers } from '../../core/model.ts';
-import { copyOf, i32s } from '../../numeric/simd/workspace.ts';
+import { copyRows } from '../../numeric/products.ts';
+import { packRows } from '../../numeric/simd/generated/panels.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 
 /** The rows in a panel. */
 export const LANES = 12;
@@ -53,55 +55,44 @@ export function loadPanels(
 
 /** Rows with more than this share of non-zero values keep their zeros too, and take the dense product. */
 const DENSE_SHARE = 0.8;
-/** Rows that are filled together, so that the places being written stay in the cache. */
-const FILLED_TOGETHER = 256;
+/** Values that are turned from columns into rows at a time, while they are in the cache. */
+const TURNED = 2 ** 15;
 
 /** The rows of some columns, less `centres`. */
 export function toSparseRows(columns: readonly Float64Array[], centres: Float64Array): SparseRows {
   const [rowCount, width] = [columns[0].length, columns.length];
-  const starts = new Int32Array(rowCount + 1);
-  for (let j = 0; j < width; j++) countOthers(starts, columns[j], centres[j]);
-  const dense = starts.reduce((a, b) => a + b) > DENSE_SHARE * rowCount * width;
-  for (let row = 0; row < rowCount; row++) starts[row + 1] = starts[row] + (dense ? width : starts[row + 1]);
+  const others = columns.reduce((sum, column, j) => sum + countOthers(column, centres[j]), 0);
+  const dense = others > DENSE_SHARE * rowCount * width;
+  const size = dense ? rowCount * width : others;
   const rows = {
-    starts,
-    indices: new Int32Array(starts[rowCount]),
-    values: new Float64Array(starts[rowCount]),
+    starts: new Int32Array(rowCount + 1),
+    indices: new Int32Array(size),
+    values: new Float64Array(size),
   };
-  const ends = starts.slice();
-  const found = new Int32Array(FILLED_TOGETHER + 1);
-  for (let from = 0; from < rowCount; from += FILLED_TOGETHER) {
-    const to = Math.min(rowCount, from + FILLED_TOGETHER);
-    for (let j = 0; j < width; j++) {
-      const [column, centre] = [columns[j], centres[j]];
-      const count = findOthers(found, column, dense ? Number.NaN : centre, from, to);
-      for (let k = 0; k < count; k++) {
-        const end = ends[found[k]]++;
-        rows.indices[end] = j;
-        rows.values[end] = column[found[k]] - centre;
-      }
+  // An odd number of cache lines, so that the columns of a block do not evict each other.
+  const stride = Math.min(rowCount, 8 * (Math.max(TURNED / width / 8, 8) | 1));
+  const layout = {
+    block: f64s(stride * width, 'unfilled'),
+    origin: copyOf(centres),
+    ends: i32s(stride, 'unfilled'),
+    indices: i32s(stride * width, 'unfilled'),
+    values: f64s(stride * width, 'unfilled'),
+  };
+  withWorkspace(layout, ({ block, origin, ends, indices, values }) => {
+    for (let first = 0; first < rowCount; first += stride) {
+      const [count, start] = [copyRows(block, stride, columns, first), rows.starts[first]];
+      packRows(ends, indices, values, block, stride, origin, width, count, +dense);
+      for (let i = 0; i < count; i++) rows.starts[first + i + 1] = start + ends[i];
+      rows.indices.set(indices.subarray(0, ends[count - 1]), start);
+      rows.values.set(values.subarray(0, ends[count - 1]), start);
     }
-  }
+  });
   return rows;
 }
 
-function countOthers(starts: Int32Array, column: Float64Array, centre: number): void {
-  for (let row = 0; row < column.length; row++) starts[row + 1] += +(column[row] !== centre);
-}
-
-/** Lists the rows whose value is not `centre`. No branch depends on the data. */
-function findOthers(
-  found: Int32Array,
-  column: Float64Array,
-  centre: number,
-  from: number,
-  to: number,
-): number {
+function countOthers(column: Float64Array, centre: number): number {
   let count = 0;
-  for (let row = from; row < to; row++) {
-    found[count] = row;
-    count += +(column[row] !== centre);
-  }
+  for (let row = 0; row < column.length; row++) count += +(column[row] !== centre);
   return count;
 }
 

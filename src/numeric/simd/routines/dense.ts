@@ -259,3 +259,21 @@ export function factorColumns(a: F64s, size: i32, from: i32, to: i32): i32 {
   }
   return 1;
 }
+
+/**
+ * Rotates columns i and i + 1 of a matrix with an even number of rows, for i from `bottom` − 1 down to `top`.
+ * `turns` has a sine and a cosine for each i.
+ */
+export function rotateColumns(matrix: F64s, rows: i32, turns: F64s, top: i32, bottom: i32): void {
+  for (let i = bottom - 1; i >= top; i--) {
+    const sine = v128.load64_splat(at(turns, 2 * i));
+    const cosine = v128.load64_splat(at(turns, 2 * i + 1));
+    const end = at(matrix, (i + 1) * rows);
+    for (let first = at(matrix, i * rows), second = end; first < end; first += 16, second += 16) {
+      const left = v128.load(first);
+      const right = v128.load(second);
+      v128.store(first, f64x2.sub(f64x2.mul(cosine, left), f64x2.mul(sine, right)));
+      v128.store(second, mulAdd(sine, left, f64x2.mul(cosine, right)));
+    }
+  }
+}

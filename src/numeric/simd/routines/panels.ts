@@ -12,6 +12,7 @@ import {
   I32s,
   mulAdd,
   setF64,
+  setI32,
   setPair,
 } from './shared/arrays';
 
@@ -181,6 +182,32 @@ export function productsToDistances(
       mendDistances(target, panel, spare, width, length);
     }
     if (isSpread) spread(spare, starts, indices, values, i, 0);
+  }
+}
+
+/**
+ * Turns `count` rows of a block of columns, less `origin`, into sparse rows that end at `ends`. With `keepsZeros`
+ * 1 they keep every value. No branch depends on the data.
+ */
+export function packRows(
+  ends: I32s,
+  indices: I32s,
+  values: F64s,
+  block: F64s,
+  stride: i32,
+  origin: F64s,
+  width: i32,
+  count: i32,
+  keepsZeros: i32,
+): void {
+  for (let i = 0, end = 0; i < count; i++) {
+    for (let j = 0, cell = at(block, i); j < width; j++, cell = at(cell, stride)) {
+      const value = load<f64>(cell) - getF64(origin, j);
+      setI32(indices, end, j);
+      setF64(values, end, value);
+      end += i32(reinterpret<u64>(value) << 1 !== 0) | keepsZeros;
+    }
+    setI32(ends, i, end);
   }
 }
 
