@@ -27,7 +27,12 @@ function scored<Given>(name: string, score: (answer: Float64Array, inputs: Given
 
 const byAmari = scored(
   'Amari index',
-  (answer, { mixing }: { mixing: Matrix }) => -amariIndex(splitColumns(answer, mixing.length), mixing),
+  (answer, { mixing, count }: { mixing: Matrix; count: number }) => {
+    const indices = splitColumns(answer, count * count).map((unmixing, k) =>
+      amariIndex(splitColumns(unmixing, count), mixing.slice(k * count, (k + 1) * count)),
+    );
+    return -indices.reduce((sum, index) => sum + index) / indices.length;
+  },
   0,
 );
 const byAccuracy = scored('accuracy', (answer, { actual }: Split) => accuracy(actual, answer), 0.03);
@@ -37,21 +42,24 @@ const byRSquared = scored(
   0.005,
 );
 
-function icaJob(name: string, rows: number, count: number, seed: number, slow: boolean) {
+/** Separates one blend of `count` sources for each seed. The blends' columns lie side by side. */
+function icaJob(name: string, rows: number, count: number, seeds: number[], slow: boolean) {
   return defineJob({
     name,
     slow,
     inputs() {
-      const { x, mixing } = blendedSources(rows, count, seed);
-      return { x, mixing };
+      const blends = seeds.map((seed) => blendedSources(rows, count, seed));
+      return { x: blends.flatMap(({ x }) => x), mixing: blends.flatMap(({ mixing }) => mixing), count };
     },
     run:
       ({ x }) =>
-      () => {
-        const model = fitIca(new Table(x));
-        model.transform(new Table(x));
-        return model.unmixing;
-      },
+      () =>
+        seeds.flatMap((_, k) => {
+          const blend = new Table(x.slice(k * count, (k + 1) * count));
+          const model = fitIca(blend);
+          model.transform(blend);
+          return model.unmixing;
+        }),
     peers: [
       { name: 'FKSUM', run: 'pursuit.R:fksum_ica', target: 20, agree: byAmari },
       { name: 'FKSUM, binned', run: 'pursuit.R:fksum_binned_ica', agree: byAmari },
@@ -131,13 +139,12 @@ const CLASSIFICATIONS = [
 const REGRESSIONS = ['tabular/concrete', 'tabular/california_housing', 'soil/macedonia_soc'];
 
 export default [
-  icaJob('ICA, 20,000 × 8', 20_000, 8, 1, false),
-  bayesJob('Projected naive Bayes, pendigits, 8,244 × 16', 'pendigits', false),
+  icaJob('ICA, 20,000 × 8', 20_000, 8, [1], false),
   regressionJob('Pursuit regression, 20,000 × 10, 2 terms', simulatedRidges, 2, false),
   hyperplaneJob,
-  ...[1, 2, 3, 4, 5].map((seed) => icaJob(`Six sources, draw ${seed}`, 2000, 6, seed, true)),
-  ...CLASSIFICATIONS.map((table) => bayesJob(`Held-out classes, ${table}`, table, true)),
+  icaJob('ICA, five blends of six unlike sources, 2,000 rows each', 2000, 6, [1, 2, 3, 4, 5], true),
+  ...CLASSIFICATIONS.map((table) => bayesJob(`Projected naive Bayes, fit and predict, ${table}`, table, table !== 'pendigits')),
   ...REGRESSIONS.map((table) =>
-    regressionJob(`Held-out targets, ${table}`, () => heldOut(table, ['id', 'X', 'Y']), 3, true),
+    regressionJob(`Pursuit regression, 3 terms, fit and predict, ${table.split('/')[1]}`, () => heldOut(table, ['id', 'X', 'Y']), 3, true),
   ),
 ];

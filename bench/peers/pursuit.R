@@ -1,18 +1,24 @@
-# Each ICA function gives the unmixing matrix with a column for each source.
+# Each ICA function separates blends of `count` columns, and gives their unmixing matrices side by side, with a
+# column for each source.
 
-fksum_ica <- function(x, ..., nbin = NULL) {
-  loadNamespace("FKSUM")
-  function() with(FKSUM::fk_ICA(x, ncol(x), nbin = nbin), K %*% W)
+each_blend <- function(x, count, separate) {
+  blends <- lapply(seq(0, ncol(x) - 1, count), function(first) x[, first + seq_len(count)])
+  function() do.call(cbind, lapply(blends, function(blend) with(separate(blend), K %*% W)))
 }
 
-fksum_binned_ica <- function(x, ...) fksum_ica(x, nbin = 5000)
+fksum_ica <- function(x, count, ..., nbin = NULL) {
+  loadNamespace("FKSUM")
+  each_blend(x, count, function(blend) FKSUM::fk_ICA(blend, count, nbin = nbin))
+}
 
-fast_ica <- function(x, ...) {
+fksum_binned_ica <- function(x, count, ...) fksum_ica(x, count, nbin = 5000)
+
+fast_ica <- function(x, count, ...) {
   loadNamespace("fastICA")
-  function() {
+  each_blend(x, count, function(blend) {
     set.seed(1)
-    with(fastICA::fastICA(x, ncol(x), method = "C"), K %*% W)
-  }
+    fastICA::fastICA(blend, count, method = "C")
+  })
 }
 
 opnb <- function(x, y, test, ...) {

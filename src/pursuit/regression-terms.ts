@@ -56,7 +56,8 @@ export function* chooseTerms(
   let variance = 0;
   const hoped = losses.map((loss, k) => {
     for (const path of k > 0 ? paths : []) variance += path[k + 1]?.variance ?? 0;
-    return loss - Math.max(0, (2 * Math.sqrt(variance)) / total(0) - SLIGHT_DOUBT || 0);
+    const doubt = (2 * Math.sqrt(variance)) / total(0);
+    return doubt > SLIGHT_DOUBT ? loss - doubt : loss;
   });
   // A near-perfect fit gains no terms for its last digits.
   const enough = Math.min(...hoped) + 0.01 * Math.min(...losses) + 5e-4;
