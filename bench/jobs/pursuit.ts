@@ -143,8 +143,15 @@ export default [
   regressionJob('Pursuit regression, 20,000 × 10, 2 terms', simulatedRidges, 2, false),
   hyperplaneJob,
   icaJob('ICA, five blends of six unlike sources, 2,000 rows each', 2000, 6, [1, 2, 3, 4, 5], true),
-  ...CLASSIFICATIONS.map((table) => bayesJob(`Projected naive Bayes, fit and predict, ${table}`, table, table !== 'pendigits')),
+  ...CLASSIFICATIONS.map((table) =>
+    bayesJob(`Projected naive Bayes, fit and predict, ${table}`, table, table !== 'pendigits'),
+  ),
   ...REGRESSIONS.map((table) =>
-    regressionJob(`Pursuit regression, 3 terms, fit and predict, ${table.split('/')[1]}`, () => heldOut(table, ['id', 'X', 'Y']), 3, true),
+    regressionJob(
+      `Pursuit regression, 3 terms, fit and predict, ${table.split('/')[1]}`,
+      () => heldOut(table, ['id', 'X', 'Y']),
+      3,
+      true,
+    ),
   ),
 ];

@@ -58,27 +58,36 @@ export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
 
 /** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */
 export function groupFolds(groups: Int32Array, strata: Int32Array, most: number, seed: number): Fold[] {
-  const members = new Map<number, number[]>();
-  for (const row of sequence(groups.length)) {
-    if (!members.get(groups[row])?.push(row)) members.set(groups[row], [row]);
+  const members: number[][] = [];
+  // For each group's code, 1 more than its place among the members.
+  const places = new Int32Array(groups.reduce((most, code) => Math.max(most, code), 0) + 1);
+  for (let row = 0; row < groups.length; row++) {
+    if (places[groups[row]]) members[places[groups[row]] - 1].push(row);
+    else places[groups[row]] = members.push([row]);
   }
-  if (members.size < 2) {
+  if (members.length < 2) {
     throw new KernelkitError(
       'insufficient-data',
       'Every row is in one group or block, and cross-validation needs at least two.',
     );
   }
   const { counts, codes } = encodeLabels(strata, strata.length);
-  const folds = Array.from({ length: Math.min(most, members.size) }, (_, index) => ({
+  const folds = Array.from({ length: Math.min(most, members.length) }, (_, index) => ({
     index,
     size: 0,
     shares: new Float64Array(counts.length),
   }));
   const assignment = new Int32Array(groups.length);
-  const dealt = createRandom(seed).shuffle([...members.values()]);
+  const dealt = createRandom(seed).shuffle(members);
   for (const rows of dealt.sort((a, b) => b.length - a.length)) {
-    const loads = folds.map(({ shares }) => rows.reduce((load, row) => load + shares[codes[row]], 0));
-    const chosen = folds.reduce((a, b) => ((loads[b.index] - loads[a.index] || b.size - a.size) < 0 ? b : a));
+    let [chosen, least] = [folds[0], Infinity];
+    for (const fold of folds) {
+      let load = 0;
+      for (const row of rows) load += fold.shares[codes[row]];
+      if ((load - least || fold.size - chosen.size) >= 0) continue;
+      chosen = fold;
+      least = load;
+    }
     chosen.size += rows.length;
     for (const row of rows) {
       assignment[row] = chosen.index;

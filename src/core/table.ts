@@ -75,8 +75,11 @@ export function numberedNames(prefix: string, count: number): string[] {
 }
 
 /** The values at these indices. */
-export function gather(values: ArrayLike<number>, indices: ArrayLike<number>): Float64Array {
-  const gathered = new Float64Array(indices.length);
+export function gather(
+  values: ArrayLike<number>,
+  indices: ArrayLike<number>,
+  gathered: Float64Array = new Float64Array(indices.length),
+): Float64Array {
   for (let i = 0; i < indices.length; i++) gathered[i] = values[indices[i]];
   return gathered;
 }

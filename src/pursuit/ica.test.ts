@@ -89,3 +89,10 @@ describe('fitIca', () => {
     });
   });
 });
+
+it('ICA of a table too wide for its rows separates its leading components', () => {
+  const columns = blendedSources(100, 40, 1).x;
+  const { components, rank, warnings } = fitIca(new Table(columns));
+  expect([components.length, rank]).toEqual([10, 40]);
+  expect(warnings.join()).toMatch(/40 columns are too many/);
+});

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
-import { KernelkitError, showAll } from '../core/errors.ts';
+import { showAll } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
 import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
@@ -17,7 +17,10 @@ import { convergenceWarnings } from './search.ts';
 import { fenceOf, nothingVaries, whiten } from './standardise.ts';
 
 export interface IcaOptions {
-  /** How many sources to find, up to 256, within that many leading principal components. By default the rank of the data. */
+  /**
+   * How many sources to find, up to 256, within that many leading principal components. By default
+   * the rank of the data; for a table too wide for its rows, the root of their number, up to 64.
+   */
   components?: number;
   /**
    * Learn from the changes between consecutive rows, which stay independent when the sources themselves
@@ -31,6 +34,9 @@ export interface IcaOptions {
 }
 
 const MOST_SOURCES = 256;
+/** With fewer rows for each source, the sources are spikes on single rows. A narrow table is still taken whole. */
+const [ROWS_PER_SOURCE, FEW_COLUMNS] = [5, 20];
+const MOST_IF_WIDE = 64;
 /** A glitch lies beyond the central 98% of its column by more than this many times their range. */
 const GLITCH = 100;
 
@@ -60,19 +66,16 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   const given = completeTable(toTable(data));
   requireRows(given, 3);
   const table = withoutGlitches(given);
-  const most = table.columns.length > MOST_SOURCES ? (components ?? MOST_SOURCES + 1) : MOST_SOURCES;
+  const width = table.columns.length;
+  const isWide = width > Math.min(MOST_SOURCES, Math.max(FEW_COLUMNS, table.rowCount / ROWS_PER_SOURCE));
+  const count =
+    components ?? (isWide ? Math.min(MOST_IF_WIDE, Math.floor(Math.sqrt(table.rowCount))) : width);
   const { scores, toScores, fromScores, scales, rank } = whiten(
     differences ? table.columns.map(changesOf) : table.columns,
-    components,
-    most,
+    count,
+    width > MOST_SOURCES ? count : width,
   );
   if (rank === 0) throw nothingVaries();
-  if (rank > MOST_SOURCES) {
-    throw new KernelkitError(
-      'limit-exceeded',
-      `The data hold over ${MOST_SOURCES} sources, which is the limit. Ask for fewer with option components.`,
-    );
-  }
   if (components && components > rank) {
     throw optionError('components', `at most ${rank}, the rank of the data`, components);
   }
@@ -98,8 +101,12 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   sources.sort((a, b) => b.variance - a.variance);
   const negentropies = Float64Array.from(sources, (source) => source.negentropy);
   const warnings = [...convergenceWarnings(converged), ...normalityWarnings(negentropies, search.rows)];
-  if (!components && rank < table.columns.length) {
-    warnings.push(`The ${table.columns.length} columns have rank ${rank}, so that many sources were found.`);
+  if (!components && isWide && rank >= count) {
+    warnings.push(
+      `The ${width} columns are too many to separate in ${given.rowCount} rows, so their ${count} leading components were. Option components sets the number.`,
+    );
+  } else if (!components && rank < width) {
+    warnings.push(`The ${width} columns have rank ${rank}, so that many sources were found.`);
   }
   if (table !== given) {
     warnings.push(

@@ -60,6 +60,27 @@ it.each([
   expectRefusal(() => classify({ a, b }, ring, options), 'invalid-option', message);
 });
 
+it('keeps copies of a row in one fold, but not rows that repeat by chance', () => {
+  const twice = (values) => [...values, ...values];
+  const noise = twice(Array.from(c, (x) => x > 0));
+  const copied = classify({ a: twice(a), b: twice(b), site: twice(site) }, noise, { method: 'kernel-bayes' });
+  expect(copied.validation.fold.slice(0, 120)).toEqual(copied.validation.fold.slice(120));
+  expect(copied.warnings[0]).toMatch(/^120 rows repeat/);
+  const coarse = classify({ a: a.map(Math.sign), b: b.map(Math.round), site }, ring, {
+    method: 'kernel-bayes',
+  });
+  expect(coarse.warnings.join()).not.toMatch(/repeat/);
+});
+
+it('says when a baseline does better', () => {
+  const { warnings } = regress(
+    { a, b },
+    a.map((x, row) => x + b[row]),
+    { method: 'kernel-ridge', penalty: 100 },
+  );
+  expect(warnings.join()).toMatch(/least-squares, has a lower RMSE/);
+});
+
 it('refuses measurements as classes', () => {
   expectRefusal(() => classify({ a, b }, wave), 'invalid-data', /use regress/);
 });

@@ -4,6 +4,7 @@ import { KernelkitError } from '../core/errors.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { flag, parseOptions, type Settings } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { groupCopies } from './copies.ts';
 import { type CrossValidation, planCrossValidation } from './cross-validate.ts';
 import { type FoldOptions, foldOptions } from './folds.ts';
 import {
@@ -21,7 +22,7 @@ import {
 } from './methods.ts';
 import { planPipeline } from './pipeline.ts';
 import type { PipelineModel } from './pipeline-model.ts';
-import { constantScores, type Scores } from './scoring.ts';
+import { constantScores, SCORE_LABELS, type Scores } from './scoring.ts';
 import { parseStep, type Step, type StepOptions, type StepSpec } from './steps.ts';
 
 export interface AssessmentOptions extends PreparationOptions, FoldOptions {
@@ -63,6 +64,8 @@ export interface Assessment {
   validation: CrossValidation | undefined;
   /** The method first, then any comparisons and the baselines, all on the same folds. */
   contenders: Contender[];
+  /** The number of rows that were kept in one fold with a copy, for want of `groups`. */
+  copies: number;
   warnings: string[];
 }
 
@@ -151,7 +154,9 @@ interface Job {
 function* planAssessment(job: Job): Plan<Assessment> {
   const { data, target, model, settings, targetTransform } = job;
   const { folds, stratify, groups, coordinates, blockSize, seed } = settings;
-  const folding = { folds, stratify, groups, coordinates, blockSize, seed };
+  const twins = groups || coordinates ? undefined : groupCopies(data);
+  const copies = twins?.filter((twin, row) => twin !== row).length ?? 0;
+  const folding = { folds, stratify, groups: groups ?? twins, coordinates, blockSize, seed };
   const method = model.step as Method;
   const steps = stepsFor(model, settings) as Step[];
   if (!settings.validate) {
@@ -162,6 +167,7 @@ function* planAssessment(job: Job): Plan<Assessment> {
       model: fitted,
       validation: undefined,
       contenders: [],
+      copies,
       warnings: [...fitted.warnings],
     };
   }
@@ -173,7 +179,7 @@ function* planAssessment(job: Job): Plan<Assessment> {
     targetTransform,
     refit: true,
   });
-  const { scores, standardErrors, warnings } = validation;
+  const { scores, standardErrors } = validation;
   const contenders: Contender[] = [{ name, role: 'method', scores, standardErrors }];
   for (const { steps, ...rival } of rivalsOf(job).filter((each) => each.name !== name)) {
     yield { stage: `Scoring ${rival.name}`, fraction: 0 };
@@ -190,7 +196,31 @@ function* planAssessment(job: Job): Plan<Assessment> {
     scores: constantScores(target, isClassifier),
     standardErrors: {},
   });
-  return { method, steps, model: validation.model as PipelineModel, validation, contenders, warnings };
+  const warnings = [
+    ...(copies
+      ? [`${copies} rows repeat another's predictors, so each was kept in the fold of its copies.`]
+      : []),
+    ...validation.warnings,
+    // A robust or quantile fit does not aim at the mean.
+    ...(model.loss || model.quantile ? [] : lostTo(contenders)),
+  ];
+  return {
+    method,
+    steps,
+    model: validation.model as PipelineModel,
+    validation,
+    contenders,
+    copies,
+    warnings,
+  };
+}
+
+/** Names a baseline whose loss is plainly less than the method's. */
+function lostTo([own, ...others]: Contender[]): string[] {
+  const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
+  const bar = Number(own.scores[name]) - 2 * Number(own.standardErrors[name]);
+  const winner = others.find(({ role, scores }) => role === 'baseline' && Number(scores[name]) < bar);
+  return winner ? [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`] : [];
 }
 
 /** A baseline's power: Hellinger's, since a plain method should need no tuning. */

@@ -99,10 +99,10 @@ interface FoldResult extends Outcome {
 export const foldTask: Task<{ dataset: Dataset; recipe: Recipe; classes: Label[] }, Fold, FoldResult> = {
   name: 'cross-validation',
   isLong: ({ dataset, recipe }) => areSlow(recipe.steps, dataset),
-  prepare:
-    ({ dataset, recipe, classes }) =>
-    (fold) => {
-      const train = takeRows(dataset, fold.train);
+  prepare({ dataset, recipe, classes }) {
+    const room = dataset.numbers.columns.map(({ length }) => new Float64Array(length));
+    return (fold) => {
+      const train = takeRows(dataset, fold.train, room);
       const fit = () => runPlan(planRecipe(train, recipe));
       if (fold.test.length === 0) {
         const whole = fit();
@@ -113,10 +113,11 @@ export const foldTask: Task<{ dataset: Dataset; recipe: Recipe; classes: Label[]
       if (foregone) return { ...foregone, warnings: [] };
       const { steps, model, targetTransform, warnings } = onRows(fold.train, fit);
       return onRows(fold.test, () => {
-        const { numbers } = steps.slice(0, -1).reduce<Frame>(advance, takeRows(dataset, fold.test));
+        const { numbers } = steps.slice(0, -1).reduce<Frame>(advance, takeRows(dataset, fold.test, room));
         return { ...outcomeOf(model as Stage, numbers, classes, targetTransform), warnings };
       });
-    },
+    };
+  },
 };
 
 /** Puts each fold's answers at their rows. */

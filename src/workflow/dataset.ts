@@ -80,10 +80,15 @@ export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitRows>
   );
 }
 
-/** Some of the rows. It also takes a dataset that came from another thread, whose table lost its class. */
-export function takeRows(dataset: Dataset, rows: Int32Array): Dataset {
+/**
+ * Some of the rows. It also takes a dataset that came from another thread, whose table lost its class. Their
+ * numbers are written over `room`, if that is given: fresh memory costs more than the copy.
+ */
+export function takeRows(dataset: Dataset, rows: Int32Array, room?: Float64Array[]): Dataset {
   const { numbers, text, target, groups } = dataset;
-  const columns = numbers.columns.map((column) => gather(column, rows));
+  const columns = numbers.columns.map((column, j) =>
+    gather(column, rows, room?.[j].subarray(0, rows.length)),
+  );
   return {
     columns: dataset.columns,
     rowCount: rows.length,

@@ -7,6 +7,7 @@ export {
   type RegressOptions,
   regress,
 } from './assess.ts';
+export { groupCopies } from './copies.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
 export { type FoldOptions, makeFolds } from './folds.ts';
 export type { ClassifierName, PreparationOptions, RegressorName } from './methods.ts';

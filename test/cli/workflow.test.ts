@@ -52,7 +52,7 @@ it('keeps groups whole, so that remembering a subject earns nothing', () => {
   const dir = scratch({
     'a.csv': {
       subject,
-      a: subject.map((s) => a[s]),
+      a: subject.map((s, row) => a[s] + 1e-4 * b[row]),
       b: subject.map((s) => b[s]),
       kind: subject.map((s) => s % 2),
     },
@@ -60,8 +60,15 @@ it('keeps groups whole, so that remembering a subject earns nothing', () => {
   const accuracy = (flags) =>
     dir.run(`classify a.csv --target kind --columns a,b --method svm --cost 1000000 --json${flags}`).json
       .scores.accuracy;
-  expect(accuracy('')).toBeGreaterThan(0.9);
+  expect(accuracy(' --group none')).toBeGreaterThan(0.9);
   expect(accuracy(' --group subject')).toBeLessThan(0.75);
+  expect(accuracy('')).toBe(accuracy(' --group subject'));
+});
+
+it('warns of a column within which the target never varies', () => {
+  const station = a.map((_, row) => row % 20);
+  const dir = scratch({ 'a.csv': { station, a, kind: station.map((s) => s % 2) } });
+  expect(dir.run('classify a.csv --target kind --method discriminant').stderr).toMatch(/--group station/);
 });
 
 it('fills gaps when most rows have one, and flags rows beyond the training range', () => {

@@ -7,11 +7,15 @@ import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, counted, listed } from '../framework/messages.ts';
+import { measurementsAmong } from '../input/measurements.ts';
 import { isPicture } from '../input/pictures.ts';
 import { readBlends, writeLayers } from '../pursuit/layers.ts';
 
 const options = {
-  components: flag.number('the number of sources (default: the rank of the data)', 'N'),
+  components: flag.number(
+    'the number of sources (default: the rank of the data, or fewer for a wide table)',
+    'N',
+  ),
   differences: flag.switch('learn from the changes between rows (default: for pictures only)', true),
   maxIterations: flag.number('the most steps in each round of the search (default: 200)', 'N'),
   seed: shared.seed,
@@ -61,7 +65,9 @@ export const sourceName = (typed: string) => typed.toLowerCase().replace(/^(?=\d
 async function unmixTable(context: IcaContext): Promise<IcaModel> {
   const sheet = await context.read();
   const { remove, time = findClock(sheet, context) } = context.flags;
-  const rows = context.select(sheet, { complete: true, roles: [time] });
+  const { columns = measurementsAmong(context, chooseFields(sheet, { ...context.flags, roles: [time] })) } =
+    context.flags;
+  const rows = context.select(sheet, { columns, complete: true, roles: [time] });
   const model = await context.run(planIca(rows.data, context.options));
   const unwanted = remove?.map(sourceName);
   await context.write(

@@ -11,6 +11,7 @@ import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
+import { sharedUnits } from '../input/units.ts';
 import { describeKernel } from '../machines/flags.ts';
 import { inputFlags, readInput } from '../machines/input.ts';
 
@@ -114,22 +115,14 @@ function describeArrangements(
   return `${count}${{ free: '', within: ` within each ${blocks}`, whole: ` of whole blocks of ${blocks}` }[permute]}.`;
 }
 
-const UNIT =
-  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|litter|household|(?:host|mouse|animal)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
-
 /** A column whose name and repeats show that the samples are not independent. */
 function sharedUnit(
   context: Pick<Context, 'note' | 'warn'>,
   rows: Selection,
   target: string,
 ): string | undefined {
-  const repeats = (name: string) => {
-    const present = rows.labels(name).filter((label) => label !== null);
-    return new Set(present).size < present.length && new Set(present).size > 1;
-  };
-  const [unit, ...others] = rows.sheet.names.filter(
-    (name) => name !== target && UNIT.test(name) && repeats(name),
-  );
+  const names = rows.sheet.names.filter((name) => name !== target);
+  const [unit, ...others] = sharedUnits(names, (name) => rows.labels(name));
   if (unit === undefined) return undefined;
   const fact = `Some samples share a ${[unit, ...others].map((name) => show(name)).join(' or a ')}`;
   if (others.length > 0 || rows.names.includes(unit) || rows.labels(unit).some((label) => label === null)) {

@@ -28,7 +28,10 @@ export const supervisedFlags = {
   ),
   alpha: flag.value<number | 'auto'>('NUMBER|auto', "the KDI transform's bandwidth; implies --scale kdi"),
   spread: flag.choice(['sd', 'robust'], "the KDI transform's spread; implies --scale kdi"),
-  group: flag.text('NAME', 'keep rows that share a value, such as a subject, in one fold'),
+  group: flag.text(
+    'NAME|none',
+    'keep rows that share a value in one fold (default: a column named like subject)',
+  ),
   coordinates: flag.names('keep rows that lie in one spatial block in one fold', 'X,Y'),
   ...sampleFlags,
   ...machineFlags,

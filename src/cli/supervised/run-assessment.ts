@@ -7,6 +7,7 @@ import { brief, counted, listed } from '../framework/messages.ts';
 import { unifiedLabels } from '../input/spellings.ts';
 import { impliedGeometry } from '../machines/flags.ts';
 import type { SupervisedContext } from './flags.ts';
+import { warnOfNesting } from './leaks.ts';
 import { besideRows, matchFeatures, predictionColumns, predictRows, takesGaps } from './predictions.ts';
 import { chosenValues, scoreLines } from './summary.ts';
 import { readTrainingRows } from './training-rows.ts';
@@ -24,9 +25,9 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
   context: SupervisedContext,
   problem: Problem<Target>,
 ): Promise<void> {
-  const { group, coordinates, power, zeros } = context.flags;
+  const { coordinates, power, zeros } = context.flags;
   const implied = impliedGeometry(context.flags) ?? (context.options.compare ? 'radial' : undefined);
-  const { rows, ...preparation } = await readTrainingRows(context, implied);
+  const { rows, group, ...preparation } = await readTrainingRows(context, implied);
   context.report({ geometry: preparation.geometry });
   const labelsOf = (name: string) => unifiedLabels(context, rows, name);
   const features = {
@@ -47,10 +48,12 @@ export async function runAssessment<Target extends ArrayLike<string | number | b
     }),
   );
   const table = withPredictions(context, rows, assessment);
+  if (assessment.validation && (context.flags.group ?? group ?? coordinates) === undefined)
+    warnOfNesting(context, rows, target);
   context.warn(...assessment.warnings);
   await context.save(assessment.model);
   await context.plot((plots) => plots.plotAssessment(features, target, assessment, rows.target));
-  report(context, rows, assessment);
+  report(context, rows, assessment, group);
   problem.report?.(target, assessment);
   await context.write(table);
 }
@@ -97,9 +100,9 @@ function withPredictions(
   return besideRows(all, model, columns);
 }
 
-function report(context: SupervisedContext, rows: Selection, assessment: Assessment): void {
-  const { method, model, validation, contenders, steps } = assessment;
-  const { group, coordinates } = context.flags;
+function report(context: SupervisedContext, rows: Selection, assessment: Assessment, group?: string): void {
+  const { method, model, validation, contenders, steps, copies } = assessment;
+  const { coordinates } = context.flags;
   const chosen = chosenValues(assessment);
   const settings = Object.entries(chosen).map(([name, value]) => `${name} ${brief(value)}`);
   const folds = validation?.foldScores.length;
@@ -118,6 +121,8 @@ function report(context: SupervisedContext, rows: Selection, assessment: Assessm
       classes: model.classes,
       chosen,
       folds,
+      group,
+      copies,
       scores: validation?.scores,
       standardErrors: validation?.standardErrors,
       contenders,

@@ -4,6 +4,7 @@ import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import { type Geometry, readSamples } from '../input/samples.ts';
 import type { SupervisedContext } from './flags.ts';
+import { groupOf } from './leaks.ts';
 
 export interface TrainingRows {
   rows: Selection;
@@ -11,6 +12,8 @@ export interface TrainingRows {
   /** The predictors that are one-hot coded. */
   categories: string[];
   impute: boolean;
+  /** The column whose rows stay together in the folds. */
+  group: string | undefined;
 }
 
 /** Reads the command's files, and chooses the predictors and the rows that can be learnt from. */
@@ -18,8 +21,9 @@ export async function readTrainingRows(
   context: SupervisedContext,
   implied?: Geometry,
 ): Promise<TrainingRows> {
-  const { target, group, coordinates = [], categories: codes = [] } = context.flags;
-  const { sheet, parts, geometry } = await readSamples(context, [group, ...codes, ...coordinates], implied);
+  const { target, coordinates = [], categories: codes = [] } = context.flags;
+  const given = context.flags.group === 'none' ? undefined : context.flags.group;
+  const { sheet, parts, geometry } = await readSamples(context, [given, ...codes, ...coordinates], implied);
   if (sheet.rowCount === 0)
     throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
   const measured = new Set(parts);
@@ -30,8 +34,9 @@ export async function readTrainingRows(
     const message = `Name the column to predict with option target: one of ${showAll(names, 20)}.${hint}`;
     throw new KernelkitError('invalid-option', message);
   }
+  const group = groupOf(context, sheet);
   const coded = new Set(codes.map((name) => sheet.field(name)));
-  const offered = parts?.map((name) => sheet.field(name)) ?? offeredFields(context, sheet);
+  const offered = parts?.map((name) => sheet.field(name)) ?? offeredFields(context, sheet, group);
   const roles = [target, group].map((name) => name !== undefined && sheet.field(name));
   const chosen = new Set([...offered, ...coded].filter((field) => !roles.includes(field)));
   if (chosen.size === 0) {
@@ -49,12 +54,12 @@ export async function readTrainingRows(
   const impute = context.flags.impute ?? mostlyGappy(context, sheet, choice);
   const rows = context.select(sheet, { ...choice, complete: impute ? 'roles' : true });
   if (categories.length > 0) context.note(`One-hot coded ${showAll(categories)}.`);
-  return { rows, geometry, categories, impute };
+  return { rows, geometry, categories, impute, group };
 }
 
 /** The columns of an ordinary table that can predict. */
-function offeredFields(context: SupervisedContext, sheet: Sheet): Field[] {
-  const { columns, exclude = [], target, group, categories = [] } = context.flags;
+function offeredFields(context: SupervisedContext, sheet: Sheet, group?: string): Field[] {
+  const { columns, exclude = [], target, categories = [] } = context.flags;
   const roles = [target, group, ...categories, ...exclude].filter((name) => name !== undefined);
   const aside = new Set(roles.map((name) => sheet.field(name)));
   if (columns) return columns.map((name) => sheet.field(name)).filter((field) => !aside.has(field));

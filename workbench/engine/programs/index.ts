@@ -49,9 +49,10 @@ function cluster(program: Program, run: Run): void {
 
 /** `classify` and `regress`: the pipeline that the command made, on the same folds. */
 function assessment(program: Program, run: Run): void {
-  const flags = flagsOf<{ group?: string; coordinates?: string[]; categories?: string[] }>(run);
-  const { target, group, coordinates, categories = [] } = flags;
-  const { steps, geometry } = run.context.summary.facts;
+  const flags = flagsOf<{ coordinates?: string[]; categories?: string[] }>(run);
+  const { target, coordinates, categories = [] } = flags;
+  const { steps, geometry, copies } = run.context.summary.facts;
+  const group = run.context.summary.facts.group as string | undefined;
   const { folds, blockSize, seed, targetTransform, validate } = run.context.options;
   const byName = (as: 'numbers' | 'labels', names: string[]) =>
     Object.fromEntries(names.map((name) => [name, column(as, name)]));
@@ -64,7 +65,7 @@ function assessment(program: Program, run: Run): void {
   const y = code(run.call.command === 'classify' ? 'rows.labels()' : 'rows.numbers()');
   const options = {
     ...{ steps, targetTransform, folds, blockSize, seed },
-    groups: column('labels', group),
+    groups: copies ? program.call('groupCopies', data) : column('labels', group),
     coordinates: coordinates && byName('numbers', coordinates),
   };
   if (validate === false) program.add(`const model = ${program.call('fitPipeline', data, y, options)};`);

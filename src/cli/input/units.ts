@@ -1,0 +1,18 @@
+import type { Label } from '../../core/labels.ts';
+
+const UNIT =
+  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|litter|household|(?:host|mouse|animal)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
+
+/** The columns whose names and repeats show that rows are not independent, with at least `least` units. */
+export function sharedUnits(
+  names: readonly string[],
+  labelsOf: (name: string) => (Label | null)[],
+  least = 2,
+): string[] {
+  return names.filter((name) => {
+    if (!UNIT.test(name)) return false;
+    const present = labelsOf(name).filter((label) => label !== null);
+    const { size } = new Set(present);
+    return size < present.length && size >= least;
+  });
+}
