@@ -138,7 +138,10 @@ export class Field {
     if (text === this.heading)
       throw this.refusal(row, 'as in the header. Remove the line, or give the files apart.');
     if (sort !== 'unclear') {
-      const remedy = `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
+      const remedy =
+        this.tally.numbers === 0
+          ? 'It is a column of text: choose another.'
+          : `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
       throw this.refusal(row, `not a number. ${remedy}`);
     }
     const cause = spelling.decimal

@@ -93,6 +93,8 @@ describe('scale', () => {
     ['scale -', 'a,b\n1,2\n3\n4,5\n', /Line 3 of standard input has 1 cell/],
     ['scale -', 'a,b\n1,2\n\n3,lots\n4,5\n', /"b" on line 4 .* "lots".*--missing lots or --exclude b/],
     ['scale -', 'a,b\n1,2\n\n3,inf\n', /"b" on line 4 .* Infinity/],
+    ['scale - out.csv', PLOTS, /Cannot read out\.csv.*--output/],
+    ['scale - --columns site', PLOTS, /a column of text/],
     ['scale - --alpha -1', PLOTS, /--alpha must be .* but got -1/],
     ['scale - --alpah 1', PLOTS, /unknown option '--alpah'.*--alpha/],
     ['scale - --target cost', PLOTS, /no column "cost".*"Price"/],

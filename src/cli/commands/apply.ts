@@ -31,6 +31,8 @@ export default defineCommand({
   },
   async run(context) {
     const [modelPath, ...paths] = context.files;
+    if (/\.(?:csv|tsv|parquet|xlsx)$/i.test(modelPath) && paths.some((path) => /\.json$/i.test(path)))
+      throw new KernelkitError('invalid-option', `The model comes first, and ${modelPath} after it.`);
     const model = await context.decode(modelPath, (bytes) => loadModel(new TextDecoder().decode(bytes)));
     if (paths.some(isPicture)) return applyToPictures(context, model, paths);
     const application = await applicationOf(model, context.flags.inverse);

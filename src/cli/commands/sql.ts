@@ -54,6 +54,12 @@ export default defineCommand({
 
     needs(model, '--model');
     const sheet = await context.read(needs(file, 'the file that holds the result of the summary query'));
+    if (!RESULT_COLUMNS.every((name) => sheet.find(name))) {
+      throw new KernelkitError(
+        'invalid-file',
+        `${sheet.source} is not the result of the query that sql summary prints. To fit a table itself, use scale.`,
+      );
+    }
     const numbers = Object.fromEntries(RESULT_COLUMNS.map((name) => [name, sheet.field(name).numbers()]));
     const summary = summaryFromRows({ ...numbers, name: sheet.field('name').texts() });
     const { distribution, ...options } = context.options;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Option, type Command as Parser } from 'commander';
 import { optionError } from '../../core/options.ts';
 import { badFile } from '../../io/limits.ts';
@@ -61,7 +62,10 @@ export function addCommand(program: Parser, name: string, command: Command): voi
         Object.keys(given)
           .filter((key) => all[key]?.file === use)
           .map((key) => given[key]);
+      requireInputs(parser.args, command);
       checkPaths([...parser.args, ...pathsOf('input')], pathsOf('output'));
+      if (/\.svg$/i.test(given.output ?? ''))
+        throw badFile(`--output takes a table. To draw ${given.output}, pass --plot.`);
       if (given.output && !given.format) formatOfName(given.output);
       configureRun(valuesOf(runFlags));
       await command.run(context);
@@ -96,6 +100,15 @@ function addFlags(parser: Parser, flags: Flags, heading: string): void {
     if (negatable)
       parser.addOption(new Option(name.replace('--', '--no-'), `the opposite of ${name}`).helpGroup(heading));
   }
+}
+
+/** A further argument that is no file was most likely meant as the output, or as one more name in a list. */
+function requireInputs([, ...further]: string[], command: Command): void {
+  const stray = further.find((path) => path !== '-' && !existsSync(path));
+  if (stray === undefined || command.arguments !== undefined) return;
+  throw badFile(
+    `Cannot read ${stray}: no such file. An output follows --output, and the names in a list are joined by commas.`,
+  );
 }
 
 /** Refuses, before any work is done, outputs that cannot be written or that would replace an input. */
