@@ -86,6 +86,14 @@ export class Field {
     return this.settled ?? this.cells.tally();
   }
 
+  /** @internal Whether its labels are numbers: those of measurements, or of plain numbers under a name such as `code`. */
+  get numbered(): boolean {
+    const { type, heading, tally, storage } = this;
+    const named =
+      type === 'identifier' && CODE_NAME.test(heading) && tally.codes === 0 && storage !== 'string';
+    return (type === 'number' || named) && allNumeric(tally);
+  }
+
   /** The number of missing cells. */
   get missingCount(): number {
     if (this.type === 'text') return this.texts().filter((text) => text === null).length;
@@ -108,7 +116,7 @@ export class Field {
 
   /** The cells as class or group labels, with `null` for the missing: numbers if all are, otherwise text. */
   labels(): (Label | null)[] {
-    if (this.type !== 'number' || !allNumeric(this.tally)) return this.texts();
+    if (!this.numbered) return this.texts();
     const { numbers } = this.cells.survey();
     const labels: (Label | null)[] = [];
     for (let row = 0; row < numbers.length; row++)

@@ -138,6 +138,10 @@ describe('cells', () => {
     ]);
   });
 
+  it('keep numbered codes as numbers when they are labels', async () => {
+    expect((await readSheet('code,x\n1.0,2\n7,3\n')).field('code').labels()).toEqual([1, 7]);
+  });
+
   it('take None as a category among text, and as missing among numbers', async () => {
     const sheet = await readSheet('damage,x\nNone,1\nMinor,None\n');
     expect(sheet.fields.map((field) => field.labels())).toEqual([

@@ -137,7 +137,7 @@ export class Selection {
 function completeRows(rowCount: number, required: Field[], values: Map<Field, Float64Array>) {
   const incomplete = new Uint8Array(rowCount);
   const gappy = required.filter((field) => {
-    const cells = values.get(field) ?? field.labels();
+    const cells = values.get(field) ?? (field.numbered ? field.numbers() : field.texts());
     let found = false;
     for (let row = 0; row < rowCount; row++) {
       if (cells[row] !== null && !Number.isNaN(cells[row])) continue;

@@ -3,6 +3,8 @@ import { kdiCorrelation } from '../../scaling/correlation.ts';
 import { defineCommand } from '../framework/command.ts';
 import { shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
+import { scan } from '../input/scan.ts';
+import { gatherScan } from '../scaling/fit-scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
 import { reportUnused, strongestPairs, thinPairs } from '../scaling/summaries.ts';
 
@@ -19,8 +21,7 @@ export default defineCommand({
     plot: shared.plot,
   },
   async run(context) {
-    const rows = context.select(await context.read());
-    const { data } = rows;
+    const { data, last } = await gatherScan(await scan(context));
     const matrix = kdiCorrelation(data, context.options);
     const { names, columns } = matrix;
     let heading = 'column';
@@ -37,6 +38,6 @@ export default defineCommand({
       `Correlated ${counted(names.length, 'column')} of ${counted(data.rowCount, 'row')}: ${listed(names)}.`,
       ...(strongest.length > 0 ? [`Strongest: ${strongest.join(', ')}.`] : []),
     );
-    reportUnused(context, rows, 'Not used');
+    reportUnused(context, last, 'Not used');
   },
 });

@@ -2,6 +2,8 @@ import { fitDiscretizer } from '../../scaling/discretizer.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
+import { scan } from '../input/scan.ts';
+import { gatherScan } from '../scaling/fit-scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
 import { reportUnused } from '../scaling/summaries.ts';
 
@@ -26,13 +28,19 @@ export default defineCommand({
     plot: shared.plot,
   },
   async run(context) {
-    const rows = context.select(await context.read());
-    const model = fitDiscretizer(rows.data, context.options);
-    const binned = rows.replace(model.transform(rows.data));
-    await context.write(context.flags.probabilities ? binned.append(model.predictProba(rows.data)) : binned);
+    const input = await scan(context, {}, true);
+    const { data, last } = await gatherScan(input);
+    const model = fitDiscretizer(data, context.options);
+    async function* binned() {
+      for await (const rows of input.batches()) {
+        const sheet = rows.replace(model.transform(rows.data));
+        yield context.flags.probabilities ? sheet.append(model.predictProba(rows.data)) : sheet;
+      }
+    }
+    await context.write(binned());
     await context.save(model);
-    await context.plot((plots) => plots.plotBins(rows.data, model));
-    const { names, rowCount } = rows.data;
+    await context.plot((plots) => plots.plotBins(data, model));
+    const { names, rowCount } = data;
     const { edges, centers } = model;
     const cutsOf = (j: number) =>
       edges[j]
@@ -48,6 +56,6 @@ export default defineCommand({
       ]),
       ...(names.length > LISTED ? [`--json lists the other ${names.length - LISTED}.`] : []),
     );
-    reportUnused(context, rows);
+    reportUnused(context, last);
   },
 });

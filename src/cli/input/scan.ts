@@ -3,7 +3,7 @@ import { chooseFields, doubtsAbout } from '../../io/choose.ts';
 import { compactCells } from '../../io/compact.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import { Sheet, stackSheets } from '../../io/sheet.ts';
-import { addTallies, allNumeric, type Tally } from '../../io/survey.ts';
+import { addTallies, type Tally } from '../../io/survey.ts';
 import type { Context } from '../framework/context.ts';
 import { counted } from '../framework/messages.ts';
 
@@ -160,5 +160,5 @@ function withTallies(batch: Sheet, tallies: readonly Tally[]): Sheet {
 
 /** All that the choice of columns, and the form of their labels, depend on. */
 function verdicts({ fields }: Sheet): string {
-  return fields.map(({ type, tally }) => (type === 'number' && !allNumeric(tally) ? 'mixed' : type)).join();
+  return fields.map(({ type, numbered }) => `${type} ${numbered}`).join();
 }

@@ -85,6 +85,16 @@ export async function sampleScan(input: Scan, most: number, seed = 0) {
   return { data: stackTables(parts.map(({ data }) => data)), labels: parts.flatMap(({ labels }) => labels) };
 }
 
+/** The chosen numbers of every row, and the last batch, which shows the other columns. */
+export async function gatherScan(input: Scan): Promise<{ data: Table; last: Selection }> {
+  let last: Selection | undefined;
+  const tables = await input.fold<Table[]>(Array, (all, rows) => {
+    all.push(rows.data);
+    last = rows;
+  });
+  return { data: tables.length === 1 ? tables[0] : stackTables(tables), last: last as Selection };
+}
+
 function stackTables(tables: readonly Table[]): Table {
   const { names } = tables[0];
   return new Table(
