@@ -1,5 +1,6 @@
 import { areaY, line, ruleY, vector } from '@observablehq/plot';
-import { quantiles } from '../numeric/quantile.ts';
+import { extentOf } from '../numeric/moments.ts';
+import { median, quantiles } from '../numeric/quantile.ts';
 import { DAY, pointsAlong, spanOf } from '../smoothing/curve-points.ts';
 import type { DensityModel } from '../smoothing/density.ts';
 import { densityGrid } from '../smoothing/density-grid.ts';
@@ -30,13 +31,15 @@ const MOST_PANELS = 24;
 const MOST_FILLED = 6;
 /** The most points in the line of a binned curve. */
 const MOST_SKETCHED = 600;
+/** The axis ends at this many times the peak of a typical row's group. */
+const MOST_TALLER = 6;
 const MOST_IN_RUG = 1000;
 const RUG_PLACES = 700;
 /** A curve below this share of its peak cannot be told from the axis. */
 const FAINT = 0.01;
 /** An axis more bandwidths long than this shows a density as a spike, so it gives up some of the tails. */
 const MOST_BANDWIDTHS = 300;
-const TAILS = [0.0005, 0.005, 0.025, 0.05];
+const TAILS = [0.0005, 0.005, 0.025, 0.05, 0.1, 0.25];
 
 /**
  * A density, or several: a panel for each column, with its groups overlaid.
@@ -54,6 +57,7 @@ export function plotDensity(
     const { extent, hidden } = options.extent ? { extent: options.extent, hidden: 0 } : bodyOf(own);
     const dated = options.dates?.includes(name);
     const constant = !dated && new Set(own.flatMap(({ model }) => model.extent)).size === 1;
+    const peaks: number[] = [];
     const layers = own.flatMap((curve) => {
       const { model } = curve;
       const span = within(options.trim ? model.extent : spanOf([model]), extent);
@@ -63,6 +67,7 @@ export function plotDensity(
         density.map((height) => height * (dated ? DAY : 1)),
         options.adjust && MOST_SKETCHED,
       );
+      peaks.push(extentOf(y).max);
       const color = colorOf(curve, rows.length);
       return [
         own.length <= MOST_FILLED && areaY(rows, { x, y, fill: color, fillOpacity: 0.18 }),
@@ -70,7 +75,17 @@ export function plotDensity(
         own.length === 1 && !options.adjust && rugOf(model, extent, density),
       ];
     });
+    // One group that is all but a single value would flatten the others.
+    const ceiling =
+      MOST_TALLER *
+      median(
+        peaks,
+        own.map(({ model }) => model.toState().values.length),
+      );
+    const capped = peaks.some((peak) => peak > ceiling) && ceiling > 0;
+    const label = `${dated ? 'density per day' : 'density'}${capped ? ' (the tallest peaks are cut off)' : ''}`;
     return {
+      clip: capped,
       insetBottom: 9,
       x: axisOf(
         constant ? `${name} (every value is ${own[0].model.extent[0]})` : name,
@@ -78,7 +93,7 @@ export function plotDensity(
         hidden,
         dated,
       ),
-      y: { label: dated ? 'density per day' : 'density', grid: true, zero: true, nice: true },
+      y: { label, grid: true, zero: true, nice: true, domain: capped ? [0, ceiling] : undefined },
       color: legendOf(curves, options),
       marks: [ruleY([0]), ...layers.filter((mark) => mark !== false)],
     };
@@ -107,7 +122,7 @@ function bodyOf(curves: readonly Curve<DensityModel>[]): { extent: Interval; hid
   const longest = MOST_BANDWIDTHS * Math.max(...models.map(({ bandwidth }) => bandwidth));
   let body = { extent: whole, hidden: 0 };
   for (const tail of TAILS) {
-    if (body.extent[1] - body.extent[0] <= longest) break;
+    if (body.extent[1] - body.extent[0] <= (tail > 0.05 ? 5 : 1) * longest) break;
     const ends = models.flatMap((model) => {
       const { values, weights } = model.toState();
       return quantiles(values, [tail, 1 - tail], weights).map(

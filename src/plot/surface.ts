@@ -3,6 +3,7 @@ import { contours } from 'd3-contour';
 import { gather } from '../core/table.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import type { DensityGrid2d } from '../smoothing/density-grid-2d.ts';
+import { axisOf } from './curves.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS } from './theme.ts';
 import { thinPoints } from './thin.ts';
@@ -41,8 +42,8 @@ export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions =
   const panel: Panel = {
     height: 520,
     clip: true,
-    x: { label: names[0], domain: [grid.x[0], grid.x[grid.x.length - 1]] },
-    y: { label: names[1], domain: [grid.y[0], grid.y[grid.y.length - 1]] },
+    x: axisOf(names[0], [grid.x[0], grid.x[grid.x.length - 1]], 0),
+    y: axisOf(names[1], [grid.y[0], grid.y[grid.y.length - 1]], 0),
     color: {
       type: 'ordinal',
       domain: labels,

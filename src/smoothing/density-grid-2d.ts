@@ -7,7 +7,8 @@ import { type BandwidthRule, bandwidthSchema, chooseBandwidth } from './bandwidt
 import { surface } from './density/surface.ts';
 import { adjusted, type DensityOptions, densityOptions, type Interval } from './density-input.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
-import { toSamples } from './sample.ts';
+import type { Choice } from './rules/search.ts';
+import { describe, type Sample, spreadOf, toSamples } from './sample.ts';
 
 /** One setting for both axes, or one for x and one for y. */
 type PerAxis<Setting> = Setting | readonly [x: Setting, y: Setting];
@@ -65,9 +66,11 @@ export function densityGrid2d(
   const columns = { x: toVector(x, 'x'), y: toVector(y, 'y') };
   requireLength(columns.y, columns.x.length, 'y');
   const samples = toSamples(Object.entries(columns), settings.weights, settings.counts);
+  const rules = samples.map((_, axis) => [settings.bandwidth].flat().at(-axis) as number | BandwidthRule);
+  const choices = samples.map((sample, axis) => chooseBandwidth(sample, rules[axis], 'gaussian'));
+  if (rules.every((rule) => rule === 'sheather-jones')) evenOut(choices, samples);
   const [across, up] = samples.map((sample, axis) => {
-    const [rule, size] = [[settings.bandwidth].flat().at(-axis), [settings.size].flat().at(-axis) as number];
-    const choice = chooseBandwidth(sample, rule as number | BandwidthRule, 'gaussian');
+    const [rule, choice, size] = [rules[axis], choices[axis], [settings.size].flat().at(-axis) as number];
     // The best bandwidth shrinks as n^(−1/6) in two dimensions, and as n^(−1/5) in one.
     const widening = typeof rule === 'number' ? 1 : sample.size ** (1 / 30);
     const bandwidth = adjusted(choice.bandwidth * widening, settings.adjust);
@@ -85,4 +88,15 @@ export function densityGrid2d(
     coarse: across.coarse.length + up.coarse.length > 0,
     warnings: [...across.notes, ...up.notes, ...across.coarse, ...up.coarse],
   };
+}
+
+/**
+ * One sharp feature, such as a cap or a heap at zero, narrows an axis's bandwidth, and the whole surface then breaks into
+ * streaks. So, in spreads, it is widened to half of the other's, or by 2.5 times if that is less.
+ */
+function evenOut(choices: Choice[], samples: Sample[]): void {
+  const widths = samples.map((sample, axis) => choices[axis].bandwidth / spreadOf(describe(sample, true)));
+  if (!widths.every(Number.isFinite)) return;
+  for (const [axis, choice] of choices.entries())
+    choice.bandwidth *= Math.min(2.5, Math.max(1, widths[1 - axis] / widths[axis] / 2));
 }

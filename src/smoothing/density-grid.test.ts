@@ -106,6 +106,12 @@ describe('densityGrid2d', () => {
     }
   });
 
+  it('does not let a cap on one axis narrow its bandwidth to streaks', () => {
+    const [x, y] = [samples.normal(20_000), samples.normal(20_000, 2).map((value) => Math.min(value, 1.8))];
+    const [across, up] = densityGrid2d(x, y).bandwidth;
+    expect(up / across).toBeGreaterThan(0.4);
+  });
+
   it('drops into d3-contour', () => {
     const grid = densityGrid2d([0, 10], [0, 3], { bandwidth: 1, size: [60, 40] });
     const [{ coordinates }] = contours().size(grid.size).thresholds([0.04])(grid.density);

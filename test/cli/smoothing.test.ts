@@ -29,7 +29,8 @@ describe('density', () => {
       expect(of('x', group)).toEqual(of('x', 'south'));
       expectClose(area(of('x', group), of('density', group)), 1, { absolute: 0.01 });
     }
-    expect(stderr).toMatch(/group "flat": Every value is 0.83/);
+    expect(stderr).toMatch(/group "flat": Too few different values/);
+    expect(Math.max(...of('density', 'flat'))).toBeLessThan(4 * Math.max(...of('density', 'south')));
   });
 
   it('streams many files to the curves that it gives in memory', () => {

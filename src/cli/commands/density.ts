@@ -78,11 +78,12 @@ export default defineCommand({
 
 function summarise(curves: readonly Fitted<DensityModel>[], by: string | undefined) {
   const modes = curves.map(({ model }) => Array.from(model.modes({ prominence: PROMINENCE })));
-  const facts = curves.map(({ model, axis, group, count }, k) => ({
+  const facts = curves.map(({ model, axis, group, count, borrowed }, k) => ({
     column: axis.name,
     group,
     count,
     bandwidth: model.bandwidth / axis.unit,
+    borrowed,
     modes: modes[k].map((mode) => axis.cell(mode)),
   }));
   const rows = curves.map(({ model, axis, group, count }, k) => [

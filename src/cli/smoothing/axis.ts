@@ -71,6 +71,7 @@ export class Axis {
   /** A place on the axis, for a summary, in enough digits to tell it from one `precision` away. */
   place(value: number, precision: number): string {
     if (this.dated) return new Date(value).toISOString().slice(0, precision < DAY ? 19 : 10);
+    if (Math.abs(value) < precision / 100) return '0';
     return brief(value, Math.min(15, Math.max(1, Math.ceil(Math.log10(Math.abs(value) / precision)) + 2)));
   }
 

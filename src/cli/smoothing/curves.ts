@@ -48,6 +48,8 @@ export interface Fitted<Model extends CurveModel = CurveModel> {
   group: Label | undefined;
   /** The number of rows behind it. */
   count: number;
+  /** Whether it took the other groups' bandwidth. */
+  borrowed?: boolean;
 }
 
 /** The rows of one group: their columns, their weights, and their indices in the selection. */

@@ -3,6 +3,7 @@ import { KernelkitError } from '../../core/errors.ts';
 import { encodeLabels, type Label } from '../../core/labels.ts';
 import { Table } from '../../core/table.ts';
 import { extentOf } from '../../numeric/moments.ts';
+import { median } from '../../numeric/quantile.ts';
 import { createKdiSummary } from '../../scaling/summary/summary.ts';
 import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
 import { type DensityOptions, type Interval, requireWithin } from '../../smoothing/density-input.ts';
@@ -25,6 +26,15 @@ interface Store {
   add(part: Part): void;
   density(column: string, options: ReturnType<OptionsFor>): DensityModel;
 }
+
+interface Group {
+  store: Store;
+  /** The usable values in each column. */
+  counts: number[];
+}
+
+/** From fewer values than this, a rule's bandwidth can be a spike that dwarfs the other groups. */
+const LEAST_VALUES = 10;
 
 /**
  * A density for each column and group. A large file is read once, into summaries of bounded size. The values
@@ -69,7 +79,7 @@ function valueStore(): Store {
 function gatherGroups(context: CurveContext, input: Scan, optionsFor: OptionsFor, createStore: () => Store) {
   const start = () => ({
     axes: [] as Axis[],
-    groups: new Map<Label | undefined, { store: Store; counts: number[] }>(),
+    groups: new Map<Label | undefined, Group>(),
   });
   return input.fold(start, ({ axes, groups }, rows) => {
     if (axes.length === 0) axes.push(...rows.data.names.map((name) => new Axis(rows.sheet.field(name))));
@@ -99,18 +109,43 @@ function fitGroups(
   const labels = groups.has(undefined)
     ? [undefined]
     : encodeLabels([...groups.keys()] as Label[], groups.size).classes;
-  const curves = axes.flatMap((axis, j) =>
-    labels.flatMap((group) => {
-      const { store, counts } = groups.get(group) as { store: Store; counts: number[] };
-      if (counts[j] > 0)
-        return { model: store.density(axis.name, optionsFor(axis)), axis, group, count: counts[j] };
+  const curves = axes.flatMap((axis, j) => {
+    const options = optionsFor(axis);
+    const fit = (group: Label | undefined, settings: typeof options) =>
+      (groups.get(group) as Group).store.density(axis.name, settings);
+    const own = labels.flatMap((group) => {
+      const count = (groups.get(group) as Group).counts[j];
+      if (count > 0) return { model: fit(group, options), axis, group, count };
       context.warn(`${curveName(axis.name, group)} has no values, so it has no curve.`);
       return [];
-    }),
-  );
+    });
+    const { usual, borrowers } = lending(typeof options.bandwidth === 'number' || options.counts ? [] : own);
+    for (const curve of borrowers)
+      Object.assign(curve, {
+        model: fit(curve.group, { ...options, bandwidth: usual, adjust: 1 }),
+        borrowed: true,
+      });
+    if (borrowers.length > 0) {
+      const which = curveName(axis.name, ...borrowers.map(({ group }) => group));
+      context.warn(
+        `${which}: Too few different values to choose a bandwidth from, so it is the other groups' median.`,
+      );
+    }
+    return own;
+  });
   if (curves.length > 0) return curves;
   throw new KernelkitError(
     'insufficient-data',
     'There are no values to estimate a density from: every row is missing one, or has no weight.',
   );
+}
+
+/** The usual bandwidth of a column's groups, and those that should take it: the constant, and the small if theirs is less. */
+function lending(curves: readonly Fitted<DensityModel>[]) {
+  const constant = ({ model }: Fitted) => model.extent[0] === model.extent[1];
+  const lenders = curves.filter((curve) => curve.count >= LEAST_VALUES && !constant(curve));
+  const usual = median(lenders.map(({ model }) => model.bandwidth));
+  const needy = (curve: Fitted) =>
+    constant(curve) || (curve.count < LEAST_VALUES && curve.model.bandwidth < usual);
+  return { usual, borrowers: lenders.length > 0 ? curves.filter(needy) : [] };
 }

@@ -9,7 +9,7 @@ import {
 } from '../../smoothing/density-grid-2d.ts';
 import type { Interval } from '../../smoothing/density-input.ts';
 import { brief, counted } from '../framework/messages.ts';
-import { type CurveContext, splitRows } from './curves.ts';
+import { type CurveContext, curveName, splitRows } from './curves.ts';
 
 /** The size of a grid that must leave out some tails to resolve its bandwidths. */
 const LARGE_SIZE = 256;
@@ -43,7 +43,11 @@ export async function writeJointDensity(context: CurveContext, options: DensityG
       );
   }
   const { x, y, density, bandwidth } = grid;
-  context.warn(...grid.warnings);
+  context.warn(
+    ...grid.warnings.map((text) =>
+      text.replace(/^Along ([xy])/, (_, axis) => curveName(names[+(axis === 'y')])),
+    ),
+  );
   await context.plot((plots) => plots.plotDensity2d(grid, { names, points: columns }));
   const points = toSheet({ [names[0]]: density.map((_, at) => x[at % x.length]) });
   await context.write(

@@ -61,7 +61,7 @@ export function chooseSmootherBandwidth(
   const bandwidth = Math.min(serial.bandwidth, range / LEAST_BENDS);
   const inflation = (shared * (1 + correlation)) / (1 - correlation);
   if (bandwidth < 1.2 * choice.bandwidth) return { ...choice, inflation };
-  const warning = `Neighbouring errors are correlated (${correlation.toFixed(2)}), as in a time series, which misleads the ${rule} rule. The bandwidth follows the trend; for finer detail, give one.`;
+  const warning = `Neighbouring errors are correlated, as in a time series, which misleads the ${rule} rule. The bandwidth follows the trend; for finer detail, give one.`;
   return { ...chosen(bandwidth, warning), inflation };
 }
 

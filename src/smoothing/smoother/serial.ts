@@ -53,20 +53,23 @@ export function findSerial(series: Rows): Serial | undefined {
 }
 
 /**
- * Jumps, sharp peaks and fast waves raise ρ too, but they leave outliers or a pattern among the residuals. Only
- * a long series, where any pattern would show, is allowed heavy tails.
+ * Jumps, sharp peaks and fast waves raise ρ too, but they leave outliers or a pattern among the residuals. Each is
+ * measured against those near it, since the noise of a series often grows and shrinks.
  */
 function likeNoise(residuals: Float64Array): boolean {
   const count = residuals.length;
-  let size = 0;
-  for (let i = 0; i < count; i++) size += Math.abs(residuals[i]) / count;
-  // 1 for normal noise
-  const heaviness = meanProduct(residuals, 0) / (size * size * (Math.PI / 2));
-  const clipped = residuals.map((residual) => Math.max(-2 * size, Math.min(2 * size, residual)));
-  const variance = meanProduct(clipped, 0);
+  const scaled = new Float64Array(count);
+  for (let i = 0; i < count; i++) {
+    const [from, to] = [Math.max(0, i - LAGS), Math.min(count, i + LAGS + 1)];
+    let size = 0;
+    for (let j = from; j < to; j++) size += Math.abs(residuals[j]);
+    scaled[i] = size && (residuals[i] * (to - from)) / size;
+  }
+  const variance = meanProduct(scaled, 0);
   let pattern = -LAGS / count;
-  for (let lag = 1; lag <= LAGS; lag++) pattern += (meanProduct(clipped, lag) / variance) ** 2;
-  return heaviness < (count > 500 ? 2 : 1.18) && pattern < 0.03 + LAGS / count;
+  for (let lag = 1; lag <= LAGS; lag++) pattern += (meanProduct(scaled, lag) / variance) ** 2;
+  // Normal noise has a mean square of π/2 times its squared mean size.
+  return variance < 1.11 * (Math.PI / 2) && pattern < 0.03 + LAGS / count;
 }
 
 function meanProduct(values: Float64Array, lag: number): number {

@@ -28,9 +28,19 @@ export function density(program: Program, run: Run): void {
   }
   const axis = axisOf(run);
   const shape = { ...optionsAlong(axis, run), bounds: bounds && axis.interval('bounds', bounds), counts };
+  const borrowed = borrowedBandwidths(axis, run);
+  if (borrowed.length > 0)
+    program.add(
+      '// Groups with too few values to choose their own bandwidth.',
+      `const borrowed = ${literal(borrowed)};`,
+    );
   eachGroup(program, run, (data, part) => {
     const fit = (values: Code, ...labels: string[]) => {
-      const options = { ...shape, weights: part(column('numbers', weights)) };
+      const match = `each.group === group${labels.map((name) => ` && each.column === ${name}`).join('')}`;
+      const rule = shape.bandwidth ? ` ?? ${literal(shape.bandwidth)}` : '';
+      const bandwidth =
+        borrowed.length > 0 ? code(`borrowed.find((each) => ${match})?.bandwidth${rule}`) : shape.bandwidth;
+      const options = { ...shape, bandwidth, weights: part(column('numbers', weights)) };
       program.add(
         `const model = ${program.call('fitDensity', values, options)};`,
         `console.log(${[...labels, ...(by ? ['group'] : [])].map((label) => `${label}, `).join('')}model.bandwidth, model.modes());`,
@@ -51,6 +61,20 @@ export function smooth(program: Program, run: Run): void {
       `console.log(${by ? 'group, ' : ''}model.band(${data}.column(0)${level ? `, ${literal({ level })}` : ''}));`,
     );
   });
+}
+
+/** Before `adjust`, and in the library's units. */
+function borrowedBandwidths(axis: Axis, { context }: Run) {
+  const curves = context.summary.facts.curves as {
+    column: string;
+    group: unknown;
+    bandwidth: number;
+    borrowed?: true;
+  }[];
+  const factor = axis.unit / Number(context.options.adjust ?? 1);
+  return curves
+    .filter(({ borrowed }) => borrowed)
+    .map(({ column, group, bandwidth }) => ({ column, group, bandwidth: bandwidth * factor }));
 }
 
 function axisOf({ context, sheet }: Run): Axis {
