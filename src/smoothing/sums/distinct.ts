@@ -13,16 +13,36 @@ export function distinctSources(x: Float64Array, given: Weights): Distinct {
   return withWorkspace(sortLayout(x), (sorted) => {
     sortInWorkspace(sorted);
     const { values, spareValues: weights } = sorted;
-    addTies(sorted, given, weights);
-    let count = 0;
-    for (let i = 0, group = 0; i < values.length; i++) {
-      if (i + 1 < values.length && values[i + 1] === values[i]) continue;
-      values[count] = values[i];
-      weights[count] = weights[group++];
-      if (weights[count] !== 0) count++;
-    }
+    const count = given ? mergeWeights(sorted, given, weights) : countTies(values, weights);
     return { values: values.slice(0, count), weights: weights.slice(0, count) };
   });
+}
+
+/** Moves the distinct values to the front, writes how often each occurs, and returns their number. */
+function countTies(values: Float64Array, counts: Float64Array): number {
+  let last = -1;
+  for (let i = 0; i < values.length; i++) {
+    if (last >= 0 && values[i] === values[last]) counts[last]++;
+    else {
+      values[++last] = values[i];
+      counts[last] = 1;
+    }
+  }
+  return last + 1;
+}
+
+/** As {@link countTies}, with the total weight of each value that has any. */
+function mergeWeights(sorted: Sorted, given: Float64Array, weights: Float64Array): number {
+  const { values } = sorted;
+  addTies(sorted, given, weights);
+  let count = 0;
+  for (let i = 0, group = 0; i < values.length; i++) {
+    if (i + 1 < values.length && values[i + 1] === values[i]) continue;
+    values[count] = values[i];
+    weights[count] = weights[group++];
+    if (weights[count] !== 0) count++;
+  }
+  return count;
 }
 
 /** Writes the total weight of each run of equal values, with compensated sums. */

@@ -17,6 +17,7 @@ export class PolyExpTable {
   readonly #rate: number;
   readonly #stride: number;
   readonly #kept: Float64Array;
+  /** Of the sources whose steps are kept. */
   readonly #locator: Locator;
   #below = 0;
   #totals: Float64Array | undefined;
@@ -44,7 +45,7 @@ export class PolyExpTable {
     this.#rate = rate;
     this.#stride = stride;
     this.#kept = kept;
-    this.#locator = new Locator(sources.values);
+    this.#locator = new Locator(everyNth(sources.values, stride));
   }
 
   /**
@@ -53,7 +54,8 @@ export class PolyExpTable {
    */
   moveTo(t: number, scaled: boolean): number {
     const { values, weights } = this.#sources;
-    const upTo = this.#locator.countUpTo(t);
+    let upTo = Math.max(0, this.#locator.countUpTo(t) - 1) * this.#stride;
+    while (upTo < values.length && values[upTo] <= t) upTo++;
     const onSource = upTo > 0 && values[upTo - 1] === t;
     const left = upTo > 0 ? t - values[upTo - 1] : Infinity;
     const right = upTo < values.length ? values[upTo] - t : Infinity;
@@ -91,4 +93,10 @@ export class PolyExpTable {
       }
     }
   }
+}
+
+function everyNth(values: Float64Array, stride: number): Float64Array {
+  const some = new Float64Array(Math.ceil(values.length / stride));
+  for (let i = 0; i < some.length; i++) some[i] = values[i * stride];
+  return some;
 }
