@@ -49,46 +49,23 @@ export default defineCommand({
     ...groupFlags,
   },
   async run(context) {
-    const { by, weights, level, fitted } = context.flags;
-    const sheet = await context.read();
-    const [x, y] = chooseAxes(context, sheet);
-    const axis = new Axis(x);
-    const rows = context.select(sheet, {
-      columns: [x.name],
-      exclude: [],
-      target: y.name,
-      roles: [by, weights],
-      complete: true,
-    });
+    const { by, level, fitted } = context.flags;
+    const { axis, target, parts, rowCount, rows } = await readParts(context, fitted);
     const options = { ...context.options, bandwidth: axis.bandwidth(context.options.bandwidth) };
-    const parts = splitRows(
-      context,
-      rows,
-      new Table([rows.data.columns[0], rows.numbers()], [x.name, y.name]),
-    ).filter((part) => {
-      if (by === undefined || !part.weights || part.weights.some(Boolean)) return true;
-      context.warn(`${curveName(y.name, part.group)} has no weight, so it has no curve.`);
-      return false;
-    });
-    if (parts.length === 0)
-      throw new KernelkitError(
-        'insufficient-data',
-        `No row has both ${show(x.name)} and ${show(y.name)}${by || weights ? ', with a group and a weight where those are asked for' : ''}.`,
-      );
     const curves = parts.map(({ group, data, weights }) => {
-      const model = fitSmoother({ [x.name]: data.columns[0] }, data.columns[1], { ...options, weights });
+      const model = fitSmoother({ [axis.name]: data.columns[0] }, data.columns[1], { ...options, weights });
       return { model, axis, group, count: data.rowCount };
     });
     await saveCurves(context, curves);
     const view = {
       by,
       level,
-      target: y.name,
-      dates: axis.dated ? [x.name] : [],
+      target,
+      dates: axis.dated ? [axis.name] : [],
       extent: givenExtent(context, axis),
     };
     await context.plot((plots) => plots.plotSmoother(curves, view));
-    if (fitted) await context.write(rows.append({ ...atRows(rows, parts, curves, { level }) }));
+    if (rows) await context.write(rows.append({ ...atRows(rows, parts, curves, { level }) }));
     else {
       const grids = gridsOf(context, curves);
       await context.write(
@@ -107,22 +84,53 @@ export default defineCommand({
     ]);
     context.report(
       {
-        rows: rows.data.rowCount,
-        x: x.name,
-        y: y.name,
+        rows: rowCount,
+        x: axis.name,
+        y: target,
         curves: curves.map(({ model, group, count }) => ({
           group,
           count,
           bandwidth: model.bandwidth / axis.unit,
         })),
       },
-      `Smoothed ${y.name} against ${x.name}, with a ${brief(100 * (level ?? 0.95))}% band.`,
+      `Smoothed ${target} against ${axis.name}, with a ${brief(100 * (level ?? 0.95))}% band.`,
       ...aligned(
         [[by ?? '', 'rows', 'bandwidth'], ...table].map((row) => row.slice(by === undefined ? 1 : 0)),
       ),
     );
   },
 });
+
+/** The x and y of each group. The file's own rows take far more memory, so they are let go unless they are wanted. */
+async function readParts(context: CurveContext, keepRows: boolean | undefined) {
+  const { by, weights } = context.flags;
+  const sheet = await context.read();
+  const [x, y] = chooseAxes(context, sheet);
+  const axis = new Axis(x);
+  const rows = context.select(sheet, {
+    columns: [x.name],
+    exclude: [],
+    target: y.name,
+    roles: [by, weights],
+    complete: true,
+  });
+  const parts = splitRows(
+    context,
+    rows,
+    new Table([rows.data.columns[0], rows.numbers()], [x.name, y.name]),
+  ).filter((part) => {
+    if (by === undefined || !part.weights || part.weights.some(Boolean)) return true;
+    context.warn(`${curveName(y.name, part.group)} has no weight, so it has no curve.`);
+    return false;
+  });
+  if (parts.length === 0)
+    throw new KernelkitError(
+      'insufficient-data',
+      `No row has both ${show(x.name)} and ${show(y.name)}${by || weights ? ', with a group and a weight where those are asked for' : ''}.`,
+    );
+  context.rows = undefined;
+  return { axis, target: y.name, parts, rowCount: rows.data.rowCount, rows: keepRows ? rows : undefined };
+}
 
 /** The columns of x and y. Whichever the flags leave open must be plain from the file. */
 function chooseAxes({ flags }: CurveContext, sheet: Sheet): Field[] {

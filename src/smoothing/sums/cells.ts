@@ -16,7 +16,7 @@ export interface Cells {
 /**
  * Gathers values into cells in one pass, with no sort, skipping `NaN`. Gives `undefined` if they occupy more
  * than `capacity` cells. Offsets are exact when every key × width is, as it is for a power of two.
- * With a width of 0, the keys are the distinct values themselves.
+ * With a width of 0, the keys are the distinct values themselves. With `unsigned`, the weights lose their signs.
  */
 export function gatherCells(
   values: Float64Array,
@@ -24,6 +24,7 @@ export function gatherCells(
   width: number,
   orders: 8 | 16,
   capacity: number,
+  unsigned = false,
 ): Cells | undefined {
   // A table this sparse seldom needs a second probe, which would be a mispredicted branch.
   const slotBits = Math.ceil(Math.log2(Math.max(2 * capacity, Math.min(32 * capacity, 65_536), 2)));
@@ -42,6 +43,7 @@ export function gatherCells(
       const size = Math.min(BLOCK, values.length - start);
       block.set(values.subarray(start, start + size));
       if (weights) blockWeights.set(weights.subarray(start, start + size));
+      for (let i = 0; unsigned && i < size; i++) blockWeights[i] = Math.abs(blockWeights[i]);
       const known = count;
       count = findCells(block, places, size, width, slots, slotBits, keys, count, capacity);
       if (count < 0) return undefined;

@@ -46,7 +46,7 @@ export class GaussianGrid {
     const cells = gatherCells(x, weights, width, ORDERS, capacity);
     if (!cells) return undefined;
     const signed = weights && extentOf(weights).min < 0;
-    const magnitudes = signed ? gatherCells(x, magnitudesOf(weights), width, 8, capacity) : cells;
+    const magnitudes = signed ? gatherCells(x, weights, width, 8, capacity, true) : cells;
     return new GaussianGrid(cells, massesOf(magnitudes as Cells), x.length, bandwidth);
   }
 
@@ -156,12 +156,6 @@ function tabulateJets(step: number, reach: number): Float64Array {
     fillFunctions(table.subarray((offset + reach) * length), 0, length, u, Math.exp(-0.5 * u * u));
   }
   return table;
-}
-
-function magnitudesOf(weights: Float64Array): Float64Array {
-  const magnitudes = new Float64Array(weights.length);
-  for (let i = 0; i < weights.length; i++) magnitudes[i] = Math.abs(weights[i]);
-  return magnitudes;
 }
 
 function massesOf({ keys, moments }: Cells): Float64Array {
