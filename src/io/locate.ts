@@ -11,6 +11,9 @@ const UNIT =
 /** A cell of a line that is ruled under the header, or the dash of a column without a unit. */
 const RULE = /^(?::?[-=–][-=+:]*)?$/;
 
+/** A wider table is judged by this many of its columns. */
+const JUDGED_COLUMNS = 1000;
+
 const isValue = (cell: string) => looksNumeric(cell) || looksLikeDate(cell);
 
 /**
@@ -25,7 +28,7 @@ export function locateTable(
   const isWord = (cell: string) => !isMissingNumber(cell, settings) && !isValue(cell);
   const full = rows.filter(({ cells }) => cells.length === width);
   const lower = full.slice(full.length >> 1).slice(-8);
-  const measured = Array.from({ length: width }, (_, j) => j).filter((j) => {
+  const measured = Array.from({ length: Math.min(width, JUDGED_COLUMNS) }, (_, j) => j).filter((j) => {
     const values = lower.filter(({ cells }) => isValue(cells[j])).length;
     return values > 0 && values >= lower.filter(({ cells }) => isWord(cells[j])).length;
   });

@@ -52,7 +52,7 @@ export default defineCommand({
     const model = await fitScan(context, input, options);
 
     let last: Selection | undefined;
-    const watch = squeezeWatch(input.rowCount);
+    const watch = squeezeWatch(input.rowCount, model.curves.length);
     async function* scaled() {
       for await (last of input.batches()) {
         const levels = model.transform(last.data);

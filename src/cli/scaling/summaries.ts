@@ -15,13 +15,14 @@ export function reportUnused(context: Context, rows: Selection, verb = 'Passed t
   context.report({ passedThrough: unused }, ...(unused.length > 0 ? [line] : []));
 }
 
-const WATCHED_ROWS = 200;
+/** The rows that are watched: fewer if the columns are many. */
+const WATCHED = { most: 200, least: 40, cells: 100_000 };
 /** A column is squeezed if its middle four fifths take less of the range from 0 to 1 than this. */
 const SQUEEZED = 0.05;
 
 /** Looks at a sample of the scaled rows as they pass, and then names the columns that far values have squeezed. */
-export function squeezeWatch(rowCount: number) {
-  const step = Math.ceil(rowCount / WATCHED_ROWS);
+export function squeezeWatch(rowCount: number, width: number) {
+  const step = Math.ceil(rowCount / Math.max(WATCHED.least, Math.min(WATCHED.most, WATCHED.cells / width)));
   let samples: number[][] | undefined;
   let next = 0;
   return {
