@@ -123,10 +123,18 @@ function fromMoments(): number[] {
 /** The kernel between each node of a cell (the rows) and each node of the cells within reach. */
 function fillHeights(heights: Float64Array, reach: number, step: number): void {
   const height = kernelFunction('gaussian');
-  // The nodes and the kernel are symmetric, so the second half mirrors the first.
-  for (let at = 0; at < heights.length / 2; at++) {
-    const source = Math.floor(at / TERMS);
-    const distance = Math.floor(source / TERMS) - reach + NODES[source % TERMS] - NODES[at % TERMS];
-    heights[at] = heights[heights.length - 1 - at] = height(distance * step);
+  const pairs = TERMS * TERMS;
+  const shrink = Math.exp(-step * step);
+  for (let pair = 0; pair < pairs; pair++) {
+    const distance = NODES[Math.floor(pair / TERMS)] - NODES[pair % TERMS];
+    // From one cell to the next, a Gaussian falls by a ratio that itself falls by a constant one.
+    let value = height(distance * step);
+    let ratio = Math.exp(-step * step * (distance + 0.5));
+    for (let at = reach * pairs + pair; at < heights.length; at += pairs) {
+      // The nodes and the kernel are symmetric, so the first half mirrors the second.
+      heights[at] = heights[heights.length - 1 - at] = value;
+      value *= ratio;
+      ratio *= shrink;
+    }
   }
 }
