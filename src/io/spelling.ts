@@ -12,6 +12,8 @@ const NO_NUMBER =
 const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 const INFINITE = /^[-+]?(?:inf|infinity|∞)$/i;
 const CURRENCY = /^([-+]?)(?:[A-Z]{0,2}\p{Sc}\s?)|\s?\p{Sc}$/u;
+/** What no number has, and most names and dates with a digit do. */
+const WORDY = /[a-df-z:/]|\d-\d/;
 const GROUPED = {
   point: /^[-+]?[1-9]\d{0,2}(?:(?:[,'’\s]\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d*)?$/,
   comma: /^[-+]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d*)?$/,
@@ -44,6 +46,7 @@ export function toPlainNumber(text: string, decimal: 'point' | 'comma'): string 
   if (decimal === 'point' && PLAIN.test(text)) return text;
   if (/[０-９]/.test(text)) return toPlainNumber(text.normalize('NFKC'), decimal);
   if (!/\d/.test(text)) return INFINITE.test(text) ? `${text[0] === '-' ? '-' : ''}Infinity` : undefined;
+  if (WORDY.test(text)) return undefined;
   const percent = text.endsWith('%');
   let plain = (percent ? text.slice(0, -1).trimEnd() : text)
     .replace(/^\((.*)\)$/, '-$1')
