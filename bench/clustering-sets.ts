@@ -16,7 +16,7 @@ function blobs(
   count: number,
   width: number,
   gap: number,
-  { spreads = [1], shares = [1], noise = 0 } = {},
+  { spreads = [1], shares = [1], noise = 0, heavy = false } = {},
 ): Family {
   return (random) => {
     const spread = (label: number) => spreads[label % spreads.length];
@@ -34,7 +34,9 @@ function blobs(
     return (row) => {
       if (random.uniform() < noise) return [-1, vector(width, () => (side + 12) * random.uniform() - 6)];
       const label = urn[row % urn.length];
-      return [label, centres[label].map((value) => value + spread(label) * random.normal())];
+      // Dividing by the root of an exponential value gives Student's t with two degrees of freedom.
+      const size = spread(label) / (heavy ? Math.sqrt(-Math.log(1 - random.uniform())) : 1);
+      return [label, centres[label].map((value) => value + size * random.normal())];
     };
   };
 }
@@ -73,6 +75,8 @@ export const families: Record<string, [Family, number[]]> = {
   'blobs, 8 columns': [blobs(5, 8, 8), [100, 2000]],
   'blobs, 30 columns': [blobs(5, 30, 12), [100, 2000]],
   'overlapping blobs': [blobs(4, 2, 4), [600, 4000]],
+  'touching blobs, 6 columns': [blobs(3, 6, 4.5), [150, 600]],
+  'heavy-tailed blobs': [blobs(4, 3, 12, { heavy: true }), [300, 3000]],
   'forty blobs': [blobs(40, 2, 6), [1600, 6000]],
   'unequal spreads': [blobs(4, 2, 7, { spreads: [0.3, 1, 2] }), [400, 3000]],
   'unequal sizes': [blobs(5, 3, 8, { shares: [20, 1, 5] }), [1000, 4000]],

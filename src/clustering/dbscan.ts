@@ -89,7 +89,6 @@ export class DbscanModel implements Model {
   /** The cluster of the nearest core row within the radius of each row, or −1. */
   predict(data: Data): Int32Array {
     const table = completeTable(matchTable(data, this.columns));
-    if (this.cores.rowCount === 0) return new Int32Array(table.rowCount).fill(-1);
     return nearestIn(this.cores.columns, table.columns, this.radius, this.radius).map((core) =>
       core < 0 ? -1 : this.coreLabels[core],
     );
@@ -126,7 +125,7 @@ export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<Dbsca
     survey && rule === 'auto' && (minPoints ?? 0) <= total
       ? yield* chooseRegions(survey, { points, total, starts, minPoints })
       : { fit: yield* planRegions(points, start, minPoints ?? usual), candidates: [] };
-  const warnings = fit.sizes.length === 0 ? [allNoise(fit)] : surveyWarnings(survey, rule);
+  const warnings = fit.sizes.length === 0 ? [allNoise(fit)] : surveyWarnings(survey, rule, fit.sizes.length);
   const coreRows = sequence(table.rowCount).filter((row) => fit.isCore[row]);
   const cores = { cores: table.take(coreRows).columns, coreLabels: coreRows.map((row) => fit.labels[row]) };
   return new DbscanModel({ ...fit, ...cores, columns: table, candidates, warnings }, fit, survey?.histogram);

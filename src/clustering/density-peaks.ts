@@ -1,54 +1,39 @@
-import type { Neighbours } from '../numeric/spatial-index.ts';
-import {
-  type Basin,
-  CREST_POINTS,
-  depthOf,
-  dispersionOf,
-  firmDepth,
-  growthOf,
-  linksFor,
-  type Pass,
-  radiusAt,
-} from './valleys.ts';
+import { type Basin, depthOf, type Pass, radiiAt, type Terrain } from './valleys.ts';
 
-/** The numbers of neighbours that density is read at. Few find small clusters, and many shallow valleys. */
-const LEVELS = [6, 8, 11, 16, 23, 32, 45, 64];
-/** The most neighbours that a point looks among for a denser one. */
-const CLIMB = 8;
+/** A point looks for a denser one among this many, itself included. */
+const CLIMB = 6;
 
 /**
- * Groups points by the peaks of their density that chance does not explain, and gives each the row of its
- * group's root. Points climb to denser neighbours; then basins are joined, shallowest valley first, until
- * every valley left is significant. No length is assumed, so groups may have any shapes and densities.
- * A long or large group has many places for a false valley, and the `firm` groups allow for that.
+ * Groups points by the peaks of their density, once for each of some ascending `depths`, and gives each point
+ * the row of its group's root. Points climb to denser neighbours; then basins are joined, the most closely
+ * linked first, until every valley left is deeper than asked. No length is assumed, so groups may have any
+ * shapes and densities.
  */
-export function densityPeaks(neighbours: Neighbours): { significant: Int32Array; firm: Int32Array } {
-  const pointCount = neighbours.rows.length / neighbours.count;
-  const levels = LEVELS.filter((level) => level <= neighbours.count);
-  const links = Math.min(neighbours.count, linksFor(pointCount), Math.max(3, Math.ceil(pointCount / 2)));
-  const parents = climb(neighbours, links, Math.min(links, CLIMB, Math.ceil(pointCount / 4)));
-  const basinOf = measureBasins(neighbours, parents, levels);
-  const passes = findPasses(neighbours, basinOf, levels, links);
-  const gauge = { levels, links, dispersion: dispersionOf(neighbours) };
-  const join = (needed: (pass: Pass) => number) => {
-    const judge = (pass: Pass) => {
-      pass.depth = depthOf(pass, gauge) - needed(pass);
-    };
-    passes.forEach(judge);
-    for (let pass = shallowest(passes); pass && pass.depth <= 0; pass = shallowest(passes)) {
-      const [kept, lost] = pass.ends;
-      parents[lost.root] = kept.root;
+export function densityPeaks(terrain: Terrain, depths: readonly number[]): Int32Array[] {
+  const parents = climb(terrain);
+  const passes = findPasses(terrain, parents);
+  return depths.map((depth) => {
+    for (let pass = closest(passes, depth); pass; pass = closest(passes, depth)) {
+      pass.depth ??= depthOf(pass, terrain);
+      if (pass.depth > depth) continue;
+      const [kept, lost] = pass.ends.sort((a, b) => b.rows.length - a.rows.length);
+      parents[lost.rows[0]] = kept.rows[0];
       absorb(kept, lost, passes);
-      kept.passes.forEach(judge);
     }
     return parents.map((_, row) => rootOf(parents, row));
-  };
-  return { significant: join(() => 0), firm: join(firmDepth) };
+  });
 }
 
-function shallowest(passes: Set<Pass>): Pass | undefined {
+/** Of the passes that are not known to be deeper than `depth`, the one that links the greatest share of pairs. */
+function closest(passes: Set<Pass>, depth: number): Pass | undefined {
   let found: Pass | undefined;
-  for (const pass of passes) if (!found || pass.depth < found.depth) found = pass;
+  let most = 0;
+  for (const pass of passes) {
+    const share = pass.links.length / (pass.ends[0].rows.length * pass.ends[1].rows.length);
+    if (share <= most || (pass.depth ?? depth) > depth) continue;
+    found = pass;
+    most = share;
+  }
   return found;
 }
 
@@ -57,64 +42,44 @@ function rootOf(parents: Int32Array, row: number): number {
   return row;
 }
 
-/** Each row's nearest denser neighbour among its first `reach`, or itself. */
-function climb(neighbours: Neighbours, level: number, reach: number): Int32Array {
+/** Each row's nearest denser neighbour, or itself. */
+function climb({ neighbours, linkCount }: Terrain): Int32Array {
   const { count, rows } = neighbours;
-  return new Int32Array(rows.length / count).map((_, row) => {
+  const radii = radiiAt(neighbours, linkCount);
+  const reach = Math.min(CLIMB, Math.ceil(radii.length / 4));
+  return new Int32Array(radii.length).map((_, row) => {
     for (let rank = 1; rank < reach; rank++) {
       const other = rows[row * count + rank];
-      if (radiusAt(neighbours, other, level) < radiusAt(neighbours, row, level)) return other;
+      if (radii[other] < radii[row]) return other;
     }
     return row;
   });
 }
 
-/** The basin of each row. */
-function measureBasins(neighbours: Neighbours, parents: Int32Array, levels: number[]): Basin[] {
-  const members: number[][] = [];
+function findPasses({ neighbours, linkCount }: Terrain, parents: Int32Array): Set<Pass> {
+  const { count, rows, distances } = neighbours;
+  const basinOf: Basin[] = new Array(parents.length);
   for (let row = 0; row < parents.length; row++) {
     const root = rootOf(parents, row);
-    members[root] ??= [];
-    members[root].push(row);
+    basinOf[root] ??= { rows: [root], passes: new Map(), shape: undefined };
+    basinOf[row] = basinOf[root];
+    if (row !== root) basinOf[root].rows.push(row);
   }
-  const basins = members.map((rows, root) => ({
-    root,
-    size: rows.length,
-    crests: levels.map((level) => crestOf(rows.map((row) => radiusAt(neighbours, row, level)))),
-    growth: levels.map((level) => growthOf(neighbours, rows, level)),
-    passes: new Map(),
-  }));
-  return Array.from(parents, (_, row) => basins[rootOf(parents, row)]);
-}
-
-function crestOf(radii: number[]): Float64Array {
-  return new Float64Array(radii).sort().subarray(0, CREST_POINTS);
-}
-
-function findPasses(neighbours: Neighbours, basinOf: Basin[], levels: number[], links: number): Set<Pass> {
-  const { count, rows, distances } = neighbours;
   const passes = new Set<Pass>();
-  for (let row = 0; row < basinOf.length; row++) {
-    for (let rank = 2; rank <= links; rank++) {
+  for (let row = 0; row < parents.length; row++) {
+    for (let rank = 2; rank <= linkCount; rank++) {
       const other = rows[row * count + rank - 1];
       if (basinOf[row] === basinOf[other]) continue;
       let pass = basinOf[row].passes.get(basinOf[other]);
       if (!pass) {
-        const radii = new Float64Array(levels.length).fill(Infinity);
-        pass = { ends: [basinOf[row], basinOf[other]], radii, rank: Infinity, depth: 0 };
+        pass = { ends: [basinOf[row], basinOf[other]], links: [], rank: Infinity, depth: undefined };
         passes.add(attach(pass));
       }
-      const length = radiusAt(neighbours, row, rank);
+      const length = distances[row * count + rank - 1];
       let mutual = rank;
       while (mutual < Math.min(count, pass.rank) && distances[other * count + mutual] <= length) mutual++;
       pass.rank = Math.min(pass.rank, mutual);
-      for (let l = 0; l < levels.length; l++) {
-        const sparser = Math.max(
-          radiusAt(neighbours, row, levels[l]),
-          radiusAt(neighbours, other, levels[l]),
-        );
-        pass.radii[l] = Math.min(pass.radii[l], sparser);
-      }
+      pass.links.push(row, other);
     }
   }
   return passes;
@@ -128,25 +93,17 @@ function attach(pass: Pass): Pass {
 }
 
 function absorb(kept: Basin, lost: Basin, passes: Set<Pass>): void {
-  kept.size += lost.size;
-  kept.crests = kept.crests.map((radii, l) => mergeCrests(radii, lost.crests[l]));
-  kept.growth = kept.growth.map((sum, l) => sum + lost.growth[l]);
+  kept.rows = kept.rows.concat(lost.rows);
+  kept.shape = undefined;
   for (const [other, pass] of lost.passes) {
     other.passes.delete(lost);
     const twin = kept.passes.get(other);
     if (twin) {
       twin.rank = Math.min(twin.rank, pass.rank);
-      twin.radii = twin.radii.map((radius, l) => Math.min(radius, pass.radii[l]));
+      twin.links = twin.links.concat(pass.links);
     }
     if (twin || other === kept) passes.delete(pass);
     else attach(Object.assign(pass, { ends: [kept, other] }));
   }
-}
-
-function mergeCrests(a: Float64Array, b: Float64Array): Float64Array {
-  const merged = new Float64Array(Math.min(CREST_POINTS, a.length + b.length));
-  for (let i = 0, j = 0; i + j < merged.length; ) {
-    merged[i + j] = j === b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
-  }
-  return merged;
+  for (const pass of kept.passes.values()) pass.depth = undefined;
 }

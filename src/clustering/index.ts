@@ -1,7 +1,7 @@
+export type { MeanShiftCandidate } from './centres.ts';
 export { type DbscanModel, type DbscanOptions, fitDbscan } from './dbscan.ts';
 export {
   fitMeanShift,
-  type MeanShiftCandidate,
   type MeanShiftModel,
   type MeanShiftOptions,
 } from './mean-shift.ts';

@@ -3,15 +3,15 @@ import { completeTable } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
 import { matchTable, specOf } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
-import { list, parseOptions, positive, seed } from '../core/options.ts';
+import { list, parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { gather, Table } from '../core/table.ts';
-import type { Points } from '../numeric/spatial-index.ts';
+import { Table } from '../core/table.ts';
 import type { HistogramScale } from '../smoothing/histogram-scale.ts';
-import { type Climb, planModes, type Window } from './modes.ts';
-import { nearestIn, numberBySize, toRows } from './points.ts';
-import { agreementOf, alternativesTo, bestTrial, confirm, searchRadii, surveyWarnings } from './search.ts';
-import { type Survey, surveyRows } from './survey.ts';
+import { chooseCentres, type MeanShiftCandidate, planCentres } from './centres.ts';
+import type { Window } from './modes.ts';
+import { nearestIn, toRows } from './points.ts';
+import { surveyWarnings } from './search.ts';
+import { surveyRows } from './survey.ts';
 
 export interface MeanShiftOptions {
   /**
@@ -21,6 +21,11 @@ export interface MeanShiftOptions {
   bandwidth?: number | 'auto' | 'histogram-scale';
   /** `'flat'` by default. */
   kernel?: Window;
+  /**
+   * Only so many modes are kept, those with most rows, and the others' rows go to the nearest of them. With an
+   * `'auto'` bandwidth minor modes are dropped anyway; otherwise all are kept by default.
+   */
+  maxClusters?: number;
   /** Where climbs start: at `'all'` rows, or at rows `'spaced'` at most a window apart. By default all of up to 1,000. */
   seeds?: 'all' | 'spaced';
   /** A weight for each row. Whole weights count as repeated rows. */
@@ -29,20 +34,12 @@ export interface MeanShiftOptions {
   seed?: number;
 }
 
-/** A bandwidth that was tried. */
-export interface MeanShiftCandidate {
-  bandwidth: number;
-  /** How many clusters it gives: on all the rows for the chosen one, and on the sample for the others. */
-  clusters: number;
-  /** From 0 to 1: how well its clusters match the density's significant peaks. */
-  agreement: number;
-}
-
 export const windowSchema = v.picklist(['flat', 'gaussian']);
 
 const entries = {
   bandwidth: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
   kernel: v.optional(windowSchema, 'flat'),
+  maxClusters: v.optional(whole(1)),
   seeds: v.optional(v.picklist(['all', 'spaced'])),
   weights: v.optional(list),
   seed,
@@ -135,7 +132,7 @@ export function fitMeanShift(data: Data, options: MeanShiftOptions = {}): MeanSh
 
 export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan<MeanShiftModel> {
   const settings = parseOptions(entries, options);
-  const { kernel, bandwidth: rule } = settings;
+  const { kernel, bandwidth: rule, maxClusters = Infinity } = settings;
   const rows = toRows(data, settings.weights);
   const exhaustive = settings.seeds ? settings.seeds === 'all' : rows.table.rowCount <= FEW_ROWS;
   const survey = typeof rule === 'number' ? undefined : surveyRows(rows, settings.seed);
@@ -143,12 +140,12 @@ export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan
   const ratio = kernel === 'flat' ? 1 : 1 / Math.sqrt(rows.table.columns.length + 2);
   const start = typeof rule === 'number' ? rule : ratio * (survey?.histogram.candidates[0].bandwidth ?? 1);
   const points = { columns: rows.table.columns, weights: rows.weights, unit: start };
-  const fitAll = (bandwidth: number) => planPartition({ points, bandwidth, kernel, exhaustive });
+  const climb = { points, bandwidth: start, kernel, exhaustive };
   const { fit, candidates } =
     survey && rule === 'auto'
-      ? yield* choose(survey, kernel, ratio, fitAll)
-      : { fit: yield* fitAll(start), candidates: [] };
-  const warnings = surveyWarnings(survey, rule);
+      ? yield* chooseCentres(survey, climb, ratio, maxClusters)
+      : { fit: yield* planCentres(climb, maxClusters), candidates: [] };
+  const warnings = maxClusters > 1 ? surveyWarnings(survey, rule, fit.sizes.length) : [];
   if (!fit.converged)
     warnings.push('Some seeds were still moving at the last step, so a cluster may be split in two.');
   return new MeanShiftModel(
@@ -156,46 +153,4 @@ export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan
     fit.labels,
     survey?.histogram,
   );
-}
-
-type Partition = Pick<MeanShiftState, 'bandwidth' | 'centers' | 'sizes' | 'converged'> & {
-  labels: Int32Array;
-};
-
-function* planPartition(climb: Climb): Plan<Partition> {
-  const { points, bandwidth } = climb;
-  const { modes, converged } = yield* planModes(climb);
-  const { labels, sizes, groups } = numberBySize(nearestIn(modes, points.columns, bandwidth), points.weights);
-  return { bandwidth, labels, sizes, converged, centers: modes.map((column) => gather(column, groups)) };
-}
-
-/** Searches on the sample by the flat window's radius, of which the bandwidth is `ratio` times. */
-function* choose(
-  survey: Survey,
-  kernel: Window,
-  ratio: number,
-  fitAll: (bandwidth: number) => Plan<Partition>,
-) {
-  const starts = survey.histogram.candidates.map(({ bandwidth }) => bandwidth);
-  const points: Points = { columns: survey.sample.columns, unit: starts[0] };
-  function* attempt(radius: number) {
-    yield { stage: 'choosing a bandwidth', fraction: 0 };
-    const { labels, sizes } = yield* planPartition({
-      points,
-      bandwidth: ratio * radius,
-      kernel,
-      exhaustive: false,
-    });
-    return { labels, clusters: sizes.length };
-  }
-  const trials = yield* searchRadii(survey, attempt, starts);
-  const { fit, trial } = yield* confirm(survey, bestTrial(trials, survey), (radius) =>
-    fitAll(ratio * radius),
-  );
-  const candidates = [trial, ...alternativesTo(trial, trials)].map((each) => ({
-    bandwidth: ratio * each.radius,
-    clusters: each.clusters,
-    agreement: agreementOf(each),
-  }));
-  return { fit, candidates };
 }

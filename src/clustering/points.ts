@@ -62,6 +62,7 @@ export function nearestIn(
   unit: number,
   radius = Infinity,
 ): Int32Array {
+  if (columns[0].length === 0) return new Int32Array(queries[0].length).fill(-1);
   const points = indexed.get(columns) ?? { columns, unit };
   if (columns[0].length < WORTH_KEEPING) return withIndex(points, (index) => index.nearest(queries, radius));
   indexed.set(columns, points);

@@ -1,18 +1,20 @@
 // DBSCAN's dense regions, and the choice of the radius and the number of points that define them.
 import type { Plan } from '../core/plan.ts';
-import { indexOf, type Points } from '../numeric/spatial-index.ts';
-import { numberBySize } from './points.ts';
+import { sequence } from '../core/random.ts';
+import { indexOf, MAX_NEIGHBOURS, type Points } from '../numeric/spatial-index.ts';
+import { nearestIn, numberBySize } from './points.ts';
 import {
   type Attempt,
   agreementOf,
-  alternativesTo,
   bestTrial,
+  candidatesOf,
   confirm,
   lossOf,
   searchRadii,
+  TIE,
   type Trial,
 } from './search.ts';
-import type { Survey } from './survey.ts';
+import { faultsOf, type Survey } from './survey.ts';
 
 export interface Regions {
   radius: number;
@@ -44,13 +46,22 @@ interface Problem {
 
 type Setting = Trial & { minPoints: number };
 
-/** The values of `minPoints` that are tried on the sample. A later one must lower the loss by `GAIN`. */
-const SAMPLE_MIN_POINTS = [8, 16, 4, 32, 64, 2];
-const GAIN = 0.003;
-/** A clustering with less loss than this is all but exact. */
-const CLEAN = 0.01;
+/** The values of `minPoints` that are tried on the sample: first the usual one, then each way while it helps. */
+const USUAL = 8;
+const LADDERS = [[16, 28, MAX_NEIGHBOURS], [4]];
+/** A ladder ends at a value whose loss is this much above the best. */
+const SETBACK = 0.02;
+/** The most trials in the first search, and in one that starts from its result. */
+const MOST_TRIALS = 14;
+const MOST_CHALLENGES = 5;
 /** A given `minPoints` that comes to fewer sampled rows than this is tried on all the rows. */
 const FEWEST_SAMPLED = 5;
+/**
+ * A chosen `minPoints` grows with the rows, and past a few columns a tree must count them one by one. So a
+ * table with more columns and rows than these takes its core rows from the sample.
+ */
+const EXACT_COLUMNS = 3;
+const EXACT_ROWS = 20_000;
 
 export function* planRegions(points: Points, radius: number, minPoints: number): Plan<Regions> {
   yield { stage: 'DBSCAN', fraction: 0 };
@@ -64,70 +75,102 @@ export function* chooseRegions(
   survey: Survey,
   problem: Problem,
 ): Plan<{ fit: Regions; candidates: DbscanCandidate[] }> {
-  let guide = survey;
-  let search = yield* searchSettings(survey, problem, SAMPLE_MIN_POINTS);
-  // Cutting along a doubtful valley costs much noise, so clear gaps between the firm peaks come first.
-  if (survey.firm && lossOf(search.best) > 2 * CLEAN) {
-    const firm = { ...survey, ...survey.firm };
-    const rival = yield* searchSettings(firm, problem, SAMPLE_MIN_POINTS.slice(0, 2));
-    if (lossOf(rival.best) < CLEAN) [guide, search] = [firm, rival];
-  }
-  const { best, trials } = search;
-  // With nothing to keep apart, a wider radius takes in the tails and leaves only outliers as noise.
-  const start = guide.peakCount === 1 ? { ...best, radius: 2 * best.radius } : best;
-  const { fit, trial } = yield* confirm(guide, start, (radius) =>
-    planRegions(problem.points, radius, best.minPoints),
+  const { best, trials } = yield* searchSettings(survey, problem);
+  const { points, total } = problem;
+  const exact =
+    problem.minPoints !== undefined ||
+    points.columns.length <= EXACT_COLUMNS ||
+    points.columns[0].length <= EXACT_ROWS;
+  const fitAll = scored(survey, (radius) =>
+    exact
+      ? planRegions(points, radius, best.minPoints)
+      : planFromSample(survey, points, total, radius, best.minPoints),
   );
-  const chosen = { ...best, ...trial };
-  const candidates = [chosen, ...alternativesTo(chosen, trials)].map((each) => {
+  // With nothing to keep apart, a wider radius takes in the tails and leaves only outliers as noise.
+  let chosen = yield* survey.peakCount > 1 ? confirm(best, fitAll, survey.doubling) : fitAll(2 * best.radius);
+  for (let factor = 2; survey.peakCount === 1 && chosen.clusters !== 1; factor *= 2)
+    chosen = yield* fitAll(factor * chosen.radius);
+  const candidates = candidatesOf<Setting>(chosen, trials).map((each) => {
     const { radius, minPoints, clusters } = each;
     return { radius, minPoints, clusters, agreement: agreementOf(each) };
   });
-  return { fit, candidates };
+  return { fit: chosen.fit, candidates };
 }
 
-/** Searches the radius for each of some `counts` of sampled rows, or for the caller's `minPoints` alone. */
+/** The regions of the sample, with every other row given to the nearest core row within the radius. */
+function* planFromSample(
+  { rows, sample }: Survey,
+  { columns, weights, unit }: Points,
+  total: number,
+  radius: number,
+  minPoints: number,
+): Plan<Regions> {
+  const count = Math.round((minPoints * rows.length) / total);
+  const sampled = yield* planRegions({ columns: sample.columns, unit }, radius, count);
+  const cores = sequence(rows.length).filter((i) => sampled.isCore[i]);
+  const isCore = new Uint8Array(columns[0].length);
+  for (const i of cores) isCore[rows[i]] = 1;
+  const groups = nearestIn(sample.take(cores).columns, columns, radius, radius).map((core) =>
+    core < 0 ? -1 : sampled.labels[cores[core]],
+  );
+  const { labels, sizes } = numberBySize(groups, weights);
+  return { radius, minPoints, labels, sizes, isCore };
+}
+
+/** Makes trials of fits to all the rows. */
+function scored(
+  survey: Survey,
+  plan: (radius: number) => Plan<Regions>,
+): Attempt<Setting & { fit: Regions }> {
+  return function* (radius) {
+    const fit = yield* plan(radius);
+    const labels = survey.rows.map((row) => fit.labels[row]);
+    return { fit, radius, minPoints: fit.minPoints, clusters: fit.sizes.length, ...faultsOf(survey, labels) };
+  };
+}
+
+/** Searches the radius for some numbers of sampled rows, or for the caller's `minPoints` alone. */
 function* searchSettings(
   survey: Survey,
-  problem: Problem,
-  counts: number[],
+  { points, total, starts, minPoints: given }: Problem,
 ): Plan<{ best: Setting; trials: Setting[] }> {
-  const { points, total, starts, minPoints: given } = problem;
-  const sample: Points = { columns: survey.sample.columns, unit: points.unit };
+  const index = indexOf({ columns: survey.sample.columns, unit: points.unit });
+  const { doubling } = survey;
   const worth = total / survey.rows.length;
   const whole = points.weights?.every(Number.isInteger) ?? true;
-  const most = Math.max(2, survey.rows.length / survey.peakCount / 2);
-  const scaled = counts
-    .filter((count) => count <= most)
-    .map((count) => (whole ? Math.round(count * worth) : count * worth));
-  const onAll = given !== undefined && given < FEWEST_SAMPLED * worth;
-  const attemptWith = (minPoints: number): Attempt =>
+  const scaled = (count: number) => (whole ? Math.round(count * worth) : count * worth);
+  const known = survey.neighbours ?? index.neighbours(Math.min(MAX_NEIGHBOURS, survey.rows.length));
+  const attemptWith = (minPoints: number): Attempt<Setting> =>
     function* (radius) {
-      const { labels, sizes } = yield* planRegions(
-        onAll ? points : sample,
-        radius,
-        onAll ? minPoints : Math.round(minPoints / worth),
-      );
-      return { labels: onAll ? survey.rows.map((row) => labels[row]) : labels, clusters: sizes.length };
+      yield { stage: 'choosing a radius', fraction: 0 };
+      const count = Math.max(1, Math.round(minPoints / worth));
+      const groups =
+        count <= known.count
+          ? index.groupsFrom(known, radius, count)
+          : index.components(radius, count).groups;
+      const clusters = groups.reduce((most, group) => Math.max(most, group + 1), 0);
+      return { radius, minPoints, clusters, ...faultsOf(survey, groups) };
     };
-  const [first = 2 * worth, ...others] = given === undefined ? scaled : [given];
-  const trials = (yield* searchRadii(survey, attemptWith(first), starts)).map((trial) => ({
-    ...trial,
-    minPoints: first,
-  }));
-  let best = bestTrial(trials, survey);
-  for (const minPoints of others) {
-    const toBeat = lossOf(best) - GAIN;
-    if (toBeat <= 0) break;
-    // The same density takes a radius that grows as a root of the points within it.
-    const start = best.radius * Math.cbrt(minPoints / best.minPoints);
-    const found = (yield* searchRadii(survey, attemptWith(minPoints), [start], toBeat)).map((trial) => ({
-      ...trial,
-      minPoints,
-    }));
-    trials.push(...found);
-    const leader = bestTrial(found, survey);
-    if (lossOf(leader) < toBeat) best = leader;
+  const miss = ({ clusters }: Trial) => Math.abs(clusters - survey.peakCount);
+  const most = Math.max(2, Math.floor(survey.rows.length / survey.peakCount / 2));
+  const first = given ?? scaled(Math.min(USUAL, most));
+  const onAll = given !== undefined && given < FEWEST_SAMPLED * worth;
+  const attempt = onAll ? scored(survey, (radius) => planRegions(points, radius, first)) : attemptWith(first);
+  const range = { starts, finest: survey.radiusFor(2), mostTrials: MOST_TRIALS };
+  const trials = yield* searchRadii<Setting>(attempt, range, doubling);
+  let best = bestTrial(trials, survey, miss);
+  for (const ladder of given === undefined ? LADDERS : []) {
+    for (const minPoints of ladder.filter((count) => count <= most).map(scaled)) {
+      const toBeat = lossOf(best) - TIE;
+      if (toBeat <= 0) break;
+      const start = best.radius * doubling ** Math.log2(minPoints / best.minPoints);
+      const challenge = { ...range, starts: [start], mostTrials: MOST_CHALLENGES, toBeat };
+      const found = yield* searchRadii(attemptWith(minPoints), challenge, doubling);
+      trials.push(...found);
+      const leader = bestTrial(found, survey, miss);
+      if (lossOf(leader) > toBeat + SETBACK) break;
+      if (lossOf(leader) < toBeat) best = leader;
+    }
   }
   return { best, trials };
 }

@@ -97,7 +97,7 @@ it.each([
   ['moons', 0.95],
   ['rings', 0.95],
   ['spirals', 0.95],
-  ['blobs in noise', 0.8],
+  ['blobs in noise', 0.85],
 ])('DBSCAN finds %s', (name, least) => {
   const { data, truth } = draw(name, 1500);
   expect(adjustedRandIndex(truth, fitDbscan(data).labels)).toBeGreaterThan(least);
@@ -115,4 +115,34 @@ it.each([300, 12_000])(
 it('mean shift chooses a Gaussian bandwidth', () => {
   const model = fitMeanShift(blobRows(600, 3, 5), { kernel: 'gaussian' });
   expect(adjustedRandIndex(blobLabels(600), model.labels)).toBeGreaterThan(0.98);
+});
+
+it('mean shift parts blobs that touch, in few rows and several columns', () => {
+  for (const seed of [1, 2, 3]) {
+    const { columns, truth } = generate(families['touching blobs, 6 columns'][0], 240, seed);
+    expect(adjustedRandIndex(truth, fitMeanShift(new Table(columns)).labels)).toBeGreaterThan(0.8);
+  }
+});
+
+it('mean shift makes no clusters of stray rows, and its candidates can be fitted again', () => {
+  const { data, truth } = draw('heavy-tailed blobs', 900);
+  const model = fitMeanShift(data);
+  expect(model.sizes.length).toBe(new Set(truth).size);
+  const { bandwidth, clusters } = model.candidates[0];
+  expect(fitMeanShift(data, { bandwidth }).sizes.length).toBeGreaterThan(clusters);
+  expect(fitMeanShift(data, { bandwidth, maxClusters: clusters }).labels).toEqual(model.labels);
+  expect(fitMeanShift(data, { maxClusters: 2 }).sizes.length).toBe(2);
+});
+
+it('mean shift keeps a far group that is too small for the sample to show', () => {
+  const far = blobRows(12, 2, 0, 5).map(([x, y]) => [x / 4 + 300, y / 4]);
+  expect([...fitMeanShift([...blobRows(30_000, 2, 8), ...far]).sizes].slice(3)).toEqual([12]);
+});
+
+it('DBSCAN takes the core rows of a long, wide table from its sample', () => {
+  const rows = blobRows(24_000, 5, 9);
+  const model = fitDbscan(rows);
+  expect(model.cores.rowCount).toBeLessThanOrEqual(5000);
+  expect(adjustedRandIndex(blobLabels(24_000), model.labels)).toBeGreaterThan(0.97);
+  expect(model.predict(rows.slice(0, 500))).toEqual(model.labels.slice(0, 500));
 });

@@ -1,5 +1,6 @@
+// The search for the radius whose clusters best match a survey's peaks.
 import type { Plan } from '../core/plan.ts';
-import { type Faults, faultsOf, type Survey } from './survey.ts';
+import type { Faults, Survey } from './survey.ts';
 
 /** One clustering that was tried. */
 export interface Trial extends Faults {
@@ -7,146 +8,128 @@ export interface Trial extends Faults {
   clusters: number;
 }
 
-/** Clusters at a radius, and gives the labels of the survey's rows and the number of clusters. */
-export type Attempt = (radius: number) => Plan<{ labels: Int32Array; clusters: number }>;
+export type Attempt<T extends Trial> = (radius: number) => Plan<T>;
 
-/** Radii are tried to this many octaves apart. */
-const RESOLUTION = 0.18;
+/** Where a search looks, and for how long. */
+export interface Range {
+  /** The radii to try first, the likeliest foremost. */
+  starts: readonly number[];
+  finest: number;
+  mostTrials: number;
+  /** The loss of an earlier search. */
+  toBeat?: number;
+}
+
 /** Losses this close are a tie. */
-const TIE = 0.002;
+export const TIE = 0.002;
 /** The loss that is added for each doubling of the clusters past the number of peaks. */
 const CLUTTER = 0.02;
-/** The most trials in a first search, and in one that starts from its result. */
-const MOST_TRIALS = 20;
-const MOST_CHALLENGES = 7;
+/** A fit to all the rows must come this close to its trial on the sample. */
+const SHORTFALL = 0.02;
+const MOST_REFITS = 3;
 
-/** From 0 to 1: the harmonic mean of the shares that are not split and not merged. */
-export const agreementOf = ({ split, merged }: Faults) => 2 / (1 / (1 - split) + 1 / (1 - merged));
+/** From 0 to 1: the harmonic mean of the shares that are not split, which counts for more, and not merged. */
+export const agreementOf = ({ split, merged }: Faults) => 1 / (0.6 / (1 - split) + 0.4 / (1 - merged));
 
 export const lossOf = (faults: Faults) => 1 - agreementOf(faults);
 
-export function* tryRadius(survey: Survey, attempt: Attempt, radius: number): Plan<Trial> {
-  const { labels, clusters } = yield* attempt(radius);
-  return { radius, clusters, ...faultsOf(survey, labels) };
-}
-
 /**
- * Tries the critical scales, and then radii between and beyond them, wherever one could match the best so
- * far or `toBeat`. Between two radii no clustering is less split than the upper nor less merged than the
- * lower, so most gaps are never opened. Gives the trials by ascending radius.
+ * Tries the starts, and then radii between and beyond them, wherever one could match the best so far.
+ * Between two radii no clustering is less split than the upper nor less merged than the lower, so most gaps
+ * are never opened. Gives the trials by ascending radius.
  */
-export function* searchRadii(
-  survey: Survey,
-  attempt: Attempt,
-  starts: readonly number[],
-  toBeat = Infinity,
-): Plan<Trial[]> {
-  const trials: Trial[] = [];
-  let radius: number | undefined = starts.find((start) => start >= survey.finest) ?? 2 * survey.finest;
-  while (radius !== undefined && trials.length < (toBeat < Infinity ? MOST_CHALLENGES : MOST_TRIALS)) {
-    trials.push(yield* tryRadius(survey, attempt, radius));
+export function* searchRadii<T extends Trial>(
+  attempt: Attempt<T>,
+  range: Range,
+  doubling: number,
+): Plan<T[]> {
+  const trials: T[] = [];
+  let radius: number | undefined = range.starts.find((start) => start >= range.finest) ?? 2 * range.finest;
+  while (radius !== undefined && trials.length < range.mostTrials) {
+    trials.push(yield* attempt(radius));
     trials.sort((a, b) => a.radius - b.radius);
-    radius = nextRadius(trials, starts, survey.finest, toBeat);
+    radius = nextRadius(trials, range, doubling);
   }
   return trials;
 }
 
-function nextRadius(
-  trials: Trial[],
-  starts: readonly number[],
-  finest: number,
-  toBeat: number,
-): number | undefined {
-  const best = Math.min(toBeat, ...trials.map(lossOf));
+function nextRadius(trials: Trial[], range: Range, doubling: number): number | undefined {
+  const best = Math.min(range.toBeat ?? 1, ...trials.map(lossOf));
   const ties = (trial?: Trial) => trial !== undefined && lossOf(trial) <= best + TIE;
   let next: number | undefined;
   let least = best + TIE;
   for (let gap = 0; gap <= trials.length; gap++) {
     const [lower, upper]: (Trial | undefined)[] = [trials[gap - 1], trials[gap]];
     const bound = lossOf({ merged: lower?.merged ?? 0, split: upper?.split ?? 0 });
-    const [low, high] = [lower?.radius ?? finest, upper?.radius ?? Infinity];
+    const [low, high] = [lower?.radius ?? range.finest, upper?.radius ?? Infinity];
     // A gap that cannot do better only marks the edge of the best range, which need not be sharp.
     const edge = bound > best - TIE;
-    if (bound >= least || Math.log2(high / low) < (edge ? 3 : 1) * RESOLUTION) continue;
+    if (bound >= least || high / low < (edge ? doubling : Math.cbrt(doubling))) continue;
     if (edge && (upper ? ties(lower) === ties(upper) : lower?.clusters === 1)) continue;
-    const margin = (high / low) ** 0.2;
-    const inside = (start: number) =>
-      start > low * Math.min(margin, 1.3) && start < high / Math.min(margin, 1.3);
+    const stride = doubling ** Math.max(2, trials.length);
+    const margin = Math.min(doubling, (high / low) ** 0.2);
     least = bound;
     next =
-      starts.find(inside) ??
-      Math.min(Math.max(Math.sqrt(low * high), lower ? 0 : high / 2), upper ? Infinity : 2 * low);
+      range.starts.find((start) => start > low * margin && start < high / margin) ??
+      (upper ? Math.max(Math.sqrt(low * high), lower ? 0 : high / stride) : low * stride);
   }
   return next;
 }
 
 /**
- * Of the trials that tie for the least loss, those with most nearly a cluster for each peak; and of those
- * the middle one, which is the furthest from a change of mind.
+ * Of the trials that tie for the least loss, with a charge for more clusters than peaks, those with the least
+ * `excess`; and of those the middle one, which is the furthest from a change of mind.
  */
-export function bestTrial<T extends Trial>(trials: readonly T[], survey: Survey): T {
+export function bestTrial<T extends Trial>(
+  trials: readonly T[],
+  { peakCount }: Survey,
+  excess: (trial: T) => number,
+): T {
   const costOf = (trial: Trial) =>
-    lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / survey.peakCount));
+    lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / peakCount));
   const least = Math.min(...trials.map(costOf));
   const tied = trials.filter((trial) => costOf(trial) <= least + TIE);
-  const miss = (trial: Trial) => Math.abs(trial.clusters - survey.peakCount);
-  const closest = tied.filter((trial) => miss(trial) === Math.min(...tied.map(miss)));
-  if (survey.peakCount === 1) return closest[0];
-  const middle = Math.sqrt(closest[0].radius) * Math.sqrt(closest[closest.length - 1].radius);
+  const plainest = tied.filter((trial) => excess(trial) === Math.min(...tied.map(excess)));
+  const middle = Math.sqrt(plainest[0].radius) * Math.sqrt(plainest[plainest.length - 1].radius);
   const offset = (trial: Trial) => Math.abs(Math.log(trial.radius / middle) - 1e-6);
-  return closest.reduce((nearest, trial) => (offset(trial) < offset(nearest) ? trial : nearest));
+  return plainest.reduce((nearest, trial) => (offset(trial) < offset(nearest) ? trial : nearest));
 }
 
-/** The best trial for each number of clusters but the chosen one's, best first. */
-export function alternativesTo<T extends Trial>(chosen: T, trials: readonly T[], most = 7): T[] {
-  const counts = new Set([chosen.clusters]);
-  return [...trials]
+/** The chosen trial, and then the best for each other number of clusters, best first. */
+export function candidatesOf<T extends Trial>(chosen: T, trials: readonly T[]): T[] {
+  const counts = new Set([0, chosen.clusters]);
+  const others = [...trials]
     .sort((a, b) => lossOf(a) - lossOf(b))
     .filter(
-      ({ radius, clusters }) =>
-        radius !== chosen.radius && clusters > 0 && !counts.has(clusters) && counts.add(clusters),
-    )
-    .slice(0, most);
+      ({ radius, clusters }) => radius !== chosen.radius && !counts.has(clusters) && counts.add(clusters),
+    );
+  return [chosen, ...others.slice(0, 7)];
 }
 
-/** A fit to all the rows must come this close to its trial on the sample. */
-const SHORTFALL = 0.02;
-const MOST_REFITS = 4;
-
-/**
- * Fits all the rows at the chosen radius. Rows that the sample missed can bridge two clusters or stand apart
- * from the only one, and then the radius is moved.
- */
-export function* confirm<Fit extends { labels: Int32Array; sizes: Float64Array }>(
-  survey: Survey,
-  chosen: Trial,
-  fitAll: (radius: number) => Plan<Fit>,
-): Plan<{ fit: Fit; trial: Trial }> {
-  const single = survey.peakCount === 1;
-  let best: { fit: Fit; trial: Trial } | undefined;
-  for (let radius = chosen.radius, refits = 0; ; refits++) {
-    const fit = yield* fitAll(radius);
-    const trial = {
-      radius,
-      clusters: fit.sizes.length,
-      ...faultsOf(
-        survey,
-        survey.rows.map((row) => fit.labels[row]),
-      ),
-    };
-    if (!best || single || lossOf(trial) < lossOf(best.trial)) best = { fit, trial };
-    if (single ? trial.clusters === 1 : lossOf(trial) <= lossOf(chosen) + SHORTFALL || refits === MOST_REFITS)
-      return best;
-    const tooWide = trial.merged - chosen.merged > trial.split - chosen.split;
-    radius *= single ? 2 ** (2 ** refits / 2) : 2 ** (tooWide ? -RESOLUTION : RESOLUTION);
+/** Fits all the rows at the chosen radius, and moves it if rows that the sample missed bridge or part clusters. */
+export function* confirm<T extends Trial>(chosen: Trial, fitAll: Attempt<T>, doubling: number): Plan<T> {
+  let best = yield* fitAll(chosen.radius);
+  for (
+    let refits = 0, last = best;
+    refits < MOST_REFITS && lossOf(best) > lossOf(chosen) + SHORTFALL;
+    refits++
+  ) {
+    const tooWide = last.merged - chosen.merged > last.split - chosen.split;
+    last = yield* fitAll(last.radius * Math.cbrt(doubling) ** (tooWide ? -1 : 1));
+    if (lossOf(last) < lossOf(best)) best = last;
   }
+  return best;
 }
 
-/** What a model says when the survey finds one peak, or no two rows that differ. */
-export function surveyWarnings(survey: Survey | undefined, rule: number | string): string[] {
-  if (rule !== 'auto') return [];
+/** What a model says when it chose one cluster. */
+export function surveyWarnings(
+  survey: Survey | undefined,
+  rule: number | string,
+  clusters: number,
+): string[] {
+  if (rule !== 'auto' || clusters > 1) return [];
   if (!survey) return ['All the rows are equal, so they form one cluster.'];
   return survey.peakCount > 1
-    ? []
+    ? ['The density has several peaks, but no one radius parts them. The other method may.']
     : ['No valley in the density is deeper than chance would make it, so the rows form one cluster.'];
 }

@@ -34,7 +34,10 @@ export function thinRepeats(table: Table, rows: Int32Array, seed: number): Int32
   return size >= rows.length ? rows : sampleRows(rows.length, size, seed, copies).map((i) => rows[i]);
 }
 
-/** Spreads each tied value over the step that it was rounded to, so that a lattice is not taken for clusters. */
+/**
+ * Spreads each tied value over the step that it was rounded to, so that a lattice is not taken for clusters.
+ * A column without ties is given back as it is.
+ */
 export function spreadTies(table: Table, seed: number): Float64Array[] {
   return table.columns.map((column, j) => spreadColumn(column, createRandom(seed, j + 1)));
 }
@@ -43,6 +46,7 @@ function spreadColumn(column: Float64Array, random: Random): Float64Array {
   const { values, order } = argsort(column);
   const starts = [0];
   for (let i = 1; i < values.length; i++) if (values[i] > values[i - 1]) starts.push(i);
+  if (starts.length === values.length) return column;
   const gaps = starts.slice(1).map((start) => values[start] - values[start - 1]);
   const share = starts.length < FEWEST_STEPS ? SLIVER : 1;
   // Values are taken about the median, where a small shift is not lost to an offset.

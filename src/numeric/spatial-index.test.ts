@@ -50,3 +50,17 @@ it('covers every row with rows that are a radius apart', () => {
   expect(rows.every((_, row) => near(row) >= 1)).toBe(true);
   expect(taken.every((row) => near(row) === 1)).toBe(true);
 });
+
+it('finds the same groups from known neighbours as by counting', () => {
+  const { columns } = toTable(blobRows(600, 3, 4));
+  withIndex({ columns, unit: 1 }, (index) => {
+    const known = index.neighbours(20);
+    for (const [radius, count] of [
+      [0.3, 1],
+      [0.5, 4],
+      [0.9, 20],
+      [3, 8],
+    ])
+      expect(index.groupsFrom(known, radius, count)).toEqual(index.components(radius, count).groups);
+  });
+});

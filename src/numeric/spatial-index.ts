@@ -33,14 +33,15 @@ export interface Components {
 }
 
 /** The most neighbours that one search finds. */
-export const MAX_NEIGHBOURS = 64;
+export const MAX_NEIGHBOURS = 48;
 /** No scaled coordinate is larger, so that no sum of squares overflows. */
 const LARGEST = 1e150;
 /** Queries in one call of a routine. */
 const BLOCK = 128;
-/** As in the routines: the fewest points in a leaf, and the mark of a point with no group yet. */
+/** As in the routines: the fewest points in a leaf, and the marks of points that have no group yet, or get none. */
 const LEAST_LEAF = 8;
 const OPEN = -2;
+const EXCLUDED = -1;
 /** Lengths this close count as equal, so that 0.4 − 0.3 is within a radius of 0.1. */
 export const ROUNDING = 1e-9;
 /** Bandwidths at which a Gaussian window is cut off. Its weight there is 2e-11. */
@@ -125,13 +126,14 @@ export class SpatialIndex {
       rows: new Int32Array(rows.length * count),
       distances: new Float64Array(rows.length * count),
     };
+    const unscale = 1 / this.#scale;
     for (let first = 0; first < rows.length; first += BLOCK) {
       const size = Math.min(BLOCK, rows.length - first);
       nearest(header, points.subarray(first * mean.length), size, Infinity, count, found, best);
       for (let i = 0; i < size; i++) {
         for (let rank = 0, to = rows[first + i] * count; rank < count; rank++, to++) {
           result.rows[to] = rows[found[i * count + rank]];
-          result.distances[to] = Math.sqrt(best[i * count + rank]) / this.#scale;
+          result.distances[to] = Math.sqrt(best[i * count + rank]) * unscale;
         }
       }
     }
@@ -159,9 +161,7 @@ export class SpatialIndex {
     const { header, rows, marks, found, best } = this.#arrays;
     const reach = this.#reach(radius);
     openDense(header, reach, weight * (1 - ROUNDING));
-    for (let position = 0, group = 0; position < rows.length; position++) {
-      if (marks[position] === OPEN) claim(header, found, position, reach, group++, 1);
-    }
+    this.#joinOpen(reach);
     reopen(header);
     const groups = new Int32Array(rows.length);
     const dense = new Uint8Array(rows.length);
@@ -175,6 +175,25 @@ export class SpatialIndex {
     }
     this.#reset();
     return { groups, dense };
+  }
+
+  /** The groups of {@link components} for equal weights, far sooner, from at least `count` known neighbours. */
+  groupsFrom(known: Neighbours, radius: number, count: number): Int32Array {
+    const { header, rows, marks } = this.#arrays;
+    const within = (at: number) => known.distances[at] <= radius * (1 + ROUNDING);
+    for (let position = 0; position < rows.length; position++)
+      marks[position] = within(rows[position] * known.count + count - 1) ? OPEN : EXCLUDED;
+    reopen(header);
+    this.#joinOpen(this.#reach(radius));
+    const dense = new Int32Array(rows.length);
+    for (let position = 0; position < rows.length; position++) dense[rows[position]] = marks[position];
+    this.#reset();
+    const groups = dense.slice();
+    for (let row = 0; row < rows.length; row++) {
+      for (let at = row * known.count; groups[row] < 0 && within(at); at++)
+        groups[row] = dense[known.rows[at]];
+    }
+    return groups;
   }
 
   /** Moves `point` to the mean of a flat or Gaussian window about it, and gives the weight in that window. */
@@ -191,6 +210,13 @@ export class SpatialIndex {
     );
     for (let j = 0; j < point.length; j++) point[j] = mean[j] / this.#scale;
     return weight;
+  }
+
+  #joinOpen(reach: number): void {
+    const { header, marks, found } = this.#arrays;
+    for (let position = 0, group = 0; position < marks.length; position++) {
+      if (marks[position] === OPEN) claim(header, found, position, reach, group++, 1);
+    }
   }
 
   #reach(radius: number): number {

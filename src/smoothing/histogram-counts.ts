@@ -21,7 +21,7 @@ const TAIL = 0.01;
 const RESOLVED = 0.9;
 const MOST_OCTAVES = 24;
 /** Points counted at each scale over all its grids, and the fewest and most grids. */
-const COUNTS_PER_SCALE = 40_000;
+const COUNTS_PER_SCALE = 20_000;
 const FEWEST_GRIDS = 2;
 const MOST_GRIDS = 16;
 

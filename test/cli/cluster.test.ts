@@ -54,3 +54,23 @@ it('segments a picture, and applies the clusters to one', () => {
   expect(adjustedRandIndex(blobLabels(600), pixels.toRows().map(String))).toBe(1);
   expect(dir.read('c.png')).toBe(dir.read('b.png'));
 });
+
+it('leaves out a year and a flag, unless they are asked for', () => {
+  const steps = { year: rows.map((_, row) => 2000 + (row % 7)), flag: rows.map((_, row) => row % 2) };
+  const dir = scratch({ 'a.csv': { ...points, z: blobRows(240, 1, 9, 2).flat(), ...steps } });
+  const { json } = dir.run('cluster a.csv --target kind --json');
+  expect(json).toMatchObject({ columns: ['x', 'y', 'z'], clusters: 3 });
+  expect(dir.run('cluster a.csv --columns x,y,flag --json').json.columns).toEqual(['x', 'y', 'flag']);
+});
+
+it('clusters the principal components of a wide table, and saves them with the model', () => {
+  const wide = blobRows(150, 60, 9);
+  const dir = scratch({
+    'a.csv': Object.fromEntries(wide[0].map((_, j) => [`c${j}`, wide.map((row) => row[j])])),
+  });
+  const { columns, stderr } = dir.run('cluster a.csv --model m.json --plot a.svg');
+  expect(stderr).toMatch(/3 clusters.*on 16 principal components/);
+  expect(adjustedRandIndex(blobLabels(150), columns.cluster)).toBeGreaterThan(0.95);
+  expect(dir.run('apply m.json a.csv').columns.cluster).toEqual(columns.cluster);
+  expect(dir.run('cluster a.csv --bandwidth 12 --json').json.components).toBeUndefined();
+});

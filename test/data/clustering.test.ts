@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { adjustedRandIndex, fitDbscan, fitMeanShift } from '../../src/index.ts';
+import { adjustedRandIndex, fitDbscan, fitKdi, fitMeanShift } from '../../src/index.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 
 const { x1, x2 } = readShared('data/clustering/sipu_aggregation.csv');
@@ -29,4 +29,14 @@ it.each([
   });
   expect(indices).toHaveLength(13);
   expect(indices.reduce((sum, index) => sum + index) / 13).toBeGreaterThan(target);
+});
+
+it.each([
+  ['wine', 0.8],
+  ['seeds', 0.7],
+])('finds the three kinds in %s, which touch', (name, least) => {
+  const { class: truth, ...columns } = readShared(`data/tabular/${name}.csv`);
+  const model = fitMeanShift(fitKdi(columns).transform(columns));
+  expect(model.sizes.length).toBe(3);
+  expect(adjustedRandIndex(truth, model.labels)).toBeGreaterThan(least);
 });

@@ -13,6 +13,7 @@ import type { KdiOptions } from '../../scaling/options.ts';
 import { PipelineModel } from '../../workflow/pipeline-model.ts';
 import type { Stage } from '../../workflow/stage.ts';
 import { fitStandardizer } from '../../workflow/steps/columnwise.ts';
+import { fitPca } from '../../workflow/steps/pca.ts';
 import { type ClusterContext, FLAGS_OF, METHODS, type Method } from './flags.ts';
 
 export type Clusterer = MeanShiftModel | DbscanModel | HyperplaneModel;
@@ -21,7 +22,9 @@ type Scale = NonNullable<ClusterContext['flags']['scale']>;
 export interface Clustered {
   clusterer: Clusterer;
   scale: Scale;
-  /** What is saved: the clusterer, after its scaling if it has one. */
+  /** How many principal components took the columns' place, if any did. */
+  components: number | undefined;
+  /** What is saved: the clusterer, after any scaling and components. */
   model: Clusterer | PipelineModel;
   /** The columns as the clusterer saw them. */
   scaled: Table;
@@ -31,9 +34,11 @@ const PLANS = { 'mean-shift': planMeanShift, dbscan: planDbscan, hyperplane: pla
 
 /** Columns whose spreads differ by more than this factor are taken to be in unlike units. */
 const UNLIKE = 3.5;
-/** DBSCAN is tried if mean shift agrees with the density's peaks less than this, and must beat it by the margin. */
-const ROUND = 0.92;
-const MARGIN = 0.05;
+/** By how much DBSCAN must agree better with the density's peaks than mean shift, which labels every row. */
+const MARGIN = 0.04;
+/** In more columns than this, noise swamps the distances, so some principal components are clustered. */
+const WIDE = 32;
+const COMPONENTS = 16;
 
 /** The methods that the flags allow, in the order of preference. */
 export function methodsOf({ flags, options }: ClusterContext): Method[] {
@@ -59,25 +64,44 @@ export async function fitClusters(
   methods: Method[],
   weights: Float64Array | undefined,
   given: Scale | undefined,
+  overrides: object = {},
 ): Promise<Clustered> {
   requireRows(completeTable(data));
   const scale = given ?? defaultScale(context, data, methods[0]);
   const scaler = fitScaler(data, scale);
-  const scaled = scaler?.transform?.(data) ?? data;
+  const full = scaler?.transform?.(data) ?? data;
+  const components = context.flags.components ?? defaultComponents(context, data, methods[0]);
+  const reducer = components === undefined ? undefined : fitPca(full, { components });
+  const scaled = reducer?.transform?.(full) ?? full;
   const fit = (method: Method) => {
-    const options = { ...context.options, ...(weights && method !== 'hyperplane' && { weights }) };
+    const options = {
+      ...context.options,
+      ...overrides,
+      ...(weights && method !== 'hyperplane' && { weights }),
+    };
     return context.run(PLANS[method](scaled, options as object) as Plan<Clusterer>);
   };
   let clusterer = await fit(methods[0]);
-  if (methods.indexOf('dbscan') > 0 && agreementOf(clusterer) < ROUND) {
+  if (methods.indexOf('dbscan') > 0 && agreementOf(clusterer) < 1 - MARGIN) {
     const rival = await fit('dbscan');
-    if (agreementOf(rival) > agreementOf(clusterer) + MARGIN) {
-      context.note('The clusters are not round, so DBSCAN took the place of mean shift. See option method.');
+    if (rival.labels.includes(1) && agreementOf(rival) > agreementOf(clusterer) + MARGIN) {
+      context.note(
+        "DBSCAN matches the density's peaks better, so it took the place of mean shift. See option method.",
+      );
       clusterer = rival;
     }
   }
-  const model = scaler ? new PipelineModel(data, [scaler, clusterer], clusterer.warnings) : clusterer;
-  return { clusterer, scale, model, scaled };
+  const steps = [scaler, reducer].filter((step) => step !== undefined);
+  const model =
+    steps.length > 0 ? new PipelineModel(data, [...steps, clusterer], clusterer.warnings) : clusterer;
+  return { clusterer, scale, components: reducer && scaled.columns.length, model, scaled };
+}
+
+const hasRadius = ({ options }: ClusterContext) => typeof (options.bandwidth ?? options.radius) === 'number';
+
+function defaultComponents(context: ClusterContext, data: Table, method: Method): number | undefined {
+  const varying = data.columns.filter((column) => column.some((value) => value !== column[0])).length;
+  return varying > WIDE && method !== 'hyperplane' && !hasRadius(context) ? COMPONENTS : undefined;
 }
 
 function agreementOf(clusterer: Clusterer): number {
@@ -90,8 +114,7 @@ function defaultScale(context: ClusterContext, data: Table, method: Method): Sca
     .map((column) => middleRange(column) || deviationOf(momentsOf(column)))
     .filter(Boolean);
   if (method === 'hyperplane' || !(Math.max(...spreads) > UNLIKE * Math.min(...spreads))) return 'none';
-  const { bandwidth, radius } = context.options;
-  if (typeof (bandwidth ?? radius) !== 'number') {
+  if (!hasRadius(context)) {
     context.note(
       'The columns differ in spread, so they were scaled with KDI. If they share a unit, pass scale: "none".',
     );

@@ -10,6 +10,10 @@ export const options = {
     "mean shift's radius, auto or histogram-scale (default: auto); a hyperplane's smoothing",
   ),
   kernel: flag.choice(['flat', 'gaussian'], "mean shift's window (default: flat)"),
+  maxClusters: flag.number(
+    'the most modes that mean shift keeps (default: chosen with the bandwidth, or all)',
+    'N',
+  ),
   seeds: flag.choice(['all', 'spaced'], 'the rows that mean shift starts from (default: all of up to 1,000)'),
   radius: flag.value('NUMBER|RULE', "DBSCAN's radius, auto or histogram-scale (default: auto)"),
   minPoints: flag.number(
@@ -22,10 +26,14 @@ export const options = {
 };
 
 export const flags = {
-  method: flag.choice(METHODS, 'default: mean-shift, or dbscan if the clusters are not round'),
+  method: flag.choice(METHODS, 'default: mean-shift, or dbscan if that matches the density better'),
   scale: flag.choice(
     ['none', 'standard', 'kdi'],
     'default: kdi if the columns differ in spread and no radius is given',
+  ),
+  components: flag.number(
+    'principal components to cluster (default: 16 of over 32 columns, unless a radius is given)',
+    'N',
   ),
   weights: flag.text('NAME', 'a column of weights or counts'),
   columns: shared.columns,
@@ -39,7 +47,7 @@ export type ClusterContext = Context<typeof options, typeof flags>;
 
 /** The flags that belong to some methods only. */
 export const FLAGS_OF: Record<Method, readonly string[]> = {
-  'mean-shift': ['bandwidth', 'kernel', 'seeds', 'weights'],
+  'mean-shift': ['bandwidth', 'kernel', 'maxClusters', 'seeds', 'weights'],
   dbscan: ['radius', 'minPoints', 'weights'],
   hyperplane: ['bandwidth', 'reach', 'maxIterations'],
 };

@@ -30,7 +30,7 @@ export function meansOf(data: Table, labels: Int32Array, weights?: Float64Array)
 export function reportClusters(
   context: ClusterContext,
   data: Table,
-  { clusterer, scale }: Clustered,
+  { clusterer, scale, components }: Clustered,
   weights?: Float64Array,
 ): void {
   const { noise, sizes, means } = meansOf(data, clusterer.labels, weights);
@@ -50,10 +50,15 @@ export function reportClusters(
       ),
     ]);
   if (noise > 0) shown.push(['-1 (noise)', brief(noise, 9)]);
+  const preparation = [
+    scale === 'none' ? '' : `, after ${scale} scaling`,
+    components ? `, on ${counted(components, 'principal component')}` : '',
+  ];
   context.report(
     {
       method: clusterer.kind,
       scale,
+      components,
       columns: data.names,
       clusters: sizes.length,
       sizes,
@@ -61,7 +66,7 @@ export function reportClusters(
       means: Array.from(sizes, (_, k) => means.map((column) => column[k])),
       ...facts,
     },
-    `Found ${counted(sizes.length, 'cluster')} in ${listed(data.names, 6)} by ${words}${scale === 'none' ? '' : `, after ${scale} scaling`}.`,
+    `Found ${counted(sizes.length, 'cluster')} in ${listed(data.names, 6)} by ${words}${preparation.join('')}.`,
     ...aligned([
       ['cluster', 'size', ...data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)],
       ...shown,
@@ -128,6 +133,6 @@ function alternativesOf(model: Clusterer): string[] {
   const settings = model.kind === 'dbscan' ? ['radius', 'min-points'] : ['bandwidth'];
   return [
     "Candidates, and how well they match the density's peaks:",
-    ...aligned([[...settings, 'clusters', 'match', ''], ...rows]),
+    ...aligned([[...settings, model.kind === 'dbscan' ? 'clusters' : 'max-clusters', 'match', ''], ...rows]),
   ];
 }

@@ -1,6 +1,8 @@
 import { KernelkitError } from '../../core/errors.ts';
 import type { Table } from '../../core/table.ts';
+import { chooseFields, doubtsAbout } from '../../io/choose.ts';
 import type { PipelineModel } from '../../workflow/pipeline-model.ts';
+import { featuresAmong } from '../clustering/features.ts';
 import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
 import { type ClusterContext, flags, options } from '../clustering/flags.ts';
 import { readPalette, writeSegments } from '../clustering/pictures.ts';
@@ -35,12 +37,15 @@ async function clusterTable(context: ClusterContext): Promise<void> {
   const { target, exclude = [] } = context.flags;
   const sheet = await context.read();
   const known = target === undefined ? undefined : sheet.field(target);
-  const rows = context.select(sheet, {
+  const choice = {
     complete: true,
     roles: [weighting],
     target: undefined,
     exclude: known ? [...exclude, known.name] : exclude,
-  });
+  };
+  context.note(...doubtsAbout(sheet, { ...choice, columns: context.flags.columns }));
+  const columns = context.flags.columns ?? featuresAmong(context, chooseFields(sheet, choice));
+  const rows = context.select(sheet, { ...choice, columns });
   const weights = weighting === undefined ? undefined : rows.numbers(weighting);
   const result = await fitClusters(context, rows.data, methods, weights, scale);
   await context.write(rows.append({ cluster: result.clusterer.labels }));
@@ -54,13 +59,13 @@ async function clusterPicture(context: ClusterContext): Promise<void> {
   // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
   const methods = methodsOf(context).slice(0, 1);
   const palette = await readPalette(context, context.files);
-  const result = await fitClusters(
-    context,
-    palette.colours,
-    methods,
-    palette.counts,
-    context.flags.scale ?? 'none',
-  );
+  const fit = (overrides?: object) =>
+    fitClusters(context, palette.colours, methods, palette.counts, context.flags.scale ?? 'none', overrides);
+  let result = await fit();
+  // A picture in one colour is of no use, even where its colours have a single peak.
+  if (methods[0] === 'mean-shift' && !context.options.bandwidth && !result.clusterer.labels.includes(1)) {
+    result = await fit({ bandwidth: 'histogram-scale' });
+  }
   await writeSegments(context, palette, result.clusterer.labels);
   await finish(context, palette.colours, result, palette.counts);
   context.report({ rows: palette.indices.length });

@@ -7,7 +7,14 @@ export default [
     name: `mean-shift-${kernel}`,
     fit: (data, _target, options) => fitMeanShift(data, { kernel, ...options }),
     apply,
-    bad: [{ bandwidth: 0 }, { bandwidth: -1 }, { bandwidth: Number.NaN }, { kernel: 'box' }, { seeds: 3 }],
+    bad: [
+      { bandwidth: 0 },
+      { bandwidth: -1 },
+      { bandwidth: Number.NaN },
+      { kernel: 'box' },
+      { seeds: 3 },
+      { maxClusters: 0 },
+    ],
   })),
   {
     name: 'dbscan',

@@ -31,7 +31,7 @@ function ica(program: Program, run: Run): void {
 }
 
 function cluster(program: Program, run: Run): void {
-  const { method, scale } = run.context.summary.facts;
+  const { method, scale, components } = run.context.summary.facts;
   const fit = method === 'dbscan' ? 'fitDbscan' : method === 'hyperplane' ? 'fitHyperplane' : 'fitMeanShift';
   readRows(program, run);
   if (scale !== 'none') {
@@ -41,7 +41,12 @@ function cluster(program: Program, run: Run): void {
         : program.call('fitPipeline', DATA, undefined, { steps: ['standardize'] });
     program.add(`const scaler = ${scaler};`);
   }
-  const data = scale === 'none' ? DATA : code('scaler.transform(rows.data)');
+  const scaled = scale === 'none' ? 'rows.data' : 'scaler.transform(rows.data)';
+  if (components) {
+    const steps = [{ step: 'pca', components }];
+    program.add(`const reducer = ${program.call('fitPipeline', code(scaled), undefined, { steps })};`);
+  }
+  const data = code(components ? `reducer.transform(${scaled})` : scaled);
   const weights = column('numbers', flagsOf<{ weights?: string }>(run).weights);
   program.add(`const model = ${program.call(fit, data, { ...run.context.options, weights })};`);
   writeTable(program, run, 'rows.append({ cluster: model.labels })');

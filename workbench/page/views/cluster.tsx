@@ -44,9 +44,20 @@ export function ClusterView({ overview, callOf }: ViewProps) {
     display && { ...display, height: 210, panel: CURVE },
   );
   // A size means something only for the method and the scaling that the candidates were found with.
-  const { method = flags.method, scale } = (automatic.stale ? {} : (automatic.value?.facts ?? {})) as Typed;
+  const {
+    method = flags.method,
+    scale,
+    components,
+  } = (automatic.stale ? {} : (automatic.value?.facts ?? {})) as Typed;
   const pick = (size: Typed | undefined) =>
-    setPicked(size && { method, scale: scale ?? flags.scale, ...size });
+    setPicked(
+      size && {
+        method,
+        scale: scale ?? flags.scale,
+        ...(components && { components: String(components) }),
+        ...size,
+      },
+    );
   const size = method === 'dbscan' ? 'radius' : 'bandwidth';
 
   const controls = (
@@ -62,7 +73,9 @@ export function ClusterView({ overview, callOf }: ViewProps) {
         label={size === 'radius' ? 'Radius' : 'Bandwidth'}
         placeholder="chosen from the data"
         value={picked?.[size]}
-        onChange={(value) => pick(value === undefined ? undefined : { ...picked, [size]: value })}
+        onChange={(value) =>
+          pick(value === undefined ? undefined : { minPoints: picked?.minPoints, [size]: value })
+        }
       />
       <Select
         label="Known labels"
@@ -126,7 +139,10 @@ function Candidates({ job, picked, onPick }: CandidatesProps) {
   const candidates = ((job.value?.facts.candidates ?? []) as Candidate[]).map((candidate, k) => {
     const { radius, bandwidth = radius as number, minPoints, clusters } = candidate;
     const text = brief(bandwidth);
-    const size = radius === undefined ? { bandwidth: text } : { radius: text, minPoints: String(minPoints) };
+    const size =
+      radius === undefined
+        ? { bandwidth: text, maxClusters: String(clusters) }
+        : { radius: text, minPoints: String(minPoints) };
     const isPicked = picked ? Object.entries(size).every(([key, value]) => picked[key] === value) : k === 0;
     return { text, clusters, isPicked, pick: () => job.stale || onPick(k === 0 ? undefined : size) };
   });

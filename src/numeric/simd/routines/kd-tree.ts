@@ -183,6 +183,9 @@ function precedes(a: F64s, b: F64s, end: F64s): bool {
   return false;
 }
 
+/** How many points a search has taken so far, those that it has since dropped included. */
+let filled: i32 = 0;
+
 function approach(node: Node, gap: f64, best: F64s): void {
   if (!node.open || gap > limit) return;
   if (node.right) {
@@ -200,9 +203,9 @@ function approach(node: Node, gap: f64, best: F64s): void {
   for (let i = node.start; i < node.end; i++) {
     const square = getF64(squares, i - node.start);
     if (square > limit || !isIncluded(i)) continue;
-    let slot = foundCount - 1;
-    const last = getI32(found, slot);
+    const last = getI32(found, foundCount - 1);
     if (square === limit && last >= 0 && !precedes(pointAt(i), pointAt(last), pointAt(i + 1))) continue;
+    let slot = min(filled++, foundCount - 1);
     for (; slot > 0 && getF64(best, slot - 1) > square; slot--) {
       setF64(best, slot, getF64(best, slot - 1));
       setI32(found, slot, getI32(found, slot - 1));
@@ -232,6 +235,7 @@ export function nearest(
     query = queries + i * stride;
     limit = reach;
     found = positions + i * count * 4;
+    filled = 0;
     for (let slot = 0; slot < count; slot++) {
       setI32(found, slot, -1);
       setF64(best, i * count + slot, reach);

@@ -1,0 +1,32 @@
+import { showAll } from '../../core/errors.ts';
+import type { Field } from '../../io/field.ts';
+import type { Context } from '../framework/context.ts';
+import { measurementsAmong } from '../input/measurements.ts';
+
+const CALENDAR = /^(?:year|month|day|date|time|timestamp)$/i;
+/** A column of two values up to this many is a flag or a code. */
+const MOST_CODES = 3;
+
+/**
+ * The columns to cluster by default. Rows part cleanly at each step of a code or a calendar, which would cut
+ * every real group in pieces, so such columns are left out where most are measurements.
+ */
+export function featuresAmong(context: Pick<Context, 'note'>, fields: readonly Field[]): string[] {
+  const stepped = fields.filter((field) => CALENDAR.test(field.name) || isCode(field.numbers()));
+  if (stepped.length === 0 || 2 * stepped.length >= fields.length) return measurementsAmong(context, fields);
+  const names = showAll(stepped.map(({ name }) => name));
+  context.note(`Not used, as flags, codes or times: ${names}. Option columns chooses others.`);
+  return measurementsAmong(
+    context,
+    fields.filter((field) => !stepped.includes(field)),
+  );
+}
+
+function isCode(values: Float64Array): boolean {
+  // In a few rows, a measurement may have few values too.
+  if (values.length < 10 * MOST_CODES) return false;
+  const seen = new Set<number>();
+  for (let row = 0; row < values.length && seen.size <= MOST_CODES; row++)
+    if (!Number.isNaN(values[row])) seen.add(values[row]);
+  return seen.size > 1 && seen.size <= MOST_CODES;
+}
