@@ -13,7 +13,7 @@ import {
 } from './ridge-smoother.ts';
 import { startingDirection } from './ridge-start.ts';
 import type { Curve } from './saved.ts';
-import { type Stage, sampler } from './search.ts';
+import { release, type Stage, sampler } from './search.ts';
 import { whiten } from './standardise.ts';
 
 /** One term, on standardised columns and a standardised target. Its projection has variance 1. */
@@ -64,6 +64,8 @@ export class Backfit {
   readonly #terms: Term[] = [];
   readonly #toScores: Float64Array[];
   readonly #search: RidgeSearch;
+  /** The search on a sample of the rows, where new terms start. */
+  readonly #scout: RidgeSearch;
   readonly #start: (responses: Float64Array, stage: Stage) => Plan<Float64Array>;
   readonly #residuals: Float64Array;
   readonly #loss: Loss;
@@ -82,11 +84,12 @@ export class Backfit {
     this.#recentre();
 
     const sample = sampler(target.length, 3000 + 100 * scores.length, settings.seed);
-    const sampled = { columns: columns.map(sample), scores: scores.map(sample), axes };
+    const sampled = { columns: columns.map(sample), axes };
     const scout =
-      sampled.scores[0] === scores[0]
+      sampled.columns[0] === columns[0]
         ? this.#search
-        : createRidgeSearch(sampled.scores, settings.degree, penalties);
+        : createRidgeSearch(scores.map(sample), settings.degree, penalties);
+    this.#scout = scout;
     this.#start = (responses, stage) => {
       scout.responses.set(sample(responses));
       return startingDirection(scout, sampled, stage);
@@ -96,6 +99,11 @@ export class Backfit {
   get ridges(): Ridge[] {
     const directions = multiplyColumns(this.#toScores, joinColumns(this.#terms.map((term) => term.point)));
     return this.#terms.map(({ shape }, k) => ({ ...(shape as Ridge), direction: directions[k] }));
+  }
+
+  /** Ends the fit. Its terms can still be read. */
+  release(): void {
+    release(this.#search, this.#scout);
   }
 
   /** Adds a term that fits the residuals, and then refits every term to what the others leave, in turn. */

@@ -7,6 +7,7 @@ import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { posteriorsOf } from './bayes-model.ts';
 import { type Course, densitiesOf, improve, searchOn } from './bayes-search.ts';
+import { release } from './search.ts';
 
 interface Trial {
   columns: readonly Float64Array[];
@@ -86,6 +87,7 @@ export const bayesFoldTask: Task<
       for (const [c, column] of posteriorsOf(projections, priors, densitiesOf(search)).entries()) {
         for (let i = 0; i < test.length; i++) scores[i] += (column[i] - +(codes[test[i]] === c)) ** 2;
       }
+      release(search);
       return { scores, point };
     },
 };

@@ -24,7 +24,7 @@ import {
   logLoss,
 } from './likelihood.ts';
 import type { Curve } from './saved.ts';
-import { projectRows, pursue } from './search.ts';
+import { projectRows, pursue, release } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
 const STARTING_SPREAD = 1.4;
@@ -95,17 +95,18 @@ export function* projectedDensities(
   penalty: number,
 ) {
   const { dimensions } = course;
-  let { start } = course;
   // A sample takes the search most of the way. Evenly spaced rows keep the classes' shares.
-  const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * start.length));
-  if (run > 1) {
-    const rows = new Int32Array(codes.length / run).map((_, i) => i * run);
-    start = (yield* improve(searchOn(columns, codes, dimensions, rows), course, penalty)).point;
-  }
-  const search = searchOn(columns, codes, dimensions);
-  const { point, converged } = yield* improve(search, { ...course, start }, penalty);
+  const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * course.start.length));
+  const sample = run > 1 ? new Int32Array(codes.length / run).map((_, i) => i * run) : undefined;
+  const scout = searchOn(columns, codes, dimensions, sample);
+  const first = yield* improve(scout, course, penalty);
+  const order = byUsefulness(scout);
+  const search = sample ? searchOn(columns, codes, dimensions) : scout;
+  const { point, converged } = sample
+    ? yield* improve(search, { ...course, start: first.point }, penalty)
+    : first;
   const [directions, densities] = [splitColumns(point, search.width), densitiesOf(search)];
-  const order = byUsefulness(search);
+  release(scout, search);
   return {
     directions: order.map((k) => directions[k].slice()),
     densities: order.map((k) => densities[k]),
@@ -174,6 +175,7 @@ export function columnDensities(columns: readonly Float64Array[], counts: Int32A
       Math.max(bandwidth, 4 * narrowestBandwidth(search, projected)) || 1,
     );
   });
+  release(search);
   return { directions: [], densities, converged: true };
 }
 

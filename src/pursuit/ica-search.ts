@@ -1,7 +1,7 @@
 // The search for independent sources among whitened columns: a start on a sample of the rows, finished on them all.
 import { entropyCriterion, likeliestBandwidth, pairPreconditioner } from './entropy.ts';
 import { fastIca } from './fast-ica.ts';
-import { createSearch, projectRows, pursue, type Search, sampler } from './search.ts';
+import { createSearch, projectRows, pursue, release, type Search, sampler } from './search.ts';
 
 interface Round {
   /** A source's bandwidth, given the one that suits its density. Its derivative needs more smoothing. */
@@ -25,6 +25,7 @@ export function* separate(scores: readonly Float64Array[], maxIterations: number
   let start = yield* fastIca(scout, seed);
   for (const round of [COARSE, MIDDLE]) start = (yield* refine(scout, start, round, maxIterations)).point;
   const search = sample[0] === scores[0] ? scout : createSearch(scores, count, 2, {});
+  if (search !== scout) release(scout);
   return { search, ...(yield* refine(search, start, FINE, maxIterations)) };
 }
 

@@ -13,7 +13,7 @@ import { dot, joinColumns, multiplyColumns } from '../numeric/products.ts';
 import { entropy, invert } from './entropy.ts';
 import { IcaModel } from './ica-model.ts';
 import { separate } from './ica-search.ts';
-import { convergenceWarnings } from './search.ts';
+import { convergenceWarnings, release } from './search.ts';
 import { fenceOf, nothingVaries, whiten } from './standardise.ts';
 
 export interface IcaOptions {
@@ -98,6 +98,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
       negentropy: Math.max(0, NORMAL_ENTROPY - entropy(search, k, 1.5 * search.rows ** -0.2)),
     };
   });
+  release(search);
   sources.sort((a, b) => b.variance - a.variance);
   const negentropies = Float64Array.from(sources, (source) => source.negentropy);
   const warnings = [...convergenceWarnings(converged), ...normalityWarnings(negentropies, search.rows)];

@@ -26,7 +26,7 @@ export function createClassSearch(columns: readonly Float64Array[], dimensions: 
   const channels = channelsFor(counts.length);
   const rows = columns[0].length;
   const block = blockRows(channels, dimensions);
-  const grid = f64s(MOST_NODES * channels * dimensions);
+  const grid = f64s(MOST_NODES * channels * dimensions, 'unfilled');
   const search = createSearch(columns, dimensions, channels, {
     nodes: i32s(rows * dimensions),
     fractions: f64s(rows * dimensions),

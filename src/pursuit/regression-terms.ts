@@ -55,9 +55,9 @@ export function* chooseTerms(
   const losses = Array.from({ length: longest - 1 }, (_, k) => (total(0) ? total(k + 1) / total(0) : 1));
   let variance = 0;
   const hoped = losses.map((loss, k) => {
-    for (const path of k > 0 ? paths : []) variance += path[k + 1]?.variance ?? 0;
-    const doubt = (2 * Math.sqrt(variance)) / total(0);
-    return doubt > SLIGHT_DOUBT ? loss - doubt : loss;
+    const doubt = paths.reduce((sum, path) => sum + (path[k + 1]?.variance ?? 0), 0) / total(0) ** 2;
+    if (k > 0 && 2 * Math.sqrt(doubt) > SLIGHT_DOUBT) variance += doubt;
+    return loss - 2 * Math.sqrt(variance);
   });
   // A near-perfect fit gains no terms for its last digits.
   const enough = Math.min(...hoped) + 0.01 * Math.min(...losses) + 5e-4;
@@ -101,10 +101,12 @@ export const regressionFoldTask: Task<
         const losses = loss.byRow(residuals);
         const spread = before ? momentsOf(addScaled(before, -1, losses)).rootSquares : 0;
         path.push({ loss: loss.score(residuals), variance: (spread / test.length) ** 2 });
-        if (ridges.length === MOST_AUTO_TERMS || !isImproving(path.map((trial) => trial.loss))) return path;
+        if (ridges.length === MOST_AUTO_TERMS || !isImproving(path.map((trial) => trial.loss))) break;
         before = losses;
         runPlan(fit.grow(['', 0, 1]));
       }
+      fit.release();
+      return path;
     },
 };
 

@@ -91,6 +91,7 @@ export function* planPursuitRegression(
   const fit = new Backfit(basis, target.values, lossOf(settings.loss, settings.quantile), settings);
   for (let k = 0; k < count; k++)
     yield* fit.grow(['Fitting terms', (k / count) ** 2, ((k + 1) / count) ** 2]);
+  fit.release();
   if (validation[count - 1] < 0.01)
     warnings.push('On left-out rows the fit predicts hardly better than a constant.');
 

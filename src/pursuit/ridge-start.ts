@@ -1,7 +1,7 @@
 // Where a new term of a pursuit regression starts. Its loss has many false minima, so the start matters.
 import type { Plan } from '../core/plan.ts';
 import { symmetricEigen } from '../numeric/eigen.ts';
-import { crossColumns, dot, normalise } from '../numeric/products.ts';
+import { crossInto, dot, normalise } from '../numeric/products.ts';
 import { leaveOneOutError, type RidgeSearch, turnRidge, usualBandwidth } from './ridge-smoother.ts';
 import { backProject, projectRows, type Stage } from './search.ts';
 
@@ -12,15 +12,15 @@ const CURVED_COMPONENTS = 40;
 
 /**
  * The best of a few short searches on the responses, from the most promising of many directions. `columns` are
- * the standardised ones, `axes` their directions among the search's whitened ones, and `scores` those.
+ * the standardised ones, and `axes` their directions among the search's whitened ones.
  */
 export function* startingDirection(
   search: RidgeSearch,
-  { columns, axes, scores }: Record<'columns' | 'axes' | 'scores', readonly Float64Array[]>,
+  { columns, axes }: Record<'columns' | 'axes', readonly Float64Array[]>,
   stage: Stage,
 ): Plan<Float64Array> {
   const bandwidth = usualBandwidth(search);
-  const guessed = [trendOf(search), ...bendsOf(search, scores)].map((point) => {
+  const guessed = [trendOf(search), ...bendsOf(search)].map((point) => {
     normalise(point);
     projectRows(search, point);
     return { point, error: leaveOneOutError(search, bandwidth).error };
@@ -50,14 +50,15 @@ function trendOf(search: RidgeSearch): Float64Array {
  *
  * @see Li's principal Hessian directions
  */
-function bendsOf({ responses, width }: RidgeSearch, scores: readonly Float64Array[]): Float64Array[] {
-  const leading = scores.slice(0, CURVED_COMPONENTS);
-  const weighted = leading.map((column) => {
-    const product = column.slice();
-    for (let row = 0; row < product.length; row++) product[row] *= responses[row];
-    return product;
-  });
-  const { vectors } = symmetricEigen(crossColumns(leading, weighted), leading.length);
+function bendsOf({ data, responses, slopes, weights, rows, width }: RidgeSearch): Float64Array[] {
+  const size = Math.min(width, CURVED_COMPONENTS);
+  const hessian = new Float64Array(size * size);
+  for (let j = 0; j < size; j++) {
+    for (let row = 0; row < rows; row++) slopes[row] = data[j * rows + row] * responses[row];
+    crossInto(weights, data, slopes, rows, j + 1, 1);
+    for (let i = 0; i <= j; i++) hessian[j * size + i] = hessian[i * size + j] = weights[i];
+  }
+  const { vectors } = symmetricEigen(hessian, size);
   return [vectors[0], vectors[vectors.length - 1]].map((vector) => {
     const padded = new Float64Array(width);
     padded.set(vector);

@@ -13,7 +13,7 @@ import {
   normalise,
   splitColumns,
 } from '../numeric/products.ts';
-import { createWorkspace, f64s, type Slot } from '../numeric/simd/workspace.ts';
+import { createWorkspace, f64s, releaseWorkspace, type Slot } from '../numeric/simd/workspace.ts';
 import { binnedLayout, MOST_NODES } from './binned.ts';
 
 /** Room for a search over `count` directions, with `channels` binned sums and any arrays of the method's own. */
@@ -26,7 +26,7 @@ export function createSearch<Own extends Record<string, Slot>>(
   const [rows, width] = [columns[0].length, columns.length];
   const arrays = createWorkspace({
     ...binnedLayout(rows, MOST_NODES * channels),
-    data: f64s(rows * width),
+    data: f64s(rows * width, 'unfilled'),
     weights: f64s(width * count),
     /** XV, a column for each direction. */
     projected: f64s(rows * count),
@@ -40,6 +40,11 @@ export function createSearch<Own extends Record<string, Slot>>(
 }
 
 export type Search = ReturnType<typeof createSearch<Record<never, Slot>>>;
+
+/** Gives up the memory of searches that are done with. */
+export function release(...searches: Search[]): void {
+  for (const { data } of searches) releaseWorkspace(data);
+}
 
 /** What a method minimises. */
 export interface Criterion {
@@ -96,13 +101,19 @@ export function* pursue(
   limits: SearchLimits,
   [stage, from, to]: Stage,
 ): Plan<Minimum> {
-  const steps = minimiseLbfgs(objectiveOf(search, criterion), start, limits);
+  const objective = objectiveOf(search, criterion);
+  let last: Float64Array | undefined;
+  const remembering: Objective = (point, gradient) => {
+    last = point;
+    return objective(point, gradient);
+  };
+  const steps = minimiseLbfgs(remembering, start, limits);
   let step = steps.next();
   for (; !step.done; step = steps.next()) {
     yield { stage, fraction: from + (to - from) * Math.sqrt(step.value / limits.maxIterations) };
   }
   if (criterion.unit) splitColumns(step.value.point, search.width).forEach(normalise);
-  projectRows(search, step.value.point);
+  if (step.value.point !== last) projectRows(search, step.value.point);
   return step.value;
 }
 

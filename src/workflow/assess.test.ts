@@ -72,6 +72,11 @@ it('keeps copies of a row in one fold, but not rows that repeat by chance', () =
   expect(coarse.warnings.join()).not.toMatch(/repeat/);
 });
 
+it('takes repeats with other targets for new measurements', () => {
+  const twice = (values) => [...values, ...values];
+  expect(regress({ a: twice(a), b: twice(b) }, [...wave, ...c], { method: 'least-squares' }).copies).toBe(0);
+});
+
 it('says when a baseline does better', () => {
   const { warnings } = regress(
     { a, b },

@@ -154,7 +154,7 @@ interface Job {
 function* planAssessment(job: Job): Plan<Assessment> {
   const { data, target, model, settings, targetTransform } = job;
   const { folds, stratify, groups, coordinates, blockSize, seed } = settings;
-  const twins = groups || coordinates ? undefined : groupCopies(data);
+  const twins = groups || coordinates ? undefined : groupCopies(data, target);
   const copies = twins?.filter((twin, row) => twin !== row).length ?? 0;
   const folding = { folds, stratify, groups: groups ?? twins, coordinates, blockSize, seed };
   const method = model.step as Method;

@@ -1,5 +1,6 @@
 // Rows that are copies of each other. One on each side of a split would be remembered, not predicted.
 import { type Data, toColumns } from '../core/columns.ts';
+import type { Label } from '../core/labels.ts';
 import { createRandom, mix, sequence } from '../core/random.ts';
 import { argsort } from '../numeric/sort.ts';
 
@@ -9,19 +10,23 @@ const NEGLIGIBLE = 0.01;
 const BEYOND_CHANCE = 10;
 
 /**
- * A group for each distinct row, if over 1% of the rows are copies and chance does not explain them. A row's
- * group is the index of one of its copies.
+ * A group for each distinct row of `data`, if over 1% of the rows repeat another, mostly in their `target` too,
+ * and chance does not explain them. A row's group is the index of one of its copies.
  *
- * @example crossValidate(data, labels, { steps: ['svm'], groups: groupCopies(data) })
+ * @example crossValidate(data, labels, { steps: ['svm'], groups: groupCopies(data, labels) })
  */
-export function groupCopies(data: Data): Int32Array | undefined {
-  const columns = toColumns(data).columns.map(hashesOf);
+export function groupCopies(data: Data, target: ArrayLike<Label>): Int32Array | undefined {
+  const [columns, [answers]] = [data, target].map((each) => toColumns(each).columns.map(hashesOf));
   const rowCount = columns[0]?.length ?? 0;
-  const found = groupRows(columns, rowCount);
-  if (found.count <= NEGLIGIBLE * rowCount || found.count === rowCount - 1) return undefined;
+  const { groups, count } = groupRows(columns, rowCount);
+  if (count <= NEGLIGIBLE * rowCount || count === rowCount - 1 || !answers) return undefined;
+  // Rows that mostly differ in their targets are new measurements of one case, as flights are of one route.
+  const whole = groupRows([groups, answers], rowCount).count;
   const random = createRandom(0);
   const shuffled = columns.map((column) => random.shuffle(column));
-  return found.count > BEYOND_CHANCE * (1 + groupRows(shuffled, rowCount).count) ? found.groups : undefined;
+  return 2 * whole > count && count > BEYOND_CHANCE * (1 + groupRows(shuffled, rowCount).count)
+    ? groups
+    : undefined;
 }
 
 /** A whole number for each cell, which equal cells share. */

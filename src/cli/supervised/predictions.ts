@@ -21,10 +21,7 @@ export function matchFeatures(rows: Selection, model: PipelineModel, warn: (sent
   for (const { name, categories } of model.steps.find(isEncoder)?.columns ?? []) {
     const cells: (Label | null)[] = rows.labels(name);
     const spellings = new Map(
-      [...new Set(cells)].map((cell) => [
-        cell,
-        cell === null ? null : (knownSpelling(cell, categories) ?? knownSpelling(Number(cell), categories)),
-      ]),
+      [...new Set(cells)].map((cell) => [cell, cell === null ? null : knownSpelling(cell, categories)]),
     );
     features[name] = cells.map((cell) => spellings.get(cell));
     if (![...spellings.values()].includes(undefined)) continue;

@@ -93,9 +93,24 @@ function loosenIdle(): void {
   idle = buffer && new WeakRef(buffer);
 }
 
+/** Small memories that were given back. A new one, with its routines, costs as much as a fit of a few hundred rows. */
+const spares: ArrayBuffer[] = [];
+const [MOST_SPARES, MOST_SPARE_BYTES] = [3, 2 ** 24];
+
 /** Arrays in WebAssembly memory of their own, for state that outlives a call. Models hold none. */
 export function createWorkspace<L extends Layout>(layout: L): Workspace<L> {
-  return place(layout, allocate(sizeOf(layout)), 0, false);
+  const bytes = sizeOf(layout);
+  const index = spares.findLastIndex(({ byteLength }) => byteLength >= bytes);
+  return index < 0
+    ? place(layout, allocate(bytes), 0, false)
+    : place(layout, spares.splice(index, 1)[0], 0, true);
+}
+
+/** Lets a later {@link createWorkspace} have the memory of this array, and of all the others in its workspace. */
+export function releaseWorkspace(array: SimdArray): void {
+  const buffer = array.buffer as ArrayBuffer;
+  if (buffer.byteLength > MOST_SPARE_BYTES || spares.includes(buffer)) return;
+  if (spares.push(buffer) > MOST_SPARES) spares.shift();
 }
 
 /** The memory behind an array, if it is from a workspace. */

@@ -70,7 +70,7 @@ function assessment(program: Program, run: Run): void {
   const y = code(run.call.command === 'classify' ? 'rows.labels()' : 'rows.numbers()');
   const options = {
     ...{ steps, targetTransform, folds, blockSize, seed },
-    groups: copies ? program.call('groupCopies', data) : column('labels', group),
+    groups: copies ? program.call('groupCopies', data, y) : column('labels', group),
     coordinates: coordinates && byName('numbers', coordinates),
   };
   if (validate === false) program.add(`const model = ${program.call('fitPipeline', data, y, options)};`);
