@@ -52,20 +52,22 @@ function discrepancy(centred: Float64Array, groups: Int32Array): Statistic {
   const sources = new Int32Array(size);
   const counts = new Int32Array(groups.reduce((a, b) => Math.max(a, b)) + 1);
 
+  const [starts, ends, shares] = [counts.slice(), counts.slice(), new Float64Array(counts.length)];
+
   function listMembers(a: number, count: number): void {
     counts.fill(0);
     for (let row = 0; row < size; row++) counts[groups[sources[row]]]++;
-    const factor = (4 * (size - 1)) / (size * size - counts.reduce((sum, each) => sum + each * each, 0));
-    const shares = Float64Array.from(counts, (each) => (each > 1 ? factor / (each - 1) : 0));
+    let squares = 0;
+    for (let group = 0, start = a * size; group < counts.length; start += counts[group++]) {
+      starts[group] = start;
+      ends[group] = start;
+      squares += counts[group] * counts[group];
+    }
+    const factor = (4 * (size - 1)) / (size * size - squares);
+    for (let group = 0; group < counts.length; group++) shares[group] = counts[group] > 1 ? factor / (counts[group] - 1) : 0;
     // Two groups have the same W, since the rows add up to 0, so only the smaller is summed.
     const skipped = counts.length === 2 ? +(counts[1] > counts[0]) : -1;
     if (skipped >= 0) shares[1 - skipped] += shares[skipped];
-    let start = a * size;
-    const starts = counts.map((each) => {
-      start += each;
-      return start - each;
-    });
-    const ends = starts.slice();
     for (let row = 0, place = a; row < size; row++, place += count) {
       const group = groups[sources[row]];
       spans[2 * place] = group === skipped ? ends[group] : starts[group];

@@ -2,7 +2,7 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
-import { dot } from '../../numeric/products.ts';
+import { columnOf, crossColumns, dot, splitColumns } from '../../numeric/products.ts';
 import { sweepCoordinates } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { unitOf } from '../gram/matrix.ts';
@@ -48,10 +48,11 @@ export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
         basis: map,
         unit,
         solve: (problem, cost, effort, start) => ascend(arrays, problem, cost, effort, start),
-        predict: (_, solutions, rows) =>
-          solutions.map(({ memory }) =>
-            Float64Array.from(rows, (row) => dot(memory, arrays.features.subarray(row * width))),
-          ),
+        predict(_, solutions, rows) {
+          const features = Array.from(rows, (row) => columnOf(arrays.features, width, row));
+          if (rows.length === 0) return solutions.map(() => new Float64Array(0));
+          return splitColumns(crossColumns(features, solutions.map(({ memory }) => memory)), rows.length);
+        },
         toFunction: (_, { memory }) =>
           toKernelFunction(map, memory, memory[map.width] * constant - dot(means, memory)),
       });
@@ -89,12 +90,12 @@ function ascend(
   start?: DualSolution,
 ): DualSolution {
   const [size, width] = [rows.length, weights.length - 1];
-  for (let k = 0; k < size; k++) {
-    const bound = cost * bounds[k];
-    variables.set(
-      [rows[k], targets[k], Math.min(0, bound), Math.max(0, bound), start?.values[k] ?? 0],
-      FIELDS * k,
-    );
+  for (let k = 0, at = 0; k < size; k++) {
+    variables[at++] = rows[k];
+    variables[at++] = targets[k];
+    variables[at++] = Math.min(0, cost * bounds[k]);
+    variables[at++] = Math.max(0, cost * bounds[k]);
+    variables[at++] = start ? start.values[k] : 0;
   }
   weights.fill(0).set(start?.memory ?? []);
   const random = createRandom(0);
@@ -114,7 +115,7 @@ function ascend(
   }
   const memory = weights.slice(0, width);
   return {
-    values: Float64Array.from(rows, (_, k) => variables[FIELDS * k + 4]),
+    values: bounds.map((_, k) => variables[FIELDS * k + 4]),
     offset: 0,
     converged,
     memory,

@@ -1,0 +1,53 @@
+// npx tsx bench/limits.ts [PATTERN]
+// Runs each exact kernel method at its limit, in a process of its own, and checks its peak memory against the manual.
+import { execFileSync } from 'node:child_process';
+import { createRandom } from '../src/core/random.ts';
+import { fitKernelPca, fitKernelRidge, fitSvm, gram, hsicTest, mmdTest, Table } from '../src/index.ts';
+
+interface Limit {
+  rows: number;
+  /** The manual's figure, in bytes for each pair of rows. */
+  bytes: number;
+  width?: number;
+  run(data: Table, noise: Float64Array): unknown;
+}
+
+const groupsOf = (noise: Float64Array) => noise.map((value) => Math.sign(Math.round(value)));
+
+const LIMITS: Record<string, Limit> = {
+  gram: { rows: 15_000, bytes: 12, run: (data) => gram(data) },
+  'gram, 120 columns': { rows: 15_000, bytes: 12, width: 120, run: (data) => gram(data) },
+  fitKernelPca: { rows: 15_000, bytes: 8, run: (data) => fitKernelPca(data) },
+  fitKernelRidge: { rows: 10_000, bytes: 16, run: (data, noise) => fitKernelRidge(data, noise) },
+  mmdTest: { rows: 10_000, bytes: 16, run: (data, noise) => mmdTest(data, groupsOf(noise), { permutations: 9 }) },
+  hsicTest: { rows: 10_000, bytes: 32, run: (data, noise) => hsicTest(data, noise, { permutations: 9 }) },
+  // Its figure is the default cache of 1,000 MB.
+  fitSvm: { rows: 200_000, bytes: 0.025, width: 2, run: (data) => fitSvm(data, data.column(0).map((x) => +(x > 1))) },
+};
+
+function measure({ rows, bytes, width = 8, run }: Limit): string[] {
+  const random = createRandom(1);
+  const [noise, ...columns] = Array.from({ length: width + 1 }, () => new Float64Array(rows + 1).map(random.normal));
+  const attempt = (count: number) =>
+    run(new Table(columns.map((column) => column.subarray(0, count))), noise.subarray(0, count));
+  const start = performance.now();
+  let refusal = '**not refused**';
+  try {
+    attempt(rows + 1);
+  } catch {
+    refusal = (performance.now() - start).toFixed(0);
+  }
+  const before = process.memoryUsage.rss();
+  attempt(rows);
+  const peak = 1024 * process.resourceUsage().maxRSS - before;
+  return [rows, (bytes * rows ** 2) / 1e6, peak / 1e6].map((value) => value.toFixed(0)).concat(refusal);
+}
+
+const [pattern = '', child] = process.argv.slice(2);
+if (child) console.log(`| ${[pattern, ...measure(LIMITS[pattern])].join(' | ')} |`);
+else {
+  console.log('| Method | Rows | Stated MB | Peak MB | ms to refuse one row more |\n| --- | --: | --: | --: | --: |');
+  for (const name of Object.keys(LIMITS).filter((each) => new RegExp(pattern, 'i').test(each))) {
+    execFileSync(process.execPath, [...process.execArgv, process.argv[1], name, 'child'], { stdio: 'inherit' });
+  }
+}
