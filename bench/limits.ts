@@ -19,15 +19,40 @@ const LIMITS: Record<string, Limit> = {
   'gram, 120 columns': { rows: 15_000, bytes: 12, width: 120, run: (data) => gram(data) },
   fitKernelPca: { rows: 15_000, bytes: 8, run: (data) => fitKernelPca(data) },
   fitKernelRidge: { rows: 10_000, bytes: 16, run: (data, noise) => fitKernelRidge(data, noise) },
-  mmdTest: { rows: 10_000, bytes: 16, run: (data, noise) => mmdTest(data, groupsOf(noise), { permutations: 9 }) },
-  hsicTest: { rows: 10_000, bytes: 32, run: (data, noise) => hsicTest(data, noise, { permutations: 9 }) },
+  mmdTest: {
+    rows: 10_000,
+    bytes: 16,
+    run: (data, noise) => mmdTest(data, groupsOf(noise), { permutations: 9 }),
+  },
+  'mmdTest, one large group': {
+    rows: 10_000,
+    bytes: 16,
+    run: (data, noise) =>
+      mmdTest(
+        data,
+        noise.map((_, row) => Math.min(7, row >> 3)),
+        { permutations: 9 },
+      ),
+  },
+  hsicTest: { rows: 10_000, bytes: 24, run: (data, noise) => hsicTest(data, noise, { permutations: 9 }) },
   // Its figure is the default cache of 1,000 MB.
-  fitSvm: { rows: 200_000, bytes: 0.025, width: 2, run: (data) => fitSvm(data, data.column(0).map((x) => +(x > 1))) },
+  fitSvm: {
+    rows: 200_000,
+    bytes: 0.025,
+    width: 2,
+    run: (data) =>
+      fitSvm(
+        data,
+        data.column(0).map((x) => +(x > 1)),
+      ),
+  },
 };
 
 function measure({ rows, bytes, width = 8, run }: Limit): string[] {
   const random = createRandom(1);
-  const [noise, ...columns] = Array.from({ length: width + 1 }, () => new Float64Array(rows + 1).map(random.normal));
+  const [noise, ...columns] = Array.from({ length: width + 1 }, () =>
+    new Float64Array(rows + 1).map(random.normal),
+  );
   const attempt = (count: number) =>
     run(new Table(columns.map((column) => column.subarray(0, count))), noise.subarray(0, count));
   const start = performance.now();
@@ -46,8 +71,12 @@ function measure({ rows, bytes, width = 8, run }: Limit): string[] {
 const [pattern = '', child] = process.argv.slice(2);
 if (child) console.log(`| ${[pattern, ...measure(LIMITS[pattern])].join(' | ')} |`);
 else {
-  console.log('| Method | Rows | Stated MB | Peak MB | ms to refuse one row more |\n| --- | --: | --: | --: | --: |');
+  console.log(
+    '| Method | Rows | Stated MB | Peak MB | ms to refuse one row more |\n| --- | --: | --: | --: | --: |',
+  );
   for (const name of Object.keys(LIMITS).filter((each) => new RegExp(pattern, 'i').test(each))) {
-    execFileSync(process.execPath, [...process.execArgv, process.argv[1], name, 'child'], { stdio: 'inherit' });
+    execFileSync(process.execPath, [...process.execArgv, process.argv[1], name, 'child'], {
+      stdio: 'inherit',
+    });
   }
 }

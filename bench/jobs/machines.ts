@@ -15,6 +15,8 @@ import { defineJob, type Job, type Peer, within } from '../harness/job.ts';
 
 type Rows = { x: Float64Array[]; y: Float64Array; gamma: number };
 
+type SomePeer = Partial<Peer<Rows>> & Pick<Peer<Rows>, 'run' | 'agree'>;
+
 const FEW = 200;
 
 /** Counts of which three quarters are zeros, in two groups that differ a little in some parts. */
@@ -57,10 +59,12 @@ function job(
   name: string,
   inputs: () => Rows,
   prepare: Job<Rows>['run'],
-  peer: Partial<Peer<Rows>> & Pick<Peer<Rows>, 'run' | 'agree'>,
+  given: SomePeer | SomePeer[],
   slow = false,
 ) {
-  const peers = [{ name: 'scikit-learn', ...peer, run: `machines.py:${peer.run}` }];
+  const peers = [given]
+    .flat()
+    .map((peer) => ({ name: 'scikit-learn', ...peer, run: `machines.py:${peer.run}` }));
   return defineJob({ name, inputs, run: prepare, peers, slow });
 }
 
@@ -112,7 +116,10 @@ export default [
     ({ x, y, gamma }) =>
       () =>
         fitSvm(new Table(x), y, { kernel: rbf({ gamma }) }).predict(firstRows(x)),
-    { run: 'svm', agree: sameLabels },
+    [
+      { run: 'svm', agree: sameLabels },
+      { name: 'scikit-learn, calibrated as ours is', run: 'svm_with_probabilities', agree: sameLabels },
+    ],
   ),
   job(
     'SVM predictions, 10 classes, 5,000 × 20',
@@ -138,6 +145,14 @@ export default [
       () =>
         fitKernelRidge(new Table(x), y, { kernel: rbf({ gamma }), penalty: 0.1 }).predict(firstRows(x)),
     { run: 'ridge', agree: within(0.05) },
+  ),
+  job(
+    'Kernel ridge, penalty by cross-validation, 2,000 × 8',
+    () => measurements(2000, 8, 0),
+    ({ x, y, gamma }) =>
+      () =>
+        fitKernelRidge(new Table(x), y, { kernel: rbf({ gamma }) }).predict(firstRows(x)),
+    { run: 'tuned_ridge', agree: within(0.05) },
   ),
   job(
     'Permutation test, 1,000 samples, 9,999 permutations',

@@ -6,6 +6,7 @@ import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned } from '../framework/messages.ts';
+import { unifiedLabels } from '../input/spellings.ts';
 import { describeKernel } from '../machines/flags.ts';
 import { inputFlags, readInput } from '../machines/input.ts';
 
@@ -53,7 +54,9 @@ export default defineCommand({
     }
     await context.plot(({ plotOrdination }) => {
       const colors =
-        color === undefined ? {} : { color: rows.labels(color), label: rows.sheet.field(color).name };
+        color === undefined
+          ? {}
+          : { color: unifiedLabels(context, rows, color), label: rows.sheet.field(color).name };
       return plotOrdination(model, { ...colors, taxa });
     });
 

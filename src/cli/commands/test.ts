@@ -11,6 +11,7 @@ import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
+import { unifiedLabels } from '../input/spellings.ts';
 import { sharedUnits } from '../input/units.ts';
 import { describeKernel } from '../machines/flags.ts';
 import { inputFlags, readInput } from '../machines/input.ts';
@@ -54,14 +55,14 @@ export default defineCommand({
     const { name: label, type } = rows.sheet.field(target);
     const blocks = context.flags.blocks === undefined ? sharedUnit(context, rows, label) : given;
     const isNumeric = type === 'number' && context.flags.method !== 'mmd';
-    const values = isNumeric ? Array.from(rows.numbers(target)) : rows.labels(target);
+    const values = isNumeric ? Array.from(rows.numbers(target)) : unifiedLabels(context, rows, target);
     const { method = looksLikeGroups(values) ? 'mmd' : 'hsic' } = context.flags;
     const data = await mapped(rows.data, steps);
     const options = {
       permutations: data.rowCount > 2000 ? 999 : 9999,
       ...context.options,
       kernel,
-      blocks: blocks === undefined ? undefined : rows.labels(blocks),
+      blocks: blocks === undefined ? undefined : unifiedLabels(context, rows, blocks),
     };
     const result =
       method === 'mmd'

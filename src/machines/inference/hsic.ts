@@ -3,10 +3,11 @@ import type { Data } from '../../core/columns.ts';
 import { toTable } from '../../core/input.ts';
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
+import { writeGram } from '../gram/matrix.ts';
 import { type Kernel, type KernelName, type KernelOptions, kernelOption } from '../kernels.ts';
 import { type PermutationOptions, permutationOptions, type Scheme, schemeOf, toDesign } from './design.ts';
+import { toPairs, uCentre } from './pairs.ts';
 import { checkDesign, type PermutationResult, planPermutations, planTestMatrix } from './permutation-test.ts';
-import { uCentre } from './statistics.ts';
 
 export interface HsicOptions extends KernelOptions, PermutationOptions {
   /** The kernel of the second set of columns. Default `rbf()`. */
@@ -40,12 +41,14 @@ export function* planHsicTest(data: Data, other: Data, options?: HsicOptions): P
   requireRows(table, 4);
   requireLength(otherTable.columns[0] ?? [], table.rowCount, 'the second variable');
   const second = yield* planTestMatrix(otherTable, settings.otherKernel);
-  const codes = distinctRows(second.matrix, table.rowCount);
+  const size = table.rowCount;
+  const otherMatrix = writeGram(new Float64Array(size * size), size, second.strips);
+  const codes = distinctRows(otherMatrix, size);
   const { scheme, blocks } = schemeOf(codes, settings);
   const design = toDesign(codes, blocks, scheme);
   const warnings = checkDesign(design, scheme);
-  const { matrix, kernel } = yield* planTestMatrix(table, settings.kernel);
-  const variables = { matrix: uCentre(matrix, table.rowCount), other: second.matrix };
+  const { strips, kernel } = yield* planTestMatrix(table, settings.kernel);
+  const variables = { matrix: uCentre(toPairs(size, strips), size), other: otherMatrix };
   const result = yield* planPermutations(variables, design, settings);
   return { ...result, permute: scheme, kernel, otherKernel: second.kernel, warnings };
 }

@@ -7,12 +7,11 @@ import { type EncodedLabels, encodeLabels, type Label } from '../../core/labels.
 import { flag, parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
-import { gather } from '../../core/table.ts';
 import { type Kernel, type KernelOptions, kernelOption } from '../kernels.ts';
 import { classPairs } from '../svm/probabilities.ts';
 import { type PermutationOptions, permutationOptions, type Scheme, schemeOf, toDesign } from './design.ts';
+import { takePairs, toPairs, uCentre } from './pairs.ts';
 import { checkDesign, type PermutationResult, planPermutations, planTestMatrix } from './permutation-test.ts';
-import { uCentre } from './statistics.ts';
 
 export interface MmdOptions extends KernelOptions, PermutationOptions {
   /** Whether each pair of groups is tested too. Default: if there are from 3 to 20 groups. */
@@ -69,7 +68,8 @@ export function* planMmdTest<L extends Label>(
   const { scheme, blocks } = schemeOf(codes, settings);
   const design = toDesign(codes, blocks, scheme);
   const warnings = checkDesign(design, scheme);
-  const { matrix, kernel } = yield* planTestMatrix(table, settings.kernel);
+  const { strips, kernel } = yield* planTestMatrix(table, settings.kernel);
+  const matrix = toPairs(codes.length, strips);
   const overall = yield* planPermutations(
     { matrix: uCentre(matrix, codes.length), groups: codes },
     design,
@@ -82,7 +82,7 @@ export function* planMmdTest<L extends Label>(
     const rows = sequence(codes.length).filter((row) => codes[row] === first || codes[row] === second);
     const sides = rows.map((row) => +(codes[row] === second));
     const own = rows.map((row) => blocks[row]);
-    const variables = { matrix: uCentre(submatrix(matrix, rows), rows.length), groups: sides };
+    const variables = { matrix: uCentre(takePairs(matrix, rows), rows.length), groups: sides };
     const result = yield* planPermutations(variables, pairDesign(sides, own, scheme), settings);
     tested.push({ groups: [classes[first], classes[second]], ...result });
   }
@@ -121,13 +121,6 @@ function pairDesign(sides: Int32Array, blocks: Int32Array, scheme: Scheme) {
   );
   const even = starts.every((start, unit) => start === unit * starts[1]);
   return even || !mixed ? design : toDesign(sides, sequence(sides.length), 'within');
-}
-
-function submatrix(matrix: Float64Array, rows: Int32Array): Float64Array {
-  const size = Math.sqrt(matrix.length);
-  const part = new Float64Array(rows.length ** 2);
-  for (const [i, row] of rows.entries()) part.set(gather(matrix.subarray(row * size), rows), i * rows.length);
-  return part;
 }
 
 function withHolm<Result extends { pValue: number }>(results: Result[]) {

@@ -3,7 +3,7 @@ import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
 import { dot } from '../../numeric/products.ts';
-import { planGramStrips, requireGramFits, toSample, writeGram } from '../gram/matrix.ts';
+import { type GramStrips, planGramStrips, requireGramFits, toSample } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';
 import { arrange, countArrangements, type Design, type Scheme } from './design.ts';
@@ -23,13 +23,11 @@ export interface PermutationResult {
 /** A test holds its matrices twice. */
 const MAX_TEST_ROWS = 10_000;
 
-/** The whole Gram matrix of the rows of a test, and the kernel with its defaults filled in. */
-export function* planTestMatrix(table: Table, given: Kernel): Plan<{ matrix: Float64Array; kernel: Kernel }> {
+/** The Gram matrix of the rows of a test, and the kernel with its defaults filled in. */
+export function* planTestMatrix(table: Table, given: Kernel): Plan<{ strips: GramStrips; kernel: Kernel }> {
   requireGramFits(table.rowCount, 'Test a random subset of the rows.', MAX_TEST_ROWS);
   const space = fitSpace(table, given);
-  const strips = yield* planGramStrips(toSample(table, space));
-  const matrix = writeGram(new Float64Array(table.rowCount ** 2), table.rowCount, strips);
-  return { matrix, kernel: space.kernel };
+  return { strips: yield* planGramStrips(toSample(table, space)), kernel: space.kernel };
 }
 
 /** Refuses a design that leaves nothing to rearrange, and warns of one too small to find anything. */

@@ -2,7 +2,7 @@
 import { addPaired, addWithinGroups } from '../../numeric/simd/generated/permutations.ts';
 import { copyOf, createWorkspace, f64s, i32s } from '../../numeric/simd/workspace.ts';
 
-/** A U-centred Gram matrix, and either each row's group or a second Gram matrix. */
+/** The pairs of a U-centred Gram matrix, and either each row's group or the whole of a second Gram matrix. */
 export type Variables = { matrix: Float64Array } & ({ groups: Int32Array } | { other: Float64Array });
 
 /** Arrangements that share one pass over the matrix. */
@@ -10,27 +10,6 @@ export const BATCH = 32;
 
 /** Gives the statistic of `count` arrangements. `next` fills in the source of each row for one of them. */
 export type Statistic = (count: number, next: (sources: Int32Array) => void) => Float64Array;
-
-/**
- * U-centres a symmetric matrix in place: its diagonal becomes 0, and every row adds up to 0. Both unbiased
- * statistics are unchanged by it, and become plain sums.
- *
- * @see Székely and Rizzo
- */
-export function uCentre(matrix: Float64Array, size: number): Float64Array {
-  const sums = new Float64Array(size);
-  for (let i = 0; i < size; i++) {
-    matrix[i * size + i] = 0;
-    for (let j = 0; j < size; j++) sums[i] += matrix[i * size + j];
-  }
-  const half = sums.reduce((a, b) => a + b) / (size - 1) / 2;
-  const shifts = sums.map((sum) => (sum - half) / (size - 2));
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j < size; j++) matrix[i * size + j] -= shifts[i] + shifts[j];
-    matrix[i * size + i] = 0;
-  }
-  return matrix;
-}
 
 export function statisticOf(variables: Variables): Statistic {
   return 'groups' in variables ? discrepancy(variables.matrix, variables.groups) : dependence(variables);
@@ -64,7 +43,8 @@ function discrepancy(centred: Float64Array, groups: Int32Array): Statistic {
       squares += counts[group] * counts[group];
     }
     const factor = (4 * (size - 1)) / (size * size - squares);
-    for (let group = 0; group < counts.length; group++) shares[group] = counts[group] > 1 ? factor / (counts[group] - 1) : 0;
+    for (let group = 0; group < counts.length; group++)
+      shares[group] = counts[group] > 1 ? factor / (counts[group] - 1) : 0;
     // Two groups have the same W, since the rows add up to 0, so only the smaller is summed.
     const skipped = counts.length === 2 ? +(counts[1] > counts[0]) : -1;
     if (skipped >= 0) shares[1 - skipped] += shares[skipped];
@@ -89,7 +69,7 @@ function discrepancy(centred: Float64Array, groups: Int32Array): Statistic {
 
 /** The unbiased HSIC. It is enough that one of the two matrices is U-centred. */
 function dependence(variables: { matrix: Float64Array; other: Float64Array }): Statistic {
-  const size = Math.sqrt(variables.matrix.length);
+  const size = Math.sqrt(variables.other.length);
   const { matrix, other, sources, order, sums } = createWorkspace({
     matrix: copyOf(variables.matrix),
     other: copyOf(variables.other),

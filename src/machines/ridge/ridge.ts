@@ -22,7 +22,7 @@ export interface KernelRidgeOptions extends KernelOptions, RankOptions, Selectio
   penalty?: number | 'auto';
 }
 
-/** The factor of a Gram matrix takes time with the cube of its rows, and as much memory again. */
+/** A fit may need the factor of its Gram matrix, which takes time with the cube of the rows. */
 const MAX_EXACT_ROWS = 10_000;
 
 /** Candidates for `'auto'`, for a kernel whose K(x, x) is 1. */

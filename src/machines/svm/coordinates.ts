@@ -51,7 +51,13 @@ export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
         predict(_, solutions, rows) {
           const features = Array.from(rows, (row) => columnOf(arrays.features, width, row));
           if (rows.length === 0) return solutions.map(() => new Float64Array(0));
-          return splitColumns(crossColumns(features, solutions.map(({ memory }) => memory)), rows.length);
+          return splitColumns(
+            crossColumns(
+              features,
+              solutions.map(({ memory }) => memory),
+            ),
+            rows.length,
+          );
         },
         toFunction: (_, { memory }) =>
           toKernelFunction(map, memory, memory[map.width] * constant - dot(means, memory)),

@@ -1,5 +1,5 @@
 // Sums over the pairs of rows, for many arrangements at once: a row of the matrix serves them all while it
-// is in the cache. Arrangement a has its `size` numbers from a × size on.
+// is in the cache. Arrangement a has its `size` numbers from a × size on. `matrix` holds only the values below its diagonal.
 import {
   addLanes,
   at,
@@ -28,7 +28,7 @@ export function addWithinGroups(
   count: i32,
 ): void {
   for (let i = 1; i < size; i++) {
-    const row = at(matrix, i * size);
+    const row = at(matrix, (i * (i - 1)) >> 1);
     for (let a = 0; a < count; a++) {
       const place = i * count + a;
       const end = getI32(spans, 2 * place + 1);
@@ -64,7 +64,7 @@ export function addPaired(
     const a = place / size;
     const i = place - a * size;
     const own = sources + 4 * a * size;
-    const row = at(matrix, i * size);
+    const row = at(matrix, (i * (i - 1)) >> 1);
     const partner = at(other, getI32(own, i) * size);
     let first = f64x2.splat(0);
     let second = first;
