@@ -57,6 +57,12 @@ describe('density', () => {
     }
   });
 
+  it('gives a warning that many columns share once', () => {
+    const rounded = x.map(Math.sign);
+    const { stderr } = scratch({ 'a.csv': { a: rounded, b: rounded, x } }).run('density a.csv');
+    expect(stderr.match(/.*tied/g)).toEqual([expect.stringMatching(/Columns "a", "b"/)]);
+  });
+
   it('gives the joint density of two columns', () => {
     const dir = scratch({ 'a.csv': { x, y } });
     const { columns } = dir.run('density a.csv --joint --size 80 --plot p.svg');

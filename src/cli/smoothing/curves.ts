@@ -107,12 +107,15 @@ export async function saveCurves(context: CurveContext, curves: readonly Fitted[
       `--model saves one curve, but there are ${curves.length}. Choose one column with --columns, and leave out --by.`,
     );
   }
-  for (const axis of new Set(curves.map((curve) => curve.axis))) {
-    const own = curves.filter((curve) => curve.axis === axis);
-    for (const warning of new Set(own.flatMap(({ model }) => model.warnings))) {
-      const groups = own.filter(({ model }) => model.warnings.includes(warning)).map(({ group }) => group);
-      context.warn(`${curveName(axis.name, ...groups)}: ${warning}`);
-    }
+  // Each warning is given once: by its groups if it is of one column, and otherwise by its columns.
+  for (const warning of new Set(curves.flatMap(({ model }) => model.warnings))) {
+    const own = curves.filter(({ model }) => model.warnings.includes(warning));
+    const columns = [...new Set(own.map(({ axis }) => axis.name))];
+    const which =
+      columns.length > 1
+        ? `Columns ${showAll(columns)}`
+        : curveName(columns[0], ...own.map(({ group }) => group));
+    context.warn(`${which}: ${warning}`);
   }
 }
 
