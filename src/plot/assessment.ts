@@ -113,7 +113,7 @@ function confusionPanel(actual: ArrayLike<Label>, predicted: readonly Label[]): 
   );
   const tickFormat = (code: number) => fitText(String(classes[code]), 76, 10);
   const longest = Math.max(...shown.map((code) => tickFormat(code).length));
-  const slanted = longest * shown.length > 36;
+  const slanted = longest * shown.length >= 30;
   const axis = { type: 'band', domain: shown, tickFormat, tickSize: 0, padding: 0.04 } as const;
   return {
     title: shown.length < classes.length ? `Rows of the ${shown.length} commonest classes` : 'Rows by class',

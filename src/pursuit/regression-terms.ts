@@ -36,7 +36,8 @@ const [WIDE, ROWS_PER_COLUMN] = [100, 4];
 /**
  * The share of a constant's loss that 1, 2, … terms remove from left-out rows, and the fewest terms whose loss
  * is within 1% of the least. A few outlying rows can make a term look harmful by chance, while a spare term is
- * shrunk and does little harm. So terms get the benefit of two standard errors of what they change.
+ * shrunk and does little harm. So terms get the benefit of two standard errors of what they change,
+ * unless the rows come in groups, which a spare term can learn by heart.
  */
 export function* chooseTerms(
   basis: Basis,
@@ -56,7 +57,7 @@ export function* chooseTerms(
   let variance = 0;
   const hoped = losses.map((loss, k) => {
     const doubt = paths.reduce((sum, path) => sum + (path[k + 1]?.variance ?? 0), 0) / total(0) ** 2;
-    if (k > 0 && 2 * Math.sqrt(doubt) > SLIGHT_DOUBT) variance += doubt;
+    if (k > 0 && !settings.groups && 2 * Math.sqrt(doubt) > SLIGHT_DOUBT) variance += doubt;
     return loss - 2 * Math.sqrt(variance);
   });
   // A near-perfect fit gains no terms for its last digits.

@@ -1,6 +1,6 @@
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Table } from '../core/table.ts';
-import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { joinColumns, multiplyColumns, splitColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
@@ -45,10 +45,11 @@ export function fenceOf(column: Float64Array, fence = FENCE): [number, number] {
 
 /** The values, held between two limits. They are copied only if some lie beyond. */
 export function hold(values: Float64Array, low: number, high: number): Float64Array {
-  const { min, max } = extentOf(values);
-  if (min >= low && max <= high) return values;
+  let first = 0;
+  while (first < values.length && values[first] >= low && values[first] <= high) first++;
+  if (first === values.length) return values;
   const held = values.slice();
-  for (let i = 0; i < held.length; i++) {
+  for (let i = first; i < held.length; i++) {
     if (held[i] < low) held[i] = low;
     else if (held[i] > high) held[i] = high;
   }
