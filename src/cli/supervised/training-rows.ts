@@ -67,7 +67,7 @@ function offeredFields(context: SupervisedContext, sheet: Sheet, group?: string)
   const unused = new Set(free.filter((field) => field.type !== 'number' && !holdsCategories(field)));
   if (unused.size > 0) {
     context.note(
-      `Not used, as identifiers, dates or empty: ${showAll([...unused].map(({ name }) => name))}.`,
+      `Not used, as identifiers, dates, empty, or text that seldom repeats: ${showAll([...unused].map(({ name }) => name))}.`,
     );
   }
   return free.filter((field) => !unused.has(field));

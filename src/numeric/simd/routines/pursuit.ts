@@ -28,6 +28,10 @@ function oneAnd(array: F64s, index: i32): v128 {
   return f64x2.replace_lane(f64x2.splat(1), 1, getF64(array, index));
 }
 
+function twoValues(a: F64s, b: F64s): v128 {
+  return v128.load64_lane(b, v128.load64_zero(a), 1);
+}
+
 function addPair(array: F64s, index: i32, a: v128, b: v128): void {
   setPair(array, index, mulAdd(a, b, getPair(array, index)));
 }
@@ -88,16 +92,28 @@ export function locate(
   }
 }
 
+function second(pair: v128): v128 {
+  return f64x2.shuffle(pair, pair, 1, 1);
+}
+
+/** Adds the first lane of each weight to a node and its neighbours, which are `step` bytes away. */
+function addRow(node: F64s, step: usize, lower: v128, middle: v128, upper: v128): void {
+  setF64(node - step, 0, getF64(node - step, 0) + f64x2.extract_lane(lower, 0));
+  setF64(node, 0, getF64(node, 0) + f64x2.extract_lane(middle, 0));
+  setF64(node + step, 0, getF64(node + step, 0) + f64x2.extract_lane(upper, 0));
+}
+
 /** Adds each row to the first channel of a grid. */
 export function addCounts(nodes: I32s, fractions: F64s, count: i32, grid: F64s, width: i32): void {
-  for (let i = 0; i < count; i++) {
-    const node = at(grid, getI32(nodes, i) * width);
-    const t = getF64(fractions, i);
-    const upper = (0.5 * t + 0.5) * t + 0.125;
-    const lower = upper - t;
-    setF64(node, -width, getF64(node, -width) + lower);
-    setF64(node, 0, getF64(node, 0) + (1 - upper - lower));
-    setF64(node, width, getF64(node, width) + upper);
+  const step = (width as usize) << 3;
+  for (let i = 0; i < count; i += 2) {
+    const t = getPair(fractions, i);
+    const upper = upperWeight(t);
+    const lower = f64x2.sub(upper, t);
+    const middle = middleWeight(lower, upper);
+    addRow(grid + (getI32(nodes, i) as usize) * step, step, lower, middle, upper);
+    if (i + 1 === count) break;
+    addRow(grid + (getI32(nodes, i + 1) as usize) * step, step, second(lower), second(middle), second(upper));
   }
 }
 
@@ -134,10 +150,20 @@ export function addSlopes(
   scale: f64,
   result: F64s,
 ): void {
-  for (let i = 0; i < count; i++) {
-    const slope = slopeAt(at(grid, getI32(nodes, i) * width), width, getSplat(fractions, i));
-    setF64(result, i, getF64(result, i) + scale * f64x2.extract_lane(slope, 0));
+  const step = (width as usize) << 3;
+  let i = 0;
+  for (; i + 1 < count; i += 2) {
+    const a = grid + (getI32(nodes, i) as usize) * step;
+    const b = grid + (getI32(nodes, i + 1) as usize) * step;
+    const middle = twoValues(a, b);
+    const fall = f64x2.sub(twoValues(a - step, b - step), middle);
+    const bend = f64x2.add(f64x2.sub(twoValues(a + step, b + step), middle), fall);
+    const slope = f64x2.sub(f64x2.mul(bend, f64x2.add(getPair(fractions, i), f64x2.splat(0.5))), fall);
+    addPair(result, i, slope, f64x2.splat(scale));
   }
+  if (i === count) return;
+  const slope = slopeAt(at(grid, getI32(nodes, i) * width), width, getSplat(fractions, i));
+  setF64(result, i, getF64(result, i) + scale * f64x2.extract_lane(slope, 0));
 }
 
 /** The derivative of `addResponses`: adds it to each of `slopes`, and multiplies the sum by `scale`. */
