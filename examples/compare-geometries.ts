@@ -1,10 +1,10 @@
-// Nested cross-validation of an RBF SVM in three geometries: npx tsx examples/compare-geometries.ts FOLDER
+// Nested cross-validation of an RBF SVM in three geometries: npx tsx examples/compare-geometries.ts FOLDER [SEEDS]
 // The folder holds the six microbiome tables that docs/compositions.md credits.
 import { join } from 'node:path';
 import { crossValidate, onSphere, rbf, type Step } from 'kernelkit';
 import { readFileSheet, select, toSamples } from 'kernelkit/io';
 
-const SPLITS = [0, 1, 2, 3, 4];
+const SPLITS = (process.argv[3] ?? '0,1,2,3,4').split(',').map(Number);
 
 const studies = [
   { name: 'Ravel', file: 'ravel_vaginal_nugent.csv', target: 'class' },

@@ -1,5 +1,5 @@
-import { concatenate } from '../core/arrays.ts';
 // A matrix is one Float64Array, stored column by column: row i of column j is at j × rows + i.
+import { concatenate } from '../core/arrays.ts';
 import { addCross, addProduct, standardise } from './simd/generated/dense.ts';
 import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 

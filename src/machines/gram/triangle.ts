@@ -1,6 +1,6 @@
 // Half of a Gram matrix, kept as the strips that it is computed in, so that a product reads memory in one stream.
 import type { SymmetricOperator } from '../../numeric/lanczos.ts';
-import { addStripProducts } from '../../numeric/simd/generated/panels.ts';
+import { addStripProducts } from '../../numeric/simd/generated/triangle.ts';
 import { f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { ROWS_AT_ONCE } from './evaluator.ts';
 import type { GramStrips } from './matrix.ts';

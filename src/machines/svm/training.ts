@@ -79,12 +79,8 @@ export function* planTraining<Score extends Scored>(
       : yield* planSmo(table, space, course.problems, cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const {
-        scored,
-        solutions,
-        cost: chosen,
-      } = solveCourse(solver, course, costs, tolerance, table.rowCount);
-      return { ...scored, cost: chosen, ...finish(table, solver, course, solutions) };
+      const best = solveCourse(solver, course, costs, tolerance, table.rowCount);
+      return { ...best.scored, cost: best.cost, ...finish(table, solver, course, best.solutions) };
     });
   });
 }
