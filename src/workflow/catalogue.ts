@@ -31,6 +31,8 @@ export interface Traits<Options> {
   iterative?: boolean;
   /** Whether it cross-validates inside, and so takes each row's group among its options. */
   grouped?: boolean;
+  /** Whether it standardises its columns for itself. */
+  standardises?: boolean;
   /** The sets of options that the pipeline must choose among, if some option is `'auto'`. */
   choices?(options: Options): readonly object[] | undefined;
   /** Fits several sets of options at once, for far less than one by one. */
@@ -55,6 +57,7 @@ function supervised<Options>(
   return step(role, (table, options, target) => fit(table, target, options), traits);
 }
 
+const UNIT_FREE = { standardises: true };
 const SELF_TUNING = { iterative: true, grouped: true };
 
 export const catalogue = {
@@ -73,8 +76,8 @@ export const catalogue = {
   pca: step('rows', fitPca),
   ica: step('rows', planIca, { iterative: true }),
   'kernel-pca': step('rows', planKernelPca, { iterative: true }),
-  discriminant: step('classifier', fitDiscriminant),
-  'gaussian-bayes': step('classifier', fitGaussianBayes),
+  discriminant: step('classifier', fitDiscriminant, UNIT_FREE),
+  'gaussian-bayes': step('classifier', fitGaussianBayes, UNIT_FREE),
   'kernel-bayes': supervised(
     'classifier',
     (table, labels: Label[], options: Pick<ProjectedBayesOptions, 'priors'>) =>
@@ -82,7 +85,7 @@ export const catalogue = {
   ),
   'projected-bayes': supervised<ProjectedBayesOptions>('classifier', planProjectedBayes, SELF_TUNING),
   svm: supervised<SvmOptions>('classifier', planSvm, SELF_TUNING),
-  'least-squares': step('regressor', fitLeastSquares),
+  'least-squares': step('regressor', fitLeastSquares, UNIT_FREE),
   pursuit: supervised('regressor', planPursuitRegression, SELF_TUNING),
   'mean-shift': step('clusterer', planMeanShift, { iterative: true }),
   dbscan: step('clusterer', planDbscan, { iterative: true }),

@@ -16,7 +16,7 @@ import { restoreModel } from './save.ts';
 import { foregoneOutcome, type Outcome, outcomeOf, type Scores, scoreOf } from './scoring.ts';
 import { meanAndError } from './search.ts';
 import type { Stage } from './stage.ts';
-import { areSlow, type Target } from './steps.ts';
+import { areSlow, type Target, withoutRepeats } from './steps.ts';
 
 export interface CrossValidationOptions extends PipelineOptions {
   /** Whether to fit the pipeline on every row too, as `model`. Default false. */
@@ -101,17 +101,19 @@ export const foldTask: Task<{ dataset: Dataset; recipe: Recipe; classes: Label[]
   isLong: ({ dataset, recipe }) => areSlow(recipe.steps, dataset),
   prepare({ dataset, recipe, classes }) {
     const room = dataset.numbers.columns.map(({ length }) => new Float64Array(length));
+    const lean = recipe.axes.length > 0 ? recipe : { ...recipe, steps: withoutRepeats(recipe.steps) };
     return (fold) => {
       const train = takeRows(dataset, fold.train, room);
-      const fit = () => runPlan(planRecipe(train, recipe));
       if (fold.test.length === 0) {
-        const whole = fit();
+        const whole = runPlan(planRecipe(train, recipe));
         const saved = { kind: whole.kind, ...whole.toState() };
         return { predictions: [], probabilities: [], warnings: whole.warnings, saved };
       }
       const foregone = foregoneOutcome(train.target as Target, fold.test.length, classes);
       if (foregone) return { ...foregone, warnings: [] };
-      const { steps, model, targetTransform, warnings } = onRows(fold.train, fit);
+      const { steps, model, targetTransform, warnings } = onRows(fold.train, () =>
+        runPlan(planRecipe(train, lean)),
+      );
       return onRows(fold.test, () => {
         const { numbers } = steps.slice(0, -1).reduce<Frame>(advance, takeRows(dataset, fold.test, room));
         return { ...outcomeOf(model as Stage, numbers, classes, targetTransform), warnings };

@@ -62,6 +62,13 @@ export function areSlow(steps: readonly StepSpec[], { numbers, rowCount }: Frame
   return large && steps.some(({ step }) => traitsOf(step).iterative);
 }
 
+/** The steps, less a plain `standardize` that the model after it would only repeat. They predict the same. */
+export function withoutRepeats(steps: StepSpec[]): StepSpec[] {
+  const [before, model] = steps.slice(-2);
+  const isPlain = before.step === 'standardize' && Object.keys(before).length === 1;
+  return isPlain && model && traitsOf(model.step).standardises ? steps.toSpliced(-2, 1) : steps;
+}
+
 export function choicesOf({ step, ...options }: StepSpec): readonly object[] | undefined {
   return traitsOf(step).choices?.(options);
 }
