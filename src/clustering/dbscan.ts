@@ -7,7 +7,7 @@ import { list, parseOptions, positive, seed } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import { Table } from '../core/table.ts';
-import type { HistogramScale } from '../smoothing/histogram-scale.ts';
+import type { HistogramScale } from '../smoothing/histogram/scale.ts';
 import { nearestIn, toRows } from './points.ts';
 import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './regions.ts';
 import { surveyWarnings } from './search.ts';

@@ -6,7 +6,7 @@ import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { Table } from '../core/table.ts';
-import type { HistogramScale } from '../smoothing/histogram-scale.ts';
+import type { HistogramScale } from '../smoothing/histogram/scale.ts';
 import { chooseCentres, type MeanShiftCandidate, planCentres } from './centres.ts';
 import type { Window } from './modes.ts';
 import { nearestIn, toRows } from './points.ts';

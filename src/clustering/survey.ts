@@ -2,7 +2,7 @@ import type { Table } from '../core/table.ts';
 import { median } from '../numeric/quantile.ts';
 import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
 import type { Neighbours } from '../numeric/spatial-index.ts';
-import { type HistogramScale, histogramScale } from '../smoothing/histogram-scale.ts';
+import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
 import { densityPeaks } from './density-peaks.ts';
 import { type Numbered, numberBySize, type Rows } from './points.ts';
 import { spreadTies, thinRepeats } from './untie.ts';

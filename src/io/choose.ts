@@ -1,5 +1,5 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
-import { type Field, namesIdentifier } from './field.ts';
+import { type Field, namesIdentifier } from './fields/field.ts';
 import type { Sheet } from './sheet.ts';
 
 /** Which columns and rows of a sheet a method works on. Names match in any letter case. */

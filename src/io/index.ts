@@ -1,5 +1,5 @@
-export type { Cell } from './cells.ts';
-export type { Field, FieldType } from './field.ts';
+export type { Cell } from './fields/cells.ts';
+export type { Field, FieldType } from './fields/field.ts';
 export { LIMITS } from './limits.ts';
 export {
   type FeatureTable,

@@ -1,7 +1,7 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { checkShape, Table } from '../core/table.ts';
-import { type Cell, cellsOf, indexParts, joinCells } from './cells.ts';
-import { Field, type Locator } from './field.ts';
+import { type Cell, cellsOf, indexParts, joinCells } from './fields/cells.ts';
+import { Field, type Locator } from './fields/field.ts';
 import { badFile } from './limits.ts';
 
 /** Columns of results: a `Table`, or an object of named arrays that may hold text. */

@@ -17,9 +17,9 @@ import {
   whole,
 } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { ProjectedBayesModel } from './bayes-model.ts';
-import { choosePenalty } from './bayes-penalty.ts';
-import { columnDensities, projectedDensities, setCourse } from './bayes-search.ts';
+import { ProjectedBayesModel } from './bayes/model.ts';
+import { choosePenalty } from './bayes/penalty.ts';
+import { columnDensities, projectedDensities, setCourse } from './bayes/search.ts';
 import { convergenceWarnings } from './search.ts';
 import { standardiseTable } from './standardise.ts';
 

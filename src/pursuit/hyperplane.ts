@@ -5,8 +5,8 @@ import { specOf, toTable } from '../core/input.ts';
 import { parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { largestEntry } from '../numeric/eigen.ts';
-import { distancesOf, HyperplaneModel, sidesOf } from './hyperplane-model.ts';
-import { chanceDepth, deepestSplit } from './hyperplane-search.ts';
+import { distancesOf, HyperplaneModel, sidesOf } from './hyperplane/model.ts';
+import { chanceDepth, deepestSplit } from './hyperplane/search.ts';
 import { convergenceWarnings } from './search.ts';
 import { standardiseTable } from './standardise.ts';
 

@@ -10,9 +10,9 @@ import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { dot, joinColumns, multiplyColumns } from '../numeric/products.ts';
-import { entropy, invert } from './entropy.ts';
-import { IcaModel } from './ica-model.ts';
-import { separate } from './ica-search.ts';
+import { entropy, invert } from './ica/entropy.ts';
+import { IcaModel } from './ica/model.ts';
+import { separate } from './ica/search.ts';
 import { convergenceWarnings, release } from './search.ts';
 import { fenceOf, nothingVaries, whiten } from './standardise.ts';
 

@@ -10,10 +10,10 @@ import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { dot } from '../numeric/products.ts';
-import { Backfit, basisOf, type Ridge } from './backfit.ts';
-import { LOSSES, type LossName, lossOf } from './losses.ts';
-import { PursuitRegressionModel, ridgeValues } from './regression-model.ts';
-import { chooseTerms } from './regression-terms.ts';
+import { Backfit, basisOf, type Ridge } from './regression/backfit.ts';
+import { LOSSES, type LossName, lossOf } from './regression/losses.ts';
+import { PursuitRegressionModel, ridgeValues } from './regression/model.ts';
+import { chooseTerms } from './regression/terms.ts';
 import { convergenceWarnings } from './search.ts';
 import { fenceOf, projectInputs, standardise, standardiseTable } from './standardise.ts';
 

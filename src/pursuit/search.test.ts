@@ -11,12 +11,12 @@ import { expectClose } from '../../test/support/expect.ts';
 import { blendedSources } from '../../test/support/pursuit.ts';
 import { createRandom } from '../core/random.ts';
 import { splitColumns } from '../numeric/products.ts';
-import { entropy, entropyCriterion } from './entropy.ts';
-import { createClassSearch, likelihoodCriterion, logLoss } from './likelihood.ts';
-import { createRidgeSearch, leaveOneOutError, ridgeCriterion } from './ridge-smoother.ts';
+import { createClassSearch, likelihoodCriterion, logLoss } from './bayes/likelihood.ts';
+import { valleyCriterion, valleyOf } from './hyperplane/valley.ts';
+import { entropy, entropyCriterion } from './ica/entropy.ts';
+import { createRidgeSearch, leaveOneOutError, ridgeCriterion } from './regression/ridge-smoother.ts';
 import { createSearch, objectiveOf, projectRows } from './search.ts';
 import { standardise } from './standardise.ts';
-import { valleyCriterion, valleyOf } from './valley.ts';
 
 const ROWS = 301;
 const COUNTS = Int32Array.of(150, 100, 51);

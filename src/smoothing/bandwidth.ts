@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { positive } from '../core/options.ts';
-import { histogramScaleBandwidth } from './histogram-scale.ts';
+import { histogramScaleBandwidth } from './histogram/scale.ts';
 import type { SmoothingKernel } from './kernels.ts';
 import { leastSquaresScorer, likelihoodScorer } from './rules/cross-validation.ts';
 import { chooseDirectly, DIRECT_RULES, inSpreads } from './rules/direct.ts';

@@ -8,7 +8,7 @@ export {
   type HistogramScaleOptions,
   histogramScale,
   type ScaleCandidate,
-} from './histogram-scale.ts';
+} from './histogram/scale.ts';
 export type { DirectRule } from './rules/direct.ts';
 export { SMOOTHER_RULES, type SmootherRule } from './smoother/bandwidth.ts';
 export {

@@ -1,6 +1,6 @@
 // What the page shows of a table before any method is run on it.
 import { brief, counted, listed } from '../../src/cli/framework/messages.ts';
-import { cellText, type Field, type FieldType } from '../../src/io/field.ts';
+import { cellText, type Field, type FieldType } from '../../src/io/fields/field.ts';
 import { isFeatureTable } from '../../src/io/microbiome/features.ts';
 import type { Sheet } from '../../src/io/sheet.ts';
 import { extentOf } from '../../src/numeric/moments.ts';

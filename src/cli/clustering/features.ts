@@ -1,5 +1,5 @@
 import { showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/field.ts';
+import type { Field } from '../../io/fields/field.ts';
 import type { Context } from '../framework/context.ts';
 import { measurementsAmong } from '../input/measurements.ts';
 

@@ -1,8 +1,8 @@
 import { chooseFields } from '../../io/choose.ts';
-import type { Field } from '../../io/field.ts';
+import type { Field } from '../../io/fields/field.ts';
 import type { Sheet } from '../../io/sheet.ts';
+import type { IcaModel } from '../../pursuit/ica/model.ts';
 import { planIca } from '../../pursuit/ica.ts';
-import type { IcaModel } from '../../pursuit/ica-model.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';

@@ -1,7 +1,7 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { Table } from '../../core/table.ts';
 import { chooseFields } from '../../io/choose.ts';
-import type { Field } from '../../io/field.ts';
+import type { Field } from '../../io/fields/field.ts';
 import type { Selection } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { SmootherRule } from '../../smoothing/smoother/bandwidth.ts';

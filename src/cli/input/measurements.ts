@@ -1,5 +1,5 @@
 import { showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/field.ts';
+import type { Field } from '../../io/fields/field.ts';
 import type { Context } from '../framework/context.ts';
 
 const LABEL = /^(?:class|label|group|cluster|category|species|subject|patient|participant|donor|cage)$/i;

@@ -1,5 +1,5 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/field.ts';
+import type { Field } from '../../io/fields/field.ts';
 import { type Selection, type SelectOptions, select } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import { type Geometry, readSamples } from '../input/samples.ts';

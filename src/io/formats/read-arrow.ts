@@ -9,11 +9,11 @@ import {
   tableFromIPC,
 } from '@uwdata/flechette';
 import { decompressZstd } from 'hyparquet-compressors';
+import { type Page, type Storage, type TextPage, TIME_UNITS } from '../fields/storage.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import type { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
-import { type Page, type Storage, type TextPage, TIME_UNITS } from '../storage.ts';
 import { arrowParts } from './arrow-messages.ts';
 import { decompressLz4Frame } from './lz4.ts';
 import { compactPage, damaged, toBatches } from './typed-input.ts';

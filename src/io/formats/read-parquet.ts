@@ -5,12 +5,12 @@ import {
   parquetSchema,
   type SchemaTree,
 } from 'hyparquet';
-import { requireWidth } from '../header.ts';
+import type { Storage } from '../fields/storage.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { requireWidth } from '../outline/header.ts';
 import type { Sheet } from '../sheet.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
-import type { Storage } from '../storage.ts';
 import { compactPage, damaged, type TypedColumn, toBatches } from './typed-input.ts';
 
 /** Columns are decoded about this many cells at a time, so that few pages are held beside their values. */

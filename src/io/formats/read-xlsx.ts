@@ -1,15 +1,15 @@
 import { unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { show, showAll } from '../../core/errors.ts';
-import { type Cell, cellsOf } from '../cells.ts';
-import { cellText, Field } from '../field.ts';
-import { FOOTER_ROWS, findFooter } from '../footer.ts';
-import { findHeader, SAMPLE_ROWS } from '../header.ts';
+import { type Cell, cellsOf } from '../fields/cells.ts';
+import { cellText, Field } from '../fields/field.ts';
+import { detectDecimal } from '../fields/spelling.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { FOOTER_ROWS, findFooter } from '../outline/footer.ts';
+import { findHeader, SAMPLE_ROWS } from '../outline/header.ts';
 import { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
-import { detectDecimal } from '../spelling.ts';
 import { isData } from '../text/block.ts';
 import { damaged } from './typed-input.ts';
 

@@ -1,7 +1,7 @@
 import * as arrow from '@uwdata/flechette';
+import { isClock, readClock, type Storage } from '../fields/storage.ts';
 import type { Batches } from '../sheet.ts';
 import { concatBytes } from '../source.ts';
-import { isClock, readClock, type Storage } from '../storage.ts';
 import { fixedWidthBytes, packBits } from './fixed-width.ts';
 import { type OutputColumn, typedGroups } from './typed-output.ts';
 

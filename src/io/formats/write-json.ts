@@ -1,10 +1,10 @@
 import { writeRecords } from '../../numeric/simd/generated/write-records.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { isClock, timeWriter } from '../fields/storage.ts';
+import { encodeTexts, type Texts } from '../fields/texts.ts';
 import type { Batches } from '../sheet.ts';
-import { isClock, timeWriter } from '../storage.ts';
 import { powersOfTen } from '../text/powers.ts';
 import { NUMBER_BYTES, SPOILT_BYTES } from '../text/write-delimited.ts';
-import { encodeTexts, type Texts } from '../texts.ts';
 import { type OutputColumn, typedGroups } from './typed-output.ts';
 
 const CELLS_AT_ONCE = 65_536;

@@ -1,7 +1,7 @@
 // Tells a table of counts or shares, with a row for each sample, from a table of measurements.
 import { rowSums } from '../../composition/parts.ts';
 import { median } from '../../numeric/quantile.ts';
-import type { Field } from '../field.ts';
+import type { Field } from '../fields/field.ts';
 import { isLineage } from './taxa.ts';
 
 const ABOUT_SAMPLES =

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { flag, parseOptions, type Settings } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { cellsOf } from '../cells.ts';
-import { Field } from '../field.ts';
+import { cellsOf } from '../fields/cells.ts';
+import { Field } from '../fields/field.ts';
 import type { ReadOptions } from '../options.ts';
 import { readSheet } from '../read.ts';
 import { Sheet } from '../sheet.ts';

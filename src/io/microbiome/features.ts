@@ -2,7 +2,7 @@
 import { show, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import type { Field } from '../field.ts';
+import type { Field } from '../fields/field.ts';
 import { badFile } from '../limits.ts';
 import type { Sheet } from '../sheet.ts';
 import { bestKey, identifiersIn, indexIdentifiers } from './metadata.ts';

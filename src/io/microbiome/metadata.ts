@@ -1,6 +1,6 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import { createCells } from '../cells.ts';
-import { cellText, type Field } from '../field.ts';
+import { createCells } from '../fields/cells.ts';
+import { cellText, type Field } from '../fields/field.ts';
 import { Sheet } from '../sheet.ts';
 
 /** A column's cells as identifiers. "NA" and "007" are as good as any other. */

@@ -2,9 +2,9 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { optionError, parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { cellsOf } from '../cells.ts';
 import { chooseFields, type SelectOptions } from '../choose.ts';
-import { Field } from '../field.ts';
+import { cellsOf } from '../fields/cells.ts';
+import { Field } from '../fields/field.ts';
 import { select } from '../select.ts';
 import { Sheet } from '../sheet.ts';
 import { describesSamples } from './abundances.ts';

@@ -1,7 +1,7 @@
-import { Field } from '../field.ts';
-import { FOOTER_ROWS, findFooter } from '../footer.ts';
+import { Field } from '../fields/field.ts';
 import { emptyFile, LIMITS } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { FOOTER_ROWS, findFooter } from '../outline/footer.ts';
 import { Sheet } from '../sheet.ts';
 import { concatBytes, type Source } from '../source.ts';
 import { type Block, parseBlock } from './block.ts';

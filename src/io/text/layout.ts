@@ -1,8 +1,8 @@
-import { findHeader, type Header, SAMPLE_ROWS } from '../header.ts';
+import { detectDecimal, looksNumeric, type Spelling } from '../fields/spelling.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { isBlank, isComment, type Row, usualWidth } from '../row.ts';
-import { detectDecimal, looksNumeric, type Spelling } from '../spelling.ts';
+import { findHeader, type Header, SAMPLE_ROWS } from '../outline/header.ts';
+import { isBlank, isComment, type Row, usualWidth } from '../outline/row.ts';
 import { splitRows } from './rows.ts';
 
 /** How a text file sets out its table. */

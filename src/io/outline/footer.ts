@@ -1,6 +1,6 @@
-import { show } from '../core/errors.ts';
+import { show } from '../../core/errors.ts';
+import { looksNumeric } from '../fields/spelling.ts';
 import { isBlank, type Row } from './row.ts';
-import { looksNumeric } from './spelling.ts';
 
 /** The footer is looked for in this many rows. */
 export const FOOTER_ROWS = 20;

@@ -1,7 +1,7 @@
-import { createRandom } from '../core/random.ts';
-import { quantiles } from '../numeric/quantile.ts';
-import { countBins } from '../numeric/simd/generated/bins.ts';
-import { f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { createRandom } from '../../core/random.ts';
+import { quantiles } from '../../numeric/quantile.ts';
+import { countBins } from '../../numeric/simd/generated/bins.ts';
+import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 
 /** H(s): how many bins of side s hold more points than the average bin. */
 export interface HistogramCurve {

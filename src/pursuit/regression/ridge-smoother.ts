@@ -5,11 +5,11 @@ import {
   addResponses,
   leaveOneOutLoss,
   leaveOneOutSquares,
-} from '../numeric/simd/generated/pursuit.ts';
-import { f64s } from '../numeric/simd/workspace.ts';
-import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, smooth } from './binned.ts';
-import type { Curve } from './saved.ts';
-import { type Criterion, createSearch, pursue, type Stage } from './search.ts';
+} from '../../numeric/simd/generated/pursuit.ts';
+import { f64s } from '../../numeric/simd/workspace.ts';
+import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, smooth } from '../binned.ts';
+import type { Curve } from '../saved.ts';
+import { type Criterion, createSearch, pursue, type Stage } from '../search.ts';
 
 /** Sums at a node: of 1 and y, of x and xy, of x², and a spare channel. x counts nodes from 0. */
 const MOMENTS = 6;

@@ -1,13 +1,13 @@
 // The penalty of projected naive Bayes, by cross-validation. Rows are standardised and sorted by class.
-import { type Fold, innerFolds } from '../core/folds.ts';
-import type { Label } from '../core/labels.ts';
-import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
-import { gather } from '../core/table.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
-import { posteriorsOf } from './bayes-model.ts';
-import { type Course, densitiesOf, improve, searchOn } from './bayes-search.ts';
-import { release } from './search.ts';
+import { type Fold, innerFolds } from '../../core/folds.ts';
+import type { Label } from '../../core/labels.ts';
+import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
+import { gather } from '../../core/table.ts';
+import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { release } from '../search.ts';
+import { posteriorsOf } from './model.ts';
+import { type Course, densitiesOf, improve, searchOn } from './search.ts';
 
 interface Trial {
   columns: readonly Float64Array[];

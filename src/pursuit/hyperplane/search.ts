@@ -1,9 +1,9 @@
 // The search for the minimum-density hyperplane: several starts on a sample of the rows, and the best on them all.
-import type { Plan } from '../core/plan.ts';
-import { principalComponents } from '../numeric/principal-components.ts';
-import { splitColumns } from '../numeric/products.ts';
-import { narrowestBandwidth } from './binned.ts';
-import { createSearch, projectRows, pursue, type Search, type Stage, sampler } from './search.ts';
+import type { Plan } from '../../core/plan.ts';
+import { principalComponents } from '../../numeric/principal-components.ts';
+import { splitColumns } from '../../numeric/products.ts';
+import { narrowestBandwidth } from '../binned.ts';
+import { createSearch, projectRows, pursue, type Search, type Stage, sampler } from '../search.ts';
 import { type Valley, valleyCriterion, valleyOf } from './valley.ts';
 
 /** A split starts near the mean, where it cannot slip into a tail, and is let out to each of these in turn. */

@@ -1,10 +1,10 @@
-import { show } from '../core/errors.ts';
-import { numberedNames } from '../core/table.ts';
-import { badFile, emptyFile, LIMITS, overLimit } from './limits.ts';
+import { show } from '../../core/errors.ts';
+import { numberedNames } from '../../core/table.ts';
+import { looksNumeric } from '../fields/spelling.ts';
+import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
+import type { ReadSettings } from '../options.ts';
 import { locateTable } from './locate.ts';
-import type { ReadSettings } from './options.ts';
 import { isBlank, type Row, usualWidth } from './row.ts';
-import { looksNumeric } from './spelling.ts';
 
 /** Where a table starts among the first rows of a file, and what its columns are called. */
 export interface Header {

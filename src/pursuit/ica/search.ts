@@ -1,7 +1,8 @@
 // The search for independent sources among whitened columns: a start on a sample of the rows, finished on them all.
+
+import { createSearch, projectRows, pursue, release, type Search, sampler } from '../search.ts';
 import { entropyCriterion, likeliestBandwidth, pairPreconditioner } from './entropy.ts';
 import { fastIca } from './fast-ica.ts';
-import { createSearch, projectRows, pursue, release, type Search, sampler } from './search.ts';
 
 interface Round {
   /** A source's bandwidth, given the one that suits its density. Its derivative needs more smoothing. */

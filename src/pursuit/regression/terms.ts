@@ -1,14 +1,14 @@
 // The number of terms of a pursuit regression, by cross-validation.
-import { type Fold, innerFolds } from '../core/folds.ts';
-import type { Label } from '../core/labels.ts';
-import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
-import { gather } from '../core/table.ts';
-import { extentOf, momentsOf } from '../numeric/moments.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
+import { type Fold, innerFolds } from '../../core/folds.ts';
+import type { Label } from '../../core/labels.ts';
+import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
+import { gather } from '../../core/table.ts';
+import { extentOf, momentsOf } from '../../numeric/moments.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { hold } from '../standardise.ts';
 import { Backfit, type BackfitSettings, type Basis, basisOf } from './backfit.ts';
 import { type LossName, lossOf } from './losses.ts';
-import { ridgeValues } from './regression-model.ts';
-import { hold } from './standardise.ts';
+import { ridgeValues } from './model.ts';
 
 interface ValidationSettings extends BackfitSettings {
   loss: LossName;

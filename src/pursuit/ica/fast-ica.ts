@@ -1,6 +1,6 @@
-import type { Plan } from '../core/plan.ts';
-import { createRandom } from '../core/random.ts';
-import { symmetricEigen } from '../numeric/eigen.ts';
+import type { Plan } from '../../core/plan.ts';
+import { createRandom } from '../../core/random.ts';
+import { symmetricEigen } from '../../numeric/eigen.ts';
 import {
   addScaled,
   columnOf,
@@ -9,8 +9,8 @@ import {
   joinColumns,
   multiplyColumns,
   splitColumns,
-} from '../numeric/products.ts';
-import { backProject, projectRows, type Search } from './search.ts';
+} from '../../numeric/products.ts';
+import { backProject, projectRows, type Search } from '../search.ts';
 
 const MOST_STEPS = 30;
 /** The entropy search finishes the job, so directions that turn by less than about a degree are done. */

@@ -1,8 +1,8 @@
-import { looksLikeDate } from './dates.ts';
-import { badFile } from './limits.ts';
-import type { ReadSettings } from './options.ts';
+import { looksLikeDate } from '../fields/dates.ts';
+import { isMissingNumber, isMissingText, looksNumeric } from '../fields/spelling.ts';
+import { badFile } from '../limits.ts';
+import type { ReadSettings } from '../options.ts';
 import { isComment, type Row, usualWidth } from './row.ts';
-import { isMissingNumber, isMissingText, looksNumeric } from './spelling.ts';
 
 /** A symbol or a bracket, or a common unit with any prefix. */
 const UNIT =

@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
-import { blobRows } from '../../test/support/blobs.ts';
-import { expectClose, expectRefusal } from '../../test/support/expect.ts';
-import { samples } from '../../test/support/samples.ts';
-import { createRandom } from '../core/random.ts';
-import { Table } from '../core/table.ts';
-import { quantiles } from '../numeric/quantile.ts';
-import { fitDensity } from './density.ts';
-import { histogramScale } from './histogram-scale.ts';
+import { blobRows } from '../../../test/support/blobs.ts';
+import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
+import { samples } from '../../../test/support/samples.ts';
+import { createRandom } from '../../core/random.ts';
+import { Table } from '../../core/table.ts';
+import { quantiles } from '../../numeric/quantile.ts';
+import { fitDensity } from '../density.ts';
+import { histogramScale } from './scale.ts';
 
 const rows = blobRows(600, 2, 10);
 

@@ -1,4 +1,4 @@
-import type { ReadSettings } from './options.ts';
+import type { ReadSettings } from '../options.ts';
 
 /** How one file writes its numbers, dates and missing values. Without `decimal`, 1,234 is undecided. */
 export type Spelling = Pick<ReadSettings, 'decimal' | 'missing' | 'dateOrder'>;

@@ -1,11 +1,11 @@
 // The class densities of naive Bayes, along learnt directions or along the columns. Rows are sorted by class.
 
-import type { Plan } from '../core/plan.ts';
-import { createRandom } from '../core/random.ts';
-import { gather } from '../core/table.ts';
-import type { Minimum } from '../numeric/lbfgs.ts';
-import { momentsOf } from '../numeric/moments.ts';
-import { type PrincipalComponents, principalComponents } from '../numeric/principal-components.ts';
+import type { Plan } from '../../core/plan.ts';
+import { createRandom } from '../../core/random.ts';
+import { gather } from '../../core/table.ts';
+import type { Minimum } from '../../numeric/lbfgs.ts';
+import { momentsOf } from '../../numeric/moments.ts';
+import { type PrincipalComponents, principalComponents } from '../../numeric/principal-components.ts';
 import {
   addScaled,
   columnOf,
@@ -14,8 +14,10 @@ import {
   multiplyColumns,
   normalise,
   splitColumns,
-} from '../numeric/products.ts';
-import { narrowestBandwidth } from './binned.ts';
+} from '../../numeric/products.ts';
+import { narrowestBandwidth } from '../binned.ts';
+import type { Curve } from '../saved.ts';
+import { projectRows, pursue, release } from '../search.ts';
 import {
   type ClassSearch,
   classDensities,
@@ -23,8 +25,6 @@ import {
   likelihoodCriterion,
   logLoss,
 } from './likelihood.ts';
-import type { Curve } from './saved.ts';
-import { projectRows, pursue, release } from './search.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
 const STARTING_SPREAD = 1.4;

@@ -1,5 +1,5 @@
 // The objective of independent component analysis: Σ entropy(source) − log |det W|, on whitened rows.
-import { cholesky, solveCholesky } from '../numeric/cholesky.ts';
+import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
 import {
   addScaled,
   columnOf,
@@ -7,10 +7,10 @@ import {
   dot,
   multiplyColumns,
   splitColumns,
-} from '../numeric/products.ts';
-import { addCounts, addSlopes } from '../numeric/simd/generated/pursuit.ts';
-import { bestBandwidth, cover, KERNEL_AREA, narrowestBandwidth, OWN_WEIGHT, smooth } from './binned.ts';
-import type { Criterion, Search } from './search.ts';
+} from '../../numeric/products.ts';
+import { addCounts, addSlopes } from '../../numeric/simd/generated/pursuit.ts';
+import { bestBandwidth, cover, KERNEL_AREA, narrowestBandwidth, OWN_WEIGHT, smooth } from '../binned.ts';
+import type { Criterion, Search } from '../search.ts';
 
 /** The sum of the kernel entropies of the projections, less the log of the volume that the directions span. */
 export function entropyCriterion(search: Search, bandwidths: readonly number[]): Criterion {

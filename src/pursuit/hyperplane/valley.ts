@@ -1,8 +1,8 @@
 // The objective of the minimum-density hyperplane: the least density of the projected rows near their mean.
-import { addScaled, dot } from '../numeric/products.ts';
-import { addCounts, addSlopes } from '../numeric/simd/generated/pursuit.ts';
-import { cover, smooth } from './binned.ts';
-import type { Criterion, Search } from './search.ts';
+import { addScaled, dot } from '../../numeric/products.ts';
+import { addCounts, addSlopes } from '../../numeric/simd/generated/pursuit.ts';
+import { cover, smooth } from '../binned.ts';
+import type { Criterion, Search } from '../search.ts';
 
 /** Added to each kernel sum, in rows. Once a gap is empty there is little to gain from widening it. */
 const FLOOR = 0.01;

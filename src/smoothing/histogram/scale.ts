@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { completeTable, requireRows, toWeights } from '../core/checks.ts';
-import type { Data } from '../core/columns.ts';
-import { toTable } from '../core/input.ts';
-import { described, list, parseOptions, positive, seed, whole } from '../core/options.ts';
-import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
-import { type HistogramCurve, histogramCurve, SCALES_PER_OCTAVE } from './histogram-counts.ts';
-import type { Sample } from './sample.ts';
+import { completeTable, requireRows, toWeights } from '../../core/checks.ts';
+import type { Data } from '../../core/columns.ts';
+import { toTable } from '../../core/input.ts';
+import { described, list, parseOptions, positive, seed, whole } from '../../core/options.ts';
+import { keepVaried, sampleRows } from '../../numeric/sample-rows.ts';
+import type { Sample } from '../sample.ts';
+import { type HistogramCurve, histogramCurve, SCALES_PER_OCTAVE } from './counts.ts';
 
 /** A bin side at which the slope of H(s) jumps upward. */
 export interface CriticalScale {

@@ -1,7 +1,10 @@
-import type { Plan } from '../core/plan.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
-import { addValues } from '../numeric/simd/generated/pursuit.ts';
-import { bestBandwidth, narrowestBandwidth, rangeOf } from './binned.ts';
+import type { Plan } from '../../core/plan.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { addValues } from '../../numeric/simd/generated/pursuit.ts';
+import { bestBandwidth, narrowestBandwidth, rangeOf } from '../binned.ts';
+import type { Curve } from '../saved.ts';
+import { release, type Stage, sampler } from '../search.ts';
+import { whiten } from '../standardise.ts';
 import type { Loss } from './losses.ts';
 import {
   createRidgeSearch,
@@ -12,9 +15,6 @@ import {
   usualBandwidth,
 } from './ridge-smoother.ts';
 import { startingDirection } from './ridge-start.ts';
-import type { Curve } from './saved.ts';
-import { release, type Stage, sampler } from './search.ts';
-import { whiten } from './standardise.ts';
 
 /** One term, on standardised columns and a standardised target. Its projection has variance 1. */
 export interface Ridge {

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { completeTable } from '../core/checks.ts';
-import type { ColumnSpec, Data } from '../core/columns.ts';
-import { KernelkitError, show } from '../core/errors.ts';
-import { matchTable } from '../core/input.ts';
-import { defineLoader, type Model, savedNumbers } from '../core/model.ts';
-import { numberedNames, Table } from '../core/table.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../numeric/products.ts';
-import { allOfLength, consistent, savedFit } from './saved.ts';
+import { completeTable } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { KernelkitError, show } from '../../core/errors.ts';
+import { matchTable } from '../../core/input.ts';
+import { defineLoader, type Model, savedNumbers } from '../../core/model.ts';
+import { numberedNames, Table } from '../../core/table.ts';
+import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { allOfLength, consistent, savedFit } from '../saved.ts';
 
 const savedIca = v.pipe(
   v.object({

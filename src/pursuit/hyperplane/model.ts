@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { completeTable } from '../core/checks.ts';
-import type { ColumnSpec, Data } from '../core/columns.ts';
-import { matchTable } from '../core/input.ts';
-import { defineLoader, type Model, savedFinite, savedIntegers, savedNumbers } from '../core/model.ts';
-import type { Table } from '../core/table.ts';
-import { dot, normalise } from '../numeric/products.ts';
-import { allOfLength, consistent, savedFit, savedInputs } from './saved.ts';
-import { projectInputs } from './standardise.ts';
+import { completeTable } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { matchTable } from '../../core/input.ts';
+import { defineLoader, type Model, savedFinite, savedIntegers, savedNumbers } from '../../core/model.ts';
+import type { Table } from '../../core/table.ts';
+import { dot, normalise } from '../../numeric/products.ts';
+import { allOfLength, consistent, savedFit, savedInputs } from '../saved.ts';
+import { projectInputs } from '../standardise.ts';
 
 const savedHyperplane = v.pipe(
   v.object({

@@ -1,16 +1,16 @@
 import * as v from 'valibot';
-import { completeTable } from '../core/checks.ts';
-import type { ColumnSpec, Data } from '../core/columns.ts';
-import { matchTable } from '../core/input.ts';
-import type { Label } from '../core/labels.ts';
-import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../core/model.ts';
-import { numberedNames, Table } from '../core/table.ts';
-import { posteriors } from '../numeric/simd/generated/pursuit.ts';
-import { f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
-import { place } from './binned.ts';
+import { completeTable } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { matchTable } from '../../core/input.ts';
+import type { Label } from '../../core/labels.ts';
+import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../../core/model.ts';
+import { numberedNames, Table } from '../../core/table.ts';
+import { posteriors } from '../../numeric/simd/generated/pursuit.ts';
+import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { place } from '../binned.ts';
+import { allOfLength, type Curve, consistent, savedCurve, savedFit, savedInputs } from '../saved.ts';
+import { projectInputs } from '../standardise.ts';
 import { blockRows, channelsFor } from './likelihood.ts';
-import { allOfLength, type Curve, consistent, savedCurve, savedFit, savedInputs } from './saved.ts';
-import { projectInputs } from './standardise.ts';
 
 const savedBayes = v.pipe(
   v.object({

@@ -1,17 +1,17 @@
 import * as v from 'valibot';
-import { completeTable } from '../core/checks.ts';
-import type { ColumnSpec, Data } from '../core/columns.ts';
-import { matchTable } from '../core/input.ts';
-import { defineLoader, type Model, savedFinite, savedNumbers } from '../core/model.ts';
-import { numberedNames, Table } from '../core/table.ts';
-import { addScaled } from '../numeric/products.ts';
-import { addValues } from '../numeric/simd/generated/pursuit.ts';
-import { copyOf, f64s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { completeTable } from '../../core/checks.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { matchTable } from '../../core/input.ts';
+import { defineLoader, type Model, savedFinite, savedNumbers } from '../../core/model.ts';
+import { numberedNames, Table } from '../../core/table.ts';
+import { addScaled } from '../../numeric/products.ts';
+import { addValues } from '../../numeric/simd/generated/pursuit.ts';
+import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { binnedLayout, place, STEPS_PER_BANDWIDTH } from '../binned.ts';
+import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from '../saved.ts';
+import { hold, projectInputs } from '../standardise.ts';
 import type { Ridge } from './backfit.ts';
-import { binnedLayout, place, STEPS_PER_BANDWIDTH } from './binned.ts';
 import { LOSSES, type LossName } from './losses.ts';
-import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from './saved.ts';
-import { hold, projectInputs } from './standardise.ts';
 
 const savedRegression = v.pipe(
   v.object({
