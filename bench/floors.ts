@@ -40,7 +40,7 @@ row('Reading half a matrix of 3,000 rows', `${readMs.toFixed(1)} ms`);
 row('Filling a new matrix of 3,000 rows', time(0, touchMs));
 row('Gram matrix, 3,000 × 100: the products and the filling', time(100 * PAIRS, touchMs));
 row(
-  'Kernel PCA, 3,000 × 1,000: the products of non-zero values, and 55 readings',
+  'Kernel PCA, 3,000 × 1,000 fractions: the products of non-zero values, and 55 readings',
   time(250 * PAIRS, 55 * readMs),
 );
 row(

@@ -70,9 +70,15 @@ function job(
 
 const sparse = () => counts(3000, 1000);
 
+/** The same compositions, in numbers that cannot be multiplied as integers. */
+function fractions(): Rows {
+  const rows = sparse();
+  return { ...rows, x: rows.x.map((column) => column.map((count) => count / 7)) };
+}
+
 export default [
   job(
-    'Gram matrix, 3,000 × 1,000, 75% zeros',
+    'Gram matrix, 3,000 × 1,000 counts, 75% zeros',
     () => ({ ...sparse(), gamma: 1e-6 }),
     ({ x, gamma }) =>
       () =>
@@ -87,16 +93,18 @@ export default [
         gram(new Table(x), { kernel: rbf({ gamma }) }).column(7),
     { run: 'gram', agree: within(1e-12) },
   ),
-  job(
-    'Kernel PCA on the sphere, 3,000 × 1,000',
-    sparse,
-    ({ x, gamma }) =>
-      () =>
-        sizes(fitKernelPca(new Table(x), { kernel: sphere(gamma) }).scores),
-    { run: 'kernel_pca', agree: within(1e-6) },
+  ...Object.entries({ counts: sparse, fractions }).map(([kind, inputs]) =>
+    job(
+      `Kernel PCA on the sphere, 3,000 × 1,000 ${kind}`,
+      inputs,
+      ({ x, gamma }) =>
+        () =>
+          sizes(fitKernelPca(new Table(x), { kernel: sphere(gamma) }).scores),
+      { run: 'kernel_pca', agree: within(1e-6) },
+    ),
   ),
   job(
-    'SVM on the sphere, 3,000 × 1,000',
+    'SVM on the sphere, 3,000 × 1,000 counts',
     sparse,
     ({ x, y, gamma }) =>
       () => [fitSvm(new Table(x), y, { kernel: sphere(gamma) }).support.length],

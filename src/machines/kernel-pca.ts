@@ -12,7 +12,7 @@ import { dot } from '../numeric/products.ts';
 import { withWorkspace } from '../numeric/simd/workspace.ts';
 import { type Expansion, evaluate, intoColumns, toExpansion, visitPanels } from './gram/expansion.ts';
 import { featureAxes, traceOf } from './gram/feature-axes.ts';
-import { planGramStrips, requireGramFits, toSample } from './gram/matrix.ts';
+import { planGramStrips, requireGramFits, toCountedSample } from './gram/matrix.ts';
 import {
   type FeatureMap,
   fitFeatureMap,
@@ -130,7 +130,7 @@ type Axes = Omit<KernelPcaState, 'warnings'>;
 
 function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> {
   const size = table.rowCount;
-  const sample = toSample(table, space);
+  const sample = toCountedSample(table, space);
   const strips = yield* planGramStrips(sample);
   return withWorkspace(triangleSlots(size), (arrays) => {
     const matrix = new Triangle(size, strips, arrays);

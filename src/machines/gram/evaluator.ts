@@ -20,6 +20,7 @@ import {
   sparseSlots,
 } from './panels.ts';
 import { listRows, listsPay, multiplyByLists, postingSlots } from './postings.ts';
+import { multiplyWholeRows, type WholeRows, wholeSlots } from './whole-rows.ts';
 
 /** What each kernel is a function of. */
 const MEASURES: Record<KernelName, 'product' | 'squared distance' | 'manhattan'> = {
@@ -60,11 +61,20 @@ export function evaluatorSlots(rows: SparseRows, width: number, others = countRo
   return {
     ...sparseSlots(rows),
     ...postingSlots(!together && listsPay(rows, width, others) ? rows : undefined, width, loaded),
+    ...wholeSlots(undefined, width),
     lengths: f64s(countRows(rows), 'unfilled'),
     spare: f64s(width),
     table: copyOf(DECAY_TABLE),
     panels: f64s(countPanels(loaded) * panelSize(width), 'unfilled'),
     strips: f64s(together ? 0 : countRows(rows) * loaded, 'unfilled'),
+  };
+}
+
+/** The slots for rows to meet only themselves, {@link ROWS_AT_ONCE} at a time, which `whole` then speeds up. */
+export function gramSlots(rows: SparseRows, width: number, whole: WholeRows | undefined) {
+  return {
+    ...evaluatorSlots(rows, width, Math.max(ROWS_AT_ONCE, countRows(rows))),
+    ...wholeSlots(whole, width),
   };
 }
 
@@ -112,15 +122,17 @@ export class Evaluator {
     const measure = MEASURES[this.#kernel.type];
     const listed = lists.length > 0 && measure !== 'manhattan';
     const dense = width >= DENSE_WIDTH && count > 1 && values.length === lengths.length * width;
+    const whole = this.#arrays.wholePanel.length > 0 && measure !== 'manhattan';
     if (listed) multiplyByLists(strips, this.#arrays, width, count, this.#loaded);
+    else if (whole) multiplyWholeRows(out, this.#arrays, count, this.#loaded);
     for (let done = 0; done < count; done += TILE) {
       const rows = Math.min(TILE, count - done);
       const [target, starts] = [out.subarray(done * LANES), this.#arrays.starts.subarray(from + done)];
       if (measure === 'manhattan') {
         manhattanPanels(target, step, panels, width, panelCount, starts, indices, values, rows, spare);
-      } else if (dense) {
+      } else if (dense && !whole) {
         this.#multiplyDense(target, step, values.subarray(starts[0]), rows);
-      } else if (!listed) {
+      } else if (!listed && !whole) {
         multiplyPanels(target, step, panels, panelSize(width), panelCount, starts, indices, values, rows);
       }
       if (measure !== 'squared distance') continue;

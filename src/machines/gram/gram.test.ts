@@ -63,6 +63,29 @@ describe('gram', () => {
     },
   );
 
+  it.each([9, 3000, 20_000, 1e5])('multiplies whole numbers of about %d exactly', (size) => {
+    const shapes = [
+      fc.integer({ min: 1, max: 110 }),
+      fc.integer({ min: 50, max: 70 }),
+      fc.constantFrom(0, 0.4),
+    ];
+    const property = fc.property(...shapes, (count, width, zeros) => {
+      const rows = sparseRows(count, width, zeros).map((row) =>
+        row.map((x) => Math.round(size * Math.sin(9 * x))),
+      );
+      for (const kernel of [linear(), rbf(), laplacian()]) {
+        expectClose(gram(rows, { kernel }), gram(rows, { kernel, against: rows }), {});
+      }
+    });
+    fc.assert(property, { numRuns: 4 });
+  });
+
+  it('gives counts on the sphere the axes of their shares', () => {
+    const counts = sparseRows(101, 61, 0.4).map((row) => row.map((x) => Math.ceil(99 * x)));
+    const scores = (rows) => fitKernelPca(rows, { kernel: onSphere() }).scores;
+    expectClose(scores(counts), scores(counts.map((row) => row.map((x) => x / 7))), { absolute: 1e-11 });
+  });
+
   it('decays to full precision, down to the least number', () => {
     const distances = Float64Array.from({ length: 3000 }, (_, k) => k * 0.2507);
     const [values] = gram(distances, { kernel: laplacian({ gamma: 1 }), against: [0] }).columns;

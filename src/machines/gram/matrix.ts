@@ -2,16 +2,17 @@ import { KernelkitError } from '../../core/errors.ts';
 import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
 import { createWorkspace, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { Evaluator, evaluatorSlots, ROWS_AT_ONCE, visitStrips } from './evaluator.ts';
-import { countPanels, countRows, LANES, type SparseRows } from './panels.ts';
-import { mapRows, type Space } from './space.ts';
+import { Evaluator, gramSlots, ROWS_AT_ONCE, visitStrips } from './evaluator.ts';
+import { countPanels, countRows, LANES, type SparseRows, toSparseRows } from './panels.ts';
+import { applyPower, mapRows, type Space } from './space.ts';
+import { toWholeRows, type WholeRows } from './whole-rows.ts';
 
 /** A whole Gram matrix of this many rows takes 1.8 GB. */
 export const MAX_GRAM_ROWS = 15_000;
 
 /** Training rows as the kernel sees them or, for a precomputed kernel, the columns of its matrix. */
 export type Sample = Space & { size: number } & (
-    | { rows: SparseRows }
+    | { rows: SparseRows; whole?: WholeRows }
     | { rows?: undefined; given: readonly Float64Array[] }
   );
 
@@ -21,6 +22,17 @@ export function toSample(table: Table, { kernel, centres }: Space): Sample {
     ...common,
     ...(kernel.type === 'precomputed' ? { given: table.columns } : { rows: mapRows(table, common) }),
   };
+}
+
+/**
+ * The same, but counts are multiplied before the plain radial map divides them. That is faster and no less
+ * accurate, and changes last digits: it is for methods that compute every value from one Gram matrix.
+ */
+export function toCountedSample(table: Table, { kernel, centres }: Space): Sample {
+  if (kernel.power !== 1) return toSample(table, { kernel, centres });
+  const counts = toSparseRows(table.columns, centres);
+  const whole = toWholeRows(counts, true);
+  return { kernel, centres, size: table.rowCount, whole, rows: applyPower(counts, kernel) };
 }
 
 /** Refuses more rows than a Gram matrix may have. */
@@ -56,16 +68,16 @@ export function* planGramStrips(sample: Sample): Plan<GramStrips> {
       for (const first of firsts) visit(givenStrips(sample.given, first), first);
     };
   }
-  const { rows, kernel, centres } = sample;
+  const { rows, kernel, centres, whole = toWholeRows(rows) } = sample;
   const depth = depthOf(sample);
   if (depth > SHARED_DEPTH && (depth * size * size) / 2 > SHARED_WORK) {
-    const shared = yield* inPieces(gramTask, sample, firsts);
+    const shared = yield* inPieces(gramTask, { ...sample, whole }, firsts);
     return (visit) => {
       for (const [k, first] of firsts.entries()) visit(shared[k], first);
     };
   }
   return (visit) =>
-    withWorkspace(evaluatorSlots(rows, centres.length), (arrays) => {
+    withWorkspace(gramSlots(rows, centres.length, whole), (arrays) => {
       const evaluator = new Evaluator(kernel, arrays);
       for (const first of firsts) visit(evaluator.evaluate(evaluator.load(rows, first)), first);
     });
@@ -92,10 +104,10 @@ export function writeGram(matrix: Float64Array, size: number, source: GramStrips
 }
 
 /** A piece is the strips of a few panels, against every row up to their last. */
-export const gramTask: Task<Space & { rows: SparseRows }, number, Float64Array> = {
+export const gramTask: Task<Space & { rows: SparseRows; whole?: WholeRows }, number, Float64Array> = {
   name: 'kernel matrix',
-  prepare({ rows, kernel, centres }) {
-    const evaluator = new Evaluator(kernel, createWorkspace(evaluatorSlots(rows, centres.length)));
+  prepare({ rows, kernel, centres, whole }) {
+    const evaluator = new Evaluator(kernel, createWorkspace(gramSlots(rows, centres.length, whole)));
     return (first) => evaluator.evaluate(evaluator.load(rows, first)).slice();
   },
 };

@@ -71,7 +71,11 @@ export function checkRows(table: Table, { power }: Kernel): void {
 
 /** Checked rows as the kernel sees them. */
 export function mapRows({ columns }: Pick<Table, 'columns'>, { kernel, centres }: Space): SparseRows {
-  const rows = toSparseRows(columns, centres);
+  return applyPower(toSparseRows(columns, centres), kernel);
+}
+
+/** Takes rows to the sphere in place, if the kernel is on it. */
+export function applyPower(rows: SparseRows, kernel: Kernel): SparseRows {
   for (let row = 0; kernel.power && row < countRows(rows); row++) {
     toSphere(rows.values, rows.starts[row], rows.starts[row + 1], kernel.power as number);
   }

@@ -3,7 +3,7 @@ import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
 import { dot } from '../../numeric/products.ts';
-import { type GramStrips, planGramStrips, requireGramFits, toSample } from '../gram/matrix.ts';
+import { type GramStrips, planGramStrips, requireGramFits, toCountedSample } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';
 import { arrange, countArrangements, type Design, type Scheme } from './design.ts';
@@ -27,7 +27,7 @@ const MAX_TEST_ROWS = 10_000;
 export function* planTestMatrix(table: Table, given: Kernel): Plan<{ strips: GramStrips; kernel: Kernel }> {
   requireGramFits(table.rowCount, 'Test a random subset of the rows.', MAX_TEST_ROWS);
   const space = fitSpace(table, given);
-  return { strips: yield* planGramStrips(toSample(table, space)), kernel: space.kernel };
+  return { strips: yield* planGramStrips(toCountedSample(table, space)), kernel: space.kernel };
 }
 
 /** Refuses a design that leaves nothing to rearrange, and warns of one too small to find anything. */
