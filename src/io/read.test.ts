@@ -28,6 +28,7 @@ describe('a file as people save it reads as the clean one', () => {
       'a row of units': CLEAN.replace('pH\n', 'pH\n,cm,-\n'),
       'a rule under the header': CLEAN.replace('pH\n', 'pH\n---,---,---:\n'),
       averages: `${CLEAN}\nMean,20,6.25\nSD (all),10,1.1\n`,
+      'averages right below': `${CLEAN}Average,20,6.3\nSD,10,1.1\n`,
       'totals and remarks': `${CLEAN}Total,60,18.75\n,,\nSource: the survey,,\n`,
       'all that a spreadsheet does':
         '\ufeffSoil survey;;\r\n;;\r\nsite;depth;pH\r\nÅs;10;6,5\r\n;;\r\n東京;20;7,25\r\nLyon;30;5\r\n;;\r\n',
@@ -40,6 +41,20 @@ describe('a file as people save it reads as the clean one', () => {
       [20, 7.25],
       [30, 5],
     ]);
+  });
+});
+
+describe('last rows that are named like statistics', () => {
+  const many = Array.from({ length: 30 }, (_, i) => `p${i};${i},5;${2 * i}\n`).join('');
+
+  it.each(['SD,12,7\n', 'Mean,12,7\n', 'mean,12,7\nmedian,31,4\n', 'Average,20,6.25\nAverage,12,7\n'])(
+    'are data if their numbers are no averages, or their label repeats: %j',
+    async (rows) => expect(await csvOf(await readSheet(CLEAN + rows))).toBe(CLEAN + rows),
+  );
+
+  it('are checked against every row above', async () => {
+    expect((await readSheet(`plot;a;b\n${many}Mean;15,0;29\n`)).rowCount).toBe(30);
+    expect((await readSheet(`plot;a;b\nMean;15,0;29\n${many}Mean;15,0;29\n`)).rowCount).toBe(32);
   });
 });
 

@@ -63,6 +63,13 @@ it('leaves out a year and a flag, unless they are asked for', () => {
   expect(dir.run('cluster a.csv --columns x,y,flag --json').json.columns).toEqual(['x', 'y', 'flag']);
 });
 
+it('leaves out a running time, but not a duration', () => {
+  const columnsWith = (time) =>
+    scratch({ 'a.csv': { ...points, time } }).run('cluster a.csv --target kind --json').json.columns;
+  expect(columnsWith(rows.map((_, row) => row / 8))).toEqual(['x', 'y']);
+  expect(columnsWith(blobRows(240, 1, 9, 2).flat())).toEqual(['x', 'y', 'time']);
+});
+
 it('clusters the principal components of a wide table, and saves them with the model', () => {
   const wide = blobRows(150, 60, 9);
   const dir = scratch({

@@ -44,9 +44,13 @@ describe('ordinate', () => {
     return wide((_, j, row) => (100 * columns[`x${j}`][row]) / totals[row]);
   };
 
+  const tallies = wide((x) => Math.ceil(90 * x));
+  const otus = Object.fromEntries(Object.values(tallies).map((column, j) => [`OTU_${j}`, column]));
+
   it.each([
-    ['counts', 'radial', wide((x) => Math.ceil(90 * x))],
-    ['counts beside an age', 'radial', { ...wide((x) => Math.ceil(90 * x)), age: wide((x) => 30.5 + x).x0 }],
+    ['counts of OTUs', 'radial', otus],
+    ['counts of OTUs beside an age', 'radial', { ...otus, age: wide((x) => 30.5 + x).x0 }],
+    ['counts of anything else', 'none', tallies],
     ['percentages', 'radial', closed(wide((x) => x))],
     ['pixels', 'none', wide((x) => Math.min(16, Math.ceil(90 * x)))],
     ['indicators beside an income', 'none', wide((x, j) => (j ? +(x > 0) : Math.ceil(1e4 * (1 + x))))],
@@ -59,6 +63,14 @@ describe('ordinate', () => {
   it('leaves out class codes, and a column whose gaps would cost most rows', () => {
     const dir = scratch({ 'a.csv': 'x,y,rare,class\n1,2,,1\n2,1,,1\n4,,,2\n3,5,7,2\n6,2,,1\n' });
     expect(dir.run('ordinate a.csv --json').json).toMatchObject({ samples: 4, features: 2 });
+  });
+
+  it.each([
+    ['codes', [0, 1, 2, 1], 2],
+    ['a count', [12, 7, 9, 12], 3],
+  ])('tells whether a column of species holds %s', (_, species, features) => {
+    const dir = scratch({ 'a.csv': { x: [1, 2, 4, 3], y: [2, 1, 7, 5], species } });
+    expect(dir.run('ordinate a.csv --json').json).toMatchObject({ features });
   });
 
   it('takes a feature table to the sphere, and writes scores beside the metadata', () => {
@@ -117,6 +129,13 @@ describe('test', () => {
     });
     expect(columns.p_value).toEqual([expected, ...expected.pairs].map(({ pValue }) => pValue));
     expect(columns.comparison[3]).toBe('gut vs skin');
+  });
+
+  it('takes no blocks from a column of two values, such as a flag for patients', () => {
+    const patient = samples.map((_, i) => (i % 3 ? 'no' : 'yes'));
+    const dir = scratch({ 'a.csv': { patient, ill: patient, a: counts[0], b: counts[1] } });
+    const { json } = dir.run('test a.csv --target ill --json');
+    expect(json).toMatchObject({ permute: 'free', warnings: [expect.stringMatching(/--blocks patient/)] });
   });
 
   it('tests a number by HSIC, and finds the repeated subjects', () => {

@@ -71,6 +71,19 @@ it('warns of a column within which the target never varies', () => {
   expect(dir.run('classify a.csv --target kind --method discriminant').stderr).toMatch(/--group station/);
 });
 
+it('predicts from a few codes and from a depth of litter, and takes a sparse count for no subject', () => {
+  const status_code = a.map((_, row) => [200, 500, 404][row % 3]);
+  const litter = a.map((_, row) => row % 10);
+  const dir = scratch({
+    'a.csv': { status_code, litter, y: litter.map((depth, row) => depth + (row % 3)) },
+    'b.csv': { a, count: a.map((x, row) => (x > 0 ? 1 + (row % 12) : 0)), kind },
+  });
+  const { json } = dir.run('regress a.csv --target y --method least-squares --model m.json --json');
+  expect(json.columns).toEqual(['status_code', 'litter']);
+  expectClose(dir.run('apply m.json a.csv').columns.predicted.slice(0, 3), [0, 2, 4], { absolute: 1e-6 });
+  expect(dir.run('classify b.csv --target kind --method discriminant').stderr).not.toMatch(/never varies/);
+});
+
 it('fills gaps when most rows have one, and flags rows beyond the training range', () => {
   const dir = scratch({
     'a.csv': { a, b: b.map((value, row) => (row % 4 ? null : value)), y },

@@ -126,7 +126,9 @@ function sharedUnit(
   const [unit, ...others] = sharedUnits(names, (name) => rows.labels(name));
   if (unit === undefined) return undefined;
   const fact = `Some samples share a ${[unit, ...others].map((name) => show(name)).join(' or a ')}`;
-  if (others.length > 0 || rows.names.includes(unit) || rows.labels(unit).some((label) => label === null)) {
+  const units = new Set<Label | null>(rows.labels(unit));
+  // Two values are as likely a flag, such as patient or control.
+  if (others.length > 0 || rows.names.includes(unit) || units.has(null) || units.size < 3) {
     context.warn(
       `${fact}, but the test took them as independent. If they are not, pass blocks: ${show(unit)}.`,
     );

@@ -2,14 +2,22 @@ import { showAll } from '../../core/errors.ts';
 import type { Field } from '../../io/fields/field.ts';
 import type { Context } from '../framework/context.ts';
 
-const LABEL = /^(?:class|label|group|cluster|category|species|subject|patient|participant|donor|cage)$/i;
+const LABEL = /^(?:class|label|group|cluster|category|subject|patient|participant|donor|cage)$/i;
+
+function holdsLabels(field: Field): boolean {
+  if (field.tally.fractional) return false;
+  if (!/^species$/i.test(field.name)) return LABEL.test(field.name);
+  // Codes run from 0 or 1 without a gap, and counts of species seldom do.
+  const codes = new Set(field.numbers());
+  return [...codes].every((code) => !(code > 1) || codes.has(code - 1));
+}
 
 /**
  * Those of an ordinary table's numeric columns that distances between rows should be made of: no codes of
  * classes, and none so empty that most rows would be left out for it.
  */
 export function measurementsAmong(context: Pick<Context, 'note'>, fields: readonly Field[]): string[] {
-  const codes = fields.filter(({ name, tally }) => LABEL.test(name) && !tally.fractional);
+  const codes = fields.filter(holdsLabels);
   const measured = codes.length < fields.length ? fields.filter((field) => !codes.includes(field)) : fields;
   const empty = emptiest(measured);
   const tell = (unused: readonly Field[], cause: string) =>

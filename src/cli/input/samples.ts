@@ -14,7 +14,7 @@ export type Geometry = 'radial' | 'clr' | 'none';
 export const sampleFlags = {
   geometry: flag.choice(
     ['radial', 'clr', 'none'],
-    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, and for sparse counts or shares)',
+    'treat rows as compositions (default: radial for BIOM, QIIME and MetaPhlAn tables, and for sparse OTU counts or shares)',
   ),
   metadata: flag.inputFile('a table about the samples, joined by identifier'),
   dropUnmatched: flag.switch('leave out the samples that the metadata lack'),

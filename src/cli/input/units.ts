@@ -1,7 +1,8 @@
 import type { Label } from '../../core/labels.ts';
 
+/** Some words need a suffix: a bare `litter` or `household` is as often a depth or a size. */
 const UNIT =
-  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|litter|household|(?:host|mouse|animal)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
+  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|(?:host|mouse|animal|litter|household)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
 
 /** The columns whose names and repeats show that rows are not independent, with at least `least` units. */
 export function sharedUnits(

@@ -34,6 +34,8 @@ export function warnOfNesting(context: SupervisedContext, rows: Selection, targe
       if (cell === null || (targets.get(cell) ?? target[row]) !== target[row]) return false;
       if (2 * targets.set(cell, target[row]).size > cells.length) return false;
     }
+    // A count that is 0 in one class only is a good predictor, and no list of subjects.
+    if (4 * cells.filter((cell) => cell === 0).length > cells.length) return false;
     return targets.size >= Math.max(LEAST_UNITS, 2 * new Set(targets.values()).size);
   });
   if (nested.length === 0) return;

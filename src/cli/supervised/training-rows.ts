@@ -6,6 +6,8 @@ import { type Geometry, readSamples } from '../input/samples.ts';
 import type { SupervisedContext } from './flags.ts';
 import { groupOf } from './leaks.ts';
 
+const MOST_CODES = 20;
+
 export interface TrainingRows {
   rows: Selection;
   geometry: Geometry;
@@ -42,7 +44,9 @@ export async function readTrainingRows(
   if (chosen.size === 0) {
     throw new KernelkitError('insufficient-data', `There is no column to predict ${show(target)} from.`);
   }
-  const texts = [...chosen].filter((field) => field.type === 'text' || coded.has(field));
+  const texts = [...chosen].filter(
+    (field) => field.type === 'text' || coded.has(field) || holdsFewCodes(field),
+  );
   const categories = texts.map(({ name }) => name);
   const choice = {
     columns: [...chosen].map(({ name }) => name),
@@ -67,7 +71,7 @@ function offeredFields(context: SupervisedContext, sheet: Sheet, group?: string)
   const unused = new Set(free.filter((field) => field.type !== 'number' && !holdsCategories(field)));
   if (unused.size > 0) {
     context.note(
-      `Not used, as identifiers, dates, empty, or text that seldom repeats: ${showAll([...unused].map(({ name }) => name))}.`,
+      `Not used, as identifiers, dates, empty, or text that seldom repeats: ${showAll([...unused].map(({ name }) => name))}. Option columns or categories can name them.`,
     );
   }
   return free.filter((field) => !unused.has(field));
@@ -75,10 +79,16 @@ function offeredFields(context: SupervisedContext, sheet: Sheet, group?: string)
 
 /** Text that hardly ever repeats, such as a name, can tell nothing of another row. */
 function holdsCategories(field: Field): boolean {
-  if (field.type !== 'text') return false;
+  if (field.type !== 'text') return holdsFewCodes(field);
   const present = field.texts().filter((text) => text !== null);
   const distinct = new Set(present).size;
   return distinct <= 10 || distinct <= 0.7 * present.length;
+}
+
+/** A column such as `status_code` measures nothing, but its few values are categories. */
+function holdsFewCodes(field: Field): boolean {
+  if (field.type !== 'identifier' || !field.numbered) return false;
+  return new Set(field.numbers()).size <= Math.min(MOST_CODES, field.tally.numbers / 2);
 }
 
 /** Whether leaving out the rows with gaps would lose most of those that have a target. */

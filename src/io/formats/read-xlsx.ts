@@ -25,7 +25,7 @@ export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGe
   const rows = data.map((cells, i) => ({ cells: cells.map(cellText), line: i + 1 })).slice(skip);
   const header = findHeader(rows.slice(0, SAMPLE_ROWS), settings);
   const body = rows.filter(({ line }) => line >= header.bodyLine);
-  const footer = findFooter(body.slice(-FOOTER_ROWS), header.positions.length, name);
+  const footer = findFooter(body.slice(-FOOTER_ROWS), header.positions.length, name, () => body);
   const lines = body
     .filter((row) => row.line < (footer?.line ?? Infinity) && isData(row, { ...header, source: name }))
     .map(({ line }) => line);

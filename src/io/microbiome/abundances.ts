@@ -10,13 +10,16 @@ const ABOUT_SAMPLES =
 /** Whether a column is named for something that is known about a sample, and so is no part of it. */
 export const describesSamples = ({ name }: Field) => ABOUT_SAMPLES.test(name);
 
+/** `OTU_12`, `ASV3`, or a sequence or its hash. */
+const FEATURE_NAME = /^(?:(?:z?otu|asv|esv)[ ._-]?\d+|[\da-f]{32}|[acgt]{30,})$/i;
+
 const LEAST_COLUMNS = 20;
 const LEAST_ZEROS = 0.4;
 const ROWS_READ = 1000;
 
 /**
  * What some numeric columns hold, if they are abundances. `'doubtful'` ones are many, never negative and
- * mostly zero, but neither plainly counts nor plainly shares.
+ * mostly zero, as are counts of words or purchases, whose totals matter.
  */
 export function abundancesIn(
   fields: readonly Field[],
@@ -34,7 +37,8 @@ export function abundancesIn(
   const top = profiles.reduce((most, { largest }) => Math.max(most, largest), 0);
   if (share(({ largest }) => largest === top) > 0.25) return undefined;
   if (share(({ largest, zeros }) => zeros > 0 && largest !== 0 && largest !== 1) < 0.2) return undefined;
-  if (share(({ whole }) => whole) === 1) return 'counts';
+  if (share(({ whole }) => whole) === 1)
+    return fields.every(({ name }) => FEATURE_NAME.test(name)) ? 'counts' : 'doubtful';
   return fillsWhole(rowSums(columns).filter((sum) => sum > 0)) ? 'shares' : 'doubtful';
 }
 

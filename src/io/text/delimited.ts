@@ -44,7 +44,9 @@ function footerOf(bytes: Uint8Array, { delimiter, width, source }: Layout) {
   const lines = decodeText(bytes.subarray(start), source).split('\n').slice(0, -1);
   // A line with an odd number of quotes is part of a longer row.
   if (lines.some((text) => text.split('"').length % 2 === 0)) return undefined;
-  const footer = findFooter(splitRows(lines.join('\n'), delimiter, 0).rows, width, source);
+  const { rows } = splitRows(lines.join('\n'), delimiter, 0);
+  const earlier = () => splitRows(decodeText(bytes.subarray(0, start), source), delimiter, -start).rows;
+  const footer = findFooter(rows, width, source, () => earlier().concat(rows));
   return (
     footer && { offset: start + offsetAfterLines(bytes.subarray(start), footer.line), note: footer.note }
   );
