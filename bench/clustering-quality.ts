@@ -9,7 +9,7 @@ import { readFileSheet } from '../src/io/node.ts';
 import { families, generate } from './clustering-sets.ts';
 
 /** None of these had a part in setting the rule's constants. */
-const SEEDS = [301, 302, 303];
+const SEEDS = [401, 402, 403];
 
 const methods = {
   'Mean shift, plain': (data: Table) => fitMeanShift(data, { bandwidth: 'histogram-scale' }),

@@ -114,5 +114,6 @@ export default [
   chosenJob('Mean shift', 1_000_000, 2),
   chosenJob('DBSCAN', 10_000, 2),
   chosenJob('DBSCAN', 10_000, 30),
+  chosenJob('DBSCAN', 2000, 600),
   chosenJob('DBSCAN', 1_000_000, 2),
 ];

@@ -4,7 +4,7 @@ import { gather } from '../core/table.ts';
 import type { Points } from '../numeric/spatial-index.ts';
 import { type Climb, planModes } from './modes.ts';
 import { nearestIn, numberBySize } from './points.ts';
-import { agreementOf, bestTrial, candidatesOf, confirm, searchRadii, type Trial } from './search.ts';
+import { agreementOf, bestTrial, candidatesOf, confirm, rangeOf, searchRadii, type Trial } from './search.ts';
 import { faultsOf, type Survey } from './survey.ts';
 
 /** Centres by falling size, and the rows that are nearest to each. */
@@ -67,12 +67,13 @@ export function* chooseCentres(
     const fewest = Math.min(maxClusters, countApart(all, radius));
     return prune(survey, all, radius, fewest, onAll && survey.peakCount === 1 ? fewest : maxClusters);
   }
-  const { doubling } = survey;
+
   const starts = survey.histogram.candidates.map(({ bandwidth }) => bandwidth);
-  const finest = survey.radiusFor(Math.ceil(survey.rows.length / survey.peakCount / 8) + 1);
-  const trials = yield* searchRadii(attempt, { starts, finest, mostTrials: MOST_TRIALS }, doubling);
+  // A window that holds under an eighth of the usual peak finds only chance modes.
+  const fewest = Math.ceil(survey.rows.length / survey.peakCount / 8) + 1;
+  const trials = yield* searchRadii(attempt, rangeOf(survey, starts, fewest, MOST_TRIALS));
   const best = bestTrial(trials, survey, ({ all }) => all.sizes.length);
-  const chosen = yield* confirm(best, (radius) => attempt(radius, true), doubling);
+  const chosen = yield* confirm(best, (radius) => attempt(radius, true), survey.doubling);
   const candidates = candidatesOf(chosen, trials).map((each) => ({
     bandwidth: ratio * each.radius,
     clusters: each.clusters,

@@ -45,7 +45,8 @@ export const climbTask: Task<Climb, Int32Array, Summits> = {
       const trodden: Float64Array[] = [];
       const previous = new Float64Array(points.columns.length);
       for (const seed of seeds) {
-        const position = previous.map((_, j) => points.columns[j][seed]);
+        const position = new Float64Array(previous.length);
+        for (let j = 0; j < position.length; j++) position[j] = points.columns[j][seed];
         const trail: Float64Array[] = [];
         for (let step = 1; !trodden.some((place) => within(place, position, CAPTURE)); step++) {
           previous.set(position);

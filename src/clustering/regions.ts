@@ -9,7 +9,8 @@ import {
   bestTrial,
   candidatesOf,
   confirm,
-  lossOf,
+  costOf,
+  rangeOf,
   searchRadii,
   TIE,
   type Trial,
@@ -46,11 +47,9 @@ interface Problem {
 
 type Setting = Trial & { minPoints: number };
 
-/** The values of `minPoints` that are tried on the sample: first the usual one, then each way while it helps. */
+/** The values of `minPoints` that are tried on the sample: the usual one, and those that may beat it. */
 const USUAL = 8;
-const LADDERS = [[16, 28, MAX_NEIGHBOURS], [4]];
-/** A ladder ends at a value whose loss is this much above the best. */
-const SETBACK = 0.02;
+const CHALLENGERS = [16, 32, MAX_NEIGHBOURS, 4];
 /** The most trials in the first search, and in one that starts from its result. */
 const MOST_TRIALS = 14;
 const MOST_CHALLENGES = 5;
@@ -60,7 +59,7 @@ const FEWEST_SAMPLED = 5;
  * A chosen `minPoints` grows with the rows, and past a few columns a tree must count them one by one. So a
  * table with more columns and rows than these takes its core rows from the sample.
  */
-const EXACT_COLUMNS = 3;
+const EXACT_COLUMNS = 2;
 const EXACT_ROWS = 20_000;
 
 export function* planRegions(points: Points, radius: number, minPoints: number): Plan<Regions> {
@@ -135,7 +134,6 @@ function* searchSettings(
   { points, total, starts, minPoints: given }: Problem,
 ): Plan<{ best: Setting; trials: Setting[] }> {
   const index = indexOf({ columns: survey.sample.columns, unit: points.unit });
-  const { doubling } = survey;
   const worth = total / survey.rows.length;
   const whole = points.weights?.every(Number.isInteger) ?? true;
   const scaled = (count: number) => (whole ? Math.round(count * worth) : count * worth);
@@ -156,21 +154,19 @@ function* searchSettings(
   const first = given ?? scaled(Math.min(USUAL, most));
   const onAll = given !== undefined && given < FEWEST_SAMPLED * worth;
   const attempt = onAll ? scored(survey, (radius) => planRegions(points, radius, first)) : attemptWith(first);
-  const range = { starts, finest: survey.radiusFor(2), mostTrials: MOST_TRIALS };
-  const trials = yield* searchRadii<Setting>(attempt, range, doubling);
+  const range = rangeOf(survey, starts, 2, MOST_TRIALS);
+  const trials = yield* searchRadii<Setting>(attempt, range);
   let best = bestTrial(trials, survey, miss);
-  for (const ladder of given === undefined ? LADDERS : []) {
-    for (const minPoints of ladder.filter((count) => count <= most).map(scaled)) {
-      const toBeat = lossOf(best) - TIE;
-      if (toBeat <= 0) break;
-      const start = best.radius * doubling ** Math.log2(minPoints / best.minPoints);
-      const challenge = { ...range, starts: [start], mostTrials: MOST_CHALLENGES, toBeat };
-      const found = yield* searchRadii(attemptWith(minPoints), challenge, doubling);
-      trials.push(...found);
-      const leader = bestTrial(found, survey, miss);
-      if (lossOf(leader) > toBeat + SETBACK) break;
-      if (lossOf(leader) < toBeat) best = leader;
-    }
+  const challengers = given === undefined ? CHALLENGERS.filter((count) => count <= most) : [];
+  for (const minPoints of challengers.map(scaled)) {
+    const toBeat = costOf(best, survey) - TIE;
+    if (toBeat <= range.floor) break;
+    const start = best.radius * survey.doubling ** Math.log2(minPoints / best.minPoints);
+    const challenge = { ...range, starts: [start], mostTrials: MOST_CHALLENGES, toBeat };
+    const found = yield* searchRadii(attemptWith(minPoints), challenge);
+    trials.push(...found);
+    const leader = bestTrial(found, survey, miss);
+    if (costOf(leader, survey) < toBeat) best = leader;
   }
   return { best, trials };
 }

@@ -1,6 +1,6 @@
 // The search for the radius whose clusters best match a survey's peaks.
 import type { Plan } from '../core/plan.ts';
-import type { Faults, Survey } from './survey.ts';
+import { type Faults, faultsOf, type Survey } from './survey.ts';
 
 /** One clustering that was tried. */
 export interface Trial extends Faults {
@@ -15,6 +15,10 @@ export interface Range {
   /** The radii to try first, the likeliest foremost. */
   starts: readonly number[];
   finest: number;
+  /** As in the survey. */
+  doubling: number;
+  /** The least loss that there is hope of. */
+  floor: number;
   mostTrials: number;
   /** The loss of an earlier search. */
   toBeat?: number;
@@ -33,27 +37,40 @@ export const agreementOf = ({ split, merged }: Faults) => 1 / (0.6 / (1 - split)
 
 export const lossOf = (faults: Faults) => 1 - agreementOf(faults);
 
+/** The loss, with a charge for more clusters than there are peaks. */
+export function costOf(trial: Trial, { peakCount }: Survey): number {
+  return lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / peakCount));
+}
+
+/** The range of a first search. The views differ, so even the best of them has a loss against the others. */
+export function rangeOf(
+  survey: Survey,
+  starts: readonly number[],
+  fewest: number,
+  mostTrials: number,
+): Range {
+  const floor = Math.min(...survey.views.map(({ labels }) => lossOf(faultsOf(survey, labels))));
+  return { starts, finest: survey.radiusFor(fewest), doubling: survey.doubling, floor, mostTrials };
+}
+
 /**
  * Tries the starts, and then radii between and beyond them, wherever one could match the best so far.
  * Between two radii no clustering is less split than the upper nor less merged than the lower, so most gaps
  * are never opened. Gives the trials by ascending radius.
  */
-export function* searchRadii<T extends Trial>(
-  attempt: Attempt<T>,
-  range: Range,
-  doubling: number,
-): Plan<T[]> {
+export function* searchRadii<T extends Trial>(attempt: Attempt<T>, range: Range): Plan<T[]> {
   const trials: T[] = [];
   let radius: number | undefined = range.starts.find((start) => start >= range.finest) ?? 2 * range.finest;
   while (radius !== undefined && trials.length < range.mostTrials) {
     trials.push(yield* attempt(radius));
     trials.sort((a, b) => a.radius - b.radius);
-    radius = nextRadius(trials, range, doubling);
+    radius = nextRadius(trials, range);
   }
   return trials;
 }
 
-function nextRadius(trials: Trial[], range: Range, doubling: number): number | undefined {
+function nextRadius(trials: Trial[], range: Range): number | undefined {
+  const { doubling, floor } = range;
   const best = Math.min(range.toBeat ?? 1, ...trials.map(lossOf));
   const ties = (trial?: Trial) => trial !== undefined && lossOf(trial) <= best + TIE;
   let next: number | undefined;
@@ -63,7 +80,7 @@ function nextRadius(trials: Trial[], range: Range, doubling: number): number | u
     const bound = lossOf({ merged: lower?.merged ?? 0, split: upper?.split ?? 0 });
     const [low, high] = [lower?.radius ?? range.finest, upper?.radius ?? Infinity];
     // A gap that cannot do better only marks the edge of the best range, which need not be sharp.
-    const edge = bound > best - TIE;
+    const edge = Math.max(bound, floor) > best - TIE;
     if (bound >= least || high / low < (edge ? doubling : Math.cbrt(doubling))) continue;
     if (edge && (upper ? ties(lower) === ties(upper) : lower?.clusters === 1)) continue;
     const stride = doubling ** Math.max(2, trials.length);
@@ -77,18 +94,16 @@ function nextRadius(trials: Trial[], range: Range, doubling: number): number | u
 }
 
 /**
- * Of the trials that tie for the least loss, with a charge for more clusters than peaks, those with the least
- * `excess`; and of those the middle one, which is the furthest from a change of mind.
+ * Of the trials that tie for the least cost, those with the least `excess`; and of those the middle one,
+ * which is the furthest from a change of mind.
  */
 export function bestTrial<T extends Trial>(
   trials: readonly T[],
-  { peakCount }: Survey,
+  survey: Survey,
   excess: (trial: T) => number,
 ): T {
-  const costOf = (trial: Trial) =>
-    lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / peakCount));
-  const least = Math.min(...trials.map(costOf));
-  const tied = trials.filter((trial) => costOf(trial) <= least + TIE);
+  const least = Math.min(...trials.map((trial) => costOf(trial, survey)));
+  const tied = trials.filter((trial) => costOf(trial, survey) <= least + TIE);
   const plainest = tied.filter((trial) => excess(trial) === Math.min(...tied.map(excess)));
   const middle = Math.sqrt(plainest[0].radius) * Math.sqrt(plainest[plainest.length - 1].radius);
   const offset = (trial: Trial) => Math.abs(Math.log(trial.radius / middle) - 1e-6);

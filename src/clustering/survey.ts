@@ -35,12 +35,12 @@ export interface Faults {
 }
 
 /** Rows in the sample. In many columns a tree saves little, so the sample shrinks to hold the cost of its pairs. */
-const sampleSize = (width: number) => Math.round(Math.max(2000, 5000 * Math.min(1, Math.sqrt(8 / width))));
+const sampleSize = (width: number) => Math.round(Math.max(1000, 5000 * Math.min(1, Math.sqrt(8 / width))));
 /**
  * The depths, in standard errors past chance, that the judges ask of a valley. A doubtful valley so counts
  * for less than a sure one, and no single verdict decides the radius.
  */
-const DEPTHS = [-0.5, 0, 0.7, 2];
+const DEPTHS = [-0.5, 0, 0.5, 1.5];
 /** A row is background if its neighbours are this many times further than is usual in its peak. */
 const backgroundRatio = (width: number) => (width > 1 ? 4 : 16);
 

@@ -92,8 +92,8 @@ export function depthOf(pass: Pass, terrain: Terrain): number {
   if (smaller < LEVELS[1]) return -Infinity;
   a.shape ??= shapeOf(a.rows, terrain);
   b.shape ??= shapeOf(b.rows, terrain);
-  // A dense group beside a sparse one has no valley, but a gap.
-  const gap = (pass.rank - linksFor(both, terrain.columns.length)) / 2;
+  // A dense group beside a sparse one has no valley, but a gap. One that the links barely cross has depth 1.
+  const gap = 1 + (pass.rank - linksFor(both, terrain.columns.length)) / 2;
   const { depths, dimension } = valleyDepths(pass, a.shape, b.shape, terrain);
   const roundness = (a.shape.roundness * a.rows.length + b.shape.roundness * b.rows.length) / both;
   const signs = [

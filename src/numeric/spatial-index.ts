@@ -33,7 +33,7 @@ export interface Components {
 }
 
 /** The most neighbours that one search finds. */
-export const MAX_NEIGHBOURS = 48;
+export const MAX_NEIGHBOURS = 64;
 /** No scaled coordinate is larger, so that no sum of squares overflows. */
 const LARGEST = 1e150;
 /** Queries in one call of a routine. */

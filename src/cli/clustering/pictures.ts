@@ -1,6 +1,7 @@
 // The colour segmentation of a picture. Each distinct colour is clustered once, weighted by its pixels.
 import { KernelkitError } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
+import { sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
 import type { Picture } from '../../io/png.ts';
 import type { PipelineModel } from '../../workflow/pipeline-model.ts';
@@ -41,6 +42,12 @@ export async function readPalette(context: Context, paths: readonly string[]): P
   }
   const colours = pixels.withColumns(pixels.take(firsts).columns.map((channel) => channel.map(Math.round)));
   return { picture, colours, counts: Float64Array.from(counts), indices };
+}
+
+/** The palette with a colour of its own for each pixel. */
+export function byPixel({ picture, colours, indices }: Palette): Palette {
+  const counts = Float64Array.from(indices, (_, pixel) => +(picture.opacity?.[pixel] !== 0));
+  return { picture, colours: colours.take(indices), counts, indices: sequence(indices.length) };
 }
 
 /**

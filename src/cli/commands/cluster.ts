@@ -5,10 +5,13 @@ import type { PipelineModel } from '../../workflow/pipeline-model.ts';
 import { featuresAmong } from '../clustering/features.ts';
 import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
 import { type ClusterContext, flags, options } from '../clustering/flags.ts';
-import { readPalette, writeSegments } from '../clustering/pictures.ts';
+import { byPixel, readPalette, writeSegments } from '../clustering/pictures.ts';
 import { reportAgreement, reportClusters } from '../clustering/summary.ts';
 import { defineCommand } from '../framework/command.ts';
 import { isPicture, refuseTableFlags } from '../input/pictures.ts';
+
+/** The most shades that colours with no clusters are cut into. */
+const MOST_SHADES = 8;
 
 export default defineCommand({
   summary: 'Find clusters of rows, or of the colours of a picture',
@@ -58,13 +61,21 @@ async function clusterPicture(context: ClusterContext): Promise<void> {
   refuseTableFlags(context, ['columns', 'exclude', 'target', 'weights']);
   // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
   const methods = methodsOf(context).slice(0, 1);
-  const palette = await readPalette(context, context.files);
+  const distinct = await readPalette(context, context.files);
+  // A hyperplane takes no weights.
+  const palette = methods[0] === 'hyperplane' ? byPixel(distinct) : distinct;
   const fit = (overrides?: object) =>
     fitClusters(context, palette.colours, methods, palette.counts, context.flags.scale ?? 'none', overrides);
   let result = await fit();
   // A picture in one colour is of no use, even where its colours have a single peak.
-  if (methods[0] === 'mean-shift' && !context.options.bandwidth && !result.clusterer.labels.includes(1)) {
-    result = await fit({ bandwidth: 'histogram-scale' });
+  const { clusterer } = result;
+  if (clusterer.kind === 'mean-shift' && clusterer.sizes.length === 1 && !context.options.maxClusters) {
+    const few = clusterer.candidates.filter(({ clusters }) => clusters > 1 && clusters <= MOST_SHADES);
+    const [finest] = few.sort((a, b) => b.clusters - a.clusters);
+    if (finest) {
+      context.note('The colours have a single peak, so they were cut into shades at a finer bandwidth.');
+      result = await fit({ bandwidth: finest.bandwidth, maxClusters: finest.clusters });
+    }
   }
   await writeSegments(context, palette, result.clusterer.labels);
   await finish(context, palette.colours, result, palette.counts);
