@@ -1,5 +1,6 @@
 // npx tsx bench/limits.ts [PATTERN]
-// Runs each exact kernel method at its limit, in a process of its own, and checks its peak memory against the manual.
+// Runs each exact kernel method at its limit, in a process with a cap on its memory, and checks its peak against the manual.
+// The cap needs Linux's prlimit.
 import { execFileSync } from 'node:child_process';
 import { createRandom } from '../src/core/random.ts';
 import { fitKernelPca, fitKernelRidge, fitSvm, gram, hsicTest, mmdTest, Table } from '../src/index.ts';
@@ -11,6 +12,9 @@ interface Limit {
   width?: number;
   run(data: Table, noise: Float64Array): unknown;
 }
+
+/** The cap also counts Node itself, and memory that is reserved but never touched. */
+const RESERVED_BYTES = 600e6;
 
 const groupsOf = (noise: Float64Array) => noise.map((value) => Math.sign(Math.round(value)));
 
@@ -75,8 +79,8 @@ else {
     '| Method | Rows | Stated MB | Peak MB | ms to refuse one row more |\n| --- | --: | --: | --: | --: |',
   );
   for (const name of Object.keys(LIMITS).filter((each) => new RegExp(pattern, 'i').test(each))) {
-    execFileSync(process.execPath, [...process.execArgv, process.argv[1], name, 'child'], {
-      stdio: 'inherit',
-    });
+    const cap = Math.round(LIMITS[name].bytes * LIMITS[name].rows ** 2 + RESERVED_BYTES);
+    const command = [process.execPath, ...process.execArgv, process.argv[1], name, 'child'];
+    execFileSync('prlimit', [`--data=${cap}`, ...command], { stdio: 'inherit' });
   }
 }
