@@ -5,7 +5,7 @@ import { matchTable } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
 import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../../core/model.ts';
 import { numberedNames, Table } from '../../core/table.ts';
-import { posteriors } from '../../numeric/simd/generated/pursuit.ts';
+import { posteriors } from '../../numeric/simd/generated/pursuit-classes.ts';
 import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { place } from '../binned.ts';
 import { allOfLength, type Curve, consistent, savedCurve, savedFit, savedInputs } from '../saved.ts';

@@ -5,7 +5,7 @@ import {
   addResponses,
   leaveOneOutLoss,
   leaveOneOutSquares,
-} from '../../numeric/simd/generated/pursuit.ts';
+} from '../../numeric/simd/generated/pursuit-ridges.ts';
 import { f64s } from '../../numeric/simd/workspace.ts';
 import { cover, MOST_NODES, type Nodes, OWN_WEIGHT, smooth } from '../binned.ts';
 import type { Curve } from '../saved.ts';
