@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { completeTable } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
+import { toDigits } from '../core/errors.ts';
 import { matchTable, specOf } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, seed } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
-import { Table } from '../core/table.ts';
+import { type Table, tableLike } from '../core/table.ts';
 import type { HistogramScale } from '../smoothing/histogram/scale.ts';
 import { nearestIn, toRows } from './points.ts';
 import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './regions.ts';
@@ -77,7 +78,7 @@ export class DbscanModel implements Model {
     this.minPoints = state.minPoints;
     this.labels = fitted?.labels ?? new Int32Array();
     this.isCore = fitted?.isCore ?? new Uint8Array();
-    this.cores = new Table(state.cores, this.columns.named ? this.columns.names : undefined);
+    this.cores = tableLike(this.columns, state.cores);
     this.coreLabels = state.coreLabels;
     this.sizes = state.sizes;
     this.candidates = state.candidates;
@@ -132,5 +133,5 @@ export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<Dbsca
 }
 
 function allNoise({ minPoints, radius }: Regions): string {
-  return `No row has ${minPoints} rows within ${Number(radius.toPrecision(3))} of it, so all are noise. Widen the radius or ask for fewer points.`;
+  return `No row has ${minPoints} rows within ${toDigits(radius)} of it, so all are noise. Widen the radius or ask for fewer points.`;
 }

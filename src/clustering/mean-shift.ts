@@ -5,7 +5,7 @@ import { matchTable, specOf } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { Table } from '../core/table.ts';
+import { type Table, tableLike } from '../core/table.ts';
 import type { HistogramScale } from '../smoothing/histogram/scale.ts';
 import { chooseCentres, type MeanShiftCandidate, planCentres } from './centres.ts';
 import type { Window } from './modes.ts';
@@ -85,7 +85,7 @@ export class MeanShiftModel implements Model {
     this.bandwidth = state.bandwidth;
     this.kernel = state.kernel;
     this.labels = labels;
-    this.centers = new Table(state.centers, this.columns.named ? this.columns.names : undefined);
+    this.centers = tableLike(this.columns, state.centers);
     this.sizes = state.sizes;
     this.converged = state.converged;
     this.candidates = state.candidates;

@@ -16,7 +16,7 @@ export interface CompositionOptions extends RadialOptions, LogRatioOptions {
   map?: 'radial' | 'clr';
 }
 
-export const compositionOptions = {
+const compositionOptions = {
   map: v.optional(v.picklist(['radial', 'clr']), 'radial'),
   power: v.optional(positive),
   ...zeroOptions,

@@ -1,3 +1,4 @@
+import type { Column, Data } from './columns.ts';
 import { cellError, KernelkitError, show } from './errors.ts';
 import { toVector } from './input.ts';
 import type { Table } from './table.ts';
@@ -46,6 +47,14 @@ export function requireLength(values: ArrayLike<unknown>, rowCount: number, name
     'invalid-data',
     `Got ${values.length} values of ${name} for ${rowCount} rows. Give one for each row.`,
   );
+}
+
+/** Converts a column that must have a finite number for each row, as a regression's target must. */
+export function completeVector(given: Column | Data, rowCount: number, name: string): Float64Array {
+  const values = toVector(given, name);
+  requireLength(values, rowCount, name);
+  requireComplete(values, name);
+  return values;
 }
 
 /** Converts row weights: one for each row, none negative or missing, and not all zero. */

@@ -51,6 +51,12 @@ export function toColumns(data: Data, wanted?: ColumnSpec): RawColumns {
   return wanted ? { names: wanted.names, named: wanted.named, columns: raw.columns } : raw;
 }
 
+/** The cells of data that must hold exactly one column. `name` is what the error calls it. */
+export function onlyColumn({ columns }: RawColumns, name: string): ArrayLike<unknown> {
+  if (columns.length === 1) return columns[0];
+  throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
+}
+
 function split(data: Data, wanted: readonly string[] | undefined): RawColumns {
   if (data instanceof Table) return data.named ? pick(data.names, wanted, (j) => data.columns[j]) : data;
   if (isList(data)) {

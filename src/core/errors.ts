@@ -64,6 +64,11 @@ export function show(value: unknown): string {
   return 'length' in value ? `an array of ${value.length}` : 'an object';
 }
 
+/** A number rounded to a few significant digits, for a message or a label. */
+export function toDigits(value: number, digits = 3): number {
+  return Number(value.toPrecision(digits));
+}
+
 /** The first few of some values, for a message. */
 export function showAll(values: readonly unknown[], most = 8): string {
   const shown = values.slice(0, most).map(show).join(', ');

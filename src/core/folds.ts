@@ -38,11 +38,11 @@ export function innerFolds(
 ): Fold[] {
   const encoded = groups && encodeLabels(groups, rowCount, 'groups');
   if (!encoded || encoded.classes.length < 2) return randomFolds(rowCount, count, seed, strata);
-  return groupFolds(encoded.codes, strata ?? new Int32Array(rowCount), count, seed);
+  return groupFolds(encoded.codes, count, seed, strata);
 }
 
 /** The folds that test each row in the fold that `assignment` gives it. */
-export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
+function foldsFrom(assignment: Int32Array, count: number): Fold[] {
   const sizes = new Int32Array(count);
   for (let row = 0; row < assignment.length; row++) sizes[assignment[row]]++;
   return Array.from(sizes, (size, fold) => {
@@ -57,7 +57,12 @@ export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
 }
 
 /** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */
-export function groupFolds(groups: Int32Array, strata: Int32Array, most: number, seed: number): Fold[] {
+export function groupFolds(
+  groups: Int32Array,
+  most: number,
+  seed: number,
+  strata: Int32Array = new Int32Array(groups.length),
+): Fold[] {
   const members: number[][] = [];
   // For each group's code, 1 more than its place among the members.
   const places = new Int32Array(groups.reduce((most, code) => Math.max(most, code), 0) + 1);

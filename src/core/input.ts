@@ -1,6 +1,6 @@
-import { type Column, type ColumnSpec, type Data, toColumns } from './columns.ts';
-import { cellError, KernelkitError, show } from './errors.ts';
-import { Table } from './table.ts';
+import { type Column, type ColumnSpec, type Data, onlyColumn, toColumns } from './columns.ts';
+import { cellError, show } from './errors.ts';
+import { type Table, tableLike } from './table.ts';
 
 /**
  * Converts any form of data to a {@link Table}. A `Float64Array` column is used as it is, not copied.
@@ -13,10 +13,10 @@ export function toTable(data: Data): Table {
 
 /** The columns of `data` that a model was fitted on, in the model's order. Other columns are ignored. */
 export function matchTable(data: Data, fitted: ColumnSpec | undefined): Table {
-  const { names, named, columns } = toColumns(data, fitted);
-  return new Table(
-    columns.map((column, j) => toNumbers(column, names[j])),
-    named ? names : undefined,
+  const raw = toColumns(data, fitted);
+  return tableLike(
+    raw,
+    raw.columns.map((column, j) => toNumbers(column, raw.names[j])),
   );
 }
 
@@ -27,22 +27,14 @@ export function specOf({ names, named }: ColumnSpec): ColumnSpec {
 
 /** Converts data that must hold exactly one column. `name` is what errors call it. */
 export function toVector(data: Column | Data, name: string): Float64Array {
-  return onlyColumn(toColumns(data).columns, name);
-}
-
-function onlyColumn(columns: readonly ArrayLike<unknown>[], name: string): Float64Array {
-  if (columns.length === 1) return toNumbers(columns[0], name);
-  throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
+  return toNumbers(onlyColumn(toColumns(data), name), name);
 }
 
 /** As {@link toVector}, for a model: also gives the column's name, which is `name` if it came with none. */
 export function toNamedVector(data: Column | Data, name: string) {
   const raw = toColumns(data);
   const spec = specOf(raw.named ? raw : { names: [name], named: false });
-  return {
-    values: onlyColumn(raw.columns, raw.named && raw.columns.length === 1 ? raw.names[0] : name),
-    columns: spec,
-  };
+  return { values: toNumbers(onlyColumn(raw, name), spec.names[0]), columns: spec };
 }
 
 /** Converts one column's cells to numbers, with `NaN` for the missing. */

@@ -1,5 +1,5 @@
 import { missingError, requireLength } from './checks.ts';
-import { toColumns } from './columns.ts';
+import { onlyColumn, toColumns } from './columns.ts';
 import { cellError, KernelkitError, show } from './errors.ts';
 
 /** The name of a class or a group. */
@@ -20,11 +20,7 @@ export function encodeLabels<L extends Label>(
   rowCount: number,
   name = 'labels',
 ): EncodedLabels<L> {
-  const { columns } = toColumns(labels);
-  if (columns.length !== 1) {
-    throw new KernelkitError('invalid-data', `${name} must be one column, but got ${columns.length}.`);
-  }
-  const cells = columns[0] as ArrayLike<L>;
+  const cells = onlyColumn(toColumns(labels), name) as ArrayLike<L>;
   requireLength(cells, rowCount, name);
   // Labels are numbered as they come, and then again in sorted order.
   const indices = new Map<L, number>();
@@ -66,4 +62,26 @@ function checkLabel<L>(label: L, row: number, name: string): L {
 function compareLabels(a: Label, b: Label): number {
   if (typeof a !== typeof b) return typeof a < typeof b ? -1 : 1;
   return a < b ? -1 : 1;
+}
+
+/** The rows of the first class, then those of the second, and so on, each in ascending order. */
+export function orderByClass({ codes, counts }: EncodedLabels): Int32Array {
+  let end = 0;
+  const next = counts.map((count) => {
+    end += count;
+    return end - count;
+  });
+  const order = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
+  return order;
+}
+
+/** The rows of each class, in ascending order. */
+export function rowsByClass(labels: EncodedLabels): Int32Array[] {
+  const order = orderByClass(labels);
+  let end = 0;
+  return Array.from(labels.counts, (count) => {
+    end += count;
+    return order.subarray(end - count, end);
+  });
 }

@@ -63,8 +63,16 @@ export class Table {
 
   /** A table of other values under the same names. */
   withColumns(columns: readonly Float64Array[]): Table {
-    return new Table(columns, this.named ? this.names : undefined);
+    return tableLike(this, columns);
   }
+}
+
+/** A table of these columns, under the names of another table or of a model's columns. */
+export function tableLike(
+  { names, named }: Pick<Table, 'names' | 'named'>,
+  columns: readonly Float64Array[],
+): Table {
+  return new Table(columns, named ? names : undefined);
 }
 
 /** `prefix1`, `prefix2`, … */

@@ -1,14 +1,11 @@
-import { requireComplete, requireLength } from '../core/checks.ts';
+import { completeVector } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
-import { toVector } from '../core/input.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import type { KernelFunction } from './gram/expansion.ts';
 
 /** A regression's target with mean 0 and variance 1, so that nothing depends on its units. */
 export function standardTarget(given: Column, rowCount: number) {
-  const target = toVector(given, 'target');
-  requireLength(target, rowCount, 'target');
-  requireComplete(target, 'target');
+  const target = completeVector(given, rowCount, 'target');
   const moments = momentsOf(target);
   const [mean, deviation] = [meanOf(moments), deviationOf(moments) || 1];
   return {

@@ -9,7 +9,7 @@ export interface Minimum {
 
 /**
  * A local minimum of `f` strictly between `low` and `high`, to within `tolerance` in the units of the
- * argument. Parabolic steps, with golden sections where those fail. `start` is a point already evaluated.
+ * argument. Parabolic steps, with golden sections where those fail.
  *
  * @see Brent, "Algorithms for Minimization without Derivatives", 1973, chapter 5
  */
@@ -18,10 +18,9 @@ export function minimise(
   low: number,
   high: number,
   tolerance = 1e-8 * (high - low),
-  start?: Minimum,
 ): Minimum {
   const probe = (at: number) => ({ at, value: f(at) });
-  let best = start ?? probe(low + GOLDEN * (high - low));
+  let best = probe(low + GOLDEN * (high - low));
   let [second, third] = [best, best];
   let [step, earlierStep] = [0, 0];
   for (let count = 0; count < MOST_STEPS; count++) {

@@ -29,7 +29,7 @@ export function solveCholesky(factor: Float64Array, right: ArrayLike<number>): F
 }
 
 /** Solves Uᵀ x = values in place. */
-export function solveLower(factor: Float64Array, values: Float64Array): Float64Array {
+function solveLower(factor: Float64Array, values: Float64Array): Float64Array {
   for (let j = 0, column = 0; j < values.length; j++, column += values.length) {
     let rest = values[j];
     for (let i = 0; i < j; i++) rest -= factor[column + i] * values[i];
@@ -39,7 +39,7 @@ export function solveLower(factor: Float64Array, values: Float64Array): Float64A
 }
 
 /** Solves U x = values in place. */
-export function solveUpper(factor: Float64Array, values: Float64Array): Float64Array {
+function solveUpper(factor: Float64Array, values: Float64Array): Float64Array {
   for (let j = values.length - 1; j >= 0; j--) {
     const column = j * values.length;
     const solved = values[j] / factor[column + j];

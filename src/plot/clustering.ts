@@ -2,7 +2,7 @@ import { dot, line, ruleX, text } from '@observablehq/plot';
 import type { DbscanModel } from '../clustering/dbscan.ts';
 import type { MeanShiftModel } from '../clustering/mean-shift.ts';
 import type { Data } from '../core/columns.ts';
-import { KernelkitError } from '../core/errors.ts';
+import { KernelkitError, toDigits } from '../core/errors.ts';
 import { matchTable } from '../core/input.ts';
 import { gather, type Table } from '../core/table.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
@@ -11,7 +11,7 @@ import { type HistogramScale, histogramScale } from '../smoothing/histogram/scal
 import type { PipelineModel } from '../workflow/pipeline-model.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, PALETTE } from './theme.ts';
-import { thinPoints } from './thin.ts';
+import { rowNumbers, thinPoints } from './thin.ts';
 
 type Clustering = MeanShiftModel | DbscanModel;
 
@@ -35,8 +35,8 @@ export function plotClusters(data: Data, model: Clustering | PipelineModel): Fig
   const method = last.kind === 'dbscan' ? 'DBSCAN' : 'mean shift';
   const setting =
     last.kind === 'dbscan'
-      ? `Radius ${brief(last.radius)}, ${brief(last.minPoints)} points`
-      : `Bandwidth ${brief(last.bandwidth)}`;
+      ? `Radius ${toDigits(last.radius)}, ${toDigits(last.minPoints)} points`
+      : `Bandwidth ${toDigits(last.bandwidth)}`;
   return {
     title: `${count} ${count === 1 ? 'cluster' : 'clusters'} by ${method}`,
     subtitle: seen === raw ? setting : `${setting}, in scaled units`,
@@ -157,12 +157,10 @@ function pointsPanel(table: Table, model: Clustering, seen: Table): Panel {
 
 /** The columns themselves, or their two leading components, or the row numbers where that leaves one short. */
 function axesOf({ columns, names, rowCount }: Table): { label: string; values: Float64Array }[] {
-  const row = { label: 'row', values: new Float64Array(rowCount).map((_, index) => index + 1) };
+  const row = { label: 'row', values: rowNumbers(rowCount) };
   if (columns.length <= 2) return [...columns.map((values, j) => ({ label: names[j], values })), row];
   const components = principalComponents(columns, 2);
   const scores = multiplyColumns(columns, components.directions, components);
   const label = (k: number) => `component ${k + 1} (${Math.round(100 * components.shares[k])}%)`;
   return [...scores.map((values, k) => ({ label: label(k), values })), row, row];
 }
-
-const brief = (value: number) => Number(value.toPrecision(3));

@@ -1,4 +1,6 @@
 // What the pictures of densities and smoothers share.
+
+import { toDigits } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { gather } from '../core/table.ts';
 import { type CurveModel, DAY } from '../smoothing/curve-points.ts';
@@ -22,7 +24,7 @@ export interface CurvePlotOptions {
 }
 
 export const nameOf = ({ model }: Curve<CurveModel>) => model.columns.names[0];
-export const percent = (share: number) => `${Number((100 * share).toPrecision(4))}%`;
+export const percent = (share: number) => `${toDigits(100 * share, 4)}%`;
 
 export function within([low, high]: Interval, [least, most]: Interval): Interval {
   return [Math.min(most, Math.max(low, least)), Math.max(least, Math.min(high, most))];
@@ -50,13 +52,13 @@ export function bandwidthOf(
 ): string | undefined {
   if (curves.length > 1) return undefined;
   const dated = dates?.includes(nameOf(curves[0]));
-  return `Bandwidth ${Number(((adjust * curves[0].model.bandwidth) / (dated ? DAY : 1)).toPrecision(3))}${dated ? ' days' : ''}`;
+  return `Bandwidth ${toDigits((adjust * curves[0].model.bandwidth) / (dated ? DAY : 1))}${dated ? ' days' : ''}`;
 }
 
 /** The options of an axis along a column, of which the share `hidden` lies outside `domain`. */
 export function axisOf(name: string, domain: Interval, hidden: number, dated = false) {
   return {
-    label: hidden ? `${name} (the outer ${percent(Number(hidden.toPrecision(1)))} is cut off)` : name,
+    label: hidden ? `${name} (the outer ${percent(toDigits(hidden, 1))} is cut off)` : name,
     domain,
     type: dated ? ('utc' as const) : ('linear' as const),
     // In full, such numbers would run into each other.

@@ -1,4 +1,5 @@
 import { dot, line, ruleY } from '@observablehq/plot';
+import { toDigits } from '../core/errors.ts';
 import { isLoss, SCORE_LABELS } from '../workflow/scoring.ts';
 import type { KdiTuning } from '../workflow/tune-kdi.ts';
 import type { Figure, Panel } from './figure.ts';
@@ -47,7 +48,7 @@ export function plotKdiTuning(tuning: Omit<KdiTuning, 'model'>): Figure {
   };
   const winner = isLimit
     ? `${best.alpha ? 'min-max' : 'quantile'} scaling`
-    : `alpha ${Number(best.alpha.toPrecision(3))}, spread ${best.spread}`;
+    : `alpha ${toDigits(best.alpha)}, spread ${best.spread}`;
   return {
     title: `Best: ${winner}`,
     subtitle: `Held-out ${SCORE_LABELS[score]} of ${method}, the mean of ${best.foldScores.length} folds`,

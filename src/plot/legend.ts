@@ -1,4 +1,5 @@
 import type { Scale } from '@observablehq/plot';
+import { toDigits } from '../core/errors.ts';
 import type { LegendItem } from './figure.ts';
 import { append, fitText, textWidth } from './svg.ts';
 
@@ -30,7 +31,7 @@ export function legendOf(scale: Scale, title: string | undefined): Legend {
 }
 
 function endLabel(value: number | Date): string {
-  return value instanceof Date ? value.toISOString().slice(0, 10) : String(Number(value.toPrecision(3)));
+  return value instanceof Date ? value.toISOString().slice(0, 10) : String(toDigits(value));
 }
 
 /** Draws a legend in lines that start at `top` and wrap at `width`. Returns the height that it took. */

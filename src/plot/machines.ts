@@ -3,12 +3,11 @@ import * as v from 'valibot';
 import { requireLength } from '../core/checks.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { list, parseOptions } from '../core/options.ts';
-import { sequence } from '../core/random.ts';
 import { gather } from '../core/table.ts';
 import type { KernelPcaModel } from '../machines/kernel-pca.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, groupColors, PALETTE } from './theme.ts';
-import { thinPoints } from './thin.ts';
+import { rowNumbers, thinPoints } from './thin.ts';
 
 export interface OrdinationPlotOptions {
   /** A group or a number for each training row. Rows that have none are grey. Default: one colour. */
@@ -35,7 +34,7 @@ export function plotOrdination(model: KernelPcaModel, options?: OrdinationPlotOp
   const { color, label, taxa = model.columns.names } = parseOptions(entries, options);
   const { columns, names, rowCount } = model.scores;
   if (color) requireLength(color, rowCount, 'color');
-  const [x, y = Float64Array.from(sequence(rowCount), (row) => row + 1)] = columns;
+  const [x, y = rowNumbers(rowCount)] = columns;
   const axis = (k: number) =>
     names[k] ? `${names[k]} (${(100 * model.explainedVariance[k]).toFixed(1)}%)` : 'row';
   const scatter: Panel = {

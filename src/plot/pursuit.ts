@@ -3,7 +3,6 @@ import { requireLength } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
-import { sequence } from '../core/random.ts';
 import { gather } from '../core/table.ts';
 import type { ProjectedBayesModel } from '../pursuit/bayes/model.ts';
 import type { HyperplaneModel } from '../pursuit/hyperplane/model.ts';
@@ -12,7 +11,7 @@ import type { PursuitRegressionModel } from '../pursuit/regression/model.ts';
 import { densityGrid } from '../smoothing/density-grid.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, groupColors } from './theme.ts';
-import { firstOf, thinLine, thinPoints } from './thin.ts';
+import { firstOf, rowNumbers, thinLine, thinPoints } from './thin.ts';
 
 const MOST_SOURCES = 16;
 const MOST_TERMS = 5;
@@ -24,7 +23,7 @@ const MOST_TERMS = 5;
  */
 export function plotSources(data: Data, model: IcaModel, time?: Column): Figure {
   const { columns, names, rowCount } = model.transform(data);
-  const x = time ? toVector(time, 'time') : Float64Array.from(sequence(rowCount), (row) => row + 1);
+  const x = time ? toVector(time, 'time') : rowNumbers(rowCount);
   requireLength(x, rowCount, 'time');
   const shown = columns.slice(0, MOST_SOURCES);
   const panels = shown.map((source, k): Panel => {
@@ -60,7 +59,7 @@ export function plotProjection(data: Data, labels: ArrayLike<Label>, model: Proj
   const { columns, names, rowCount } = model.transform(data);
   const { classes, codes } = encodeLabels(labels, rowCount);
   const axes = model.directions.length > 0 ? names : model.columns.names;
-  const [x, y = Float64Array.from(sequence(rowCount), (row) => row + 1)] = columns;
+  const [x, y = rowNumbers(rowCount)] = columns;
   const rows = thinPoints(x, y);
   const fill = byGroup(Array.from(rows, (row) => String(classes[codes[row]])));
   const panel: Panel = {

@@ -44,6 +44,11 @@ export function thinLine(y: ArrayLike<number>, most = 2000): Int32Array {
   return Int32Array.from(rows);
 }
 
+/** 1, 2, …, for the second axis of data that have only one. */
+export function rowNumbers(count: number): Float64Array {
+  return new Float64Array(count).map((_, row) => row + 1);
+}
+
 /** The subtitle of a figure that leaves some things out. */
 export function firstOf(shown: number, count: number, things: string): string | undefined {
   return shown < count ? `The first ${shown} of ${count} ${things}` : undefined;

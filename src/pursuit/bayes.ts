@@ -3,7 +3,13 @@ import { completeTable } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
-import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
+import {
+  type EncodedLabels,
+  encodeLabels,
+  type Label,
+  orderByClass,
+  requireTwoClasses,
+} from '../core/labels.ts';
 import {
   described,
   flag,
@@ -138,17 +144,6 @@ function priorsOf(given: BayesSettings['priors'], { classes, counts }: EncodedLa
     throw optionError('priors', `one weight for each of the classes ${showAll(classes)}`, given);
   }
   return weights.map((weight) => weight / total);
-}
-
-function orderByClass({ codes, counts }: EncodedLabels): Int32Array {
-  let end = 0;
-  const next = counts.map((count) => {
-    end += count;
-    return end - count;
-  });
-  const order = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
-  return order;
 }
 
 /** The penalty, and the directions and densities that it gives. `width` counts the columns that vary. */

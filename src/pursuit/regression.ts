@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
+import { completeTable, completeVector, requireRows } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
 import { KernelkitError } from '../core/errors.ts';
-import { specOf, toTable, toVector } from '../core/input.ts';
+import { specOf, toTable } from '../core/input.ts';
 import type { Label } from '../core/labels.ts';
 import { list, optionError, parseOptions, proportion, type Settings, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
@@ -125,9 +125,7 @@ function resolveOptions(options: PursuitRegressionOptions): RegressionSettings {
 }
 
 function standardTarget(y: Column, table: Table) {
-  const values = toVector(y, 'y');
-  requireLength(values, table.rowCount, 'y');
-  requireComplete(values, 'y');
+  const values = completeVector(y, table.rowCount, 'y');
   requireRows(table, 5);
   const target = standardise(values);
   if (target.scale > 0) return target;

@@ -3,14 +3,13 @@ import type { ColumnSpec, Data } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import { toTable } from '../core/input.ts';
 import { deviationOf } from '../numeric/moments.ts';
+import { NORMAL_IQR, spreadOf } from '../smoothing/sample.ts';
 import type { Shape } from './column-scale.ts';
 import { fitCurve } from './curves/fit.ts';
 import { type Digest, digestOf } from './digest.ts';
 import { KdiModel } from './kdi-model.ts';
 import { type KdiOptions, type KdiSettings, resolveKdiOptions } from './options.ts';
 
-/** The interquartile range of a standard normal. */
-const NORMAL_IQR = 1.349;
 /** A column's range must lie between these, which leave room for the arithmetic on it. */
 const LEAST_RANGE = 1e-280;
 const GREATEST_RANGE = 1e280;
@@ -77,7 +76,7 @@ export function bandwidthOf(digest: Digest, alpha: number, spread: KdiSettings['
   if (deviation === 0) return 0;
   if (spread === 'sd' || alpha === 0 || alpha === Infinity) return alpha * deviation;
   const [lower, upper] = digest.quartiles();
-  return alpha * Math.min(deviation, (upper - lower) / NORMAL_IQR || deviation);
+  return alpha * spreadOf({ deviation, iqr: upper - lower }, NORMAL_IQR);
 }
 
 function requireRange(range: number, column: string): void {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { toDigits } from '../core/errors.ts';
 import { described, finite } from '../core/options.ts';
 import type { Extent } from '../numeric/moments.ts';
 import type { Interval } from './density-input.ts';
@@ -41,6 +42,6 @@ export function coarseWarnings(
   const gap = (high - low) / (size - 1) / bandwidth;
   if (gap <= 1 + 1e-9) return [];
   return [
-    `The ${axis} is coarse: its points are ${Number(gap.toPrecision(3))} bandwidths apart, so peaks can fall between them. Narrow option extent, or raise option size.`,
+    `The ${axis} is coarse: its points are ${toDigits(gap)} bandwidths apart, so peaks can fall between them. Narrow option extent, or raise option size.`,
   ];
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { requireComplete, requireFinite, requireLength } from '../core/checks.ts';
+import { completeVector, requireFinite } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { list, parseOptions, positive, whole } from '../core/options.ts';
@@ -38,11 +38,7 @@ const entries = {
 export function kernelSum(x: Column | Data, options: KernelSumOptions = {}): Float64Array {
   const { bandwidth, kernel, derivative, ...given } = parseOptions(entries, options);
   const values = toVector(x, 'x');
-  const weights = given.weights && toVector(given.weights, 'weights');
-  if (weights) {
-    requireLength(weights, values.length, 'weights');
-    requireComplete(weights, 'weights');
-  }
+  const weights = given.weights && completeVector(given.weights, values.length, 'weights');
   const { count, ...range } = extentOf(values);
   requireFinite(values, 'x', range);
 

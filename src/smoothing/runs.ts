@@ -66,7 +66,7 @@ class Run {
 }
 
 /** Merges the points into runs no wider than `width`. With a width of 0, only ties are merged. */
-export function mergePoints({ x, y, weights }: SortedPoints, width: number): Float64Array {
+function mergePoints({ x, y, weights }: SortedPoints, width: number): Float64Array {
   const origin = x[x.length >> 1];
   let count = 0;
   for (let i = 0, first = -Infinity; i < x.length; i++) {

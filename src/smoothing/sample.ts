@@ -27,6 +27,9 @@ export interface Described extends Sample {
   iqr: number;
 }
 
+/** The interquartile range of a standard normal. */
+export const NORMAL_IQR = 1.349;
+
 const ROUGH_ROWS = 16_384;
 
 /** A sample for each of some equally long columns, without the rows that miss a value or have no weight. */
@@ -117,6 +120,6 @@ function deviationOfSample({ values, weights, size, range: { min, max } }: Sampl
 }
 
 /** The lesser of the standard deviation and IQR / `divisor`; the standard deviation if the IQR is zero. */
-export function spreadOf({ deviation, iqr }: Described, divisor = 1.34): number {
+export function spreadOf({ deviation, iqr }: Pick<Described, 'deviation' | 'iqr'>, divisor = 1.34): number {
   return Math.min(deviation, iqr / divisor || deviation);
 }

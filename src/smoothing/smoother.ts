@@ -42,7 +42,7 @@ export interface Band {
   upper: Float64Array;
 }
 
-export const smootherOptions = {
+const smootherOptions = {
   degree: v.optional(v.picklist([0, 1]), 1),
   bandwidth: v.optional(v.union([positive, v.picklist(SMOOTHER_RULES)]), 'leave-one-out'),
   adjust: v.optional(positive, 1),
@@ -50,7 +50,7 @@ export const smootherOptions = {
   weights: v.optional(list),
 };
 
-export const bandOptions = { level: v.optional(proportion, 0.95) };
+const bandOptions = { level: v.optional(proportion, 0.95) };
 
 /**
  * Fits a kernel regression curve: at each point, the weighted least-squares line or mean of the nearby rows.

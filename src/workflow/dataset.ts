@@ -1,11 +1,11 @@
-import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
+import { completeTable, completeVector, requireRows } from '../core/checks.ts';
 import { type ColumnSpec, type Data, toColumns } from '../core/columns.ts';
 import { KernelkitError } from '../core/errors.ts';
 import type { Fold } from '../core/folds.ts';
-import { specOf, toVector } from '../core/input.ts';
+import { specOf } from '../core/input.ts';
 import { encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
 import { parseOptions } from '../core/options.ts';
-import { gather, Table } from '../core/table.ts';
+import { gather, tableLike } from '../core/table.ts';
 import { type FoldSettings, groupCodes, splitRows } from './folds.ts';
 import { type Frame, findCategorical, splitFrame } from './frame.ts';
 import { isMissing, oneHotOptions } from './steps/one-hot.ts';
@@ -50,9 +50,7 @@ function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: S
     requireTwoClasses(labels);
     return pick(labels.classes, labels.codes);
   }
-  const target = toVector(given, 'target');
-  requireLength(target, rowCount, 'target');
-  requireComplete(target, 'target');
+  const target = completeVector(given, rowCount, 'target');
   if (target.some((value) => value !== target[0])) return target;
   throw new KernelkitError(
     'insufficient-data',
@@ -92,7 +90,7 @@ export function takeRows(dataset: Dataset, rows: Int32Array, room?: Float64Array
   return {
     columns: dataset.columns,
     rowCount: rows.length,
-    numbers: new Table(columns, numbers.named ? numbers.names : undefined),
+    numbers: tableLike(numbers, columns),
     text: new Map([...text].map(([name, cells]) => [name, pick(cells, rows)])),
     target: target && takeTarget(target, rows),
     groups: groups && Int32Array.from(gather(groups, rows)),

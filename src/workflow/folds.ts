@@ -80,5 +80,5 @@ export function splitRows(
   }
   const strata = labels && stratify ? encodeLabels(labels, rowCount).codes : undefined;
   if (!groups) return randomFolds(rowCount, folds, seed, strata);
-  return groupFolds(groups, strata ?? new Int32Array(rowCount), folds, seed);
+  return groupFolds(groups, folds, seed, strata);
 }

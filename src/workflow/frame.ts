@@ -1,7 +1,7 @@
 import { type ColumnSpec, type Data, type RawColumns, toColumns } from '../core/columns.ts';
 import { cellError, KernelkitError, show, showAll } from '../core/errors.ts';
 import { toNumbers } from '../core/input.ts';
-import { Table } from '../core/table.ts';
+import { Table, tableLike } from '../core/table.ts';
 import type { Stage } from './stage.ts';
 import { type Categories, type Encoder, isMissing } from './steps/one-hot.ts';
 
@@ -21,7 +21,7 @@ export function matchFrame(data: Data, columns: ColumnSpec, categorical: Readonl
 export function splitFrame({ names, named, columns }: RawColumns, categorical: ReadonlySet<string>): Frame {
   if (categorical.size === 0) {
     const numbers = columns.map((cells, j) => toNumbers(cells, names[j]));
-    return { numbers: new Table(numbers, named ? names : undefined), text: NO_TEXT };
+    return { numbers: tableLike({ names, named }, numbers), text: NO_TEXT };
   }
   const text = new Map<string, ArrayLike<unknown>>();
   const numbers: Float64Array[] = [];

@@ -4,7 +4,7 @@ import { KernelkitError, show } from '../core/errors.ts';
 import { matchTable, specOf } from '../core/input.ts';
 import type { Label } from '../core/labels.ts';
 import { defineLoader, type Model, savedColumns, savedText } from '../core/model.ts';
-import { Table } from '../core/table.ts';
+import { Table, tableLike } from '../core/table.ts';
 import { advance, type Frame, isEncoder, matchFrame } from './frame.ts';
 import type { Stage } from './stage.ts';
 import { imputer, standardizer } from './steps/columnwise.ts';
@@ -102,10 +102,10 @@ function refuse(cause: string): never {
   throw new KernelkitError('invalid-model', `This pipeline cannot do that: ${cause}.`);
 }
 
-function emptyTable({ names, named }: ColumnSpec): Table {
-  return new Table(
-    names.map(() => new Float64Array(0)),
-    named ? names : undefined,
+function emptyTable(columns: ColumnSpec): Table {
+  return tableLike(
+    columns,
+    columns.names.map(() => new Float64Array(0)),
   );
 }
 

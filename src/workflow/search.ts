@@ -40,7 +40,7 @@ export function* planSearch(dataset: Dataset, recipe: Recipe): Plan<Search> {
   return { candidates, best: bestOf(candidates, recipe) };
 }
 
-export function bestOf<Scored extends { score: number }>(all: Scored[], { score }: Pick<Recipe, 'score'>) {
+function bestOf<Scored extends { score: number }>(all: Scored[], { score }: Pick<Recipe, 'score'>) {
   const sign = isLoss(score) ? -1 : 1;
   const best = all.reduce((a, b) => (sign * b.score > sign * a.score ? b : a));
   if (!Number.isNaN(best.score)) return best;

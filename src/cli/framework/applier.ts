@@ -1,4 +1,6 @@
 import type { ColumnSpec } from '../../core/columns.ts';
+import type { Table } from '../../core/table.ts';
+import type { Cell } from '../../io/fields/cells.ts';
 import type { Selection, SelectOptions } from '../../io/select.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { ModelKind, ModelOf } from '../../workflow/save.ts';
@@ -23,3 +25,21 @@ export type Appliers = { [Kind in ModelKind]?: Applier<ModelOf<Kind>> };
 export function defineAppliers(appliers: Appliers): Appliers {
   return appliers;
 }
+
+/** The applier of a model that adds one column of predictions, under this `name`, to the complete rows. */
+export function appending(
+  name: string,
+): Applier<{ columns: ColumnSpec; predict(data: Table): ArrayLike<Cell> }> {
+  return (model) => ({
+    columns: model.columns,
+    complete: true,
+    run: (rows) => rows.append({ [name]: model.predict(rows.data) }),
+  });
+}
+
+/** The applier of a model whose results take the place of its columns, in the complete rows. */
+export const substituting: Applier<{ columns: ColumnSpec; transform(data: Table): Table }> = (model) => ({
+  columns: model.columns,
+  complete: true,
+  run: (rows) => rows.substitute(model.transform(rows.data)),
+});

@@ -1,3 +1,4 @@
+import { toDigits } from '../../core/errors.ts';
 import { toFlagName } from './flags.ts';
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/.source;
@@ -35,7 +36,7 @@ export function oneLine(text: string): string {
 
 /** A number for a summary, to a few significant digits. */
 export function brief(value: number, digits = 4): string {
-  return String(Number(value.toPrecision(digits)));
+  return String(toDigits(value, digits));
 }
 
 /** `1 row`, `20,640 rows`. */

@@ -29,7 +29,7 @@ export function impliedGeometry({ kernel, power, zeros }: MachineFlags): Geometr
 }
 
 /** The kernel of the flags. With the radial geometry it includes the map. */
-export function kernelOf(flags: MachineFlags, geometry: Geometry, defaultPower: number | 'auto' = 1): Kernel {
+export function kernelOf(flags: MachineFlags, geometry: Geometry): Kernel {
   const { kernel: type = 'rbf', gamma, kappa, degree, constant, power, zeros } = flags;
   if (geometry !== 'radial' && impliedGeometry(flags) === 'radial') {
     throw optionError(
@@ -44,7 +44,7 @@ export function kernelOf(flags: MachineFlags, geometry: Geometry, defaultPower: 
     kappa,
     degree,
     constant,
-    power: geometry === 'radial' ? (power ?? defaultPower) : undefined,
+    power: geometry === 'radial' ? (power ?? 1) : undefined,
   };
   const parameters = Object.entries(given).filter(([, value]) => value !== undefined);
   return parseOptions({ kernel: kernelOption }, { kernel: { type, ...Object.fromEntries(parameters) } })

@@ -1,7 +1,7 @@
 // What `density` and `smooth` share: groups of rows, the points to write each group's curve at, and flags.
 import { requireFinite, totalWeight } from '../../core/checks.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import { encodeLabels, type Label } from '../../core/labels.ts';
+import { encodeLabels, type Label, rowsByClass } from '../../core/labels.ts';
 import { optionError, parseOptions, whole } from '../../core/options.ts';
 import { gather, type Table } from '../../core/table.ts';
 import type { Cell } from '../../io/fields/survey.ts';
@@ -66,12 +66,10 @@ export function splitRows({ flags }: CurveContext, rows: Selection, data = rows.
   if (weights) totalWeight(weights, flags.weights as string);
   for (const [j, column] of data.columns.entries()) requireFinite(column, data.names[j]);
   if (flags.by === undefined) return [{ group: undefined, data, weights }];
-  const { classes, codes, counts } = encodeLabels(rows.labels(flags.by), data.rowCount);
-  requireFewGroups(classes.length, flags.by);
-  const members = Array.from(counts, (count) => new Int32Array(count));
-  for (let row = codes.length - 1; row >= 0; row--) members[codes[row]][--counts[codes[row]]] = row;
-  return members.map((own, code) => ({
-    group: classes[code],
+  const labels = encodeLabels(rows.labels(flags.by), data.rowCount);
+  requireFewGroups(labels.classes.length, flags.by);
+  return rowsByClass(labels).map((own, code) => ({
+    group: labels.classes[code],
     data: data.take(own),
     weights: weights && gather(weights, own),
     rows: own,

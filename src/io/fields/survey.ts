@@ -1,3 +1,4 @@
+import { scatteredRows } from '../../core/random.ts';
 import { looksLikeDate } from './dates.ts';
 import { isMissingNumber, looksLikeCode, looksNumeric, parseNumber, type Spelling } from './spelling.ts';
 
@@ -52,7 +53,6 @@ export function sortOf(cell: Cell, spelling: Spelling): 'missing' | 'unclear' | 
 }
 
 const GLANCED = 128;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Estimates the tally of a long column from cells all along it, if many are text or dates and none a number. */
 export function glance(
@@ -63,8 +63,7 @@ export function glance(
 ): Tally | undefined {
   if (length < 4 * GLANCED) return undefined;
   const seen = { missing: 0, dates: 0, texts: 0 };
-  for (let i = 0; i < GLANCED; i++) {
-    const row = Math.floor(((i * GOLDEN) % 1) * length);
+  for (const row of scatteredRows(length, GLANCED)) {
     if (known && !Number.isNaN(known[row])) return undefined;
     const cell = at(row);
     const sort = sortOf(cell, spelling);

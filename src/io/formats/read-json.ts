@@ -1,4 +1,5 @@
 import { show, showAll } from '../../core/errors.ts';
+import { isRecord } from '../../core/rows.ts';
 import { numberedNames } from '../../core/table.ts';
 import { looksLikeCode } from '../fields/spelling.ts';
 import { badFile } from '../limits.ts';
@@ -9,9 +10,6 @@ import { decodeText, lineBlocks } from '../text/lines.ts';
 import { type TypedColumn, toBatches } from './typed-input.ts';
 
 type JsonRecord = Record<string, unknown>;
-
-const isRecord = (value: unknown): value is JsonRecord =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Reads JSON Lines a batch at a time, or one JSON document whole. */
 export async function* readJson(source: Source, settings: ReadSettings): AsyncGenerator<Sheet> {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { checkParts, rowSums } from '../../composition/parts.ts';
-import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
 import { described, nonNegative, type Settings } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 
@@ -62,7 +62,7 @@ export function prevalentFeatures(
     const message = `Sample ${show(samples[emptied])} has no feature that passes minPrevalence: ${minPrevalence}. Lower it.`;
     throw new KernelkitError('invalid-data', message);
   }
-  const note = `Kept the ${kept.length} of ${shares.length} features that occur in at least ${+(100 * minPrevalence).toPrecision(3)}% of the samples.`;
+  const note = `Kept the ${kept.length} of ${shares.length} features that occur in at least ${toDigits(100 * minPrevalence)}% of the samples.`;
   return { kept, notes: [note] };
 }
 

@@ -2,10 +2,9 @@ import { requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { toTable } from '../../core/input.ts';
-import { encodeLabels, type Label } from '../../core/labels.ts';
+import { encodeLabels, type Label, rowsByClass } from '../../core/labels.ts';
 import type { Model } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
-import { sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
 import { type Expansion, evaluate, toExpansion } from '../gram/expansion.ts';
 import { toSample } from '../gram/matrix.ts';
@@ -74,16 +73,17 @@ export function fitEmbeddings<L extends Label>(
   const { kernel } = parseOptions({ kernel: kernelOption }, options);
   const table = toTable(data);
   requireRows(table);
-  const { classes, codes } = encodeLabels(groups, table.rowCount, 'groups');
+  const labels = encodeLabels(groups, table.rowCount, 'groups');
+  const { classes } = labels;
   if (classes.length * table.rowCount > MOST_CELLS) {
     const message = `${classes.length} groups are too many for ${table.rowCount} rows. Merge some.`;
     throw new KernelkitError('limit-exceeded', message);
   }
-  const rows = sequence(table.rowCount);
-  const means = classes.map((_, k) => {
-    const indices = rows.filter((row) => codes[row] === k);
-    return { indices, values: new Float64Array(indices.length).fill(1 / indices.length), offset: 0 };
-  });
+  const means = rowsByClass(labels).map((indices) => ({
+    indices,
+    values: new Float64Array(indices.length).fill(1 / indices.length),
+    offset: 0,
+  }));
   const expansion = toExpansion(table, toSample(table, fitSpace(table, kernel)), means);
   const products = evaluate(expansion, table).map((values) =>
     Float64Array.from(

@@ -4,17 +4,24 @@ import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, showAll } from '../../core/errors.ts';
 import type { Fold } from '../../core/folds.ts';
 import { toTable } from '../../core/input.ts';
-import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
+import {
+  type EncodedLabels,
+  encodeLabels,
+  type Label,
+  requireTwoClasses,
+  rowsByClass,
+} from '../../core/labels.ts';
 import type { Model } from '../../core/model.ts';
 import { described, optionError, parseOptions, positive } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { Table } from '../../core/table.ts';
+import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
 import { LANES } from '../gram/panels.ts';
 import type { Kernel } from '../kernels.ts';
 import { heldOutFolds } from '../selection.ts';
 import type { DualProblem } from './dual.ts';
-import { calibrate, classPairs, leaderAt, meetRival, toProbabilities } from './probabilities.ts';
+import { calibrate, classPairs, meetRival } from './probabilities.ts';
 import {
   convergenceWarnings,
   planTraining,
@@ -91,8 +98,7 @@ export class SvmModel<L extends Label = Label> implements Model {
 
   /** The class with the highest decision value, which is also the most probable. */
   predict(data: Data): L[] {
-    const { columns } = this.decision(data);
-    return Array.from(columns[0], (_, row) => this.classes[leaderAt(columns, row)]);
+    return mostProbable(this.decision(data).columns, this.classes);
   }
 
   /** A column of probabilities for each class. */
@@ -167,10 +173,9 @@ function classWeights({ classes, codes, counts }: EncodedLabels, given: SvmOptio
   return Float64Array.from(names, (name) => (Object.hasOwn(given, name) ? given[name] : 1));
 }
 
-function pairProblems({ codes, classes }: EncodedLabels, weights: Float64Array) {
-  const members = classes.map((): number[] => []);
-  for (let row = 0; row < codes.length; row++) members[codes[row]].push(row);
-  return classPairs(classes.length).map(([first, second]): DualProblem => {
+function pairProblems(labels: EncodedLabels, weights: Float64Array) {
+  const members = rowsByClass(labels);
+  return classPairs(members.length).map(([first, second]): DualProblem => {
     const rows = new Int32Array(members[first].length + members[second].length);
     rows.set(members[first]);
     rows.set(members[second], members[first].length);

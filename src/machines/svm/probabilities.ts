@@ -1,5 +1,6 @@
 // From the margins between pairs of classes to one score for each class, and on to probabilities.
 import { minimise } from '../../numeric/brent.ts';
+import { leaderAt } from '../../numeric/class-scores.ts';
 
 /** Every pair of classes, in the order of a model's functions. A margin is positive for the second. */
 export function classPairs(classCount: number): [number, number][] {
@@ -14,28 +15,6 @@ export function classPairs(classCount: number): [number, number][] {
 export function meetRival(first: Float64Array, second: Float64Array, row: number, margin: number): void {
   first[row] = Math.min(first[row], -margin);
   second[row] = Math.min(second[row], margin);
-}
-
-/** The class with the highest score at a row. */
-export function leaderAt(scores: readonly Float64Array[], row: number): number {
-  let leader = 0;
-  for (let k = 1; k < scores.length; k++) if (scores[k][row] > scores[leader][row]) leader = k;
-  return leader;
-}
-
-/** Probabilities in proportion to exp(slope × score / 2): for two classes, the logistic of the margin. */
-export function toProbabilities(scores: readonly Float64Array[], slope: number): Float64Array[] {
-  const shares = scores.map((column) => new Float64Array(column.length));
-  for (let row = 0; row < scores[0].length; row++) {
-    const top = scores[leaderAt(scores, row)][row];
-    let total = 0;
-    for (let k = 0; k < scores.length; k++) {
-      shares[k][row] = Math.exp((slope * (scores[k][row] - top)) / 2);
-      total += shares[k][row];
-    }
-    for (const column of shares) column[row] /= total;
-  }
-  return shares;
 }
 
 /** The slope when no row can be held out: a row on the margin gets 0.88. */

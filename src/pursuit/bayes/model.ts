@@ -5,6 +5,7 @@ import { matchTable } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
 import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../../core/model.ts';
 import { numberedNames, Table } from '../../core/table.ts';
+import { mostProbable } from '../../numeric/class-scores.ts';
 import { posteriors } from '../../numeric/simd/generated/pursuit-classes.ts';
 import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { place } from '../binned.ts';
@@ -89,12 +90,7 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
 
   /** The most probable class of each row. */
   predict(data: Data): L[] {
-    const { columns, rowCount } = this.predictProba(data);
-    return Array.from({ length: rowCount }, (_, row) => {
-      let best = 0;
-      for (let c = 1; c < columns.length; c++) if (columns[c][row] > columns[best][row]) best = c;
-      return this.classes[best];
-    });
+    return mostProbable(this.predictProba(data).columns, this.classes);
   }
 
   /** @internal */

@@ -4,7 +4,7 @@ import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
 import { matchTable } from '../../core/input.ts';
 import { defineLoader, type Model, savedNumbers } from '../../core/model.ts';
-import { numberedNames, Table } from '../../core/table.ts';
+import { numberedNames, Table, tableLike } from '../../core/table.ts';
 import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
 import { allOfLength, consistent, savedFit } from '../saved.ts';
 
@@ -75,9 +75,9 @@ export class IcaModel implements Model {
   inverseTransform(sources: Data): Table {
     const { columns } = completeTable(matchTable(sources, { names: this.components, named: true }));
     const mixed = multiplyColumns(columns, joinColumns(this.mixing));
-    return new Table(
+    return tableLike(
+      this.columns,
       mixed.map((column, j) => column.map((value) => value + this.means[j])),
-      this.columns.named ? this.columns.names : undefined,
     );
   }
 

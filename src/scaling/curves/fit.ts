@@ -12,7 +12,7 @@ import { integrate } from './spline.ts';
 import { Staircase } from './staircase.ts';
 
 /** A bandwidth of this many ranges bends the curve by less than a rounding error. */
-export const STRAIGHT = 1e8;
+const STRAIGHT = 1e8;
 /** A smaller bandwidth is taken as zero: its cells would have no finite reciprocal width. */
 const LEAST_BANDWIDTH = 1e-300;
 /** Cell numbers are exact below this. */

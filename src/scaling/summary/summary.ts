@@ -1,10 +1,10 @@
 import { concatenate } from '../../core/arrays.ts';
 import { requireFinite, requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
 import { matchTable, specOf } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
-import { Table } from '../../core/table.ts';
+import { type Table, tableLike } from '../../core/table.ts';
 import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
 import type { DensityOptions } from '../../smoothing/density-input.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';
@@ -193,10 +193,10 @@ export class KdiSummary implements Model {
 }
 
 /** One row that holds each column's position, so that columns are looked up as they are in any table. */
-function positionsOf({ names, named }: ColumnSpec): Table {
-  return new Table(
-    names.map((_, j) => Float64Array.of(j)),
-    named ? names : undefined,
+function positionsOf(columns: ColumnSpec): Table {
+  return tableLike(
+    columns,
+    columns.names.map((_, j) => Float64Array.of(j)),
   );
 }
 
@@ -211,7 +211,7 @@ function hasTies(digest: Digest): boolean {
 function tooFine(option: string, column: string, least: number, given: number | string): KernelkitError {
   return new KernelkitError(
     'limit-exceeded',
-    `Option ${option} must be at least ${Number((least * 1.005).toPrecision(3))} for the summary of column ${show(column)}, but is ${given}. Raise it, or fit on the rows themselves.`,
+    `Option ${option} must be at least ${toDigits(least * 1.005)} for the summary of column ${show(column)}, but is ${given}. Raise it, or fit on the rows themselves.`,
     { column },
   );
 }

@@ -1,5 +1,5 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { type Described, describe, type Sample, spreadOf } from '../sample.ts';
+import { type Described, describe, NORMAL_IQR, type Sample, spreadOf } from '../sample.ts';
 import { applyPairRule } from './pair-rule.ts';
 import { improvedSheatherJones, sheatherJones, solve } from './plug-in.ts';
 import { type Choice, chosen, constantChoice } from './search.ts';
@@ -18,7 +18,7 @@ export function chooseDirectly(sample: Sample, rule: number | DirectRule): Choic
     applyPairRule(described, rule, 8, ({ size, psi, silverman, low, high, tied }) => {
       const update =
         rule === 'sheather-jones'
-          ? sheatherJones(psi, size, spreadOf(described, 1.349) / spreadOf(described))
+          ? sheatherJones(psi, size, spreadOf(described, NORMAL_IQR) / spreadOf(described))
           : improvedSheatherJones(psi, size);
       const { bandwidth, solved } = solve(update, silverman, (h) => h > high || h < low || tied(h));
       if (solved || tied(bandwidth)) return chosen(bandwidth);

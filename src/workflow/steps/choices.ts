@@ -1,4 +1,6 @@
 // What a pipeline tries for an option of a transform that is given as 'auto'.
+
+import { toDigits } from '../../core/errors.ts';
 import type { KdiOptions } from '../../scaling/options.ts';
 
 export interface KdiStepOptions extends Omit<KdiOptions, 'alpha'> {
@@ -12,7 +14,7 @@ export interface RadialStepOptions {
 }
 
 /** Twenty values from 0.1 to 10, evenly spaced in their logarithms, and short enough to type again. */
-export const ALPHAS = Array.from({ length: 20 }, (_, k) => Number((10 ** ((2 * k) / 19 - 1)).toPrecision(3)));
+export const ALPHAS = Array.from({ length: 20 }, (_, k) => toDigits(10 ** ((2 * k) / 19 - 1)));
 
 /** Each alpha with each spread, and the two limits, where the spread makes no difference. */
 export function kdiChoices({ spread }: Pick<KdiOptions, 'spread'>, alphas: readonly number[] = ALPHAS) {

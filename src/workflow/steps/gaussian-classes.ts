@@ -5,7 +5,7 @@ import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from 
 import { savedLabels, savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { leaderAt, toProbabilities } from '../../machines/svm/probabilities.ts';
+import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { dot } from '../../numeric/products.ts';
 import { commonLength, defineStage } from '../stage.ts';
 import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
@@ -117,11 +117,4 @@ function classifier(classes: Label[], logScore: (table: Table, classIndex: numbe
     predictProba: (table: Table) => new Table(toProbabilities(scoresOf(table), NATURAL_SLOPE), names),
     predict: (table: Table) => mostProbable(scoresOf(table), classes),
   };
-}
-
-/** The class with the highest score or probability in each row. */
-export function mostProbable(scores: readonly Float64Array[], classes: readonly Label[]): Label[] {
-  const labels = new Array<Label>(scores[0].length);
-  for (let row = 0; row < labels.length; row++) labels[row] = classes[leaderAt(scores, row)];
-  return labels;
 }
