@@ -64,3 +64,16 @@ it('finds the same groups from known neighbours as by counting', () => {
       expect(index.groupsFrom(known, radius, count)).toEqual(index.components(radius, count).groups);
   });
 });
+
+it('is exact for wide points, whose far distances it leaves unfinished', () => {
+  const rows = blobRows(120, 201, 1);
+  const { distances } = withIndex({ columns: toTable(rows).columns, unit: 1 }, (index) =>
+    index.neighbours(5),
+  );
+  const direct = rows.map((row) =>
+    Float64Array.from(rows, (other) => distance(row, other))
+      .sort()
+      .slice(0, 5),
+  );
+  expectClose(distances, direct, { relative: 1e-12 });
+});

@@ -24,6 +24,8 @@ const MOST_OCTAVES = 24;
 const COUNTS_PER_SCALE = 20_000;
 const FEWEST_GRIDS = 2;
 const MOST_GRIDS = 16;
+/** A wider point counts as several. */
+const POINT_WIDTH = 64;
 
 /** Counts H(s) by hashing, so memory is linear in the points for any number of columns. Equal points give no scales. */
 export function histogramCurve(columns: readonly Float64Array[], seed: number): HistogramCurve {
@@ -34,7 +36,8 @@ export function histogramCurve(columns: readonly Float64Array[], seed: number): 
   // Grids part points by the sum of their differences, which outgrows their distance as columns are added.
   const stretch = Math.max(1, (Math.SQRT2 * sides.reduce((sum, side) => sum + side, 0)) / widest);
   const bits = Math.ceil(Math.log2(3 * count));
-  const grids = Math.max(FEWEST_GRIDS, Math.min(MOST_GRIDS, Math.round(COUNTS_PER_SCALE / count)));
+  const affordable = Math.round(COUNTS_PER_SCALE / count / Math.max(1, width / POINT_WIDTH));
+  const grids = Math.max(FEWEST_GRIDS, Math.min(MOST_GRIDS, affordable));
   const random = createRandom(seed);
   const scales: number[] = [];
   const heights: number[] = [];

@@ -70,7 +70,7 @@ function lacking(node: Node, position: i32, need: f64): f64 {
   if (!holds(node, position) && nearSquare(node, query) > limit) return need;
   if (farSquare(node, query) <= limit) return need - node.weight;
   if (!node.right) {
-    measure(pointAt(node.start), node.end - node.start, query);
+    measure(pointAt(node.start), node.end - node.start, query, limit);
     for (let i = node.start; i < node.end; i++) {
       need -= getF64(weights, i) * ((getF64(squares, i - node.start) <= limit) as i32 as f64);
     }
@@ -145,7 +145,8 @@ function take(node: Node, position: i32, group: i32): void {
     return;
   }
   // A few stragglers can keep a leaf open for long, so they are measured alone.
-  if (4 * node.open > node.end - node.start) measure(pointAt(node.start), node.end - node.start, query);
+  if (4 * node.open > node.end - node.start)
+    measure(pointAt(node.start), node.end - node.start, query, limit);
   else {
     for (let i = node.start; i < node.end; i++) {
       if (getI32(marks, i) === OPEN) setF64(squares, i - node.start, squareTo(pointAt(i), query));
@@ -199,7 +200,7 @@ function approach(node: Node, gap: f64, best: F64s): void {
     approach(leftGap < rightGap ? right : left, max(leftGap, rightGap), best);
     return;
   }
-  measure(pointAt(node.start), node.end - node.start, query);
+  measure(pointAt(node.start), node.end - node.start, query, limit);
   for (let i = node.start; i < node.end; i++) {
     const square = getF64(squares, i - node.start);
     if (square > limit || !isIncluded(i)) continue;
@@ -275,7 +276,7 @@ function attract(node: Node, decay: f64): void {
     pull(first, 1, shares, query);
     return;
   }
-  measure(first, count, query);
+  measure(first, count, query, limit);
   for (let i = 0; i < count; i += 2) {
     const pair = getPair(squares, i);
     let share = v128.and(getPair(shares, i), f64x2.le(pair, f64x2.splat(limit)));

@@ -130,25 +130,38 @@ function laneSums(a: v128, b: v128): v128 {
   return f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
 }
 
-/** Writes the squared distances to a run of points, four at a time, so it reads up to three points more. */
-export function measure(first: F64s, count: i32, query: F64s): void {
+/** Bytes of a wide point that are measured before a look at whether it is already out of reach. */
+const STRETCH: usize = 512;
+
+/**
+ * Writes the squared distances to a run of points, four at a time, so it reads up to three points more.
+ * Of one that is past `limit`, it may write only a part that is past it too.
+ */
+export function measure(first: F64s, count: i32, query: F64s, limit: f64): void {
   const step = stride;
   const end = first + (count as usize) * step;
-  for (let point = first, out = squares; point < end; point += 3 * step, out += 32) {
+  for (let four = first, out = squares; four < end; four += 4 * step, out += 32) {
     let a = f64x2.splat(0);
     let b = a;
     let c = a;
     let d = a;
+    let point = four;
     let from = query;
     do {
-      const pair = v128.load(from);
-      a = addSquare(f64x2.sub(pair, v128.load(point)), a);
-      b = addSquare(f64x2.sub(pair, v128.load(point + step)), b);
-      c = addSquare(f64x2.sub(pair, v128.load(point + 2 * step)), c);
-      d = addSquare(f64x2.sub(pair, v128.load(point + 3 * step)), d);
-      point += 16;
-      from += 16;
-    } while (from < query + step);
+      const stop = min(from + STRETCH, query + step);
+      do {
+        const pair = v128.load(from);
+        a = addSquare(f64x2.sub(pair, v128.load(point)), a);
+        b = addSquare(f64x2.sub(pair, v128.load(point + step)), b);
+        c = addSquare(f64x2.sub(pair, v128.load(point + 2 * step)), c);
+        d = addSquare(f64x2.sub(pair, v128.load(point + 3 * step)), d);
+        point += 16;
+        from += 16;
+      } while (from < stop);
+    } while (
+      from < query + step &&
+      v128.any_true(f64x2.le(f64x2.pmin(laneSums(a, b), laneSums(c, d)), f64x2.splat(limit)))
+    );
     v128.store(out, laneSums(a, b));
     v128.store(out + 16, laneSums(c, d));
   }
