@@ -26,6 +26,11 @@ it.each(['pursuit', 'svr', 'kernel-ridge'])('%s finds a wave that least squares 
   expect(result.contenders[1].scores.rSquared).toBeLessThan(0.5);
 });
 
+it('names no better baseline where every method is all but certain', () => {
+  const apart = { a: a.map((x, row) => x + 20 * (row % 2)), b };
+  expect(classify(apart, site, { method: 'svm', folds: 3 }).warnings.join()).not.toMatch(/baseline/);
+});
+
 it('gives steps that make the same model and scores, and the same model without validation', () => {
   const groups = ring.map((_, row) => row % 17);
   const options = { method: 'svm', scale: 'kdi', groups, seed: 4, folds: 3 };

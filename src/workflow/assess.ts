@@ -218,7 +218,9 @@ function* planAssessment(job: Job): Plan<Assessment> {
 /** Names a baseline whose loss is plainly less than the method's. */
 function lostTo([own, ...others]: Contender[]): string[] {
   const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
-  const bar = Number(own.scores[name]) - 2 * Number(own.standardErrors[name]);
+  // Near 0, log losses differ by many standard errors and still predict alike.
+  const margin = Math.max(2 * Number(own.standardErrors[name]), name === 'logLoss' ? 0.02 : 0);
+  const bar = Number(own.scores[name]) - margin;
   const winner = others.find(({ role, scores }) => role === 'baseline' && Number(scores[name]) < bar);
   return winner ? [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`] : [];
 }

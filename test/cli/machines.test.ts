@@ -50,7 +50,8 @@ describe('ordinate', () => {
   it.each([
     ['counts of OTUs', 'radial', otus],
     ['counts of OTUs beside an age', 'radial', { ...otus, age: wide((x) => 30.5 + x).x0 }],
-    ['counts of anything else', 'none', tallies],
+    ['counts of anything else', 'radial', tallies],
+    ['counts beside an income', 'none', { ...tallies, x0: wide((x) => Math.ceil(1e4 * (1 + x))).x0 }],
     ['percentages', 'radial', closed(wide((x) => x))],
     ['pixels', 'none', wide((x) => Math.min(16, Math.ceil(90 * x)))],
     ['indicators beside an income', 'none', wide((x, j) => (j ? +(x > 0) : Math.ceil(1e4 * (1 + x))))],
@@ -58,6 +59,14 @@ describe('ordinate', () => {
   ])('takes a plain table of %s in the geometry %s', (_, geometry, table) => {
     const { json } = scratch({ 'a.csv': table }).run('ordinate a.csv --json');
     expect(json).toMatchObject({ geometry, features: 24 });
+  });
+
+  it.each([
+    ['radial', otus],
+    ['none', tallies],
+  ])('differs from regress, which takes geometry %s by the names of the counts', (geometry, table) => {
+    const dir = scratch({ 'a.csv': { ...table, y: tallies.x0 } });
+    expect(dir.run('regress a.csv --target y --method least-squares --json').json.geometry).toBe(geometry);
   });
 
   it('leaves out class codes, and a column whose gaps would cost most rows', () => {
@@ -136,6 +145,15 @@ describe('test', () => {
     const dir = scratch({ 'a.csv': { patient, ill: patient, a: counts[0], b: counts[1] } });
     const { json } = dir.run('test a.csv --target ill --json');
     expect(json).toMatchObject({ permute: 'free', warnings: [expect.stringMatching(/--blocks patient/)] });
+  });
+
+  it.each([
+    ['one pair among single samples', (i) => Math.max(i, 1), 'free'],
+    ['units that each have one value', (i) => 3 * (i >> 3) + (i % 3), 'whole'],
+  ])('keeps participant numbers out of the data, and tests every row of %s', (_, unit, permute) => {
+    const table = { participant_no: samples.map((_, i) => unit(i)), site, a: counts[0], b: counts[1] };
+    const { json } = scratch({ 'a.csv': table }).run('test a.csv --target site --json');
+    expect(json).toMatchObject({ permute, features: 2 });
   });
 
   it('tests a number by HSIC, and finds the repeated subjects', () => {

@@ -12,7 +12,7 @@ import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
 import { unifiedLabels } from '../input/spellings.ts';
-import { sharedUnits } from '../input/units.ts';
+import { sharedUnits, suitBlocks } from '../input/units.ts';
 import { describeKernel } from '../machines/flags.ts';
 import { inputFlags, readInput } from '../machines/input.ts';
 
@@ -126,9 +126,7 @@ function sharedUnit(
   const [unit, ...others] = sharedUnits(names, (name) => rows.labels(name));
   if (unit === undefined) return undefined;
   const fact = `Some samples share a ${[unit, ...others].map((name) => show(name)).join(' or a ')}`;
-  const units = new Set<Label | null>(rows.labels(unit));
-  // Two values are as likely a flag, such as patient or control.
-  if (others.length > 0 || rows.names.includes(unit) || units.has(null) || units.size < 3) {
+  if (others.length > 0 || rows.names.includes(unit) || !suitBlocks(rows.labels(unit), rows.labels(target))) {
     context.warn(
       `${fact}, but the test took them as independent. If they are not, pass blocks: ${show(unit)}.`,
     );

@@ -26,12 +26,13 @@ export const sampleFlags = {
 
 /**
  * Reads the command's files as samples. `roles` names the columns, besides the target, that are no data.
- * `implied` is the geometry that another flag, such as `--power`, asks for.
+ * `implied` is the geometry that another flag, such as `--power`, asks for. `keepTotals` leaves counts of
+ * unknown things as they are, since a row's total may be what predicts.
  */
 export async function readSamples(
   context: Context<Flags, typeof sampleFlags>,
   roles: readonly (string | undefined)[] = [],
-  implied?: Geometry,
+  { implied, keepTotals = false }: { implied?: Geometry; keepTotals?: boolean } = {},
 ): Promise<Samples & { geometry: Geometry }> {
   const sheet = await context.read();
   const { dropUnmatched, level, minDepth, minPrevalence, columns, exclude, target } = context.flags;
@@ -39,7 +40,7 @@ export async function readSamples(
   const geometry =
     context.flags.geometry ??
     implied ??
-    (isFeatureTable(sheet, metadata) ? 'radial' : geometryOf(context, sheet, [target, ...roles]));
+    (isFeatureTable(sheet, metadata) ? 'radial' : geometryOf(context, sheet, [target, ...roles], keepTotals));
   const samples = toSamples(sheet, {
     ...{
       columns,
@@ -59,7 +60,12 @@ export async function readSamples(
 }
 
 /** The geometry of a table with a row for each sample. Flags that are for ordinary tables settle it too. */
-function geometryOf(context: Context<Flags, Flags>, sheet: Sheet, roles: (string | undefined)[]): Geometry {
+function geometryOf(
+  context: Context<Flags, Flags>,
+  sheet: Sheet,
+  roles: (string | undefined)[],
+  keepTotals: boolean,
+): Geometry {
   const { columns, exclude = [], scale, alpha, spread, kernel } = context.flags;
   const aside = new Set([...roles, ...exclude].map((name) => name !== undefined && sheet.find(name)));
   const kind = abundancesIn(
@@ -69,14 +75,14 @@ function geometryOf(context: Context<Flags, Flags>, sheet: Sheet, roles: (string
   );
   if (kind === 'taxa') return 'radial';
   if (!kind || kernel === 'precomputed' || (scale ?? alpha ?? spread) !== undefined) return 'none';
-  if (kind === 'doubtful') {
+  if (kind === 'doubtful' || (kind === 'tallies' && keepTotals)) {
     context.note(
       "Most values are 0 and none is negative. If the rows are compositions, pass geometry: 'radial'.",
     );
     return 'none';
   }
   context.note(
-    `Took the rows for compositions, since they are ${kind} with many zeros. If they are not, pass geometry: 'none'.`,
+    `Took the rows for compositions, since they are ${kind === 'shares' ? kind : 'counts'} with many zeros. If they are not, pass geometry: 'none'.`,
   );
   return 'radial';
 }

@@ -4,6 +4,8 @@ import type { Label } from '../../core/labels.ts';
 const UNIT =
   /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|(?:host|mouse|animal|litter|household)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
 
+export const namesUnit = (name: string) => UNIT.test(name);
+
 /** The columns whose names and repeats show that rows are not independent, with at least `least` units. */
 export function sharedUnits(
   names: readonly string[],
@@ -11,9 +13,20 @@ export function sharedUnits(
   least = 2,
 ): string[] {
   return names.filter((name) => {
-    if (!UNIT.test(name)) return false;
+    if (!namesUnit(name)) return false;
     const present = labelsOf(name).filter((label) => label !== null);
     const { size } = new Set(present);
     return size < present.length && size >= least;
   });
+}
+
+/**
+ * Whether a test may take these units as blocks unasked. Two values are as likely a flag, such as patient or control.
+ * And where a few units vary in the target, exchanges within them would leave most rows untested.
+ */
+export function suitBlocks(units: readonly (Label | null)[], target: readonly (Label | null)[]): boolean {
+  const last = new Map(units.map((unit, row) => [unit, target[row]]));
+  const varied = new Set(units.filter((unit, row) => last.get(unit) !== target[row]));
+  const tested = units.filter((unit) => varied.has(unit)).length;
+  return !last.has(null) && last.size > 2 && (tested === 0 || 2 * tested >= units.length);
 }

@@ -24,11 +24,9 @@ export async function readInput(
   aside: readonly (string | undefined)[] = [],
 ) {
   const { flags } = context;
-  const { sheet, parts, taxa, geometry } = await readSamples(
-    context,
-    [...roles, ...aside],
-    impliedGeometry(flags),
-  );
+  const { sheet, parts, taxa, geometry } = await readSamples(context, [...roles, ...aside], {
+    implied: impliedGeometry(flags),
+  });
   const kernel = kernelOf(flags, geometry);
   const exclude = [...(parts ? [] : (flags.exclude ?? [])), ...aside].filter((name) => name !== undefined);
   const plain = geometry === 'none' && kernel.type !== 'precomputed';

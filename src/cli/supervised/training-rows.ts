@@ -25,7 +25,10 @@ export async function readTrainingRows(
 ): Promise<TrainingRows> {
   const { target, coordinates = [], categories: codes = [] } = context.flags;
   const given = context.flags.group === 'none' ? undefined : context.flags.group;
-  const { sheet, parts, geometry } = await readSamples(context, [given, ...codes, ...coordinates], implied);
+  const { sheet, parts, geometry } = await readSamples(context, [given, ...codes, ...coordinates], {
+    implied,
+    keepTotals: true,
+  });
   if (sheet.rowCount === 0)
     throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
   const measured = new Set(parts);

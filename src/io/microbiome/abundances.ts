@@ -19,11 +19,11 @@ const ROWS_READ = 1000;
 
 /**
  * What some numeric columns hold, if they are abundances. `'doubtful'` ones are many, never negative and
- * mostly zero, as are counts of words or purchases, whose totals matter.
+ * mostly zero, but neither plainly counts nor plainly shares. `'tallies'` may be of words or purchases as well as of taxa.
  */
 export function abundancesIn(
   fields: readonly Field[],
-): 'taxa' | 'counts' | 'shares' | 'doubtful' | undefined {
+): 'taxa' | 'counts' | 'tallies' | 'shares' | 'doubtful' | undefined {
   if (2 * fields.filter(({ name }) => isLineage(name) && /[;|]/.test(name)).length > fields.length)
     return 'taxa';
   if (fields.length < LEAST_COLUMNS) return undefined;
@@ -37,13 +37,16 @@ export function abundancesIn(
   const top = profiles.reduce((most, { largest }) => Math.max(most, largest), 0);
   if (share(({ largest }) => largest === top) > 0.25) return undefined;
   if (share(({ largest, zeros }) => zeros > 0 && largest !== 0 && largest !== 1) < 0.2) return undefined;
-  if (share(({ whole }) => whole) === 1)
-    return fields.every(({ name }) => FEATURE_NAME.test(name)) ? 'counts' : 'doubtful';
+  if (share(({ whole }) => whole) === 1) {
+    if (fields.every(({ name }) => FEATURE_NAME.test(name))) return 'counts';
+    // A column that never nears 0 is a weight or an income, and would outweigh the parts.
+    return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'tallies';
+  }
   return fillsWhole(rowSums(columns).filter((sum) => sum > 0)) ? 'shares' : 'doubtful';
 }
 
 function profile(column: Float64Array) {
-  let [least, largest, zeros, whole] = [0, 0, 0, true];
+  let [least, largest, zeros, whole] = [Infinity, 0, 0, true];
   for (const value of column) {
     if (value < least) least = value;
     if (value > largest) largest = value;
