@@ -1,4 +1,4 @@
-import { F64s, getF64, getI32, getPair, I32s, mulAdd, setF64, setI32 } from './shared/arrays';
+import { F64s, getF64, getI32, getPair, I32s, mulAdd, setF64, setI32, setPair } from './shared/arrays';
 
 // Piece p of a spline adds c₁u + … + c₈u⁸ to levels[p], as u runs from 0 at edges[p] to 1 at edges[p + 1].
 
@@ -33,14 +33,13 @@ function locate(sorted: F64s, starts: I32s, slice: i32, value: f64): i32 {
   return low;
 }
 
-/** A polynomial of degree 7, from four pairs of coefficients. Its even and odd powers take a lane each. */
+/** The even and the odd powers of a polynomial of degree 7, a lane each, from four pairs of coefficients. */
+function halves(first: v128, second: v128, third: v128, fourth: v128, square: v128): v128 {
+  return mulAdd(mulAdd(fourth, square, third), f64x2.mul(square, square), mulAdd(second, square, first));
+}
+
 function polynomial(first: v128, second: v128, third: v128, fourth: v128, u: f64): f64 {
-  const square = f64x2.splat(u * u);
-  const sums = mulAdd(
-    mulAdd(fourth, square, third),
-    f64x2.mul(square, square),
-    mulAdd(second, square, first),
-  );
+  const sums = halves(first, second, third, fourth, f64x2.splat(u * u));
   return f64x2.extract_lane(sums, 0) + u * f64x2.extract_lane(sums, 1);
 }
 
@@ -50,6 +49,26 @@ function pieceAt(coefficients: F64s, piece: i32): F64s {
 
 function rise(c: F64s, u: f64): f64 {
   return u * polynomial(getPair(c, 0), getPair(c, 2), getPair(c, 4), getPair(c, 6), u);
+}
+
+/** `rise` for two pieces at once. */
+function rises(c: F64s, d: F64s, u: v128): v128 {
+  const square = f64x2.mul(u, u);
+  const one = halves(
+    getPair(c, 0),
+    getPair(c, 2),
+    getPair(c, 4),
+    getPair(c, 6),
+    f64x2.shuffle(square, square, 0, 0),
+  );
+  const other = halves(
+    getPair(d, 0),
+    getPair(d, 2),
+    getPair(d, 4),
+    getPair(d, 6),
+    f64x2.shuffle(square, square, 1, 1),
+  );
+  return f64x2.mul(u, mulAdd(u, f64x2.shuffle(one, other, 1, 3), f64x2.shuffle(one, other, 0, 2)));
 }
 
 function slope(c: F64s, u: f64): f64 {
@@ -78,7 +97,7 @@ export function levelsAt(
   starts: I32s,
   scale: f64,
 ): i32 {
-  const places = values + ((count as usize) << 3);
+  const places = values + (((count + 1) as usize) << 3);
   const low = getF64(edges, 0);
   const high = getF64(edges, pieces);
   let left = 0;
@@ -92,15 +111,20 @@ export function levelsAt(
       left++;
     }
   }
-  for (let i = 0; i < count; i++) {
-    const piece = getI32(places, i);
-    const exact =
-      (getF64(values, i) - getF64(edges, piece)) / (getF64(edges, piece + 1) - getF64(edges, piece));
+  setI32(places, count, 0);
+  for (let i = 0; i < count; i += 2) {
+    const one = getI32(places, i);
+    const other = getI32(places, i + 1);
+    const from = f64x2.shuffle(getPair(edges, one), getPair(edges, other), 0, 2);
+    const to = f64x2.shuffle(getPair(edges, one), getPair(edges, other), 1, 3);
+    const exact = f64x2.div(f64x2.sub(getPair(values, i), from), f64x2.sub(to, from));
     // Steps of u are made larger than the polynomial's rounding errors, so the result never falls.
-    const split = exact * SPLITTER;
-    const level = getF64(levels, piece) + rise(pieceAt(coefficients, piece), split - (split - exact));
-    setF64(values, i, level);
-    if (level > getF64(levels, piece + 1)) setF64(values, i, getF64(levels, piece + 1));
+    const split = f64x2.mul(exact, f64x2(SPLITTER, SPLITTER));
+    const u = f64x2.sub(split, f64x2.sub(split, exact));
+    const bottom = f64x2.shuffle(getPair(levels, one), getPair(levels, other), 0, 2);
+    const top = f64x2.shuffle(getPair(levels, one), getPair(levels, other), 1, 3);
+    const level = f64x2.add(bottom, rises(pieceAt(coefficients, one), pieceAt(coefficients, other), u));
+    setPair(values, i, f64x2.pmin(level, top));
   }
   return left;
 }
