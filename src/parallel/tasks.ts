@@ -5,7 +5,7 @@ import { permutationTask } from '../machines/inference/permutation-test.ts';
 import { bayesFoldTask } from '../pursuit/bayes/penalty.ts';
 import { regressionFoldTask } from '../pursuit/regression/terms.ts';
 import { foldTask } from '../workflow/cross-validate.ts';
-import { searchTask } from '../workflow/search.ts';
+import { searchTask } from '../workflow/pipeline/search.ts';
 import { columnTask } from './columns.ts';
 
 /** Every task that a worker can do. A batch of any other task is done in the calling thread. */

@@ -8,7 +8,7 @@ import { gather, type Table } from '../core/table.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { multiplyColumns } from '../numeric/products.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
-import type { PipelineModel } from '../workflow/pipeline-model.ts';
+import type { PipelineModel } from '../workflow/pipeline/model.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, PALETTE } from './theme.ts';
 import { rowNumbers, thinPoints } from './thin.ts';

@@ -4,7 +4,7 @@ import { toDigits } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { gather } from '../core/table.ts';
 import { type CurveModel, DAY } from '../smoothing/curve-points.ts';
-import type { Interval } from '../smoothing/density-input.ts';
+import type { Interval } from '../smoothing/density/input.ts';
 import { byGroup, COLORS, groupColors } from './theme.ts';
 import { thinLine } from './thin.ts';
 
@@ -39,13 +39,13 @@ export function colorOf({ group }: Curve<CurveModel>, count: number) {
   return group === undefined ? COLORS.blue : byGroup(Array(count).fill(String(group)));
 }
 
-export function legendOf(curves: readonly Curve<CurveModel>[], { by }: CurvePlotOptions) {
+export function groupLegend(curves: readonly Curve<CurveModel>[], { by }: CurvePlotOptions) {
   return curves[0].group === undefined
     ? undefined
     : groupColors(new Set(curves.map(({ group }) => String(group))), by);
 }
 
-export function bandwidthOf(
+export function bandwidthCaption(
   curves: readonly Curve<CurveModel>[],
   { dates }: CurvePlotOptions,
   adjust = 1,

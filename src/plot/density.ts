@@ -2,16 +2,16 @@ import { areaY, line, ruleY, vector } from '@observablehq/plot';
 import { extentOf } from '../numeric/moments.ts';
 import { median, quantiles } from '../numeric/quantile.ts';
 import { DAY, pointsAlong, spanOf } from '../smoothing/curve-points.ts';
+import type { Interval } from '../smoothing/density/input.ts';
 import type { DensityModel } from '../smoothing/density.ts';
 import { densityGrid } from '../smoothing/density-grid.ts';
-import type { Interval } from '../smoothing/density-input.ts';
 import {
   axisOf,
-  bandwidthOf,
+  bandwidthCaption,
   type Curve,
   type CurvePlotOptions,
   colorOf,
-  legendOf,
+  groupLegend,
   nameOf,
   thinned,
   within,
@@ -54,7 +54,7 @@ export function plotDensity(
   const names = [...new Set(curves.map(nameOf))];
   const panels = names.slice(0, MOST_PANELS).map((name): Panel => {
     const own = curves.filter((curve) => nameOf(curve) === name);
-    const { extent, hidden } = options.extent ? { extent: options.extent, hidden: 0 } : bodyOf(own);
+    const { extent, hidden } = options.extent ? { extent: options.extent, hidden: 0 } : shownExtent(own);
     const dated = options.dates?.includes(name);
     const constant = !dated && new Set(own.flatMap(({ model }) => model.extent)).size === 1;
     const peaks: number[] = [];
@@ -94,13 +94,14 @@ export function plotDensity(
         dated,
       ),
       y: { label, grid: true, zero: true, nice: true, domain: capped ? [0, ceiling] : undefined },
-      color: legendOf(curves, options),
+      color: groupLegend(curves, options),
       marks: [ruleY([0]), ...layers.filter((mark) => mark !== false)],
     };
   });
   return {
     title: `Density of ${names.length === 1 ? names[0] : 'each column'}${options.by ? `, by ${options.by}` : ''}`,
-    subtitle: firstOf(panels.length, names.length, 'columns') ?? bandwidthOf(curves, options, options.adjust),
+    subtitle:
+      firstOf(panels.length, names.length, 'columns') ?? bandwidthCaption(curves, options, options.adjust),
     panels,
   };
 }
@@ -116,7 +117,7 @@ function densityAlong(model: DensityModel, extent: Interval, adjust: number | un
 }
 
 /** The stretch of the axis to show, and the most of any density that it hides. */
-function bodyOf(curves: readonly Curve<DensityModel>[]): { extent: Interval; hidden: number } {
+function shownExtent(curves: readonly Curve<DensityModel>[]): { extent: Interval; hidden: number } {
   const models = curves.map(({ model }) => model);
   const whole = spanOf(models);
   const longest = MOST_BANDWIDTHS * Math.max(...models.map(({ bandwidth }) => bandwidth));

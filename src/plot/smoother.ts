@@ -4,15 +4,15 @@ import { gather } from '../core/table.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { pointsAlong } from '../smoothing/curve-points.ts';
-import type { Interval } from '../smoothing/density-input.ts';
+import type { Interval } from '../smoothing/density/input.ts';
 import type { BandOptions, SmootherModel } from '../smoothing/smoother.ts';
 import {
   axisOf,
-  bandwidthOf,
+  bandwidthCaption,
   type Curve,
   type CurvePlotOptions,
   colorOf,
-  legendOf,
+  groupLegend,
   nameOf,
   percent,
   thinned,
@@ -44,13 +44,13 @@ export function plotSmoother(
   const name = nameOf(curves[0]);
   const states = curves.map(({ model }) => model.toState());
   const [xs, ys] = [states.map(({ x }) => x), states.map(({ y }) => y)];
-  const extent = options.extent ?? bodyOf(xs);
+  const extent = options.extent ?? rangeWithoutOutliers(xs);
   const lines = curves.map(({ model }) => {
     const at = pointsAlong([model], within(model.extent, extent));
     const { rows, x, y } = thinned(at, model.predict(at));
     return { rows, x, y, ...model.band(x, { level }) };
   });
-  const { min, max } = extentOf(concatenate([bodyOf(ys), ...lines.map(({ y }) => y)]));
+  const { min, max } = extentOf(concatenate([rangeWithoutOutliers(ys), ...lines.map(({ y }) => y)]));
   // Where the data are sparse the band can be far taller than they are, and would flatten the picture.
   const limits: Interval = [min - (max - min) / 4, max + (max - min) / 4];
   const edges = extentOf(concatenate(lines.flatMap(({ lower, upper }) => [lower, upper])));
@@ -75,12 +75,12 @@ export function plotSmoother(
     inset: 4,
     x: axisOf(name, extent, options.extent ? 0 : shareOutside(xs, extent), options.dates?.includes(name)),
     y: { ...axisOf(target, heights, shareOutside(ys, heights)), grid: true },
-    color: legendOf(curves, options),
+    color: groupLegend(curves, options),
     marks: [0, 1, 2].flatMap((depth) => layers.map((marks) => marks[depth])),
   };
   return {
     title: `${target} against ${name}${options.by ? `, by ${options.by}` : ''}`,
-    subtitle: [`${percent(level)} pointwise confidence band`, bandwidthOf(curves, options)]
+    subtitle: [`${percent(level)} pointwise confidence band`, bandwidthCaption(curves, options)]
       .filter(Boolean)
       .join('. '),
     panels: [panel],
@@ -88,7 +88,7 @@ export function plotSmoother(
 }
 
 /** The least interval that holds some columns, but for values so far out that they would squeeze the rest. */
-function bodyOf(columns: readonly Float64Array[]): Interval {
+function rangeWithoutOutliers(columns: readonly Float64Array[]): Interval {
   let [least, most] = [Infinity, -Infinity];
   for (const values of columns) {
     const [low, high] = quantiles(values, [0.05, 0.95]);

@@ -14,7 +14,8 @@ import { entropy, invert } from './ica/entropy.ts';
 import { IcaModel } from './ica/model.ts';
 import { separate } from './ica/search.ts';
 import { convergenceWarnings, release } from './search.ts';
-import { fenceOf, nothingVaries, whiten } from './standardise.ts';
+import { fenceOf, nothingVaries } from './standardise.ts';
+import { whiten } from './whiten.ts';
 
 export interface IcaOptions {
   /**

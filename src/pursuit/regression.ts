@@ -101,7 +101,7 @@ export function* planPursuitRegression(
     inputs,
     ridges.map((ridge) => ridge.direction),
   );
-  const terms = ridges.map((ridge, k) => present(ridge, projections[k], 1 / target.scale));
+  const terms = ridges.map((ridge, k) => inTargetUnits(ridge, projections[k], 1 / target.scale));
   return new PursuitRegressionModel({
     columns: specOf(table),
     loss: settings.loss,
@@ -148,7 +148,7 @@ function limitsOf(column: Float64Array, target: Float64Array): [number, number] 
 }
 
 /** A term in the target's units, with mean 0 and its largest weight positive. */
-function present({ direction, curve }: Ridge, projections: Float64Array, unit: number) {
+function inTargetUnits({ direction, curve }: Ridge, projections: Float64Array, unit: number) {
   const { min, max } = extentOf(projections);
   const moments = momentsOf(ridgeValues({ direction, range: [min, max], curve }, projections));
   const mean = meanOf(moments);

@@ -11,7 +11,7 @@ import { expectClose } from '../../test/support/expect.ts';
 import { blendedSources } from '../../test/support/pursuit.ts';
 import { createRandom } from '../core/random.ts';
 import { splitColumns } from '../numeric/products.ts';
-import { createClassSearch, likelihoodCriterion, logLoss } from './bayes/likelihood.ts';
+import { createClassSearch, leaveOneOutLogLoss, likelihoodCriterion } from './bayes/likelihood.ts';
 import { valleyCriterion, valleyOf } from './hyperplane/valley.ts';
 import { entropy, entropyCriterion } from './ica/entropy.ts';
 import { createRidgeSearch, leaveOneOutError, ridgeCriterion } from './regression/ridge-smoother.ts';
@@ -72,7 +72,7 @@ describe('binned objectives are near the direct sums', () => {
     projectRows(search, Float64Array.of(0, 2, 0, 0, 1, 0, 0, 3));
     // The search's kernel has peak 1, so its floor of 3 rows is in units of a peak height.
     const expected = directLogLoss(splitColumns(search.projected, ROWS), codes, 3 / ROWS / 2);
-    expectClose(logLoss(search, [0, 1]), expected, { relative: 0.02 });
+    expectClose(leaveOneOutLogLoss(search, [0, 1]), expected, { relative: 0.02 });
   });
 
   it.each([0, 1])('for the leave-one-out error of degree %d', (degree) => {

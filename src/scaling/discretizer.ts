@@ -4,7 +4,7 @@ import { show } from '../core/errors.ts';
 import { toTable } from '../core/input.ts';
 import { described, nonNegative, parseOptions } from '../core/options.ts';
 import { deviationOf, momentsOf } from '../numeric/moments.ts';
-import { prominentTurns } from '../smoothing/density/landmarks.ts';
+import { prominentTurns } from '../smoothing/density/turns.ts';
 import { fitDensity } from '../smoothing/density.ts';
 import { type Cells, gatherCells } from '../smoothing/sums/cells.ts';
 import type { Distinct } from '../smoothing/sums/distinct.ts';

@@ -1,6 +1,6 @@
-import { pointsNearData } from './density/landmarks.ts';
+import type { Interval } from './density/input.ts';
+import { pointsNearData } from './density/near-data.ts';
 import type { DensityModel } from './density.ts';
-import type { Interval } from './density-input.ts';
 import { evenPoints, paddedExtent } from './grid-axis.ts';
 import { kernelReach } from './kernels.ts';
 import type { SmootherModel } from './smoother.ts';

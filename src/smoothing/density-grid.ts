@@ -4,17 +4,17 @@ import { toNamedVector } from '../core/input.ts';
 import { parseOptions, positive, type Settings, whole } from '../core/options.ts';
 import { isList } from '../core/rows.ts';
 import type { Extent } from '../numeric/moments.ts';
-import { binLinear } from './binning.ts';
-import { mirrorsOf } from './density/reflection.ts';
+import { binLinear } from './approximate/binning.ts';
+import { heightAt, type KernelTable, tabulate } from './approximate/kernel-table.ts';
 import {
   adjusted,
   type DensityOptions,
   densityOptions,
   type Interval,
   readDensity,
-} from './density-input.ts';
+} from './density/input.ts';
+import { mirrorsOf } from './density/reflection.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
-import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
 import type { SmoothingKernel } from './kernels.ts';
 import { chooseDirectly, DIRECT_RULES, type DirectRule } from './rules/direct.ts';
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { toDigits } from '../core/errors.ts';
 import { described, finite } from '../core/options.ts';
 import type { Extent } from '../numeric/moments.ts';
-import type { Interval } from './density-input.ts';
+import type { Interval } from './density/input.ts';
 
 /** Bandwidths that a default extent reaches past the data. */
 const PADDING = 3;

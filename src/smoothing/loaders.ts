@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { defineLoader, savedColumns, savedNumber, savedNumbers, savedText } from '../core/model.ts';
 import { finite, positive } from '../core/options.ts';
+import { MOST_BANDWIDTH } from './density/input.ts';
 import { DensityModel } from './density.ts';
-import { MOST_BANDWIDTH } from './density-input.ts';
 import { kernelSchema } from './kernels.ts';
 import { SmootherModel } from './smoother.ts';
 

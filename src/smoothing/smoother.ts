@@ -7,7 +7,7 @@ import { list, parseOptions, positive, proportion } from '../core/options.ts';
 import { gather } from '../core/table.ts';
 import { normalQuantile } from '../numeric/normal.ts';
 import { argsort } from '../numeric/sort.ts';
-import { adjusted } from './density-input.ts';
+import { adjusted } from './density/input.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
 import type { Provenance } from './rules/search.ts';
 import { toSamples } from './sample.ts';

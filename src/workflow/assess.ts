@@ -4,26 +4,26 @@ import { KernelkitError } from '../core/errors.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { flag, parseOptions, type Settings } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { groupCopies } from './copies.ts';
-import { type CrossValidation, planCrossValidation } from './cross-validate.ts';
-import { type FoldOptions, foldOptions } from './folds.ts';
+import { type Contender, lostTo, nameOf, rivalsOf } from './assess/contenders.ts';
 import {
   CLASSIFIERS,
   type ClassifierName,
   checkPreparation,
   type Method,
   modelStep,
-  type Preparation,
   type PreparationOptions,
   preparationOptions,
   REGRESSORS,
   type RegressorName,
   stepsFor,
-} from './methods.ts';
+} from './assess/methods.ts';
+import { groupCopies } from './copies.ts';
+import { type CrossValidation, planCrossValidation } from './cross-validate.ts';
+import { type FoldOptions, foldOptions } from './folds.ts';
+import type { PipelineModel } from './pipeline/model.ts';
 import { planPipeline } from './pipeline.ts';
-import type { PipelineModel } from './pipeline-model.ts';
-import { constantScores, SCORE_LABELS, type Scores } from './scoring.ts';
-import { parseStep, type Step, type StepOptions, type StepSpec } from './steps.ts';
+import { constantScores } from './scoring.ts';
+import type { Step, StepOptions, StepSpec } from './steps.ts';
 
 export interface AssessmentOptions extends PreparationOptions, FoldOptions {
   /** Whether to score the plain radial map, the powered one and clr too. It implies a composition. Default false. */
@@ -44,15 +44,6 @@ export type RegressOptions = AssessmentOptions &
     /** A `kdi` or `standardize` step for the target. Predictions are mapped back. Default none. */
     targetTransform?: Step;
   };
-
-/** One line of the table of scores. */
-export interface Contender {
-  name: string;
-  /** The method that was asked for, the same in another geometry, or a plainer method. */
-  role: 'method' | 'comparison' | 'baseline';
-  scores: Scores;
-  standardErrors: Scores;
-}
 
 export interface Assessment {
   method: Method;
@@ -152,7 +143,7 @@ interface Job {
 }
 
 function* planAssessment(job: Job): Plan<Assessment> {
-  const { data, target, model, settings, targetTransform } = job;
+  const { data, target, model, baselines, settings, targetTransform } = job;
   const { folds, stratify, groups, coordinates, blockSize, seed } = settings;
   const twins = groups || coordinates ? undefined : groupCopies(data, target);
   const copies = twins?.filter((twin, row) => twin !== row).length ?? 0;
@@ -181,7 +172,8 @@ function* planAssessment(job: Job): Plan<Assessment> {
   });
   const { scores, standardErrors } = validation;
   const contenders: Contender[] = [{ name, role: 'method', scores, standardErrors }];
-  for (const { steps, ...rival } of rivalsOf(job).filter((each) => each.name !== name)) {
+  const rivals = rivalsOf(model, baselines, settings).filter((each) => each.name !== name);
+  for (const { steps, ...rival } of rivals) {
     yield { stage: `Scoring ${rival.name}`, fraction: 0 };
     const { scores, standardErrors } = yield* planCrossValidation(data, target, {
       ...folding,
@@ -213,48 +205,4 @@ function* planAssessment(job: Job): Plan<Assessment> {
     copies,
     warnings,
   };
-}
-
-/** Names a baseline whose loss is plainly less than the method's. */
-function lostTo([own, ...others]: Contender[]): string[] {
-  const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
-  // Near 0, log losses differ by many standard errors and still predict alike.
-  const margin = Math.max(2 * Number(own.standardErrors[name]), name === 'logLoss' ? 0.02 : 0);
-  const bar = Number(own.scores[name]) - margin;
-  const winner = others.find(({ role, scores }) => role === 'baseline' && Number(scores[name]) < bar);
-  return winner ? [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`] : [];
-}
-
-/** A baseline's power: Hellinger's, since a plain method should need no tuning. */
-const PLAIN_POWER = 0.5;
-
-function rivalsOf({ model, baselines, settings }: Job) {
-  const rival = (role: Contender['role'], step: StepSpec, preparation: Preparation) => ({
-    name: nameOf(step.step as Method, preparation),
-    role,
-    steps: stepsFor(step, preparation),
-  });
-  const geometries = [
-    { geometry: 'radial', power: 1 },
-    { geometry: 'radial', power: 'auto' },
-    { geometry: 'clr' },
-  ] as const;
-  const plain = {
-    ...settings,
-    scale: 'none',
-    power: typeof settings.power === 'number' ? settings.power : PLAIN_POWER,
-  };
-  return [
-    ...(settings.compare ? geometries : []).map((each) =>
-      rival('comparison', model, { ...settings, ...each }),
-    ),
-    ...baselines.map((step) => rival('baseline', { step }, plain)),
-  ];
-}
-
-function nameOf(method: Method, { geometry, power = 'auto', scale }: Preparation): string {
-  const map = geometry === 'radial' && power !== 1 ? `radial, power ${power}` : geometry;
-  const scaling = scale && scale !== 'none' && parseStep(scale).step === 'kdi' ? 'kdi' : 'none';
-  const details = [map, scaling].filter((each) => each !== 'none');
-  return details.length ? `${method} (${details.join(', ')})` : method;
 }

@@ -38,9 +38,10 @@ function hashesOf(cells: ArrayLike<unknown>): Int32Array {
     return hashes;
   }
   const codes = new Map<unknown, number>();
-  return sequence(cells.length).map(
-    (row) => codes.get(cells[row]) ?? codes.set(cells[row], codes.size).size - 1,
-  );
+  return sequence(cells.length).map((row) => {
+    if (!codes.has(cells[row])) codes.set(cells[row], codes.size);
+    return codes.get(cells[row]) as number;
+  });
 }
 
 /** Rows are told apart by a hash of 52 bits. */

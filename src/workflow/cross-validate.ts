@@ -7,15 +7,15 @@ import { flag, parseOptions } from '../core/options.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import { Table } from '../core/table.ts';
-import { classesOf, type Dataset, foldsOf, onRows, takeRows, takeTarget } from './dataset.ts';
-import { advance, type Frame } from './frame.ts';
+import { classesOf, type Dataset, foldsOf, onRows, takeRows, takeTarget } from './pipeline/dataset.ts';
+import { advance, type Frame } from './pipeline/frame.ts';
+import type { PipelineModel } from './pipeline/model.ts';
+import { type PipelineOptions, prepare, type Recipe, scoresFor } from './pipeline/recipe.ts';
+import { meanAndError } from './pipeline/search.ts';
 import { planRecipe } from './pipeline.ts';
-import type { PipelineModel } from './pipeline-model.ts';
-import { type PipelineOptions, prepare, type Recipe, scoresFor } from './recipe.ts';
 import { restoreModel } from './save.ts';
 import { foregoneOutcome, type Outcome, outcomeOf, type Scores, scoreOf } from './scoring.ts';
-import { meanAndError } from './search.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './steps/stage.ts';
 import { areSlow, type Target, withoutRepeats } from './steps.ts';
 
 export interface CrossValidationOptions extends PipelineOptions {

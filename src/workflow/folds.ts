@@ -46,7 +46,7 @@ const MOST_FOLD_ROWS = 250_000_000;
  */
 export function makeFolds(rowCount: number, options?: FoldOptions & { labels?: ArrayLike<Label> }): Fold[] {
   const settings = parseOptions({ ...foldOptions, labels: foldOptions.groups }, options);
-  return splitRows(rowCount, settings, groupCodes(rowCount, settings), settings.labels);
+  return splitIntoFolds(rowCount, settings, groupCodes(rowCount, settings), settings.labels);
 }
 
 /** A number for each row's group or spatial block, if the options give either. */
@@ -67,7 +67,7 @@ export function groupCodes(rowCount: number, settings: FoldSettings): Int32Array
   return encodeLabels(blocks, rowCount).codes;
 }
 
-export function splitRows(
+export function splitIntoFolds(
   rowCount: number,
   { folds, stratify, seed }: Pick<FoldSettings, 'folds' | 'stratify' | 'seed'>,
   groups: Int32Array | undefined,

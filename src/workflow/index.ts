@@ -1,8 +1,9 @@
+export type { Contender } from './assess/contenders.ts';
+export type { ClassifierName, PreparationOptions, RegressorName } from './assess/methods.ts';
 export {
   type Assessment,
   type AssessmentOptions,
   type ClassifyOptions,
-  type Contender,
   classify,
   type RegressOptions,
   regress,
@@ -10,10 +11,10 @@ export {
 export { groupCopies } from './copies.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
 export { type FoldOptions, makeFolds } from './folds.ts';
-export type { ClassifierName, PreparationOptions, RegressorName } from './methods.ts';
+export type { PipelineModel, Predictions } from './pipeline/model.ts';
+export type { PipelineOptions } from './pipeline/recipe.ts';
+export type { Candidate } from './pipeline/search.ts';
 export { fitPipeline, type Tuning, tune } from './pipeline.ts';
-export type { PipelineModel, Predictions } from './pipeline-model.ts';
-export type { PipelineOptions } from './recipe.ts';
 export {
   accuracy,
   adjustedRandIndex,
@@ -25,7 +26,6 @@ export {
   rSquared,
 } from './scores.ts';
 export type { ScoreName, Scores } from './scoring.ts';
-export type { Candidate } from './search.ts';
-export type { Stage } from './stage.ts';
+export type { Stage } from './steps/stage.ts';
 export type { Step, StepName, StepOptions } from './steps.ts';
 export { type KdiCandidate, type KdiTuning, type KdiTuningOptions, tuneKdi } from './tune-kdi.ts';

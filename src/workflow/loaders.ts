@@ -1,3 +1,3 @@
-import { loadPipeline } from './pipeline-model.ts';
+import { loadPipeline } from './pipeline/model.ts';
 
 export const workflowLoaders = { pipeline: loadPipeline };

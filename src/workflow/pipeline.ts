@@ -2,12 +2,12 @@ import type { Data } from '../core/columns.ts';
 import type { Label } from '../core/labels.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { isList } from '../core/rows.ts';
-import { planChain } from './chain.ts';
-import type { Dataset } from './dataset.ts';
-import type { PipelineModel } from './pipeline-model.ts';
-import { type PipelineOptions, prepare, type Recipe } from './recipe.ts';
+import { planChain } from './pipeline/chain.ts';
+import type { Dataset } from './pipeline/dataset.ts';
+import type { PipelineModel } from './pipeline/model.ts';
+import { type PipelineOptions, prepare, type Recipe } from './pipeline/recipe.ts';
+import { planSearch, type Search, settle } from './pipeline/search.ts';
 import type { ScoreName } from './scoring.ts';
-import { planSearch, type Search, settle } from './search.ts';
 import type { Step } from './steps.ts';
 
 /** A pipeline's target, or its options if it needs no target. */

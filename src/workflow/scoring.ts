@@ -3,9 +3,9 @@ import { encodeLabels, type Label } from '../core/labels.ts';
 import { Table } from '../core/table.ts';
 import { mostProbable } from '../numeric/class-scores.ts';
 import { meanOf, momentsOf } from '../numeric/moments.ts';
-import { type Predictions, restoreTarget } from './pipeline-model.ts';
+import { type Predictions, restoreTarget } from './pipeline/model.ts';
 import { accuracy, auroc, balancedAccuracy, logLoss, meanAbsoluteError, rmse, rSquared } from './scores.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './steps/stage.ts';
 import type { Target } from './steps.ts';
 
 export const CLASS_SCORES = ['accuracy', 'balancedAccuracy', 'auroc', 'logLoss'] as const;

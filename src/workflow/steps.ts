@@ -3,10 +3,10 @@ import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { described, optionError, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { catalogue, type Entry, type Role, type Traits } from './catalogue.ts';
-import type { Frame } from './frame.ts';
-import type { Stage } from './stage.ts';
+import type { Frame } from './pipeline/frame.ts';
+import { catalogue, type Entry, type Role, type Traits } from './steps/catalogue.ts';
 import { fitEncoder, type OneHotOptions, oneHotOptions } from './steps/one-hot.ts';
+import type { Stage } from './steps/stage.ts';
 
 /** A regression's numbers or a classifier's labels. */
 export type Target = Float64Array | Label[];
@@ -33,7 +33,7 @@ export function roleOf({ step }: StepSpec): Role {
   return step === 'one-hot' ? 'columns' : catalogue[step].role;
 }
 
-export function isModel(step: StepSpec): boolean {
+export function isModelStep(step: StepSpec): boolean {
   return roleOf(step) !== 'columns' && roleOf(step) !== 'rows';
 }
 
@@ -46,7 +46,7 @@ export function parseStep(given: unknown): StepSpec {
 /** Checks the names of the steps and their order. */
 export function parseSteps(given: readonly unknown[]): StepSpec[] {
   const steps = given.map(parseStep);
-  const early = steps.slice(0, -1).find(isModel);
+  const early = steps.slice(0, -1).find(isModelStep);
   const encoding = steps.findLastIndex(({ step }) => step === 'one-hot');
   const blocker = steps.find(
     (each, k) => k < encoding && (roleOf(each) === 'rows' || each.step === 'one-hot'),

@@ -6,11 +6,11 @@ import { type Plan, runPlan } from '../core/plan.ts';
 import { fitKdi } from '../scaling/kdi.ts';
 import type { KdiModel } from '../scaling/kdi-model.ts';
 import { type KdiOptions, kdiOptions } from '../scaling/options.ts';
-import { hasGaps } from './dataset.ts';
 import { type FoldOptions, foldOptions } from './folds.ts';
-import { prepare } from './recipe.ts';
+import { hasGaps } from './pipeline/dataset.ts';
+import { prepare } from './pipeline/recipe.ts';
+import { type Candidate, planSearch } from './pipeline/search.ts';
 import type { ScoreName } from './scoring.ts';
-import { type Candidate, planSearch } from './search.ts';
 import { ALPHAS, kdiChoices } from './steps/choices.ts';
 import { parseStep, type Step, type StepName, stepList } from './steps.ts';
 

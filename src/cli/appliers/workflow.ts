@@ -1,5 +1,5 @@
 import type { PursuitRegressionModel } from '../../pursuit/regression/model.ts';
-import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
+import type { PipelineModel, Predictions } from '../../workflow/pipeline/model.ts';
 import { defineAppliers } from '../framework/applier.ts';
 import { besideRows, matchFeatures, predictRows, takesGaps } from '../supervised/predictions.ts';
 

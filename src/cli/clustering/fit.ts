@@ -10,10 +10,10 @@ import type { HyperplaneModel } from '../../pursuit/hyperplane/model.ts';
 import { planHyperplane } from '../../pursuit/hyperplane.ts';
 import { fitKdi } from '../../scaling/kdi.ts';
 import type { KdiOptions } from '../../scaling/options.ts';
-import { PipelineModel } from '../../workflow/pipeline-model.ts';
-import type { Stage } from '../../workflow/stage.ts';
+import { PipelineModel } from '../../workflow/pipeline/model.ts';
 import { fitStandardizer } from '../../workflow/steps/columnwise.ts';
 import { fitPca } from '../../workflow/steps/pca.ts';
+import type { Stage } from '../../workflow/steps/stage.ts';
 import { type ClusterContext, FLAGS_OF, METHODS, type Method } from './flags.ts';
 
 export type Clusterer = MeanShiftModel | DbscanModel | HyperplaneModel;

@@ -4,7 +4,7 @@ import type { Model } from '../../core/model.ts';
 import { sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
 import type { Picture } from '../../io/png.ts';
-import type { PipelineModel } from '../../workflow/pipeline-model.ts';
+import type { PipelineModel } from '../../workflow/pipeline/model.ts';
 import type { Context } from '../framework/context.ts';
 import { counted } from '../framework/messages.ts';
 import { isPicture, readPicture, refuseTableFlags } from '../input/pictures.ts';

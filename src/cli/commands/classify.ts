@@ -1,5 +1,5 @@
+import { CLASSIFIERS, type ClassifierName } from '../../workflow/assess/methods.ts';
 import { type ClassifyOptions, planClassify } from '../../workflow/assess.ts';
-import { CLASSIFIERS, type ClassifierName } from '../../workflow/methods.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag } from '../framework/flags.ts';
 import { unifiedLabels } from '../input/spellings.ts';

@@ -4,8 +4,8 @@ import { defineCommand } from '../framework/command.ts';
 import { shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
 import { scan } from '../input/scan.ts';
-import { gatherScan } from '../scaling/fit-scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
+import { gatherScan } from '../scaling/gather.ts';
 import { reportUnused, strongestPairs, thinPairs } from '../scaling/summaries.ts';
 
 export default defineCommand({

@@ -3,8 +3,8 @@ import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
 import { scan } from '../input/scan.ts';
-import { gatherScan } from '../scaling/fit-scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
+import { gatherScan } from '../scaling/gather.ts';
 import { reportUnused } from '../scaling/summaries.ts';
 
 const LISTED = 40;

@@ -1,8 +1,8 @@
 import { KernelkitError, show } from '../../core/errors.ts';
 import type { Selection } from '../../io/select.ts';
 import { LOSSES } from '../../pursuit/regression/losses.ts';
+import { REGRESSORS, type RegressorName } from '../../workflow/assess/methods.ts';
 import { planRegress, type RegressOptions } from '../../workflow/assess.ts';
-import { REGRESSORS, type RegressorName } from '../../workflow/methods.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag } from '../framework/flags.ts';
 import { supervisedFlags, supervisedOptions } from '../supervised/flags.ts';

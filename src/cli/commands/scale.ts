@@ -8,8 +8,9 @@ import type { Context } from '../framework/context.ts';
 import { shared } from '../framework/flags.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
 import { type Scan, scan } from '../input/scan.ts';
-import { fitScan, sampleScan } from '../scaling/fit-scan.ts';
+import { fitScan } from '../scaling/fit-scan.ts';
 import { curveFlags, outputFlags } from '../scaling/flags.ts';
+import { sampleScan } from '../scaling/gather.ts';
 import { reportUnused, squeezeWatch } from '../scaling/summaries.ts';
 
 /** Alpha is chosen, and histograms are drawn, from about this many rows. The fit uses every row. */
@@ -47,7 +48,8 @@ export default defineCommand({
     }
     const { alpha, ...shape } = { ...context.options, output: distribution };
     const input = await scan(context, {}, true);
-    const tuning = String(alpha).toLowerCase() === 'auto' ? await tune(context, input, shape) : undefined;
+    const tuning =
+      String(alpha).toLowerCase() === 'auto' ? await chooseAlpha(context, input, shape) : undefined;
     const options = { ...shape, ...(tuning ? { alpha: tuning.alpha, spread: tuning.spread } : { alpha }) };
     const model = await fitScan(context, input, options);
 
@@ -90,7 +92,7 @@ export default defineCommand({
 });
 
 /** Chooses alpha and spread by cross-validation, on the rows that have a target. */
-async function tune(context: Context, input: Scan, shape: Omit<KdiOptions, 'alpha'>) {
+async function chooseAlpha(context: Context, input: Scan, shape: Omit<KdiOptions, 'alpha'>) {
   const { target, seed } = context.flags;
   if (target === undefined) {
     throw new KernelkitError(

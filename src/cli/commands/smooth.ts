@@ -20,7 +20,7 @@ import {
   type Part,
   saveCurves,
   shapeFlags,
-  splitRows,
+  splitByGroup,
   stackCurves,
 } from '../smoothing/curves.ts';
 
@@ -114,7 +114,7 @@ async function readParts(context: CurveContext, keepRows: boolean | undefined) {
     roles: [by, weights],
     complete: true,
   });
-  const parts = splitRows(
+  const parts = splitByGroup(
     context,
     rows,
     new Table([rows.data.columns[0], rows.numbers()], [x.name, y.name]),

@@ -1,9 +1,6 @@
-import { concatenate } from '../../core/arrays.ts';
 import { requireRows } from '../../core/checks.ts';
-import { createRandom, sequence } from '../../core/random.ts';
-import { Table } from '../../core/table.ts';
+import type { Table } from '../../core/table.ts';
 import { LIMITS, overLimit } from '../../io/limits.ts';
-import type { Selection } from '../../io/select.ts';
 import { digestOf } from '../../scaling/digest.ts';
 import { fitDigests } from '../../scaling/kdi.ts';
 import type { KdiModel } from '../../scaling/kdi-model.ts';
@@ -11,6 +8,7 @@ import { type KdiOptions, resolveKdiOptions } from '../../scaling/options.ts';
 import type { KdiSummary } from '../../scaling/summary/summary.ts';
 import type { Context } from '../framework/context.ts';
 import type { Scan } from '../input/scan.ts';
+import { stackTables } from './gather.ts';
 
 /** Up to this many rows, the numbers themselves take less room than their summary. */
 const FEW_ROWS = 20_000;
@@ -70,35 +68,4 @@ function fitTables(tables: readonly Table[], options: KdiOptions): KdiModel {
     return digestOf(joined, names[j]);
   };
   return fitDigests(tables[0], digestAt, [settings])[0];
-}
-
-/** About `most` rows drawn evenly from the whole input, or all if there are no more, and their targets. */
-export async function sampleScan(input: Scan, most: number, seed = 0) {
-  if (Number.isNaN(input.rowCount)) await input.fold(Object, () => {});
-  const random = createRandom(seed);
-  const draw = (rows: Selection) => {
-    const chosen = sequence(rows.data.rowCount).filter(() => random.uniform() * input.rowCount < most);
-    const labels = rows.target === undefined ? [] : rows.labels();
-    return { data: rows.data.take(chosen), labels: Array.from(chosen, (row) => labels[row] ?? null) };
-  };
-  const parts = await input.fold<ReturnType<typeof draw>[]>(Array, (all, rows) => all.push(draw(rows)));
-  return { data: stackTables(parts.map(({ data }) => data)), labels: parts.flatMap(({ labels }) => labels) };
-}
-
-/** The chosen numbers of every row, and the last batch, which shows the other columns. */
-export async function gatherScan(input: Scan): Promise<{ data: Table; last: Selection }> {
-  let last: Selection | undefined;
-  const tables = await input.fold<Table[]>(Array, (all, rows) => {
-    all.push(rows.data);
-    last = rows;
-  });
-  return { data: tables.length === 1 ? tables[0] : stackTables(tables), last: last as Selection };
-}
-
-function stackTables(tables: readonly Table[]): Table {
-  const { names } = tables[0];
-  return new Table(
-    names.map((_, j) => concatenate(tables.map(({ columns }) => columns[j]))),
-    names,
-  );
 }

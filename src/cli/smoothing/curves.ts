@@ -8,8 +8,8 @@ import type { Cell } from '../../io/fields/survey.ts';
 import type { Selection } from '../../io/select.ts';
 import { toSheet } from '../../io/sheet.ts';
 import { type CurveModel, pointsAlong, spanOf } from '../../smoothing/curve-points.ts';
+import type { Interval } from '../../smoothing/density/input.ts';
 import { MAX_GRID_SIZE } from '../../smoothing/density-grid.ts';
-import type { Interval } from '../../smoothing/density-input.ts';
 import { coarseWarnings, evenPoints } from '../../smoothing/grid-axis.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
@@ -61,7 +61,7 @@ export interface Part {
 }
 
 /** Splits columns by `--by`, in the groups' order. Bad cells are refused first, while their lines are known. */
-export function splitRows({ flags }: CurveContext, rows: Selection, data = rows.data): Part[] {
+export function splitByGroup({ flags }: CurveContext, rows: Selection, data = rows.data): Part[] {
   const weights = flags.weights === undefined ? undefined : rows.numbers(flags.weights);
   if (weights) totalWeight(weights, flags.weights as string);
   for (const [j, column] of data.columns.entries()) requireFinite(column, data.names[j]);

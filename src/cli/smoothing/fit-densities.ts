@@ -5,8 +5,8 @@ import { Table } from '../../core/table.ts';
 import { extentOf } from '../../numeric/moments.ts';
 import { median } from '../../numeric/quantile.ts';
 import { createKdiSummary } from '../../scaling/summary/summary.ts';
+import { type DensityOptions, type Interval, requireWithin } from '../../smoothing/density/input.ts';
 import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
-import { type DensityOptions, type Interval, requireWithin } from '../../smoothing/density-input.ts';
 import type { Scan } from '../input/scan.ts';
 import { Axis } from './axis.ts';
 import {
@@ -15,7 +15,7 @@ import {
   type Fitted,
   type Part,
   requireFewGroups,
-  splitRows,
+  splitByGroup,
 } from './curves.ts';
 
 /** The library's options for the column along an axis. */
@@ -87,7 +87,7 @@ function gatherGroups(context: CurveContext, input: Scan, optionsFor: OptionsFor
       const { bounds } = optionsFor(axis);
       if (bounds) requireWithin(rows.data.column(axis.name), axis.name, bounds);
     }
-    for (const part of splitRows(context, rows)) {
+    for (const part of splitByGroup(context, rows)) {
       const group = groups.get(part.group) ?? { store: createStore(), counts: axes.map(() => 0) };
       groups.set(part.group, group);
       group.store.add(part);

@@ -2,14 +2,14 @@ import { KernelkitError, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import { toSheet } from '../../io/sheet.ts';
 import { quantiles } from '../../numeric/quantile.ts';
+import type { Interval } from '../../smoothing/density/input.ts';
 import {
   type DensityGrid2d,
   type DensityGrid2dOptions,
   densityGrid2d,
 } from '../../smoothing/density-grid-2d.ts';
-import type { Interval } from '../../smoothing/density-input.ts';
 import { brief, counted } from '../framework/messages.ts';
-import { type CurveContext, curveName, splitRows } from './curves.ts';
+import { type CurveContext, curveName, splitByGroup } from './curves.ts';
 
 /** The size of a grid that must leave out some tails to resolve its bandwidths. */
 const LARGE_SIZE = 256;
@@ -24,7 +24,7 @@ export async function writeJointDensity(context: CurveContext, options: DensityG
       `--joint takes two columns, but got ${showAll(names)}. Choose them with --columns.`,
     );
   }
-  const [{ weights }] = splitRows(context, rows);
+  const [{ weights }] = splitByGroup(context, rows);
   const { size } = context.flags;
   const extent = context.flags.extent === undefined ? undefined : toExtents(context.flags.extent);
   const estimate = (placing: DensityGrid2dOptions) =>

@@ -5,8 +5,8 @@ import type { Selection } from '../../io/select.ts';
 import type { Columns, Sheet } from '../../io/sheet.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { mostProbable } from '../../numeric/class-scores.ts';
-import { isEncoder } from '../../workflow/frame.ts';
-import type { PipelineModel, Predictions } from '../../workflow/pipeline-model.ts';
+import { isEncoder } from '../../workflow/pipeline/frame.ts';
+import type { PipelineModel, Predictions } from '../../workflow/pipeline/model.ts';
 import { knownSpelling } from '../input/spellings.ts';
 
 /** Whether a pipeline takes rows that miss a value. */

@@ -1,5 +1,6 @@
 import type { Kernel } from '../../machines/kernels.ts';
-import type { Assessment, Contender } from '../../workflow/assess.ts';
+import type { Contender } from '../../workflow/assess/contenders.ts';
+import type { Assessment } from '../../workflow/assess.ts';
 import { SCORE_LABELS, type ScoreName } from '../../workflow/scoring.ts';
 import { aligned, brief } from '../framework/messages.ts';
 

@@ -18,7 +18,7 @@ export function compactCells(field: Field, asTyped: boolean): { cells: Cells; by
   const surveyed = survey && { survey: () => survey, tally: () => survey.tally };
   if (survey && !asTyped) return { cells: { ...cellsOf(survey.numbers), ...surveyed }, bytes: 8 * length };
   if (storage && storage !== 'string') return { cells, bytes: (survey ? 16 : BOXED_BYTES) * length };
-  const page = textPageOf(cells);
+  const page = toTextPage(cells);
   if (!page) return { cells, bytes: (survey ? 24 : BOXED_BYTES) * length };
   return {
     cells: { ...storedCells(page, storage, spelling), ...surveyed },
@@ -27,7 +27,7 @@ export function compactCells(field: Field, asTyped: boolean): { cells: Cells; by
 }
 
 /** The cells as bytes, if each is text or `null`. */
-function textPageOf(cells: Cells) {
+function toTextPage(cells: Cells) {
   const nulls = new Uint8Array(cells.length);
   let texts = copyTexts(cells);
   const strings: string[] = [];

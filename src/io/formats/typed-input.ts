@@ -43,7 +43,7 @@ export function* toBatches(
   for (let start = 0; start === 0 || start < rowCount; start += step) {
     const placeInBatch = (row: number) => `${place(start + row)} of ${source}`;
     const fields = columns.map(({ heading, storage, pages }, j) => {
-      const parts = takeRows(pages, Math.min(step, rowCount - start));
+      const parts = shiftPages(pages, Math.min(step, rowCount - start));
       const cells = joinCells(parts.map((part) => storedCells(part, storage, spelling)));
       return new Field({ name: names[j], heading, storage, cells, place: placeInBatch });
     });
@@ -52,7 +52,7 @@ export function* toBatches(
 }
 
 /** Takes rows off the front of a column, so that pages are let go as they are used. */
-function takeRows(pages: Page[], count: number): Page[] {
+function shiftPages(pages: Page[], count: number): Page[] {
   const parts: Page[] = [];
   for (let wanted = count; wanted > 0; ) {
     const page = pages.shift() as Page;

@@ -96,7 +96,7 @@ async function writeWhole(file: FileHandle, bytes: Uint8Array): Promise<void> {
 /** A table, or the batches of one. */
 export type Writable = Sheet | Columns | AsyncIterable<Sheet>;
 
-export function toBatches(table: Writable): Batches {
+export function batchesOf(table: Writable): Batches {
   return Symbol.asyncIterator in table ? (table as AsyncIterable<Sheet>) : [toSheet(table)];
 }
 
@@ -107,7 +107,7 @@ export async function* encodeFor(
   format?: OutputFormat,
 ): AsyncGenerator<Uint8Array> {
   const plainName = path.replace(/\.gz$/i, '');
-  const chunks = writeBatches(toBatches(table), format ?? formatOfName(plainName));
+  const chunks = writeBatches(batchesOf(table), format ?? formatOfName(plainName));
   if (plainName === path) return yield* chunks;
   const [{ pipeline }, { createGzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   // An error reaches the caller through the last stream, so the callback has nothing to do.

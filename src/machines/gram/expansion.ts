@@ -16,7 +16,7 @@ import {
   type SparseRow,
   type SparseRows,
   savedRows,
-  takeRows,
+  takeSparseRows,
 } from './panels.ts';
 import { checkRows, mappedBlocks, type Space } from './space.ts';
 
@@ -50,7 +50,7 @@ export function toExpansion(
   const used: number[] = [];
   for (let row = 0; row < places.length; row++) if (places[row]) places[row] = used.push(row) - 1;
   const indices = weights.indices.map((row) => places[row]);
-  return { ...common, basis: takeRows(rows, used), weights: { ...weights, indices } };
+  return { ...common, basis: takeSparseRows(rows, used), weights: { ...weights, indices } };
 }
 
 /** Evaluates sums without their offsets, or with no `weights` the kernel itself, on checked rows. */

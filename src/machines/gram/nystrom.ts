@@ -8,7 +8,7 @@ import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { PanelVisitor } from './evaluator.ts';
 import { intoColumns, type KernelFunction, visitPanels } from './expansion.ts';
 import { planGramStrips, toSample, writeGram } from './matrix.ts';
-import { countRows, joinRows, LANES, type SparseRows, takeRows } from './panels.ts';
+import { countRows, joinRows, LANES, type SparseRows, takeSparseRows } from './panels.ts';
 import { drawRows, type Space } from './space.ts';
 
 export interface RankOptions {
@@ -49,7 +49,7 @@ export function fitFeatureMap(table: Table, space: Space, rank: number, seed: nu
     writeGram(matrix, size, strips);
     const pivots = factorPivoted(matrix, factor, spare, size);
     const weights = joinRows(invertFactor(factor, pivots, matrix.fill(0), spare));
-    return { ...space, rows: takeRows(landmarks, pivots), weights, width: pivots.length };
+    return { ...space, rows: takeSparseRows(landmarks, pivots), weights, width: pivots.length };
   });
 }
 

@@ -115,7 +115,7 @@ export function joinRows(rows: readonly SparseRow[]): SparseRows {
   return { starts, indices, values };
 }
 
-export function takeRows(all: SparseRows, rows: ArrayLike<number>): SparseRows {
+export function takeSparseRows(all: SparseRows, rows: ArrayLike<number>): SparseRows {
   const starts = new Int32Array(rows.length + 1);
   for (let i = 0; i < rows.length; i++)
     starts[i + 1] = starts[i] + all.starts[rows[i] + 1] - all.starts[rows[i]];

@@ -4,7 +4,7 @@ import { sequence } from '../../core/random.ts';
 import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
 import { depthOf, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
-import { countPanels, LANES, type SparseRows, takeRows } from '../gram/panels.ts';
+import { countPanels, LANES, type SparseRows, takeSparseRows } from '../gram/panels.ts';
 import type { DualProblem } from './dual.ts';
 
 /** The kernel values between the variables of one problem. */
@@ -59,7 +59,7 @@ export function* planCache<Layout extends Record<string, Slot>>(
   const places = new Int32Array(size);
   for (const [place, row] of order.entries()) places[row] = place;
   const strips = yield* planGramStrips(
-    rows && problems.length > 1 ? { ...sample, rows: takeRows(rows, order) } : sample,
+    rows && problems.length > 1 ? { ...sample, rows: takeSparseRows(rows, order) } : sample,
   );
   const slots = { cached: f64s(size * size, 'unfilled') };
   return (job) =>

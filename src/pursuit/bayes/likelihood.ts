@@ -94,7 +94,7 @@ export function classDensities(
 export function likelihoodCriterion(search: ClassSearch, penalty: number): Criterion {
   return {
     unit: false,
-    index: () => logLoss(search, sequence(search.count), true),
+    index: () => leaveOneOutLogLoss(search, sequence(search.count), true),
     penalty(directions, gradient) {
       addScaled(gradient, 2 * penalty, directions);
       return penalty * dot(directions, directions);
@@ -106,7 +106,7 @@ export function likelihoodCriterion(search: ClassSearch, penalty: number): Crite
  * The leave-one-out log loss on some of the projections. With `pull`, also writes the search's `slopes`: a row
  * moves the loss as the place where densities are read, and as a part of its class's density.
  */
-export function logLoss(search: ClassSearch, chosen: ArrayLike<number>, pull = false): number {
+export function leaveOneOutLogLoss(search: ClassSearch, chosen: ArrayLike<number>, pull = false): number {
   const { rows, projected, adjoint, channels, classes } = search;
   const offsets = [0];
   for (let k = 0; k < chosen.length; k++) {

@@ -22,8 +22,8 @@ import {
   type ClassSearch,
   classDensities,
   createClassSearch,
+  leaveOneOutLogLoss,
   likelihoodCriterion,
-  logLoss,
 } from './likelihood.ts';
 
 /** The standard deviation of the first starting projection, in bandwidths. */
@@ -77,7 +77,7 @@ export function improve(search: ClassSearch, course: Course, penalty: number): P
     patience: 3,
     maxIterations: course.maxIterations,
     maxStep: 3,
-    precondition: evenOut(course.components),
+    precondition: componentPreconditioner(course.components),
   };
   return pursue(search, likelihoodCriterion(search, penalty), start, limits, ['Learning projections', 0, 1]);
 }
@@ -136,7 +136,7 @@ function startingDirections(
 }
 
 /** Shortens steps along the leading components, where the loss curves most. */
-function evenOut({ directions, deviations, centres }: PrincipalComponents) {
+function componentPreconditioner({ directions, deviations, centres }: PrincipalComponents) {
   const axes = splitColumns(directions, centres.length);
   const least = 1 + deviations[axes.length - 1] ** 2;
   const cuts = deviations.map((deviation) => least / (1 + deviation ** 2) - 1);
@@ -151,7 +151,7 @@ function evenOut({ directions, deviations, centres }: PrincipalComponents) {
 function byUsefulness(search: ClassSearch): number[] {
   const rank = (candidates: number[], chosen: number[]) =>
     candidates
-      .map((k) => ({ k, loss: logLoss(search, [...chosen, k]) }))
+      .map((k) => ({ k, loss: leaveOneOutLogLoss(search, [...chosen, k]) }))
       .sort((a, b) => a.loss - b.loss)
       .map(({ k }) => k);
   const [best, ...others] = rank([...Array(search.count).keys()], []);

@@ -4,7 +4,7 @@ import { addValues } from '../../numeric/simd/generated/pursuit.ts';
 import { bestBandwidth, narrowestBandwidth, rangeOf } from '../binned.ts';
 import type { Curve } from '../saved.ts';
 import { release, type Stage, sampler } from '../search.ts';
-import { whiten } from '../standardise.ts';
+import { whiten } from '../whiten.ts';
 import type { Loss } from './losses.ts';
 import {
   createRidgeSearch,
@@ -132,7 +132,7 @@ export class Backfit {
     responses.set(this.#loss.steps(this.#residuals));
     addScaled(responses, 1, term.fitted);
     term.point = (yield* turnRidge(search, term.point, term.bandwidth, steps, stage)).point;
-    if (retune) term.bandwidth = chooseBandwidth(search, term.bandwidth);
+    if (retune) term.bandwidth = chooseRidgeBandwidth(search, term.bandwidth);
     const { curve, freedom } = ridgeCurve(search, term.bandwidth);
     grid.set(curve.values);
     addValues(nodes, fractions, rows, grid, 1, 1, fitted.fill(0));
@@ -162,7 +162,7 @@ export class Backfit {
  * for. If a few huge responses decide that error, a direction can be bent to give them a spike of their own,
  * on which other rows then land. So heavy tails add a steep charge for any curve that is not simple.
  */
-function chooseBandwidth(search: RidgeSearch, current: number): number {
+function chooseRidgeBandwidth(search: RidgeSearch, current: number): number {
   const { rows, projected, responses } = search;
   const caution = (kurtosisOf(responses) / HEAVY_KURTOSIS) ** 2;
   const loss = (bandwidth: number) => {

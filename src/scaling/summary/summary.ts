@@ -5,8 +5,8 @@ import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
 import { matchTable, specOf } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { type Table, tableLike } from '../../core/table.ts';
+import type { DensityOptions } from '../../smoothing/density/input.ts';
 import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
-import type { DensityOptions } from '../../smoothing/density-input.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';
 import { TERMS } from '../curves/polynomials.ts';
 import { type Digest, finiteMoments } from '../digest.ts';
@@ -148,7 +148,7 @@ export class KdiSummary implements Model {
     let { bandwidth } = model;
     // A rule that wants finer cells takes their stand-ins for ties, and smooths over them.
     if (least > 0 && !model.converged)
-      bandwidth = hasTies(digest)
+      bandwidth = isMostlyTied(digest)
         ? Math.min(bandwidth, fit({ ...options, bandwidth: 'silverman' }).bandwidth)
         : 0;
     if (bandwidth < least) throw tooFine('bandwidth', names[j], least, bandwidth || 'less by its rule');
@@ -201,7 +201,7 @@ function positionsOf(columns: ColumnSpec): Table {
 }
 
 /** Whether single points hold most of the weight of the heaviest cells. Spread over a cell, they would hold about 0.3. */
-function hasTies(digest: Digest): boolean {
+function isMostlyTied(digest: Digest): boolean {
   const { keys, moments } = digest.cells(digest.resolution, Infinity) as Cells;
   const masses = keys.map((_, cell) => moments[cell * TERMS]);
   const squares = (weights: Float64Array) => weights.reduce((sum, weight) => sum + weight * weight, 0);

@@ -1,6 +1,6 @@
-import type { Interval } from '../density-input.ts';
 import { kernelReach, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums, type Term, VALUE } from '../sums/index.ts';
+import type { Interval } from './input.ts';
 import { type Mirror, mirrorsOf, reflect } from './reflection.ts';
 
 /** All that defines a density estimate. */

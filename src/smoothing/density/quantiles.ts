@@ -1,7 +1,7 @@
 import { gather } from '../../core/table.ts';
 import { Locator } from '../../numeric/locator.ts';
 import type { DensityCurve } from './curve.ts';
-import { pointsNearData } from './landmarks.ts';
+import { pointsNearData } from './near-data.ts';
 
 /** Enough to halve any bracket down to the tolerance. */
 const MOST_STEPS = 200;

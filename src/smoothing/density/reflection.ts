@@ -1,4 +1,4 @@
-import type { Interval } from '../density-input.ts';
+import type { Interval } from './input.ts';
 
 /** The map t ↦ edge + sign × (t − edge) + shift, written so that an offset in the data costs no digits. */
 export interface Mirror {

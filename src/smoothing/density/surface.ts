@@ -1,7 +1,7 @@
 import { addRows } from '../../numeric/simd/generated/surface.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Interval } from '../density-input.ts';
 import type { Sample } from '../sample.ts';
+import type { Interval } from './input.ts';
 import { deposit, type Nodes, type Places, planeLayout } from './plane.ts';
 
 /** The values along one axis, and the points wanted there. */

@@ -1,8 +1,8 @@
 import { gather } from '../../core/table.ts';
 import { argsort } from '../../numeric/sort.ts';
-import { tabulate } from '../kernel-table.ts';
+import { tabulate } from '../approximate/kernel-table.ts';
+import { FIELDS, MASS, ONE, runsFor, sumAround, X } from '../approximate/runs.ts';
 import { kernelFunction, poissonForm, type SmoothingKernel } from '../kernels.ts';
-import { FIELDS, MASS, ONE, runsFor, sumAround, X } from '../runs.ts';
 import { type Described, spreadOf } from '../sample.ts';
 import type { PairSum } from './pair-sums.ts';
 import type { Search } from './search.ts';

@@ -1,6 +1,6 @@
 import { gather } from '../../core/table.ts';
 import { argsort } from '../../numeric/sort.ts';
-import { binLinear } from '../binning.ts';
+import { binLinear } from '../approximate/binning.ts';
 import { type Described, spreadOf } from '../sample.ts';
 
 /** ψᵣ(g) = ΣΣ pᵢ pⱼ φ⁽ʳ⁾((xᵢ − xⱼ)/g) / gʳ⁺¹ over all pairs, i = j too, for even r. Lengths are in spreads. */

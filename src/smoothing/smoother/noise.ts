@@ -1,4 +1,4 @@
-import type { SortedPoints } from '../runs.ts';
+import type { SortedPoints } from '../approximate/runs.ts';
 
 /** The variance of y about any smooth curve, and about its mean. */
 export interface Noise {

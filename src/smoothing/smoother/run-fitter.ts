@@ -1,6 +1,6 @@
-import { tabulate } from '../kernel-table.ts';
+import { tabulate } from '../approximate/kernel-table.ts';
+import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from '../approximate/runs.ts';
 import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
-import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from '../runs.ts';
 import type { ScaledPoints } from './curve.ts';
 import { LocalLine } from './local-line.ts';
 

@@ -1,5 +1,5 @@
 // Rows with the same x may share part of their error, as replicates of one batch do. They then count as fewer.
-import type { SortedPoints } from '../runs.ts';
+import type { SortedPoints } from '../approximate/runs.ts';
 import type { Noise } from './noise.ts';
 
 export type Rows = SortedPoints & { y: Float64Array };

@@ -8,7 +8,7 @@ import type { Table } from '../../core/table.ts';
 import { deviationOf, meanOf } from '../../numeric/moments.ts';
 import { median } from '../../numeric/quantile.ts';
 import { finiteMoments } from '../../scaling/digest.ts';
-import { commonLength, defineStage } from '../stage.ts';
+import { commonLength, defineStage } from './stage.ts';
 
 export interface ImputeOptions {
   /** What fills a column's missing values: its `'median'` (default) or `'mean'` over the training rows. */

@@ -7,9 +7,9 @@ import { parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { dot } from '../../numeric/products.ts';
-import { commonLength, defineStage } from '../stage.ts';
 import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
 import { solveRidge, unitScales } from './ridge.ts';
+import { commonLength, defineStage } from './stage.ts';
 
 const perClass = v.pipe(v.array(savedNumbers), v.minLength(2));
 

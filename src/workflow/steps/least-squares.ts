@@ -5,8 +5,8 @@ import { nonNegative, parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { meanOf, momentsOf } from '../../numeric/moments.ts';
 import { crossColumns, joinColumns, splitColumns } from '../../numeric/products.ts';
-import { commonLength, defineStage } from '../stage.ts';
 import { defaultPenalty, solveRidge, type UnitScales, unitScales } from './ridge.ts';
+import { commonLength, defineStage } from './stage.ts';
 
 export interface LinearOptions {
   /**

@@ -3,7 +3,7 @@ import { KernelkitError, show } from '../../core/errors.ts';
 import { savedText } from '../../core/model.ts';
 import { described, whole } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { defineStage } from '../stage.ts';
+import { defineStage } from './stage.ts';
 
 export interface OneHotOptions {
   /** Numeric columns that hold category codes. Text columns are always taken as categories. */

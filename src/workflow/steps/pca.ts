@@ -6,7 +6,7 @@ import { parseOptions, whole } from '../../core/options.ts';
 import { numberedNames, Table } from '../../core/table.ts';
 import { principalComponents } from '../../numeric/principal-components.ts';
 import { multiplyColumns } from '../../numeric/products.ts';
-import { defineStage } from '../stage.ts';
+import { defineStage } from './stage.ts';
 
 export interface PcaOptions {
   /** The number of principal components to keep. Default 2. */

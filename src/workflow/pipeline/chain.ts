@@ -1,11 +1,11 @@
-import { optionError } from '../core/options.ts';
-import { type Plan, runPlan } from '../core/plan.ts';
-import { Table } from '../core/table.ts';
+import { optionError } from '../../core/options.ts';
+import { type Plan, runPlan } from '../../core/plan.ts';
+import { Table } from '../../core/table.ts';
+import type { Stage } from '../steps/stage.ts';
+import { planStage, type StepSpec, type Target } from '../steps.ts';
 import type { Dataset } from './dataset.ts';
 import { advance, type Frame } from './frame.ts';
-import { PipelineModel } from './pipeline-model.ts';
-import type { Stage } from './stage.ts';
-import { planStage, type StepSpec, type Target } from './steps.ts';
+import { PipelineModel } from './model.ts';
 
 /** Fits steps whose options are all settled, each on what the one before it gives. */
 export function* planChain(

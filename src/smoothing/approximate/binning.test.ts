@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { expectClose } from '../../test/support/expect.ts';
-import { samples } from '../../test/support/samples.ts';
+import { expectClose } from '../../../test/support/expect.ts';
+import { samples } from '../../../test/support/samples.ts';
 import { binLinear } from './binning.ts';
 
 it('shares each weight between the two nearest grid points', () => {

@@ -1,4 +1,4 @@
-import { hasCorner, kernelFunction, kernelReach, poissonForm, type SmoothingKernel } from './kernels.ts';
+import { hasCorner, kernelFunction, kernelReach, poissonForm, type SmoothingKernel } from '../kernels.ts';
 
 /** A kernel's heights at equal steps from 0, for sums that need only three or four digits. */
 export interface KernelTable {

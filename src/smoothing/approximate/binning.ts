@@ -1,6 +1,6 @@
-import { BLOCK, blockLength, loadBlock } from '../numeric/simd/blocks.ts';
-import { fillCells } from '../numeric/simd/generated/binning.ts';
-import { copyOf, f64s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { BLOCK, blockLength, loadBlock } from '../../numeric/simd/blocks.ts';
+import { fillCells } from '../../numeric/simd/generated/binning.ts';
+import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 
 /** The points `origin + start + i × step`, for i from 0 to `size` − 1. */
 export interface Grid {

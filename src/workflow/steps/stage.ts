@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type { Data } from '../core/columns.ts';
-import type { Label } from '../core/labels.ts';
-import { defineLoader, type Loader, type Model } from '../core/model.ts';
-import type { Settings } from '../core/options.ts';
-import type { Table } from '../core/table.ts';
+import type { Data } from '../../core/columns.ts';
+import type { Label } from '../../core/labels.ts';
+import { defineLoader, type Loader, type Model } from '../../core/model.ts';
+import type { Settings } from '../../core/options.ts';
+import type { Table } from '../../core/table.ts';
 
 /** A fitted step of a pipeline: one of the library's models, or one that exists only in pipelines. */
 export interface Stage extends Model {

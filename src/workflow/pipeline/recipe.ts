@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import type { Data } from '../core/columns.ts';
-import type { Label } from '../core/labels.ts';
-import { described, optionError, parseOptions } from '../core/options.ts';
+import type { Data } from '../../core/columns.ts';
+import type { Label } from '../../core/labels.ts';
+import { described, optionError, parseOptions } from '../../core/options.ts';
+import { type FoldOptions, foldOptions } from '../folds.ts';
+import { CLASS_SCORES, REGRESSION_SCORES, type ScoreName } from '../scoring.ts';
+import { choicesOf, parseStep, parseSteps, type Step, type StepSpec, stepList } from '../steps.ts';
 import { type Dataset, labelsOf, toDataset } from './dataset.ts';
-import { type FoldOptions, foldOptions } from './folds.ts';
-import { CLASS_SCORES, REGRESSION_SCORES, type ScoreName } from './scoring.ts';
-import { choicesOf, parseStep, parseSteps, type Step, type StepSpec, stepList } from './steps.ts';
 
 /** A pipeline as plain data. The fold options apply wherever it is cross-validated or tuned. */
 export interface PipelineOptions extends FoldOptions {

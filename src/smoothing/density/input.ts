@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import type { Column, ColumnSpec } from '../core/columns.ts';
-import { cellError } from '../core/errors.ts';
-import { described, flag, list, optionError, positive, type Settings } from '../core/options.ts';
-import type { BandwidthRule } from './bandwidth.ts';
-import { kernelOption, type SmoothingKernel } from './kernels.ts';
-import type { Choice } from './rules/search.ts';
-import { type Sample, toSamples } from './sample.ts';
+import type { Column, ColumnSpec } from '../../core/columns.ts';
+import { cellError } from '../../core/errors.ts';
+import { described, flag, list, optionError, positive, type Settings } from '../../core/options.ts';
+import type { BandwidthRule } from '../bandwidth.ts';
+import { kernelOption, type SmoothingKernel } from '../kernels.ts';
+import type { Choice } from '../rules/search.ts';
+import { type Sample, toSamples } from '../sample.ts';
 
 export interface DensityOptions {
   /** The kernel's standard deviation in data units, or a rule that chooses it. `'sheather-jones'` by default. */

@@ -1,15 +1,15 @@
-import { completeTable, completeVector, requireRows } from '../core/checks.ts';
-import { type ColumnSpec, type Data, toColumns } from '../core/columns.ts';
-import { KernelkitError } from '../core/errors.ts';
-import type { Fold } from '../core/folds.ts';
-import { specOf } from '../core/input.ts';
-import { encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
-import { parseOptions } from '../core/options.ts';
-import { gather, tableLike } from '../core/table.ts';
-import { type FoldSettings, groupCodes, splitRows } from './folds.ts';
+import { completeTable, completeVector, requireRows } from '../../core/checks.ts';
+import { type ColumnSpec, type Data, toColumns } from '../../core/columns.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import type { Fold } from '../../core/folds.ts';
+import { specOf } from '../../core/input.ts';
+import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
+import { parseOptions } from '../../core/options.ts';
+import { gather, tableLike } from '../../core/table.ts';
+import { type FoldSettings, groupCodes, splitIntoFolds } from '../folds.ts';
+import { isMissing, oneHotOptions } from '../steps/one-hot.ts';
+import { isModelStep, roleOf, type StepSpec, type Target } from '../steps.ts';
 import { type Frame, findCategorical, splitFrame } from './frame.ts';
-import { isMissing, oneHotOptions } from './steps/one-hot.ts';
-import { isModel, roleOf, type StepSpec, type Target } from './steps.ts';
 
 /** Training rows, converted once, with all that a fold of them needs. */
 export interface Dataset extends Frame {
@@ -31,7 +31,7 @@ export function toDataset(
   requireRows({ rowCount });
   const { step, ...encoding } = steps.find((each) => each.step === 'one-hot') ?? {};
   const frame = splitFrame(raw, findCategorical(raw, step && parseOptions(oneHotOptions, encoding).columns));
-  if (steps.some(isModel) && !steps.some((each) => each.step === 'impute')) completeTable(frame.numbers);
+  if (steps.some(isModelStep) && !steps.some((each) => each.step === 'impute')) completeTable(frame.numbers);
   return {
     ...frame,
     columns: specOf(raw),
@@ -70,8 +70,8 @@ export function labelsOf({ target }: Dataset): Label[] | undefined {
   return Array.isArray(target) ? target : undefined;
 }
 
-export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitRows>[1]): Fold[] {
-  if (dataset.target) return splitRows(dataset.rowCount, settings, dataset.groups, labelsOf(dataset));
+export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitIntoFolds>[1]): Fold[] {
+  if (dataset.target) return splitIntoFolds(dataset.rowCount, settings, dataset.groups, labelsOf(dataset));
   throw new KernelkitError(
     'invalid-option',
     'Option steps must end in a classifier or a regression to be scored.',

@@ -1,17 +1,17 @@
 import * as v from 'valibot';
-import type { ColumnSpec, Data } from '../core/columns.ts';
-import { KernelkitError, show } from '../core/errors.ts';
-import { matchTable, specOf } from '../core/input.ts';
-import type { Label } from '../core/labels.ts';
-import { defineLoader, type Model, savedColumns, savedText } from '../core/model.ts';
-import { Table, tableLike } from '../core/table.ts';
+import type { ColumnSpec, Data } from '../../core/columns.ts';
+import { KernelkitError, show } from '../../core/errors.ts';
+import { matchTable, specOf } from '../../core/input.ts';
+import type { Label } from '../../core/labels.ts';
+import { defineLoader, type Model, savedColumns, savedText } from '../../core/model.ts';
+import { Table, tableLike } from '../../core/table.ts';
+import { imputer, standardizer } from '../steps/columnwise.ts';
+import { discriminant, gaussianBayes } from '../steps/gaussian-classes.ts';
+import { leastSquares } from '../steps/least-squares.ts';
+import { encoder } from '../steps/one-hot.ts';
+import { pca } from '../steps/pca.ts';
+import type { Stage } from '../steps/stage.ts';
 import { advance, type Frame, isEncoder, matchFrame } from './frame.ts';
-import type { Stage } from './stage.ts';
-import { imputer, standardizer } from './steps/columnwise.ts';
-import { discriminant, gaussianBayes } from './steps/gaussian-classes.ts';
-import { leastSquares } from './steps/least-squares.ts';
-import { encoder } from './steps/one-hot.ts';
-import { pca } from './steps/pca.ts';
 
 /** Numbers from a regression, labels from a classifier, or cluster numbers. */
 export type Predictions = Float64Array | Int32Array | Label[];

@@ -1,9 +1,9 @@
-import { type ColumnSpec, type Data, type RawColumns, toColumns } from '../core/columns.ts';
-import { cellError, KernelkitError, show, showAll } from '../core/errors.ts';
-import { toNumbers } from '../core/input.ts';
-import { Table, tableLike } from '../core/table.ts';
-import type { Stage } from './stage.ts';
-import { type Categories, type Encoder, isMissing } from './steps/one-hot.ts';
+import { type ColumnSpec, type Data, type RawColumns, toColumns } from '../../core/columns.ts';
+import { cellError, KernelkitError, show, showAll } from '../../core/errors.ts';
+import { toNumbers } from '../../core/input.ts';
+import { Table, tableLike } from '../../core/table.ts';
+import { type Categories, type Encoder, isMissing } from '../steps/one-hot.ts';
+import type { Stage } from '../steps/stage.ts';
 
 /** Rows on their way through a pipeline. Categories wait beside the numbers until the one-hot step. */
 export interface Frame {

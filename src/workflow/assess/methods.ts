@@ -1,11 +1,11 @@
 // The pipeline that stands behind each method of `classify` and `regress`.
 import * as v from 'valibot';
-import { type LogRatioOptions, zeroOptions } from '../composition/log-ratios.ts';
-import { KernelkitError } from '../core/errors.ts';
-import { described, flag, optionError, type Settings } from '../core/options.ts';
-import { type Kernel, type KernelName, onSphere, positiveOrAuto } from '../machines/kernels.ts';
-import { oneHotOptions } from './steps/one-hot.ts';
-import { parseStep, type Step, type StepSpec } from './steps.ts';
+import { type LogRatioOptions, zeroOptions } from '../../composition/log-ratios.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { described, flag, optionError, type Settings } from '../../core/options.ts';
+import { type Kernel, type KernelName, onSphere, positiveOrAuto } from '../../machines/kernels.ts';
+import { oneHotOptions } from '../steps/one-hot.ts';
+import { parseStep, type Step, type StepSpec } from '../steps.ts';
 
 const SOLVER = ['kernel', 'cost', 'rank', 'tolerance', 'cacheSize', 'seed'];
 

@@ -1,14 +1,14 @@
-import { KernelkitError } from '../core/errors.ts';
-import type { Fold } from '../core/folds.ts';
-import { inPieces, type Plan, type Task } from '../core/plan.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import type { Fold } from '../../core/folds.ts';
+import { inPieces, type Plan, type Task } from '../../core/plan.ts';
+import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
+import { foregoneOutcome, isLoss, needsProbabilities, outcomeOf, scoreOf } from '../scoring.ts';
+import type { Stage } from '../steps/stage.ts';
+import { areSlow, type StepSpec, type Target, variantFitter } from '../steps.ts';
 import { transformTarget } from './chain.ts';
 import { classesOf, type Dataset, foldsOf, onRows, takeRows } from './dataset.ts';
 import { advance, type Frame } from './frame.ts';
 import { type Axis, combinationCount, type Recipe } from './recipe.ts';
-import { foregoneOutcome, isLoss, needsProbabilities, outcomeOf, scoreOf } from './scoring.ts';
-import type { Stage } from './stage.ts';
-import { areSlow, type StepSpec, type Target, variantFitter } from './steps.ts';
 
 /** One combination of a grid's values, and how it did. */
 export interface Candidate {
