@@ -62,6 +62,16 @@ describe('sql', () => {
     connection.closeSync();
   });
 
+  it('keeps names that look like gaps or numbers', async () => {
+    const folder = scratch();
+    const connection = await (await DuckDBInstance.create()).connect();
+    await connection.run('CREATE TABLE t AS SELECT range AS "NA", 2 * range AS "1.50" FROM range(9)');
+    const { stdout: summary } = folder.run('sql summary --table t --columns NA,1.50');
+    await connection.run(`COPY (${summary}) TO '${folder.path('cells.csv')}'`);
+    expect(folder.run('sql fit cells.csv --model m.json --json').json.columns).toEqual(['NA', '1.50']);
+    connection.closeSync();
+  });
+
   it('says what a step lacks', () => {
     const folder = scratch();
     expect(folder.fail('sql summary --columns x')).toMatch(/needs --table/);

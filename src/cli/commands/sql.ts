@@ -1,5 +1,6 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
+import { cellText } from '../../io/fields/field.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { loadModel } from '../../workflow/save.ts';
@@ -61,7 +62,10 @@ export default defineCommand({
       );
     }
     const numbers = Object.fromEntries(RESULT_COLUMNS.map((name) => [name, sheet.field(name).numbers()]));
-    const summary = summaryFromRows({ ...numbers, name: sheet.field('name').texts() });
+    // Names are taken as typed: a column may be called NA, or end in a space.
+    const field = sheet.field('name');
+    const name = Array.from({ length: sheet.rowCount }, (_, row) => cellText(field.cell(row)));
+    const summary = summaryFromRows({ ...numbers, name });
     const { distribution, ...options } = context.options;
     const fitted = summary.fit({ ...options, output: distribution });
     await context.save(fitted);
