@@ -9,6 +9,7 @@ import { byPixel, readPalette, writeSegments } from '../clustering/pictures.ts';
 import { reportAgreement, reportClusters } from '../clustering/summary.ts';
 import { defineCommand } from '../framework/command.ts';
 import { isPicture, refuseTableFlags } from '../input/pictures.ts';
+import { unifiedLabels } from '../input/spellings.ts';
 
 /** The most shades that colours with no clusters are cut into. */
 const MOST_SHADES = 8;
@@ -54,7 +55,8 @@ async function clusterTable(context: ClusterContext): Promise<void> {
   await context.write(rows.append({ cluster: result.clusterer.labels }));
   await finish(context, rows.data, result, weights);
   context.report({ rows: rows.data.rowCount });
-  if (known) reportAgreement(context, known.name, rows.labels(known.name), result.clusterer.labels);
+  if (known)
+    reportAgreement(context, known.name, unifiedLabels(context, rows, known.name), result.clusterer.labels);
 }
 
 async function clusterPicture(context: ClusterContext): Promise<void> {
