@@ -1,5 +1,6 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
-import { type Field, namesIdentifier } from './fields/field.ts';
+import type { Field } from './fields/field.ts';
+import { DATE_NAME, namesIdentifier } from './fields/headings.ts';
 import type { Sheet } from './sheet.ts';
 
 /** Which columns and rows of a sheet a method works on. Names match in any letter case. */
@@ -61,7 +62,7 @@ function oddNumbers(fields: readonly Field[]): string[] {
   );
   const marks = [...new Set(marked.map(({ tally }) => tally.low))].join();
   const dated = numeric.filter(
-    (field) => /(?:\b|_)dat(?:e|um)$/i.test(field.heading) && field.cells.survey().numbers[0] > 20_000,
+    (field) => DATE_NAME.test(field.heading) && field.cells.survey().numbers[0] > 20_000,
   );
   const named = (some: Field[]) => showAll(some.map(({ name }) => name));
   return [

@@ -1,6 +1,6 @@
-import { dot, normalise } from './products.ts';
 import { addCross, addProduct } from './simd/generated/dense.ts';
 import { f64s, type Workspace } from './simd/workspace.ts';
+import { dot, normalise } from './vectors.ts';
 
 /** Gives a symmetric matrix times `vector`. The result is copied at once, so it may be reused. */
 export type SymmetricOperator = (vector: Float64Array) => Float64Array;

@@ -1,4 +1,4 @@
-import { addScaled, dot } from './products.ts';
+import { addScaled, dot } from './vectors.ts';
 
 /** Gives the value at a point and writes the gradient. `Infinity` marks a point as out of bounds. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;

@@ -146,36 +146,14 @@ export function copyRows(
   return rows;
 }
 
-/** The dot product of two plain arrays. */
-export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
 /** Views of the columns of a matrix. */
 export function splitColumns(matrix: Float64Array, rows: number): Float64Array[] {
   return Array.from({ length: matrix.length / rows }, (_, j) => matrix.subarray(j * rows, (j + 1) * rows));
 }
 
-/** Adds `factor` times `other` to `target`, and returns it. */
-export function addScaled(target: Float64Array, factor: number, other: Float64Array): Float64Array {
-  for (let i = 0; i < target.length; i++) target[i] += factor * other[i];
-  return target;
-}
-
 /** A view of one column of a matrix. */
 export function columnOf(matrix: Float64Array, rows: number, index: number): Float64Array {
   return matrix.subarray(index * rows, (index + 1) * rows);
-}
-
-/** Brings a vector to length 1, whatever its units, and gives the length that it had. */
-export function normalise(vector: Float64Array): number {
-  let length = Math.sqrt(dot(vector, vector));
-  if (!(length > 1e-140 && length < 1e140)) length = vector.reduce((sum, value) => Math.hypot(sum, value), 0);
-  if (length < 1e-300) return 0;
-  for (let i = 0; i < vector.length; i++) vector[i] /= length;
-  return length;
 }
 
 /** Columns of equal length as one matrix. */

@@ -9,7 +9,7 @@ import { type Plan, runPlan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { dot } from '../numeric/products.ts';
+import { dot } from '../numeric/vectors.ts';
 import { Backfit, basisOf, type Ridge } from './regression/backfit.ts';
 import { LOSSES, type LossName, lossOf } from './regression/losses.ts';
 import { PursuitRegressionModel, ridgeValues } from './regression/model.ts';

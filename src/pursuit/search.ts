@@ -4,16 +4,9 @@ import type { Plan } from '../core/plan.ts';
 import { createRandom } from '../core/random.ts';
 import { gather } from '../core/table.ts';
 import { type Minimum, minimiseLbfgs, type Objective, type SearchLimits } from '../numeric/lbfgs.ts';
-import {
-  addScaled,
-  columnOf,
-  crossInto,
-  dot,
-  multiplyInto,
-  normalise,
-  splitColumns,
-} from '../numeric/products.ts';
+import { columnOf, crossInto, multiplyInto, splitColumns } from '../numeric/products.ts';
 import { createWorkspace, f64s, releaseWorkspace, type Slot } from '../numeric/simd/workspace.ts';
+import { addScaled, dot, normalise } from '../numeric/vectors.ts';
 import { binnedLayout, MOST_NODES } from './binned.ts';
 
 /** Room for a search over `count` directions, with `channels` binned sums and any arrays of the method's own. */

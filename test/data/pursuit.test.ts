@@ -11,7 +11,7 @@ import {
   Table,
 } from '../../src/index.ts';
 import { decodePng } from '../../src/io/png.ts';
-import { dot } from '../../src/numeric/products.ts';
+import { dot } from '../../src/numeric/vectors.ts';
 import { correlation, heldOut } from '../support/pursuit.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRandom } from '../../src/core/random.ts';
 import { toTable } from '../../src/index.ts';
-import { dot } from '../../src/numeric/products.ts';
+import { dot } from '../../src/numeric/vectors.ts';
 import { readShared, sharedPath } from './shared.ts';
 
 /** A draw from a mixture of normals, each given as [share, mean, standard deviation]. */

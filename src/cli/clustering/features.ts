@@ -1,9 +1,9 @@
 import { showAll } from '../../core/errors.ts';
 import type { Field } from '../../io/fields/field.ts';
+import { CALENDAR_NAME } from '../../io/fields/headings.ts';
 import type { Context } from '../framework/context.ts';
 import { measurementsAmong } from '../input/measurements.ts';
 
-const CALENDAR = /^(?:year|month|day|date|timestamp)$/i;
 /** A column of two values up to this many is a flag or a code. */
 const MOST_CODES = 3;
 
@@ -12,7 +12,7 @@ const MOST_CODES = 3;
  * every real group in pieces, so such columns are left out where most are measurements.
  */
 export function featuresAmong(context: Pick<Context, 'note'>, fields: readonly Field[]): string[] {
-  const stepped = fields.filter((field) => isClock(field) || isCode(field.numbers()));
+  const stepped = fields.filter((field) => tellsTime(field) || isCode(field.numbers()));
   if (stepped.length === 0 || 2 * stepped.length >= fields.length) return measurementsAmong(context, fields);
   const names = showAll(stepped.map(({ name }) => name));
   context.note(`Not used, as flags, codes or times: ${names}. Option columns chooses others.`);
@@ -23,8 +23,8 @@ export function featuresAmong(context: Pick<Context, 'note'>, fields: readonly F
 }
 
 /** A `time` that ever falls is a duration, and so a measurement. */
-function isClock(field: Field): boolean {
-  if (!/^time$/i.test(field.name)) return CALENDAR.test(field.name);
+function tellsTime(field: Field): boolean {
+  if (!/^time$/i.test(field.name)) return CALENDAR_NAME.test(field.name);
   return !field.numbers().some((time, row, times) => time < times[row - 1]);
 }
 

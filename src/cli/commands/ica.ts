@@ -1,5 +1,6 @@
 import { chooseFields } from '../../io/choose.ts';
 import type { Field } from '../../io/fields/field.ts';
+import { CLOCK_NAME } from '../../io/fields/headings.ts';
 import type { Sheet } from '../../io/sheet.ts';
 import type { IcaModel } from '../../pursuit/ica/model.ts';
 import { planIca } from '../../pursuit/ica.ts';
@@ -97,7 +98,7 @@ function findClock(sheet: Sheet, context: IcaContext): string | undefined {
 function isClock(field: Field): boolean {
   const values = field.numbers().filter((value) => !Number.isNaN(value));
   const step = (values[values.length - 1] - values[0]) / (values.length - 1);
-  const slack = /^(t|time|timestamp|seconds?|ms|samples?)(\b|_)/i.test(field.name) ? Infinity : step / 2;
+  const slack = CLOCK_NAME.test(field.name) ? Infinity : step / 2;
   const keepsPace = (value: number, row: number) =>
     value > values[row] && Math.abs(value - values[row] - step) <= slack;
   return values.length > 10 && values.subarray(1).every(keepsPace);

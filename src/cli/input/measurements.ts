@@ -1,13 +1,11 @@
 import { showAll } from '../../core/errors.ts';
 import type { Field } from '../../io/fields/field.ts';
+import { LABEL_NAME, UNIT_NAME } from '../../io/fields/headings.ts';
 import type { Context } from '../framework/context.ts';
-import { namesUnit } from './units.ts';
-
-const LABEL = /^(?:class|label|group|cluster|category)$/i;
 
 function holdsLabels(field: Field): boolean {
   if (field.tally.fractional) return false;
-  if (!/^species$/i.test(field.name)) return LABEL.test(field.name) || namesUnit(field.name);
+  if (!/^species$/i.test(field.name)) return LABEL_NAME.test(field.name) || UNIT_NAME.test(field.name);
   // Codes run from 0 or 1 without a gap, and counts of species seldom do.
   const codes = new Set(field.numbers());
   return [...codes].every((code) => !(code > 1) || codes.has(code - 1));

@@ -1,10 +1,5 @@
 import type { Label } from '../../core/labels.ts';
-
-/** Some words need a suffix: a bare `litter` or `household` is as often a depth or a size. */
-const UNIT =
-  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|(?:host|mouse|animal|litter|household)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
-
-export const namesUnit = (name: string) => UNIT.test(name);
+import { UNIT_NAME } from '../../io/fields/headings.ts';
 
 /** The columns whose names and repeats show that rows are not independent, with at least `least` units. */
 export function sharedUnits(
@@ -13,7 +8,7 @@ export function sharedUnits(
   least = 2,
 ): string[] {
   return names.filter((name) => {
-    if (!namesUnit(name)) return false;
+    if (!UNIT_NAME.test(name)) return false;
     const present = labelsOf(name).filter((label) => label !== null);
     const { size } = new Set(present);
     return size < present.length && size >= least;

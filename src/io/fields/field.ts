@@ -2,6 +2,7 @@ import { KernelkitError, show } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Cell, Cells } from './cells.ts';
 import { type DateOrder, dependsOnOrder, parseDate } from './dates.ts';
+import { CODE_NAME, namesIdentifier } from './headings.ts';
 import { isMissingText, parseNumber } from './spelling.ts';
 import type { Storage } from './storage.ts';
 import { allNumeric, REMEMBERED, sortOf, type Tally } from './survey.ts';
@@ -27,17 +28,6 @@ export interface FieldParts {
   made?: 'cells' | 'cells and heading';
   /** For one batch of a file, the tally of the whole column. */
   settled?: Tally;
-}
-
-const IDENTIFIER_NAME =
-  /^(?:#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|index|row[ ._]?names?|unnamed: 0|__index_level_\d+__|id[ ._-].*|.*[ ._-]id)$/i;
-/** Row numbers and codes. `lines of code` is neither. */
-const CODE_NAME = /^(?:#|(?:no|nr)\.|s\.?no\.?|zip|fips|(?:zip|post|bar|.*(?<![ ._-]of)[ ._-])?code)$/i;
-const CAMEL_IDENTIFIER = /[a-z]I[Dd]$/;
-
-/** Whether a heading says that its column identifies rows. Row names have an empty one. */
-export function namesIdentifier(heading: string): boolean {
-  return heading === '' || IDENTIFIER_NAME.test(heading) || CAMEL_IDENTIFIER.test(heading);
 }
 
 function typeOf({ heading, storage, tally }: Field): FieldType {

@@ -2,16 +2,11 @@
 import { rowSums } from '../../composition/parts.ts';
 import { median } from '../../numeric/quantile.ts';
 import type { Field } from '../fields/field.ts';
+import { FEATURE_NAME, SAMPLE_FACT_NAME } from '../fields/headings.ts';
 import { isLineage } from './taxa.ts';
 
-const ABOUT_SAMPLES =
-  /^(?:site|station|plot|subject|batch|replicate|group|class|label|age|sex|bmi|year|month|day|time|depth|ph)$/i;
-
 /** Whether a column is named for something that is known about a sample, and so is no part of it. */
-export const describesSamples = ({ name }: Field) => ABOUT_SAMPLES.test(name);
-
-/** `OTU_12`, `ASV3`, or a sequence or its hash. */
-const FEATURE_NAME = /^(?:(?:z?otu|asv|esv)[ ._-]?\d+|[\da-f]{32}|[acgt]{30,})$/i;
+export const describesSamples = ({ name }: Field) => SAMPLE_FACT_NAME.test(name);
 
 const LEAST_COLUMNS = 20;
 const LEAST_ZEROS = 0.4;

@@ -1,8 +1,9 @@
 // The principal axes of the features of a Nyström map.
 import type { Table } from '../../core/table.ts';
 import { type Eigenpairs, leadingEigenpairs, symmetricEigen } from '../../numeric/eigen.ts';
-import { crossInto, dot, multiplyInto } from '../../numeric/products.ts';
+import { crossInto, multiplyInto } from '../../numeric/products.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { dot } from '../../numeric/vectors.ts';
 import { centreProducts, type FeatureMap, featureProducts } from './nystrom.ts';
 
 export interface FeatureAxes extends Eigenpairs {

@@ -2,7 +2,7 @@ import { KernelkitError } from '../../core/errors.ts';
 import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
-import { dot } from '../../numeric/products.ts';
+import { dot } from '../../numeric/vectors.ts';
 import { type GramStrips, planGramStrips, requireGramFits, toCountedSample } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';

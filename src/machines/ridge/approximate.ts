@@ -2,7 +2,7 @@ import type { Fold } from '../../core/folds.ts';
 import { sequence } from '../../core/random.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
-import { dot } from '../../numeric/products.ts';
+import { dot } from '../../numeric/vectors.ts';
 import { centreProducts, type FeatureMap, featureProducts, toKernelFunction } from '../gram/nystrom.ts';
 import type { Ridge } from './exact.ts';
 

@@ -2,9 +2,10 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
-import { columnOf, crossColumns, dot, splitColumns } from '../../numeric/products.ts';
+import { columnOf, crossColumns, splitColumns } from '../../numeric/products.ts';
 import { sweepCoordinates } from '../../numeric/simd/generated/duals.ts';
 import { f64s, i32s, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { dot } from '../../numeric/vectors.ts';
 import { unitOf } from '../gram/matrix.ts';
 import { type FeatureMap, toKernelFunction, visitFeatures } from '../gram/nystrom.ts';
 import { LANES } from '../gram/panels.ts';

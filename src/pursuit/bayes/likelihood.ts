@@ -1,9 +1,10 @@
 // The objective of projected naive Bayes: the mean of −log P(own class | XV), each row left out of its class.
 import { sequence } from '../../core/random.ts';
-import { addScaled, columnOf, dot } from '../../numeric/products.ts';
+import { columnOf } from '../../numeric/products.ts';
 import { addCounts, addSlopes } from '../../numeric/simd/generated/pursuit.ts';
 import { posteriors, pullDensities } from '../../numeric/simd/generated/pursuit-classes.ts';
 import { f64s, i32s } from '../../numeric/simd/workspace.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import { MOST_NODES, nodesOver, OWN_WEIGHT, place, STEPS_PER_BANDWIDTH, smooth } from '../binned.ts';
 import type { Curve } from '../saved.ts';
 import { type Criterion, createSearch } from '../search.ts';

@@ -7,14 +7,13 @@ import type { Minimum } from '../../numeric/lbfgs.ts';
 import { momentsOf } from '../../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../../numeric/principal-components.ts';
 import {
-  addScaled,
   columnOf,
   crossColumns,
   joinColumns,
   multiplyColumns,
-  normalise,
   splitColumns,
 } from '../../numeric/products.ts';
+import { addScaled, normalise } from '../../numeric/vectors.ts';
 import { narrowestBandwidth } from '../binned.ts';
 import type { Curve } from '../saved.ts';
 import { projectRows, pursue, release } from '../search.ts';

@@ -4,7 +4,7 @@ import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { matchTable } from '../../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedIntegers, savedNumbers } from '../../core/model.ts';
 import type { Table } from '../../core/table.ts';
-import { dot, normalise } from '../../numeric/products.ts';
+import { dot, normalise } from '../../numeric/vectors.ts';
 import { allOfLength, consistent, savedFit, savedInputs } from '../saved.ts';
 import { projectInputs } from '../standardise.ts';
 

@@ -1,6 +1,7 @@
 // The objective of the minimum-density hyperplane: the least density of the projected rows near their mean.
-import { addScaled, dot } from '../../numeric/products.ts';
+
 import { addCounts, addSlopes } from '../../numeric/simd/generated/pursuit.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import { cover, smooth } from '../binned.ts';
 import type { Criterion, Search } from '../search.ts';
 

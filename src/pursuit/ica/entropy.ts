@@ -1,14 +1,8 @@
 // The objective of independent component analysis: Σ entropy(source) − log |det W|, on whitened rows.
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
-import {
-  addScaled,
-  columnOf,
-  crossColumns,
-  dot,
-  multiplyColumns,
-  splitColumns,
-} from '../../numeric/products.ts';
+import { columnOf, crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
 import { addCounts, addSlopes } from '../../numeric/simd/generated/pursuit.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import { bestBandwidth, cover, KERNEL_AREA, narrowestBandwidth, OWN_WEIGHT, smooth } from '../binned.ts';
 import type { Criterion, Search } from '../search.ts';
 

@@ -2,14 +2,13 @@ import type { Plan } from '../../core/plan.ts';
 import { createRandom } from '../../core/random.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import {
-  addScaled,
   columnOf,
   crossColumns,
-  dot,
   joinColumns,
   multiplyColumns,
   splitColumns,
 } from '../../numeric/products.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Search } from '../search.ts';
 
 const MOST_STEPS = 30;

@@ -5,7 +5,8 @@ import { KernelkitError, show } from '../../core/errors.ts';
 import { matchTable } from '../../core/input.ts';
 import { defineLoader, type Model, savedNumbers } from '../../core/model.ts';
 import { numberedNames, Table, tableLike } from '../../core/table.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { addScaled } from '../../numeric/vectors.ts';
 import { allOfLength, consistent, savedFit } from '../saved.ts';
 
 const savedIca = v.pipe(

@@ -1,6 +1,7 @@
 import type { Plan } from '../../core/plan.ts';
-import { addScaled, joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
 import { addValues } from '../../numeric/simd/generated/pursuit.ts';
+import { addScaled } from '../../numeric/vectors.ts';
 import { bestBandwidth, narrowestBandwidth, rangeOf } from '../binned.ts';
 import type { Curve } from '../saved.ts';
 import { release, type Stage, sampler } from '../search.ts';

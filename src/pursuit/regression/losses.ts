@@ -1,5 +1,5 @@
-import { dot } from '../../numeric/products.ts';
 import { median, quantiles } from '../../numeric/quantile.ts';
+import { dot } from '../../numeric/vectors.ts';
 
 /**
  * A regression loss. Any loss is fitted by the least-squares smoother, which is given the current fit plus

@@ -1,7 +1,8 @@
 // Where a new term of a pursuit regression starts. Its loss has many false minima, so the start matters.
 import type { Plan } from '../../core/plan.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
-import { crossInto, dot, normalise } from '../../numeric/products.ts';
+import { crossInto } from '../../numeric/products.ts';
+import { dot, normalise } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Stage } from '../search.ts';
 import { leaveOneOutError, type RidgeSearch, turnRidge, usualBandwidth } from './ridge-smoother.ts';
 

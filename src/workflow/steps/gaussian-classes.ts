@@ -6,7 +6,7 @@ import { savedLabels, savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
-import { dot } from '../../numeric/products.ts';
+import { dot } from '../../numeric/vectors.ts';
 import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
 import { solveRidge, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';

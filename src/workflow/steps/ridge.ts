@@ -3,7 +3,8 @@ import { KernelkitError } from '../../core/errors.ts';
 import type { Table } from '../../core/table.ts';
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
-import { crossColumns, dot, multiplyColumns, splitColumns } from '../../numeric/products.ts';
+import { crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
+import { dot } from '../../numeric/vectors.ts';
 
 /** The normal equations have as many unknowns as there are rows or columns, whichever are fewer. */
 const MOST_UNKNOWNS = 8000;
