@@ -9,8 +9,8 @@ import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import { type Table, tableLike } from '../core/table.ts';
 import type { HistogramScale } from '../smoothing/histogram/scale.ts';
+import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './dbscan/regions.ts';
 import { nearestIn, toRows } from './points.ts';
-import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './regions.ts';
 import { surveyWarnings } from './search.ts';
 import { surveyRows } from './survey.ts';
 

@@ -1,8 +1,8 @@
-export type { MeanShiftCandidate } from './centres.ts';
+export type { DbscanCandidate } from './dbscan/regions.ts';
 export { type DbscanModel, type DbscanOptions, fitDbscan } from './dbscan.ts';
+export type { MeanShiftCandidate } from './mean-shift/centres.ts';
 export {
   fitMeanShift,
   type MeanShiftModel,
   type MeanShiftOptions,
 } from './mean-shift.ts';
-export type { DbscanCandidate } from './regions.ts';

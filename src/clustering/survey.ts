@@ -3,10 +3,10 @@ import { median } from '../numeric/quantile.ts';
 import { keepVaried, sampleRows } from '../numeric/sample-rows.ts';
 import type { Neighbours } from '../numeric/spatial-index.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
-import { densityPeaks } from './density-peaks.ts';
 import { type Numbered, numberBySize, type Rows } from './points.ts';
-import { spreadTies, thinRepeats } from './untie.ts';
-import { radiiAt, terrainOf } from './valleys.ts';
+import { densityPeaks } from './survey/density-peaks.ts';
+import { spreadTies, thinRepeats } from './survey/untie.ts';
+import { radiiAt, terrainOf } from './survey/valleys.ts';
 
 /** What a sample of the rows shows of their clusters, before any radius is chosen. */
 export interface Survey {

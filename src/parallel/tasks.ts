@@ -1,4 +1,4 @@
-import { climbTask } from '../clustering/modes.ts';
+import { climbTask } from '../clustering/mean-shift/modes.ts';
 import type { Task } from '../core/plan.ts';
 import { gramTask } from '../machines/gram/matrix.ts';
 import { permutationTask } from '../machines/inference/permutation-test.ts';

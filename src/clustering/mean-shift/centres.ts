@@ -1,11 +1,19 @@
 // Mean shift's centres, and the choice of the bandwidth and of the modes that are kept.
-import type { Plan } from '../core/plan.ts';
-import { gather } from '../core/table.ts';
-import type { Points } from '../numeric/spatial-index.ts';
+import type { Plan } from '../../core/plan.ts';
+import { gather } from '../../core/table.ts';
+import type { Points } from '../../numeric/spatial-index.ts';
+import { nearestIn, numberBySize } from '../points.ts';
+import {
+  agreementOf,
+  bestTrial,
+  candidatesOf,
+  confirm,
+  rangeOf,
+  searchRadii,
+  type Trial,
+} from '../search.ts';
+import { faultsOf, type Survey } from '../survey.ts';
 import { type Climb, planModes } from './modes.ts';
-import { nearestIn, numberBySize } from './points.ts';
-import { agreementOf, bestTrial, candidatesOf, confirm, rangeOf, searchRadii, type Trial } from './search.ts';
-import { faultsOf, type Survey } from './survey.ts';
 
 /** Centres by falling size, and the rows that are nearest to each. */
 export interface Partition {

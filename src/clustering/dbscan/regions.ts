@@ -1,8 +1,8 @@
 // DBSCAN's dense regions, and the choice of the radius and the number of points that define them.
-import type { Plan } from '../core/plan.ts';
-import { sequence } from '../core/random.ts';
-import { indexOf, MAX_NEIGHBOURS, type Points } from '../numeric/spatial-index.ts';
-import { nearestIn, numberBySize } from './points.ts';
+import type { Plan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
+import { indexOf, MAX_NEIGHBOURS, type Points } from '../../numeric/spatial-index.ts';
+import { nearestIn, numberBySize } from '../points.ts';
 import {
   type Attempt,
   agreementOf,
@@ -14,8 +14,8 @@ import {
   searchRadii,
   TIE,
   type Trial,
-} from './search.ts';
-import { faultsOf, type Survey } from './survey.ts';
+} from '../search.ts';
+import { faultsOf, type Survey } from '../survey.ts';
 
 export interface Regions {
   radius: number;

@@ -1,7 +1,7 @@
-import { inPieces, type Plan, type Task } from '../core/plan.ts';
-import { sequence } from '../core/random.ts';
-import { gather } from '../core/table.ts';
-import { indexOf, type Points, withIndex } from '../numeric/spatial-index.ts';
+import { inPieces, type Plan, type Task } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
+import { gather } from '../../core/table.ts';
+import { indexOf, type Points, withIndex } from '../../numeric/spatial-index.ts';
 
 export type Window = 'flat' | 'gaussian';
 

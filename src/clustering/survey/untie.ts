@@ -1,8 +1,8 @@
-import { createRandom, mix, type Random } from '../core/random.ts';
-import type { Table } from '../core/table.ts';
-import { median } from '../numeric/quantile.ts';
-import { sampleRows } from '../numeric/sample-rows.ts';
-import { argsort } from '../numeric/sort.ts';
+import { createRandom, mix, type Random } from '../../core/random.ts';
+import type { Table } from '../../core/table.ts';
+import { median } from '../../numeric/quantile.ts';
+import { sampleRows } from '../../numeric/sample-rows.ts';
+import { argsort } from '../../numeric/sort.ts';
 
 /** Thinning leaves at least this many rows. */
 const FEWEST_ROWS = 200;

@@ -1,6 +1,6 @@
 // How far the valley between two basins of a density is deeper than chance would make it, in standard errors.
-import { quantiles, select } from '../numeric/quantile.ts';
-import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../numeric/spatial-index.ts';
+import { quantiles, select } from '../../numeric/quantile.ts';
+import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../../numeric/spatial-index.ts';
 import { dipBetween, type Spread, spreadOf } from './dips.ts';
 
 /** Density is read at these numbers of neighbours, each twice the last. The first only measures dimension. */
