@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { families, generate } from '../../bench/clustering-sets.ts';
 import { adjustedRandIndex, Table } from '../../src/index.ts';
 import { decodePng, encodePng } from '../../src/io/png.ts';
+import { biomText } from '../support/biom.ts';
 import { blobLabels, blobRows } from '../support/blobs.ts';
 import { scratch } from '../support/cli.ts';
 
@@ -80,4 +81,22 @@ it('clusters the principal components of a wide table, and saves them with the m
   expect(adjustedRandIndex(blobLabels(150), columns.cluster)).toBeGreaterThan(0.95);
   expect(dir.run('apply m.json a.csv').columns.cluster).toEqual(columns.cluster);
   expect(dir.run('cluster a.csv --bandwidth 12 --json').json.components).toBeUndefined();
+});
+
+it('clusters the samples of a feature table by composition, whatever their depth', () => {
+  const kinds = blobLabels(90);
+  const samples = kinds.map((_, i) => `s${i}`);
+  const features = ['a', 'b', 'c', 'd'];
+  const counts = features.map((_, j) =>
+    kinds.map((kind, i) => (1 + (i % 7) * 40) * ((kind === kinds[j] ? 200 : 10) + ((i * (j + 3)) % 11))),
+  );
+  const dir = scratch({
+    't.tsv': biomText({ features, samples, counts, lineages: features.map((name) => [`g__${name}`]) }),
+    'm.csv': { id: samples, kind: kinds },
+  });
+  expect(dir.run('cluster t.tsv').stderr).toMatch(/^1 +30 +b \(b\) 82%, /m);
+  const { json } = dir.run('cluster t.tsv --metadata m.csv --target kind --model m.json --json');
+  expect(json).toMatchObject({ rows: 90, geometry: 'radial', clusters: 3 });
+  expect(adjustedRandIndex(kinds, dir.run('apply m.json t.tsv').columns.cluster)).toBe(1);
+  expect(dir.fail('cluster t.tsv --geometry clr --power 1')).toMatch(/radial for a power/);
 });

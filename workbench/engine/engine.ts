@@ -24,7 +24,7 @@ export interface Outcome extends Summary {
 
 const PROGRESS_INTERVAL = 100;
 /** The facts that the page reads. The others, some of them large, stay here. */
-const FACTS_SHOWN = ['alpha', 'method', 'scale', 'candidates'];
+const FACTS_SHOWN = ['alpha', 'method', 'geometry', 'scale', 'candidates'];
 
 const pool = createPool();
 let shelf = new Shelf([], onProgress);

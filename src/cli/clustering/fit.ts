@@ -1,5 +1,6 @@
 import { type DbscanModel, planDbscan } from '../../clustering/dbscan.ts';
 import { type MeanShiftModel, planMeanShift } from '../../clustering/mean-shift.ts';
+import { type CompositionOptions, fitComposition } from '../../composition/model.ts';
 import { completeTable, requireRows } from '../../core/checks.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan.ts';
@@ -21,13 +22,24 @@ type Scale = NonNullable<ClusterContext['flags']['scale']>;
 
 export interface Clustered {
   clusterer: Clusterer;
+  /** The map of compositions, if the rows are such. */
+  map: CompositionOptions | undefined;
   scale: Scale;
   /** How many principal components took the columns' place, if any did. */
   components: number | undefined;
-  /** What is saved: the clusterer, after any scaling and components. */
+  /** What is saved: the clusterer, after any map, scaling and components. */
   model: Clusterer | PipelineModel;
   /** The columns as the clusterer saw them. */
   scaled: Table;
+}
+
+interface Request {
+  methods: Method[];
+  weights: Float64Array | undefined;
+  map?: CompositionOptions;
+  scale: Scale | undefined;
+  /** Options in place of the command's. */
+  overrides?: object;
 }
 
 const PLANS = { 'mean-shift': planMeanShift, dbscan: planDbscan, hyperplane: planHyperplane };
@@ -61,15 +73,14 @@ export function methodsOf({ flags, options }: ClusterContext): Method[] {
 export async function fitClusters(
   context: ClusterContext,
   data: Table,
-  methods: Method[],
-  weights: Float64Array | undefined,
-  given: Scale | undefined,
-  overrides: object = {},
+  { methods, weights, map, scale: given, overrides }: Request,
 ): Promise<Clustered> {
   requireRows(completeTable(data));
-  const scale = given ?? defaultScale(context, data, methods[0]);
-  const scaler = fitScaler(data, scale);
-  const full = scaler?.transform?.(data) ?? data;
+  const mapper = map && fitComposition(data, map);
+  const mapped = mapper?.transform(data) ?? data;
+  const scale = given ?? (map ? 'none' : defaultScale(context, data, methods[0]));
+  const scaler = fitScaler(mapped, scale);
+  const full = scaler?.transform?.(mapped) ?? mapped;
   const components = context.flags.components ?? defaultComponents(context, data, methods[0]);
   const reducer = components === undefined ? undefined : fitPca(full, { components });
   const scaled = reducer?.transform?.(full) ?? full;
@@ -91,10 +102,10 @@ export async function fitClusters(
       clusterer = rival;
     }
   }
-  const steps = [scaler, reducer].filter((step) => step !== undefined);
+  const steps = [mapper, scaler, reducer].filter((step) => step !== undefined);
   const model =
     steps.length > 0 ? new PipelineModel(data, [...steps, clusterer], clusterer.warnings) : clusterer;
-  return { clusterer, scale, components: reducer && scaled.columns.length, model, scaled };
+  return { clusterer, map, scale, components: reducer && scaled.columns.length, model, scaled };
 }
 
 const hasRadius = ({ options }: ClusterContext) => typeof (options.bandwidth ?? options.radius) === 'number';

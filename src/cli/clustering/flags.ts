@@ -1,8 +1,12 @@
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
+import { sampleFlags } from '../input/samples.ts';
 
 export const METHODS = ['mean-shift', 'dbscan', 'hyperplane'] as const;
 export type Method = (typeof METHODS)[number];
+
+/** Hellinger's map. Under the plain one, a few abundant parts would make the clusters alone. */
+export const DEFAULT_POWER = 0.5;
 
 export const options = {
   bandwidth: flag.value(
@@ -35,6 +39,8 @@ export const flags = {
     'principal components to cluster (default: 16 of over 32 columns, unless a radius is given)',
     'N',
   ),
+  ...sampleFlags,
+  power: flag.number(`radial: raise each part to this power first (default: ${DEFAULT_POWER})`),
   weights: flag.text('NAME', 'a column of weights or counts'),
   columns: shared.columns,
   exclude: shared.exclude,

@@ -1,3 +1,4 @@
+import { closure } from '../../composition/radial.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Table } from '../../core/table.ts';
 import { adjustedRandIndex } from '../../workflow/scores.ts';
@@ -7,6 +8,7 @@ import type { ClusterContext } from './flags.ts';
 
 const MOST_CLUSTERS = 12;
 const MOST_COLUMNS = 5;
+const MOST_PARTS = 3;
 
 /** The weight of each cluster and of the noise, and each column's mean in each cluster. */
 export function meansOf(data: Table, labels: Int32Array, weights?: Float64Array) {
@@ -30,15 +32,24 @@ export function meansOf(data: Table, labels: Int32Array, weights?: Float64Array)
 export function reportClusters(
   context: ClusterContext,
   data: Table,
-  { clusterer, scale, components }: Clustered,
+  { clusterer, map, scale, components }: Clustered,
   weights?: Float64Array,
+  taxa = data.names,
 ): void {
   const { noise, sizes, means } = meansOf(data, clusterer.labels, weights);
   const { facts, words } = settingsOf(clusterer);
+  const shares = map && meansOf(closure(data), clusterer.labels, weights).means;
   const shown = Array.from(sizes.subarray(0, MOST_CLUSTERS), (size, k) => [
     String(k),
     brief(size, 9),
-    ...means.slice(0, MOST_COLUMNS).map((column) => column[k]),
+    ...(shares
+      ? [
+          largestParts(
+            shares.map((column) => column[k]),
+            taxa,
+          ),
+        ]
+      : means.slice(0, MOST_COLUMNS).map((column) => column[k])),
   ]);
   const rest = sizes.subarray(MOST_CLUSTERS);
   if (rest.length > 0)
@@ -51,6 +62,7 @@ export function reportClusters(
     ]);
   if (noise > 0) shown.push(['-1 (noise)', brief(noise, 9)]);
   const preparation = [
+    map ? (map.power ? `, on the sphere with power ${map.power}` : ', as centred log-ratios') : '',
     scale === 'none' ? '' : `, after ${scale} scaling`,
     components ? `, on ${counted(components, 'principal component')}` : '',
   ];
@@ -66,13 +78,22 @@ export function reportClusters(
       means: Array.from(sizes, (_, k) => means.map((column) => column[k])),
       ...facts,
     },
-    `Found ${counted(sizes.length, 'cluster')} in ${listed(data.names, 6)} by ${words}${preparation.join('')}.`,
+    `Found ${counted(sizes.length, 'cluster')} in ${map ? counted(taxa.length, 'part') : listed(data.names, 6)} by ${words}${preparation.join('')}.`,
     ...aligned([
-      ['cluster', 'size', ...data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)],
+      [
+        'cluster',
+        'size',
+        ...(map ? ['largest mean shares'] : data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)),
+      ],
       ...shown,
     ]),
     ...alternativesOf(clusterer),
   );
+}
+
+function largestParts(shares: readonly number[], names: readonly string[]): string {
+  const largest = [...shares.keys()].sort((a, b) => shares[b] - shares[a]).slice(0, MOST_PARTS);
+  return largest.map((j) => `${names[j]} ${Math.round(100 * shares[j])}%`).join(', ');
 }
 
 export function reportAgreement(

@@ -1,14 +1,16 @@
 import { KernelkitError } from '../../core/errors.ts';
+import { optionError } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { chooseFields, doubtsAbout } from '../../io/choose.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
 import { featuresAmong } from '../clustering/features.ts';
 import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
-import { type ClusterContext, flags, options } from '../clustering/flags.ts';
+import { type ClusterContext, DEFAULT_POWER, flags, options } from '../clustering/flags.ts';
 import { byPixel, readPalette, writeSegments } from '../clustering/pictures.ts';
 import { reportAgreement, reportClusters } from '../clustering/summary.ts';
 import { defineCommand } from '../framework/command.ts';
 import { isPicture, refuseTableFlags } from '../input/pictures.ts';
+import { readSamples, sampleFlags } from '../input/samples.ts';
 import { unifiedLabels } from '../input/spellings.ts';
 
 /** The most shades that colours with no clusters are cut into. */
@@ -38,8 +40,14 @@ async function clusterTable(context: ClusterContext): Promise<void> {
     );
   }
   // The target is only compared with, so a row that lacks it is still clustered.
-  const { target, exclude = [] } = context.flags;
-  const sheet = await context.read();
+  const { target, power } = context.flags;
+  const implied = power === undefined ? undefined : 'radial';
+  const { sheet, parts, taxa, geometry } = await readSamples(context, [weighting], {
+    implied,
+    keepTotals: true,
+  });
+  if (implied && geometry !== implied) throw optionError('geometry', 'radial for a power', geometry);
+  const exclude = parts ? [] : (context.flags.exclude ?? []);
   const known = target === undefined ? undefined : sheet.field(target);
   const choice = {
     complete: true,
@@ -47,27 +55,43 @@ async function clusterTable(context: ClusterContext): Promise<void> {
     target: undefined,
     exclude: known ? [...exclude, known.name] : exclude,
   };
-  context.note(...doubtsAbout(sheet, { ...choice, columns: context.flags.columns }));
-  const columns = context.flags.columns ?? featuresAmong(context, chooseFields(sheet, choice));
+  const given = parts ?? context.flags.columns;
+  context.note(...doubtsAbout(sheet, { ...choice, columns: given }));
+  const columns = given ?? featuresAmong(context, chooseFields(sheet, choice));
   const rows = context.select(sheet, { ...choice, columns });
   const weights = weighting === undefined ? undefined : rows.numbers(weighting);
-  const result = await fitClusters(context, rows.data, methods, weights, scale);
+  const map = { radial: { power: power ?? DEFAULT_POWER }, clr: { map: 'clr' as const }, none: undefined }[
+    geometry
+  ];
+  const result = await fitClusters(context, rows.data, { methods, weights, map, scale });
   await context.write(rows.append({ cluster: result.clusterer.labels }));
-  await finish(context, rows.data, result, weights);
-  context.report({ rows: rows.data.rowCount });
+  await finish(context, rows.data, result, weights, taxa);
+  context.report({ rows: rows.data.rowCount, geometry, map });
   if (known)
     reportAgreement(context, known.name, unifiedLabels(context, rows, known.name), result.clusterer.labels);
 }
 
 async function clusterPicture(context: ClusterContext): Promise<void> {
-  refuseTableFlags(context, ['columns', 'exclude', 'target', 'weights']);
+  refuseTableFlags(context, [
+    'columns',
+    'exclude',
+    'target',
+    'weights',
+    'power',
+    ...Object.keys(sampleFlags),
+  ]);
   // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
   const methods = methodsOf(context).slice(0, 1);
   const distinct = await readPalette(context, context.files);
   // A hyperplane takes no weights.
   const palette = methods[0] === 'hyperplane' ? byPixel(distinct) : distinct;
   const fit = (overrides?: object) =>
-    fitClusters(context, palette.colours, methods, palette.counts, context.flags.scale ?? 'none', overrides);
+    fitClusters(context, palette.colours, {
+      methods,
+      weights: palette.counts,
+      scale: context.flags.scale ?? 'none',
+      overrides,
+    });
   let result = await fit();
   // A picture in one colour is of no use, even where its colours have a single peak.
   const { clusterer } = result;
@@ -89,6 +113,7 @@ async function finish(
   data: Table,
   result: Clustered,
   weights?: Float64Array,
+  taxa?: readonly string[],
 ): Promise<void> {
   const { clusterer, model, scaled } = result;
   await context.save(model);
@@ -97,5 +122,5 @@ async function finish(
       ? plots.plotHyperplane(scaled, clusterer)
       : plots.plotClusters(data, model as PipelineModel),
   );
-  reportClusters(context, data, result, weights);
+  reportClusters(context, data, result, weights, taxa);
 }

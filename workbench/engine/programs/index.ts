@@ -2,6 +2,7 @@
 
 import { kdiOptionsFor } from '../../../src/cli/clustering/fit.ts';
 import { sourceName } from '../../../src/cli/commands/ica.ts';
+import { fitComposition } from '../../../src/composition/model.ts';
 import { select } from '../../../src/io/select.ts';
 import type { CommandName } from '../../call.ts';
 import type { Run } from '../execute.ts';
@@ -30,24 +31,34 @@ function ica(program: Program, run: Run): void {
   writeTable(program, run, removed ? cleaned : 'rows.substitute(model.transform(rows.data))');
 }
 
+function kdiOptionsOf({ sheet, choice, context }: Run) {
+  const { data } = select(sheet, choice);
+  const { map } = context.summary.facts;
+  return kdiOptionsFor(map ? fitComposition(data, map).transform(data) : data);
+}
+
 function cluster(program: Program, run: Run): void {
-  const { method, scale, components } = run.context.summary.facts;
+  const { method, geometry, map, scale, components } = run.context.summary.facts;
   const fit = method === 'dbscan' ? 'fitDbscan' : method === 'hyperplane' ? 'fitHyperplane' : 'fitMeanShift';
-  readRows(program, run);
+  const flags = flagsOf<{ weights?: string }>(run);
+  readSamples(program, run, geometry, [flags.target, flags.weights]);
+  if (map) program.add(`const mapper = ${program.call('fitComposition', DATA, map)};`);
+  const source = map ? 'mapper.transform(rows.data)' : 'rows.data';
+  const mapped = code(source);
   if (scale !== 'none') {
     const scaler =
       scale === 'kdi'
-        ? program.call('fitKdi', DATA, kdiOptionsFor(select(run.sheet, run.choice).data))
-        : program.call('fitPipeline', DATA, undefined, { steps: ['standardize'] });
+        ? program.call('fitKdi', mapped, kdiOptionsOf(run))
+        : program.call('fitPipeline', mapped, undefined, { steps: ['standardize'] });
     program.add(`const scaler = ${scaler};`);
   }
-  const scaled = scale === 'none' ? 'rows.data' : 'scaler.transform(rows.data)';
+  const scaled = scale === 'none' ? source : `scaler.transform(${source})`;
   if (components) {
     const steps = [{ step: 'pca', components }];
     program.add(`const reducer = ${program.call('fitPipeline', code(scaled), undefined, { steps })};`);
   }
   const data = code(components ? `reducer.transform(${scaled})` : scaled);
-  const weights = column('numbers', flagsOf<{ weights?: string }>(run).weights);
+  const weights = column('numbers', flags.weights);
   program.add(`const model = ${program.call(fit, data, { ...run.context.options, weights })};`);
   writeTable(program, run, 'rows.append({ cluster: model.labels })');
 }

@@ -27,9 +27,10 @@ interface Candidate {
   clusters: number;
 }
 
-export function ClusterView({ overview, callOf }: ViewProps) {
-  const { columns } = overview;
-  const [flags, setFlags] = useFlags({ target: labelOf(columns) });
+export function ClusterView({ overview, input, callOf: anyCall }: ViewProps) {
+  const own = overview.featureTable ? [] : overview.columns;
+  const callOf = (given: Typed) => anyCall('cluster', { ...given, metadata: input.metadata?.name });
+  const [flags, setFlags] = useFlags({ target: labelOf(own) });
   // The size that was clicked or typed. Without one, the method chooses.
   const [picked, setPicked] = useState<Typed>();
   const set = (changes: Typed) => {
@@ -40,12 +41,13 @@ export function ClusterView({ overview, callOf }: ViewProps) {
   const { ref, display } = useDisplay();
   const automatic = useOutcome(
     'cluster scales',
-    hasScales && display ? callOf('cluster', flags) : undefined,
+    hasScales && display ? callOf(flags) : undefined,
     display && { ...display, height: 210, panel: CURVE },
   );
   // A size means something only for the method and the scaling that the candidates were found with.
   const {
     method = flags.method,
+    geometry,
     scale,
     components,
   } = (automatic.stale ? {} : (automatic.value?.facts ?? {})) as Typed;
@@ -53,6 +55,7 @@ export function ClusterView({ overview, callOf }: ViewProps) {
     setPicked(
       size && {
         method,
+        ...(geometry && geometry !== 'none' && { geometry }),
         scale: scale ?? flags.scale,
         ...(components && { components: String(components) }),
         ...size,
@@ -81,15 +84,13 @@ export function ClusterView({ overview, callOf }: ViewProps) {
         label="Known labels"
         hint="The clusters are compared with them."
         value={flags.target}
-        options={namesOf(columns, ['number', 'text'])}
+        options={namesOf([...own, ...overview.metadata], ['number', 'text'])}
         none="none"
         onChange={(target) => set({ target })}
       />
-      <ColumnPicker
-        names={namesOf(columns, ['number'], flags.target, flags.weights)}
-        flags={flags}
-        set={set}
-      />
+      {own.length > 0 && (
+        <ColumnPicker names={namesOf(own, ['number'], flags.target, flags.weights)} flags={flags} set={set} />
+      )}
       <MoreOptions
         infos={overview.flags.cluster}
         except="method bandwidth radius target"
@@ -121,7 +122,7 @@ export function ClusterView({ overview, callOf }: ViewProps) {
       <Result
         pane="cluster"
         title="Clusters"
-        call={searching ? undefined : callOf('cluster', { ...flags, ...picked })}
+        call={searching ? undefined : callOf({ ...flags, ...picked })}
         drawn={hasScales ? { panel: POINTS, height: 480 } : undefined}
       />
     </Layout>
