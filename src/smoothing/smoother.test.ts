@@ -182,6 +182,17 @@ describe('a time series', () => {
   });
 });
 
+it('follows a steep curve where most rows are, whatever a few stray x prefer', () => {
+  const x = samples.normal(2000, 5).map(Math.exp);
+  const y = samples.normal(2000, 6).map((noise, i) => x[i] ** 2 + noise / 2);
+  const at = evenPoints([0.2, 4], 20);
+  expectClose(
+    fitSmoother(x, y).predict(at),
+    at.map((t) => t * t),
+    { absolute: 0.35 },
+  );
+});
+
 it('refuses columns of unequal length', () => {
   expectRefusal(() => fitSmoother([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
 });

@@ -79,7 +79,7 @@ export function fitSmoother(
   const points = new ScaledPoints(rows);
   const choice = chooseSmootherBandwidth(points, rule, degree, kernel);
   const bandwidth = adjusted(choice.bandwidth, settings.adjust);
-  const tails = typeof rule === 'number' ? undefined : chooseTails(points, degree, kernel, choice.bandwidth);
+  const tails = typeof rule === 'number' ? undefined : chooseTails(points, degree, kernel, choice);
   const state = { ...rows, columns, degree, kernel, ...choice, bandwidth, tails };
   return new SmootherModel(state, tails ? undefined : points);
 }

@@ -24,9 +24,18 @@ const LEAST_POOLED = 0.5;
 /** A series that only wanders has no trend to find, but a straight line would hide its course. */
 const LEAST_BENDS = 25;
 
-/** With the factor by which shared errors raise the curve's variance, if they do. */
+/** The share of the rows at each end that may be strays. */
+const STRAY_SHARE = 0.05;
+/** They are strays only if they stretch the range of x by this factor. */
+const STRAY_REACH = 1.3;
+/** Over √rows, the share by which an error must fall to be more than chance. */
+const CLEAR_GAIN = 2;
+
 export interface SmootherChoice extends Choice {
+  /** The factor by which shared errors raise the curve's variance, if they do. */
   inflation?: number;
+  /** Whether the bandwidth is that of the central rows alone. */
+  central?: boolean;
 }
 
 /** The bandwidth that a number or a rule stands for. A rule's is from 0.4 of the usual gap in x to the range of x. */
@@ -50,6 +59,7 @@ export function chooseSmootherBandwidth(
 
   // Both rules assume independent errors. Where errors are shared, they follow single points.
   let choice = applyRule(points, rule, degree, kernel, gap);
+  choice = withoutStrays(points, choice.bandwidth, rule, degree, kernel, gap) ?? choice;
   const collapsed = () => choice.bandwidth < COLLAPSED * gap;
   if (shared > 1 || (distinct < x.length && distinct >= 2 * LEAST_DISTINCT && collapsed())) {
     const { bandwidth } = applyRule(new ScaledPoints(tieMeans(points)), rule, degree, kernel, gap);
@@ -64,6 +74,34 @@ export function chooseSmootherBandwidth(
   if (bandwidth < 1.2 * choice.bandwidth) return { ...choice, inflation };
   const warning = `Neighbouring errors are correlated, as in a time series, which misleads the ${rule} rule. The bandwidth follows the trend; for finer detail, give one.`;
   return { ...chosen(bandwidth, warning), inflation };
+}
+
+/**
+ * On a steep curve, the errors at a few stray x can outweigh all the others, and force a window too wide for
+ * them. This gives the rule's choice for the central rows, if it predicts those far better than `bandwidth`.
+ */
+function withoutStrays(
+  { x, y, weights }: ScaledPoints,
+  bandwidth: number,
+  rule: SmootherRule,
+  degree: number,
+  kernel: SmoothingKernel,
+  gap: number,
+): SmootherChoice | undefined {
+  const strays = Math.ceil(STRAY_SHARE * x.length);
+  const central = (column: Float64Array) => column.subarray(strays, -strays);
+  const range = x[x.length - 1 - strays] - x[strays];
+  if (x.length < LEAST_DISTINCT || !(range > 0) || x[x.length - 1] - x[0] < STRAY_REACH * range)
+    return undefined;
+  const core = new ScaledPoints({ x: central(x), y: central(y), weights: weights && central(weights) });
+  const fitter = new RunFitter(core, degree, kernel, range);
+  const errorAt = (width: number) => fitter.leaveOneOut(fitter.runsAt(width), width) / core.x.length;
+  const enough = errorAt(bandwidth) / (1 + CLEAR_GAIN / Math.sqrt(core.x.length));
+  if (!(enough > core.noise().noise)) return undefined;
+  const choice = applyRule(core, rule, degree, kernel, gap);
+  return choice.bandwidth < bandwidth && errorAt(choice.bandwidth) < enough
+    ? { ...choice, central: true }
+    : undefined;
 }
 
 function applyRule(

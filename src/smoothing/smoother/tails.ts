@@ -1,5 +1,8 @@
 // In a sparse tail of x, a bandwidth that suits the rest follows single rows. Such a tail is drawn in before smoothing.
+import { extentOf } from '../../numeric/moments.ts';
+import { median } from '../../numeric/quantile.ts';
 import type { SmoothingKernel } from '../kernels.ts';
+import type { SmootherChoice } from './bandwidth.ts';
 import { ScaledPoints } from './curve.ts';
 import { RunFitter } from './run-fitter.ts';
 
@@ -34,7 +37,7 @@ export function chooseTails(
   { x, y, weights }: ScaledPoints,
   degree: number,
   kernel: SmoothingKernel,
-  bandwidth: number,
+  { bandwidth, central }: SmootherChoice,
 ): Tail[] | undefined {
   const middle = x[x.length >> 1];
   let crowd = 0;
@@ -47,6 +50,7 @@ export function chooseTails(
     while (Math.abs(inward(count) - inward(count + least)) > 2 * bandwidth) count++;
     const start = inward(count);
     if (!(Math.abs(inward(0) - start) > 2 * bandwidth)) return [];
+    if (central && runsOff(sign > 0 ? y : y.toReversed(), count)) return [];
     const tail = { start, scale: sign * Math.max(bandwidth, Math.abs(inward(count >> 1) - start) / 2) };
     // Only the tail and the rows beside it are affected.
     const near = Math.min(x.length, count + 20 * least);
@@ -59,4 +63,11 @@ export function chooseTails(
     return drawn < TOLERANCE * plain ? [tail] : [];
   });
   return tails.length > 0 ? tails : undefined;
+}
+
+/** Whether y ends far beyond its range before the last `count` rows. A wider window would cut across so steep a curve. */
+function runsOff(y: Float64Array, count: number): boolean {
+  const { min, max } = extentOf(y.subarray(0, y.length - count));
+  const end = median(y.subarray(-3));
+  return Math.max(end - max, min - end) > (max - min) / 2;
 }
