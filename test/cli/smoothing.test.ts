@@ -114,3 +114,13 @@ describe('smooth', () => {
     expect(scratch({ 'a.csv': { x, y, z: x } }).fail('smooth a.csv')).toMatch(/"x", "y", "z".*--target/);
   });
 });
+
+it('takes the spellings of one word for one group', () => {
+  const tree = Array.from({ length: 60 }, (_, row) => (row === 7 ? 'OAK' : ['Oak', 'Ash'][row % 2]));
+  const dir = scratch({
+    'a.csv': { x: tree.map((_, row) => row), y: tree.map((_, row) => Math.sin(row)), tree },
+  });
+  for (const command of ['density a.csv --columns y', 'smooth a.csv --columns x --target y']) {
+    expect(new Set(dir.run(`${command} --by tree`).columns.tree)).toEqual(new Set(['Ash', 'Oak']));
+  }
+});

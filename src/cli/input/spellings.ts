@@ -26,15 +26,17 @@ export function knownSpelling(cell: Label, categories: readonly string[]): strin
   return alike.length === 1 && areOneWord([text, ...alike]) ? alike[0] : undefined;
 }
 
-/** A column's labels, with each word in its commonest spelling. */
+/** A column's labels, with each word in its commonest spelling, or in the one that `earlier` batches gave it. */
 export function unifiedLabels(
   context: Pick<Context, 'note' | 'warn'>,
   rows: Selection,
   name: string,
+  earlier: Iterable<Label | undefined> = [],
 ): Label[] {
   const labels = rows.labels(name);
   const counts = new Map<Label, number>();
   for (const label of labels) if (typeof label === 'string') counts.set(label, (counts.get(label) ?? 0) + 1);
+  for (const label of earlier) if (typeof label === 'string') counts.set(label, labels.length + 1);
   const groups = new Map<string, string[]>();
   for (const [text] of [...counts].sort(([, m], [, n]) => n - m) as [string, number][]) {
     groups.set(fold(text), [...(groups.get(fold(text)) ?? []), text]);

@@ -13,7 +13,7 @@ import { MAX_GRID_SIZE } from '../../smoothing/density-grid.ts';
 import { coarseWarnings, evenPoints } from '../../smoothing/grid-axis.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
-import { spellingWarnings } from '../input/spellings.ts';
+import { unifiedLabels } from '../input/spellings.ts';
 import { kernelFlag } from '../scaling/flags.ts';
 import type { Axis } from './axis.ts';
 
@@ -61,12 +61,18 @@ export interface Part {
 }
 
 /** Splits columns by `--by`, in the groups' order. Bad cells are refused first, while their lines are known. */
-export function splitByGroup({ flags }: CurveContext, rows: Selection, data = rows.data): Part[] {
+export function splitByGroup(
+  context: CurveContext,
+  rows: Selection,
+  data = rows.data,
+  earlier?: Iterable<Label | undefined>,
+): Part[] {
+  const { flags } = context;
   const weights = flags.weights === undefined ? undefined : rows.numbers(flags.weights);
   if (weights) totalWeight(weights, flags.weights as string);
   for (const [j, column] of data.columns.entries()) requireFinite(column, data.names[j]);
   if (flags.by === undefined) return [{ group: undefined, data, weights }];
-  const labels = encodeLabels(rows.labels(flags.by), data.rowCount);
+  const labels = encodeLabels(unifiedLabels(context, rows, flags.by, earlier), data.rowCount);
   requireFewGroups(labels.classes.length, flags.by);
   return rowsByClass(labels).map((own, code) => ({
     group: labels.classes[code],
@@ -90,14 +96,8 @@ export function curveName(column: string, ...groups: (Label | undefined)[]): str
   return `Column ${show(column)}${which}`;
 }
 
-/** Passes on the warnings about groups and curves, and saves the model if there is only one. */
+/** Passes on the warnings about curves, and saves the model if there is only one. */
 export async function saveCurves(context: CurveContext, curves: readonly Fitted[]): Promise<void> {
-  context.warn(
-    ...spellingWarnings(
-      context.flags.by ?? '',
-      curves.map(({ group }) => group),
-    ),
-  );
   if (curves.length === 1) return context.save(curves[0].model);
   if (context.flags.model !== undefined) {
     throw new KernelkitError(

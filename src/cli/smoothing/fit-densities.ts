@@ -87,7 +87,7 @@ function gatherGroups(context: CurveContext, input: Scan, optionsFor: OptionsFor
       const { bounds } = optionsFor(axis);
       if (bounds) requireWithin(rows.data.column(axis.name), axis.name, bounds);
     }
-    for (const part of splitByGroup(context, rows)) {
+    for (const part of splitByGroup(context, rows, rows.data, groups.keys())) {
       const group = groups.get(part.group) ?? { store: createStore(), counts: axes.map(() => 0) };
       groups.set(part.group, group);
       group.store.add(part);
