@@ -1,10 +1,13 @@
 import { requireFinite } from '../core/checks.ts';
 import { type Moments, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
-import { type Cells, gatherCells } from '../smoothing/sums/cells.ts';
+import { type Cells, gatherCells, gatherNearCells } from '../smoothing/sums/cells.ts';
 import { type Distinct, distinctSources } from '../smoothing/sums/distinct.ts';
 import { TERMS } from './curves/polynomials.ts';
 import { CellPyramid } from './summary/cells.ts';
+
+/** So many cells stay in the cache even if most are empty. */
+const MOST_NEAR_CELLS = 4096;
 
 /** What fitting asks of a column, which its values or a summary of them can answer. */
 export interface Digest {
@@ -30,7 +33,10 @@ export function digestOf(values: Float64Array, name: string): Digest {
     distinct: () => (distinct ??= distinctSources(present(values, moments), undefined)),
     cells(width, capacity) {
       if (pyramid && pyramid.finest.width <= width) return pyramid.at(width);
-      const cells = gatherCells(values, undefined, width, TERMS, capacity);
+      const near = (moments.max - moments.min) / width + 2 <= Math.min(capacity, MOST_NEAR_CELLS);
+      const cells = near
+        ? gatherNearCells(values, width, TERMS, moments)
+        : gatherCells(values, undefined, width, TERMS, capacity);
       if (cells) pyramid = new CellPyramid(cells);
       return cells;
     },

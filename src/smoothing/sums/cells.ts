@@ -1,6 +1,7 @@
-import { BLOCK } from '../../numeric/simd/blocks.ts';
-import { addMoments, findCells } from '../../numeric/simd/generated/cells.ts';
-import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import type { Extent } from '../../numeric/moments.ts';
+import { BLOCK, loadBlock } from '../../numeric/simd/blocks.ts';
+import { addMoments, findCells, numberCells } from '../../numeric/simd/generated/cells.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { argsort } from '../../numeric/sort.ts';
 import type { Weights } from './terms.ts';
 
@@ -56,5 +57,38 @@ export function gatherCells(
       for (let k = 0; k < orders; k++) ordered[cell * orders + k] = moments[sorted.order[cell] * orders + k];
     }
     return { width, keys: sorted.values, moments: ordered };
+  });
+}
+
+/** The same cells, sooner, for unweighted values whose range is known to span few of them. */
+export function gatherNearCells(
+  values: Float64Array,
+  width: number,
+  orders: 8 | 16,
+  { min, max }: Extent,
+): Cells {
+  const first = Math.floor(min / width);
+  const count = Math.floor(max / width) - first + 1;
+  const layout = {
+    block: f64s(BLOCK, 'unfilled'),
+    ones: f64s(Math.min(BLOCK, values.length + 4), 'unfilled'),
+    places: i32s(BLOCK, 'unfilled'),
+    grid: copyOf([width, 1 / width, first]),
+    moments: f64s(count * orders),
+  };
+  return withWorkspace(layout, ({ block, ones, places, grid, moments }) => {
+    ones.fill(1);
+    for (let start = 0; start < values.length; start += BLOCK) {
+      const size = loadBlock(block, values, start);
+      numberCells(block, places, size, grid);
+      addMoments(block, ones, places, size, orders, moments);
+    }
+    const keys: number[] = [];
+    for (let cell = 0; cell < count; cell++) {
+      if (moments[cell * orders] === 0) continue;
+      moments.copyWithin(keys.length * orders, cell * orders, (cell + 1) * orders);
+      keys.push(first + cell);
+    }
+    return { width, keys: Float64Array.from(keys), moments: moments.slice(0, keys.length * orders) };
   });
 }

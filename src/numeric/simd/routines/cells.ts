@@ -1,4 +1,4 @@
-import { F64s, getF64, getI32, getPair, I32s, setF64, setI32, setPair } from './shared/arrays';
+import { F64s, getF64, getI32, getPair, getSplat, I32s, setF64, setI32, setPair } from './shared/arrays';
 
 /** 2⁶⁴ over the golden ratio: multiplying by it spreads neighbouring keys over a hash table. */
 const GOLDEN: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
@@ -60,6 +60,27 @@ export function findCells(
     setI32(places, i, cell);
   }
   return cellCount;
+}
+
+/**
+ * As `findCells`, where every cell from the first has a place, so that none is looked up. Takes an even number of
+ * values. `grid` is the width, its inverse and the first cell's key.
+ */
+export function numberCells(values: F64s, places: I32s, count: i32, grid: F64s): void {
+  const width = getSplat(grid, 0);
+  const inverse = getSplat(grid, 1);
+  const first = getSplat(grid, 2);
+  for (let i = 0; i < count; i += 2) {
+    const pair = getPair(values, i);
+    const keys = f64x2.floor(f64x2.mul(pair, inverse));
+    setPair(
+      values,
+      i,
+      f64x2.sub(f64x2.mul(f64x2.sub(pair, f64x2.mul(keys, width)), inverse), f64x2(0.5, 0.5)),
+    );
+    const numbers = v128.or(f64x2.add(f64x2.sub(keys, first), f64x2(ROUNDER, ROUNDER)), f64x2.ne(pair, pair));
+    v128.store64_lane(places + ((i as usize) << 2), i32x4.shuffle(numbers, numbers, 0, 2, 0, 2), 0);
+  }
 }
 
 /**
