@@ -49,9 +49,10 @@ row([
   'Slowest kind',
   '10× rows: time',
   'memory',
+  'MB',
   'MB kept',
 ]);
-row(['---', '--:', '--:', '--:', '--:', '--:', '--:', '---', '--:', '--:', '--:']);
+row(['---', '--:', '--:', '--:', '--:', '--:', '--:', '---', '--:', '--:', '--:', '--:']);
 for (const [name, { rows, quadratic }] of Object.entries(METHODS).filter(([each]) => pattern.test(each))) {
   const [usual, large] = [inNode(name, 1), inNode(name, 10)];
   const [slowest] = usual.kinds.sort((a: Times, b: Times) => total(b) - total(a));
@@ -62,6 +63,7 @@ for (const [name, { rows, quadratic }] of Object.entries(METHODS).filter(([each]
     `${slowest.kind}, ${ms(total(slowest))}`,
     growth('time', total(large) / total(usual), quadratic),
     growth('memory', large.peakMb / Math.max(1, usual.peakMb), quadratic),
+    whole(large.peakMb),
     Math.max(0, usual.keptMb).toFixed(1),
   ]);
 }
