@@ -1,5 +1,4 @@
 // A matrix is one Float64Array, stored column by column: row i of column j is at j × rows + i.
-import { concatenate } from '../core/arrays.ts';
 import { addCross, addProduct, standardise } from './simd/generated/dense.ts';
 import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 
@@ -154,11 +153,6 @@ export function splitColumns(matrix: Float64Array, rows: number): Float64Array[]
 /** A view of one column of a matrix. */
 export function columnOf(matrix: Float64Array, rows: number, index: number): Float64Array {
   return matrix.subarray(index * rows, (index + 1) * rows);
-}
-
-/** Columns of equal length as one matrix. */
-export function joinColumns(columns: readonly ArrayLike<number>[]): Float64Array {
-  return concatenate(columns);
 }
 
 function strideFor(rowCount: number, width: number): number {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { concatenate } from '../core/arrays.ts';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
 import { showAll } from '../core/errors.ts';
@@ -9,7 +10,7 @@ import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { joinColumns, multiplyColumns } from '../numeric/products.ts';
+import { multiplyColumns } from '../numeric/products.ts';
 import { dot } from '../numeric/vectors.ts';
 import { entropy, invert } from './ica/entropy.ts';
 import { IcaModel } from './ica/model.ts';
@@ -89,7 +90,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   // The sources have variance 1 in what was searched, which may not be the data as given.
   const plain =
     (differences || table !== given) &&
-    multiplyColumns(given.columns, joinColumns(unmixing), { centres: means });
+    multiplyColumns(given.columns, concatenate(unmixing), { centres: means });
   const sources = unmixing.map((weights, k) => {
     const loadings = mixing[k].map((loading, j) => loading * scales[j]);
     const unit = Math.sign(largestEntry(loadings)) * (plain ? deviationOf(momentsOf(plain[k])) : 1);

@@ -1,7 +1,8 @@
+import { concatenate } from '../core/arrays.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Table } from '../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { joinColumns, multiplyColumns } from '../numeric/products.ts';
+import { multiplyColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
 
 /** How a model reads its columns: (x held between `lows` and `highs`, less `centres`) × `scales`. */
@@ -77,6 +78,6 @@ export function nothingVaries(): KernelkitError {
 /** Rows as a model reads them, projected on its directions if it has any. */
 export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
   const held = columns.map((column, j) => hold(column, inputs.lows[j], inputs.highs[j]));
-  if (directions.length > 0) return multiplyColumns(held, joinColumns(directions), inputs);
+  if (directions.length > 0) return multiplyColumns(held, concatenate(directions), inputs);
   return held.map((column, j) => column.map((value) => (value - inputs.centres[j]) * inputs.scales[j]));
 }

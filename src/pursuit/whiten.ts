@@ -1,5 +1,6 @@
+import { concatenate } from '../core/arrays.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
-import { joinColumns, multiplyColumns, splitColumns } from '../numeric/products.ts';
+import { multiplyColumns, splitColumns } from '../numeric/products.ts';
 
 /** Less than this share of the greatest variance is the rounding of a file's digits, not a dimension. */
 const NEGLIGIBLE = 1e-11;
@@ -20,6 +21,6 @@ export function whiten(columns: readonly Float64Array[], count = Infinity, most 
   const fromScores = axes.map((axis, k) =>
     axis.map((value, j) => scales[j] && (value * deviations[k]) / scales[j]),
   );
-  const scores = real.length ? multiplyColumns(columns, joinColumns(toScores), { centres }) : [];
+  const scores = real.length ? multiplyColumns(columns, concatenate(toScores), { centres }) : [];
   return { scores, toScores, fromScores, centres, scales, deviations, rank: real.length };
 }

@@ -1,8 +1,9 @@
 // Pictures as the channels and sources of `kernelkit ica`.
+import { concatenate } from '../../core/arrays.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { numberedNames, Table } from '../../core/table.ts';
 import type { Picture } from '../../io/png.ts';
-import { joinColumns, splitColumns } from '../../numeric/products.ts';
+import { splitColumns } from '../../numeric/products.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import type { Context } from '../framework/context.ts';
 import { isPicture, readPicture, refuseTableFlags } from '../input/pictures.ts';
@@ -35,7 +36,7 @@ export async function readBlends(context: Context, files = context.files): Promi
   if (files.length > 1) {
     return {
       data: new Table(
-        pictures.map((picture) => joinColumns(picture.pixels.columns)),
+        pictures.map((picture) => concatenate(picture.pixels.columns)),
         numberedNames('picture', files.length),
       ),
       width,

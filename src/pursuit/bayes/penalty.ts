@@ -1,10 +1,11 @@
 // The penalty of projected naive Bayes, by cross-validation. Rows are standardised and sorted by class.
+import { concatenate } from '../../core/arrays.ts';
 import { type Fold, innerFolds } from '../../core/folds.ts';
 import type { Label } from '../../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
-import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { multiplyColumns } from '../../numeric/products.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { release } from '../search.ts';
 import { posteriorsOf } from './model.ts';
@@ -49,7 +50,7 @@ export function* choosePenalty(trial: Trial, width: number, settings: PenaltySet
     const penalty = factor * usual;
     const pieces = folds.map((fold, k) => ({ ...fold, penalty, start: starts[k] }));
     const results = yield* inPieces(bayesFoldTask, trial, pieces);
-    const scores = joinColumns(results.map((result) => result.scores));
+    const scores = concatenate(results.map((result) => result.scores));
     starts = results.map(({ point }) => point);
     if (!best || gains(best.scores, scores, thorough ? 0 : 0.5)) best = { penalty, scores };
     if (!thorough && (best.scores !== scores || meanOf(momentsOf(scores)) < GOOD_SCORE)) break;

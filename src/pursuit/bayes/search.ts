@@ -1,18 +1,13 @@
 // The class densities of naive Bayes, along learnt directions or along the columns. Rows are sorted by class.
 
+import { concatenate } from '../../core/arrays.ts';
 import type { Plan } from '../../core/plan.ts';
 import { createRandom } from '../../core/random.ts';
 import { gather } from '../../core/table.ts';
 import type { Minimum } from '../../numeric/lbfgs.ts';
 import { momentsOf } from '../../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../../numeric/principal-components.ts';
-import {
-  columnOf,
-  crossColumns,
-  joinColumns,
-  multiplyColumns,
-  splitColumns,
-} from '../../numeric/products.ts';
+import { columnOf, crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
 import { addScaled, normalise } from '../../numeric/vectors.ts';
 import { narrowestBandwidth } from '../binned.ts';
 import type { Curve } from '../saved.ts';
@@ -131,7 +126,7 @@ function startingDirections(
     }
     return blend;
   });
-  return joinColumns(blends);
+  return concatenate(blends);
 }
 
 /** Shortens steps along the leading components, where the loss curves most. */
@@ -142,7 +137,7 @@ function componentPreconditioner({ directions, deviations, centres }: PrincipalC
   return (vector: Float64Array) => {
     const shares = crossColumns(axes, splitColumns(vector, centres.length));
     for (let i = 0; i < shares.length; i++) shares[i] *= cuts[i % axes.length];
-    addScaled(vector, 1, joinColumns(multiplyColumns(axes, shares)));
+    addScaled(vector, 1, concatenate(multiplyColumns(axes, shares)));
   };
 }
 

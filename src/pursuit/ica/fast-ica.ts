@@ -1,13 +1,8 @@
+import { concatenate } from '../../core/arrays.ts';
 import type { Plan } from '../../core/plan.ts';
 import { createRandom } from '../../core/random.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
-import {
-  columnOf,
-  crossColumns,
-  joinColumns,
-  multiplyColumns,
-  splitColumns,
-} from '../../numeric/products.ts';
+import { columnOf, crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
 import { addScaled, dot } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Search } from '../search.ts';
 
@@ -34,7 +29,7 @@ export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
       addScaled(pull, -gains[k], before[k]),
     );
     // A trace of the old directions keeps the new ones independent where a source gives no pull at all.
-    directions = orthonormalise(addScaled(joinColumns(moved), 1e-6 * rows, directions), count);
+    directions = orthonormalise(addScaled(concatenate(moved), 1e-6 * rows, directions), count);
     settled = before.every((old, k) => Math.abs(dot(old, columnOf(directions, count, k))) > SETTLED);
   }
   return directions;
@@ -60,5 +55,5 @@ function orthonormalise(matrix: Float64Array, size: number): Float64Array {
     const scale = Math.max(values[k], 1e-15 * values[0]) ** -0.5;
     for (let j = 0; j < size; j++) addScaled(columnOf(root, size, j), scale * vector[j], vector);
   }
-  return joinColumns(multiplyColumns(columns, root));
+  return concatenate(multiplyColumns(columns, root));
 }

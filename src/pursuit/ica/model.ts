@@ -1,11 +1,12 @@
 import * as v from 'valibot';
+import { concatenate } from '../../core/arrays.ts';
 import { completeTable } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
 import { matchTable } from '../../core/input.ts';
 import { defineLoader, type Model, savedNumbers } from '../../core/model.ts';
 import { numberedNames, Table, tableLike } from '../../core/table.ts';
-import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { multiplyColumns } from '../../numeric/products.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { allOfLength, consistent, savedFit } from '../saved.ts';
 
@@ -69,13 +70,13 @@ export class IcaModel implements Model {
   transform(data: Data): Table {
     const { columns } = completeTable(matchTable(data, this.columns));
     const { unmixing, means } = this.#state;
-    return new Table(multiplyColumns(columns, joinColumns(unmixing), { centres: means }), this.components);
+    return new Table(multiplyColumns(columns, concatenate(unmixing), { centres: means }), this.components);
   }
 
   /** The columns that these sources mix into. */
   inverseTransform(sources: Data): Table {
     const { columns } = completeTable(matchTable(sources, { names: this.components, named: true }));
-    const mixed = multiplyColumns(columns, joinColumns(this.mixing));
+    const mixed = multiplyColumns(columns, concatenate(this.mixing));
     return tableLike(
       this.columns,
       mixed.map((column, j) => column.map((value) => value + this.means[j])),

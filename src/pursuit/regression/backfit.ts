@@ -1,5 +1,6 @@
+import { concatenate } from '../../core/arrays.ts';
 import type { Plan } from '../../core/plan.ts';
-import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { multiplyColumns } from '../../numeric/products.ts';
 import { addValues } from '../../numeric/simd/generated/pursuit.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { bestBandwidth, narrowestBandwidth, rangeOf } from '../binned.ts';
@@ -98,7 +99,7 @@ export class Backfit {
   }
 
   get ridges(): Ridge[] {
-    const directions = multiplyColumns(this.#toScores, joinColumns(this.#terms.map((term) => term.point)));
+    const directions = multiplyColumns(this.#toScores, concatenate(this.#terms.map((term) => term.point)));
     return this.#terms.map(({ shape }, k) => ({ ...(shape as Ridge), direction: directions[k] }));
   }
 

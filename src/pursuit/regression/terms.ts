@@ -1,10 +1,11 @@
 // The number of terms of a pursuit regression, by cross-validation.
+import { concatenate } from '../../core/arrays.ts';
 import { type Fold, innerFolds } from '../../core/folds.ts';
 import type { Label } from '../../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
 import { extentOf, momentsOf } from '../../numeric/moments.ts';
-import { joinColumns, multiplyColumns } from '../../numeric/products.ts';
+import { multiplyColumns } from '../../numeric/products.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { hold } from '../standardise.ts';
 import { Backfit, type BackfitSettings, type Basis, basisOf } from './backfit.ts';
@@ -94,7 +95,7 @@ export const regressionFoldTask: Task<
       for (;;) {
         const { ridges, intercept } = fit;
         const residuals = gather(target, test).map((value) => value - intercept);
-        const directions = joinColumns(ridges.map((ridge) => ridge.direction));
+        const directions = concatenate(ridges.map((ridge) => ridge.direction));
         for (const [k, projection] of multiplyColumns(tested, directions, {
           centres: own.centres,
         }).entries()) {

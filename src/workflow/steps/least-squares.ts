@@ -1,10 +1,11 @@
 import * as v from 'valibot';
+import { concatenate } from '../../core/arrays.ts';
 import { completeTable, requireRows } from '../../core/checks.ts';
 import { savedFinite, savedNumbers } from '../../core/model.ts';
 import { nonNegative, parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { meanOf, momentsOf } from '../../numeric/moments.ts';
-import { crossColumns, joinColumns, splitColumns } from '../../numeric/products.ts';
+import { crossColumns, splitColumns } from '../../numeric/products.ts';
 import { defaultPenalty, solveRidge, type UnitScales, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';
 
@@ -50,7 +51,7 @@ function normalEquations({ columns }: Table, units: UnitScales, target: Float64A
   const all = [...columns, target];
   const sums = crossColumns(all, all, { centres: [...units.centres, level], scales: [...units.scales, 1] });
   const parts = splitColumns(sums, width + 1).map((column) => column.subarray(0, width));
-  return { right: parts[width], products: joinColumns(parts.slice(0, width)) };
+  return { right: parts[width], products: concatenate(parts.slice(0, width)) };
 }
 
 /** level + Σ weightⱼ (xⱼ − meanⱼ). Plain loops, since one record must cost next to nothing. */
