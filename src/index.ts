@@ -3,6 +3,7 @@
 export * from './clustering/index.ts';
 export * from './composition/index.ts';
 export type { ArrowTable, Column, Data, Value } from './core/columns.ts';
+export { type Decision, optionsOf } from './core/decisions.ts';
 export { type ErrorCode, KernelkitError } from './core/errors.ts';
 export { toTable } from './core/input.ts';
 export type { Label } from './core/labels.ts';

@@ -1,5 +1,7 @@
-export type { Cell } from './fields/cells.ts';
-export type { Field, FieldType } from './fields/field.ts';
+export type { Cell } from '../schema/cells.ts';
+export type { Field, FieldType } from '../schema/field.ts';
+export { type Selection, type SelectOptions, select } from '../schema/select.ts';
+export { type Columns, type Sheet, toSheet } from '../schema/sheet.ts';
 export { LIMITS } from './limits.ts';
 export {
   type FeatureTable,
@@ -14,7 +16,5 @@ export type { Level } from './microbiome/taxa.ts';
 export type { ReadOptions } from './options.ts';
 export { decodePng, encodePng, type Picture } from './png.ts';
 export { readBatches, readSheet } from './read.ts';
-export { type Selection, type SelectOptions, select } from './select.ts';
-export { type Columns, type Sheet, toSheet } from './sheet.ts';
 export type { Source } from './source.ts';
 export { type OutputFormat, writeBatches, writeSheet } from './write.ts';

@@ -1,6 +1,6 @@
+import { type Sheet, stackSheets } from '../schema/sheet.ts';
 import { badFile, LIMITS, overLimit } from './limits.ts';
 import { type ReadOptions, type ReadSettings, toReadSettings } from './options.ts';
-import { type Sheet, stackSheets } from './sheet.ts';
 import { fullChunks, type Source, sourceOfBytes } from './source.ts';
 import { readDelimited } from './text/delimited.ts';
 import { transcode } from './text/lines.ts';

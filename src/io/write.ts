@@ -1,6 +1,6 @@
 import { optionError } from '../core/options.ts';
+import { type Batches, type Columns, type Sheet, toSheet } from '../schema/sheet.ts';
 import { badFile } from './limits.ts';
-import { type Batches, type Columns, type Sheet, toSheet } from './sheet.ts';
 import { concatBytes } from './source.ts';
 import { writeDelimited } from './text/write-delimited.ts';
 

@@ -1,8 +1,8 @@
 import type { Drawing, Host } from '../../src/cli/framework/host.ts';
 import type { Model } from '../../src/core/model.ts';
 import type { ReadOptions } from '../../src/io/options.ts';
-import { type Sheet, toSheet } from '../../src/io/sheet.ts';
 import { wholeBytes } from '../../src/io/source.ts';
+import { type Sheet, toSheet } from '../../src/schema/sheet.ts';
 import type { Shelf } from './shelf.ts';
 
 /** What a command wrote, kept as it is: it becomes a file only if it is downloaded. */

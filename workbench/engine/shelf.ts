@@ -2,8 +2,8 @@ import type { Progress } from '../../src/core/plan.ts';
 import { badFile } from '../../src/io/limits.ts';
 import type { ReadOptions } from '../../src/io/options.ts';
 import { collectBatches, readBatches } from '../../src/io/read.ts';
-import type { Sheet } from '../../src/io/sheet.ts';
 import { type Source, sourceOfRanges } from '../../src/io/source.ts';
+import type { Sheet } from '../../src/schema/sheet.ts';
 
 /** A file's batches as the reader gave them, and all of them as one sheet. */
 interface Parsed {

@@ -1,6 +1,6 @@
 import { showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/fields/field.ts';
-import { CALENDAR_NAME } from '../../io/fields/headings.ts';
+import type { Field } from '../../schema/field.ts';
+import { CALENDAR_NAME } from '../../schema/headings.ts';
 import type { Context } from '../framework/context.ts';
 import { measurementsAmong } from '../input/measurements.ts';
 

@@ -1,9 +1,9 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
-import { chooseFields } from '../../io/choose.ts';
-import { select } from '../../io/select.ts';
-import { Sheet } from '../../io/sheet.ts';
 import type { IcaModel } from '../../pursuit/ica/model.ts';
+import { chooseFields } from '../../schema/choose.ts';
+import { select } from '../../schema/select.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import { loadModel } from '../../workflow/save.ts';
 import type { Application, Applier, Appliers } from '../framework/applier.ts';
 import { defineCommand } from '../framework/command.ts';

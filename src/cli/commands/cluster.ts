@@ -1,7 +1,7 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
-import { chooseFields, doubtsAbout } from '../../io/choose.ts';
+import { chooseFields, doubtsAbout } from '../../schema/choose.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
 import { featuresAmong } from '../clustering/features.ts';
 import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';

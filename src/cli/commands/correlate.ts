@@ -1,5 +1,5 @@
-import { toSheet } from '../../io/sheet.ts';
 import { kdiCorrelation } from '../../scaling/correlation.ts';
+import { toSheet } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
 import { shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';

@@ -1,9 +1,9 @@
-import { chooseFields } from '../../io/choose.ts';
-import type { Field } from '../../io/fields/field.ts';
-import { CLOCK_NAME } from '../../io/fields/headings.ts';
-import type { Sheet } from '../../io/sheet.ts';
 import type { IcaModel } from '../../pursuit/ica/model.ts';
 import { planIca } from '../../pursuit/ica.ts';
+import { chooseFields } from '../../schema/choose.ts';
+import type { Field } from '../../schema/field.ts';
+import { CLOCK_NAME } from '../../schema/headings.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';

@@ -1,6 +1,6 @@
 import { KernelkitError, show } from '../../core/errors.ts';
-import type { Selection } from '../../io/select.ts';
 import { LOSSES } from '../../pursuit/regression/losses.ts';
+import type { Selection } from '../../schema/select.ts';
 import { REGRESSORS, type RegressorName } from '../../workflow/assess/methods.ts';
 import { planRegress, type RegressOptions } from '../../workflow/assess.ts';
 import { defineCommand } from '../framework/command.ts';

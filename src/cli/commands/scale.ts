@@ -1,8 +1,8 @@
 import { KernelkitError } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import { sequence } from '../../core/random.ts';
-import type { Selection } from '../../io/select.ts';
 import type { KdiOptions } from '../../scaling/options.ts';
+import type { Selection } from '../../schema/select.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { shared } from '../framework/flags.ts';

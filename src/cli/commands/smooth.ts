@@ -1,9 +1,9 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { Table } from '../../core/table.ts';
-import { chooseFields } from '../../io/choose.ts';
-import type { Field } from '../../io/fields/field.ts';
-import type { Selection } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import { chooseFields } from '../../schema/choose.ts';
+import type { Field } from '../../schema/field.ts';
+import type { Selection } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import type { SmootherRule } from '../../smoothing/smoother/bandwidth.ts';
 import { type Band, type BandOptions, fitSmoother, type SmootherModel } from '../../smoothing/smoother.ts';
 import { defineCommand } from '../framework/command.ts';

@@ -1,6 +1,6 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
-import { cellText } from '../../io/fields/field.ts';
+import { cellText } from '../../schema/field.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { loadModel } from '../../workflow/save.ts';

@@ -1,11 +1,11 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Table } from '../../core/table.ts';
-import type { Selection } from '../../io/select.ts';
 import { planHsicTest } from '../../machines/inference/hsic.ts';
 import { type MmdResult, planMmdTest } from '../../machines/inference/mmd.ts';
 import type { PermutationResult } from '../../machines/inference/permutation-test.ts';
 import { planKernelPca } from '../../machines/kernel-pca.ts';
+import type { Selection } from '../../schema/select.ts';
 import type { Step } from '../../workflow/steps.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';

@@ -1,8 +1,8 @@
 import type { ColumnSpec } from '../../core/columns.ts';
 import type { Table } from '../../core/table.ts';
-import type { Cell } from '../../io/fields/cells.ts';
-import type { Selection, SelectOptions } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import type { Cell } from '../../schema/cells.ts';
+import type { Selection, SelectOptions } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import type { ModelKind, ModelOf } from '../../workflow/save.ts';
 
 /** One direction of a saved model, as `kernelkit apply` runs it on each batch of rows. */

@@ -1,3 +1,4 @@
+import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
 import type { Plan } from '../../core/plan.ts';
@@ -5,9 +6,9 @@ import { isFeatureTable } from '../../io/microbiome/features.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import { collectBatches } from '../../io/read.ts';
-import { type Selection, type SelectOptions, select } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
 import type { OutputFormat } from '../../io/write.ts';
+import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import type { Flags, shared, Values } from './flags.ts';
 import type { Drawing, Host } from './host.ts';
 import { withFlagNames, withPlace } from './messages.ts';
@@ -154,6 +155,14 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
   report(facts: object, ...lines: string[]): void {
     Object.assign(this.#facts, facts);
     this.#lines.push(...lines);
+  }
+
+  /** Reports what an analysis chose. Options that the user gave are listed for scripts, and not told again. */
+  decide(decisions: readonly Decision[]): void {
+    this.report({ decisions });
+    this.note(
+      ...decisions.map(({ reason }) => reason).filter((reason) => reason !== GIVEN && reason !== DEFAULT),
+    );
   }
 
   /** Tells of something that was decided for the user. */

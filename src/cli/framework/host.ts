@@ -2,9 +2,9 @@ import type { Model } from '../../core/model.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
-import type { Sheet } from '../../io/sheet.ts';
 import type { OutputFormat } from '../../io/write.ts';
 import type { Figure } from '../../plot/figure.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 
 /** Makes a figure from the plots, which are loaded only if it is wanted. */
 export type Drawing = (plots: typeof import('../../plot/index.ts')) => Figure | Promise<Figure>;

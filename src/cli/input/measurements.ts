@@ -1,6 +1,6 @@
 import { showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/fields/field.ts';
-import { LABEL_NAME, UNIT_NAME } from '../../io/fields/headings.ts';
+import type { Field } from '../../schema/field.ts';
+import { LABEL_NAME, UNIT_NAME } from '../../schema/headings.ts';
 import type { Context } from '../framework/context.ts';
 
 function holdsLabels(field: Field): boolean {

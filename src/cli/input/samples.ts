@@ -4,7 +4,7 @@ import { isFeatureTable } from '../../io/microbiome/features.ts';
 import { type Samples, toModelSamples, toSamples } from '../../io/microbiome/samples.ts';
 import type { Level } from '../../io/microbiome/taxa.ts';
 import { collectBatches, readSheet } from '../../io/read.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import type { Context } from '../framework/context.ts';
 import { type Flags, flag } from '../framework/flags.ts';
 

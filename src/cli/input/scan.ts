@@ -1,9 +1,9 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { chooseFields, doubtsAbout } from '../../io/choose.ts';
-import { compactCells } from '../../io/fields/compact.ts';
-import { addTallies, type Tally } from '../../io/fields/survey.ts';
-import { type Selection, type SelectOptions, select } from '../../io/select.ts';
-import { Sheet, stackSheets } from '../../io/sheet.ts';
+import { compactCells } from '../../io/compact.ts';
+import { chooseFields, doubtsAbout } from '../../schema/choose.ts';
+import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
+import { Sheet, stackSheets } from '../../schema/sheet.ts';
+import { addTallies, type Tally } from '../../schema/survey.ts';
 import type { Context } from '../framework/context.ts';
 import { counted } from '../framework/messages.ts';
 

@@ -1,7 +1,7 @@
 // "Male", "MALE" and "male." are one category, but "AA", "Aa" and "aa" are three genotypes.
 import { show, showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
-import type { Selection } from '../../io/select.ts';
+import type { Selection } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';
 
 /** What is left of a text without its letter case, its letters' width and a final full stop. */

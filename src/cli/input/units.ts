@@ -1,5 +1,5 @@
 import type { Label } from '../../core/labels.ts';
-import { UNIT_NAME } from '../../io/fields/headings.ts';
+import { UNIT_NAME } from '../../schema/headings.ts';
 
 /** The columns whose names and repeats show that rows are not independent, with at least `least` units. */
 export function sharedUnits(

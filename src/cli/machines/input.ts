@@ -1,6 +1,6 @@
 // What `ordinate` and `test` do before their kernel: read the samples, and map or scale them.
 import { optionError } from '../../core/options.ts';
-import { chooseFields, doubtsAbout } from '../../io/choose.ts';
+import { chooseFields, doubtsAbout } from '../../schema/choose.ts';
 import type { Step } from '../../workflow/steps.ts';
 import type { Context } from '../framework/context.ts';
 import { type Flags, flag, shared } from '../framework/flags.ts';

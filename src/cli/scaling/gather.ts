@@ -2,7 +2,7 @@
 import { concatenate } from '../../core/arrays.ts';
 import { createRandom, sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
-import type { Selection } from '../../io/select.ts';
+import type { Selection } from '../../schema/select.ts';
 import type { Scan } from '../input/scan.ts';
 
 /** About `most` rows drawn evenly from the whole input, or all if there are no more, and their targets. */

@@ -1,7 +1,7 @@
 // What scale, discretize and correlate say about their columns.
 import type { Table } from '../../core/table.ts';
-import type { Selection } from '../../io/select.ts';
 import { extentOf } from '../../numeric/moments.ts';
+import type { Selection } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';
 import { listed } from '../framework/messages.ts';
 

@@ -1,6 +1,6 @@
 import { optionError } from '../../core/options.ts';
-import { parseDate } from '../../io/fields/dates.ts';
-import type { Field } from '../../io/fields/field.ts';
+import { parseDate } from '../../schema/dates.ts';
+import type { Field } from '../../schema/field.ts';
 import { DAY } from '../../smoothing/curve-points.ts';
 import { brief } from '../framework/messages.ts';
 

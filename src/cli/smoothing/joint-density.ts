@@ -1,7 +1,7 @@
 import { KernelkitError, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
-import { toSheet } from '../../io/sheet.ts';
 import { quantiles } from '../../numeric/quantile.ts';
+import { toSheet } from '../../schema/sheet.ts';
 import type { Interval } from '../../smoothing/density/input.ts';
 import {
   type DensityGrid2d,

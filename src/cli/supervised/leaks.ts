@@ -1,7 +1,7 @@
 // Columns that let a held-out row be recognised rather than predicted.
 import { show, showAll } from '../../core/errors.ts';
-import type { Selection } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import type { Selection } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import { sharedUnits } from '../input/units.ts';
 import type { SupervisedContext } from './flags.ts';
 

@@ -1,10 +1,10 @@
 import { show, showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Table } from '../../core/table.ts';
-import type { Selection } from '../../io/select.ts';
-import type { Columns, Sheet } from '../../io/sheet.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { mostProbable } from '../../numeric/class-scores.ts';
+import type { Selection } from '../../schema/select.ts';
+import type { Columns, Sheet } from '../../schema/sheet.ts';
 import { isEncoder } from '../../workflow/pipeline/frame.ts';
 import type { PipelineModel, Predictions } from '../../workflow/pipeline/model.ts';
 import { knownSpelling } from '../input/spellings.ts';

@@ -1,7 +1,7 @@
 import { optionError } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
-import { type Selection, select } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import { type Selection, select } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import type { Assessment, AssessmentOptions } from '../../workflow/assess.ts';
 import { brief, counted, listed } from '../framework/messages.ts';
 import { unifiedLabels } from '../input/spellings.ts';

@@ -1,7 +1,7 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import type { Field } from '../../io/fields/field.ts';
-import { type Selection, type SelectOptions, select } from '../../io/select.ts';
-import type { Sheet } from '../../io/sheet.ts';
+import type { Field } from '../../schema/field.ts';
+import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import { type Geometry, readSamples } from '../input/samples.ts';
 import type { SupervisedContext } from './flags.ts';
 import { groupOf } from './leaks.ts';

@@ -1,5 +1,5 @@
 // Values as Arrow and Parquet both store them.
-import type { Storage } from '../fields/storage.ts';
+import type { Storage } from '../../schema/storage.ts';
 import type { Numbers } from './typed-output.ts';
 
 /** A bit for each value, the first in the lowest place: set for those that are not zero, or else for those that are. */

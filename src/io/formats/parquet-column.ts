@@ -4,7 +4,7 @@ import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
 import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { sequence } from '../../core/random.ts';
-import type { Texts } from '../fields/texts.ts';
+import type { Texts } from '../../schema/texts.ts';
 import { fixedWidthBytes, packBits } from './fixed-width.ts';
 import type { Numbers, OutputColumn } from './typed-output.ts';
 

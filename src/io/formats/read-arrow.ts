@@ -9,10 +9,10 @@ import {
   tableFromIPC,
 } from '@uwdata/flechette';
 import { decompressZstd } from 'hyparquet-compressors';
-import { type Page, type Storage, type TextPage, TIME_UNITS } from '../fields/storage.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import { type Page, type Storage, type TextPage, TIME_UNITS } from '../../schema/storage.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import type { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
 import { arrowParts } from './arrow-messages.ts';
 import { decompressLz4Frame } from './lz4.ts';

@@ -1,10 +1,10 @@
 import { show, showAll } from '../../core/errors.ts';
 import { isRecord } from '../../core/rows.ts';
 import { numberedNames } from '../../core/table.ts';
-import { looksLikeCode } from '../fields/spelling.ts';
+import { Sheet } from '../../schema/sheet.ts';
+import { looksLikeCode } from '../../schema/spelling.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { Sheet } from '../sheet.ts';
 import { CHUNK_BYTES, fullChunks, type Source, wholeBytes } from '../source.ts';
 import { decodeText, lineBlocks } from '../text/lines.ts';
 import { type TypedColumn, toBatches } from './typed-input.ts';

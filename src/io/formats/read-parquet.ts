@@ -5,11 +5,11 @@ import {
   parquetSchema,
   type SchemaTree,
 } from 'hyparquet';
-import type { Storage } from '../fields/storage.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import type { Storage } from '../../schema/storage.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { requireWidth } from '../outline/header.ts';
-import type { Sheet } from '../sheet.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { compactPage, damaged, type TypedColumn, toBatches } from './typed-input.ts';
 

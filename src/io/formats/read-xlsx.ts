@@ -1,14 +1,14 @@
 import { unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { show, showAll } from '../../core/errors.ts';
-import { type Cell, cellsOf } from '../fields/cells.ts';
-import { cellText, Field } from '../fields/field.ts';
-import { detectDecimal } from '../fields/spelling.ts';
+import { type Cell, cellsOf } from '../../schema/cells.ts';
+import { cellText, Field } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
+import { detectDecimal } from '../../schema/spelling.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { FOOTER_ROWS, findFooter } from '../outline/footer.ts';
 import { findHeader, SAMPLE_ROWS } from '../outline/header.ts';
-import { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
 import { isData } from '../text/block.ts';
 import { damaged } from './typed-input.ts';

@@ -1,11 +1,11 @@
 import { KernelkitError, show } from '../../core/errors.ts';
-import { joinCells } from '../fields/cells.ts';
-import { Field } from '../fields/field.ts';
-import { type Page, type Storage, storedCells } from '../fields/storage.ts';
+import { joinCells } from '../../schema/cells.ts';
+import { Field } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
+import { type Page, type Storage, storedCells } from '../../schema/storage.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { requireWidth, toNames } from '../outline/header.ts';
-import { Sheet } from '../sheet.ts';
 
 const BATCH_CELLS = 131_072;
 const LEAST_BATCH_ROWS = 256;

@@ -1,10 +1,10 @@
-import { cellText, type Field } from '../fields/field.ts';
-import { isMissingText, mayStartMissing } from '../fields/spelling.ts';
-import { isClock, type Storage } from '../fields/storage.ts';
-import { allNumeric } from '../fields/survey.ts';
-import { copyTexts, encodeTexts, type Texts } from '../fields/texts.ts';
+import { cellText, type Field } from '../../schema/field.ts';
+import { type Batches, type Sheet, stackSheets } from '../../schema/sheet.ts';
+import { isMissingText, mayStartMissing } from '../../schema/spelling.ts';
+import { isClock, type Storage } from '../../schema/storage.ts';
+import { allNumeric } from '../../schema/survey.ts';
+import { copyTexts, encodeTexts, type Texts } from '../../schema/texts.ts';
 import { badFile } from '../limits.ts';
-import { type Batches, type Sheet, stackSheets } from '../sheet.ts';
 
 const GROUP = { cells: 524_288, batches: 16 };
 

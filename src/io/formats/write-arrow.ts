@@ -1,6 +1,6 @@
 import * as arrow from '@uwdata/flechette';
-import { isClock, readClock, type Storage } from '../fields/storage.ts';
-import type { Batches } from '../sheet.ts';
+import type { Batches } from '../../schema/sheet.ts';
+import { isClock, readClock, type Storage } from '../../schema/storage.ts';
 import { concatBytes } from '../source.ts';
 import { fixedWidthBytes, packBits } from './fixed-width.ts';
 import { type OutputColumn, typedGroups } from './typed-output.ts';

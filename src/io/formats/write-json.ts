@@ -1,8 +1,8 @@
 import { writeRecords } from '../../numeric/simd/generated/write-records.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { isClock, timeWriter } from '../fields/storage.ts';
-import { encodeTexts, type Texts } from '../fields/texts.ts';
-import type { Batches } from '../sheet.ts';
+import type { Batches } from '../../schema/sheet.ts';
+import { isClock, timeWriter } from '../../schema/storage.ts';
+import { encodeTexts, type Texts } from '../../schema/texts.ts';
 import { powersOfTen } from '../text/powers.ts';
 import { NUMBER_BYTES, SPOILT_BYTES } from '../text/write-delimited.ts';
 import { type OutputColumn, typedGroups } from './typed-output.ts';

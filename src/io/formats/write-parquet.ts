@@ -1,6 +1,6 @@
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
-import { isClock, readClock, type Storage } from '../fields/storage.ts';
-import type { Batches } from '../sheet.ts';
+import type { Batches } from '../../schema/sheet.ts';
+import { isClock, readClock, type Storage } from '../../schema/storage.ts';
 import { type SchemaElement, writeColumn } from './parquet-column.ts';
 import { type OutputColumn, typedGroups } from './typed-output.ts';
 

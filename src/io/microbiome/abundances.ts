@@ -1,8 +1,8 @@
 // Tells a table of counts or shares, with a row for each sample, from a table of measurements.
 import { rowSums } from '../../composition/parts.ts';
 import { median } from '../../numeric/quantile.ts';
-import type { Field } from '../fields/field.ts';
-import { FEATURE_NAME, SAMPLE_FACT_NAME } from '../fields/headings.ts';
+import type { Field } from '../../schema/field.ts';
+import { FEATURE_NAME, SAMPLE_FACT_NAME } from '../../schema/headings.ts';
 import { isLineage } from './taxa.ts';
 
 /** Whether a column is named for something that is known about a sample, and so is no part of it. */

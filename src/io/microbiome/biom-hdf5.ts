@@ -1,8 +1,8 @@
 import { Dataset, File, Group, ready } from 'h5wasm';
+import type { Sheet } from '../../schema/sheet.ts';
 import { damaged } from '../formats/typed-input.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import type { Sheet } from '../sheet.ts';
 import { type Source, wholeBytes } from '../source.ts';
 import { type BiomAxes, notBiom, requireBiomFits, toBiomSheet } from './biom.ts';
 

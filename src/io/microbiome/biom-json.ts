@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import type { Sheet } from '../../schema/sheet.ts';
 import { LIMITS, overLimit } from '../limits.ts';
-import type { Sheet } from '../sheet.ts';
 import { notBiom, toBiomSheet } from './biom.ts';
 
 const axis = v.array(

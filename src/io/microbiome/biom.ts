@@ -1,10 +1,10 @@
 // Either version of BIOM becomes the sheet that `biom convert --to-tsv` writes: a row for each feature.
 import { show } from '../../core/errors.ts';
-import { type Cell, cellsOf } from '../fields/cells.ts';
-import { Field, type Locator } from '../fields/field.ts';
+import { type Cell, cellsOf } from '../../schema/cells.ts';
+import { Field, type Locator } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { toNames } from '../outline/header.ts';
-import { Sheet } from '../sheet.ts';
 
 export interface BiomAxes {
   features: string[];

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { flag, parseOptions, type Settings } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { cellsOf } from '../fields/cells.ts';
-import { Field } from '../fields/field.ts';
+import { cellsOf } from '../../schema/cells.ts';
+import { Field } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import type { ReadOptions } from '../options.ts';
 import { readSheet } from '../read.ts';
-import { Sheet } from '../sheet.ts';
 import { BiomSheet, samplePlace } from './biom.ts';
 import { countsOf } from './features.ts';
 import { deepSamples, type FilterOptions, filterOptions, prevalentFeatures } from './filters.ts';

@@ -2,9 +2,9 @@
 import { show, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import type { Field } from '../fields/field.ts';
+import type { Field } from '../../schema/field.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
-import type { Sheet } from '../sheet.ts';
 import { bestKey, identifiersIn, indexIdentifiers } from './metadata.ts';
 import { isLineage, isStacked, lineageAt, ranksOf, TAXONOMIC_RANKS, taxonName } from './taxa.ts';
 

@@ -1,7 +1,7 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import { createCells } from '../fields/cells.ts';
-import { cellText, type Field } from '../fields/field.ts';
-import { Sheet } from '../sheet.ts';
+import { createCells } from '../../schema/cells.ts';
+import { cellText, type Field } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
 
 /** A column's cells as identifiers. "NA" and "007" are as good as any other. */
 export function identifiersIn(field: Field): string[] {

@@ -1,8 +1,8 @@
 import { unzipSync } from 'fflate';
+import type { Sheet } from '../../schema/sheet.ts';
 import { damaged } from '../formats/typed-input.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import type { Sheet } from '../sheet.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { readDelimited } from '../text/delimited.ts';
 

@@ -2,11 +2,11 @@
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { optionError, parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
-import { chooseFields, type SelectOptions } from '../choose.ts';
-import { cellsOf } from '../fields/cells.ts';
-import { Field } from '../fields/field.ts';
-import { select } from '../select.ts';
-import { Sheet } from '../sheet.ts';
+import { cellsOf } from '../../schema/cells.ts';
+import { chooseFields, type SelectOptions } from '../../schema/choose.ts';
+import { Field } from '../../schema/field.ts';
+import { select } from '../../schema/select.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import { describesSamples } from './abundances.ts';
 import {
   type FeatureTable,

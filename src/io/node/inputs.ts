@@ -1,9 +1,9 @@
 import { closeSync, createReadStream, openSync, read, statSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { alignSheet, type Sheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import type { ReadOptions } from '../options.ts';
 import { collectBatches, readBatches } from '../read.ts';
-import { alignSheet, type Sheet } from '../sheet.ts';
 import { CHUNK_BYTES, type Source, sourceOfRanges, wholeBytes } from '../source.ts';
 import { fileError } from './system-errors.ts';
 

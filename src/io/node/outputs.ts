@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { type Batches, type Columns, type Sheet, toSheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
-import { type Batches, type Columns, type Sheet, toSheet } from '../sheet.ts';
 import { CHUNK_BYTES } from '../source.ts';
 import { formatOfName, type OutputFormat, writeBatches } from '../write.ts';
 import { fileError } from './system-errors.ts';

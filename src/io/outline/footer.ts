@@ -1,6 +1,6 @@
 import { show } from '../../core/errors.ts';
 import { median } from '../../numeric/quantile.ts';
-import { detectDecimal, looksNumeric, parseNumber } from '../fields/spelling.ts';
+import { detectDecimal, looksNumeric, parseNumber } from '../../schema/spelling.ts';
 import { isBlank, type Row } from './row.ts';
 
 /** The footer is looked for in this many rows. */

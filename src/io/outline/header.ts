@@ -1,6 +1,6 @@
 import { show } from '../../core/errors.ts';
 import { numberedNames } from '../../core/table.ts';
-import { looksNumeric } from '../fields/spelling.ts';
+import { looksNumeric } from '../../schema/spelling.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { locateTable } from './locate.ts';

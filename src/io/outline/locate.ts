@@ -1,5 +1,5 @@
-import { looksLikeDate } from '../fields/dates.ts';
-import { isMissingNumber, isMissingText, looksNumeric } from '../fields/spelling.ts';
+import { looksLikeDate } from '../../schema/dates.ts';
+import { isMissingNumber, isMissingText, looksNumeric } from '../../schema/spelling.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { isComment, type Row, usualWidth } from './row.ts';

@@ -1,4 +1,4 @@
-import { type Cells, cellsOf } from '../fields/cells.ts';
+import { type Cells, cellsOf } from '../../schema/cells.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { isBlank, isComment, type Row } from '../outline/row.ts';
 import { type Layout, quoteError } from './layout.ts';

@@ -1,4 +1,4 @@
-import { detectDecimal, looksNumeric, type Spelling } from '../fields/spelling.ts';
+import { detectDecimal, looksNumeric, type Spelling } from '../../schema/spelling.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { findHeader, type Header, SAMPLE_ROWS } from '../outline/header.ts';

@@ -1,6 +1,6 @@
 import { countLines, readRows } from '../../numeric/simd/generated/read-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { type Cells, createCells } from '../fields/cells.ts';
+import { type Cells, createCells } from '../../schema/cells.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';

@@ -1,10 +1,10 @@
 import { writeRows } from '../../numeric/simd/generated/write-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Spans } from '../fields/cells.ts';
-import { cellText, type Field } from '../fields/field.ts';
-import { looksNumeric, toPlainNumber } from '../fields/spelling.ts';
-import { encodeTexts, spansOfTexts } from '../fields/texts.ts';
-import type { Batches } from '../sheet.ts';
+import type { Spans } from '../../schema/cells.ts';
+import { cellText, type Field } from '../../schema/field.ts';
+import type { Batches } from '../../schema/sheet.ts';
+import { looksNumeric, toPlainNumber } from '../../schema/spelling.ts';
+import { encodeTexts, spansOfTexts } from '../../schema/texts.ts';
 import { powersOfTen } from './powers.ts';
 
 const CELLS_AT_ONCE = 65_536;

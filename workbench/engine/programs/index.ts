@@ -3,7 +3,7 @@
 import { kdiOptionsFor } from '../../../src/cli/clustering/fit.ts';
 import { sourceName } from '../../../src/cli/commands/ica.ts';
 import { fitComposition } from '../../../src/composition/model.ts';
-import { select } from '../../../src/io/select.ts';
+import { select } from '../../../src/schema/select.ts';
 import type { CommandName } from '../../call.ts';
 import type { Run } from '../execute.ts';
 import { density, smooth } from './curves.ts';

@@ -1,4 +1,4 @@
-import type { FieldType } from '../../../src/io/fields/field.ts';
+import type { FieldType } from '../../../src/schema/field.ts';
 import type { Call, CommandName, Typed } from '../../call.ts';
 import type { ColumnInfo, Overview } from '../../engine/overview.ts';
 import type { Input } from '../input.ts';

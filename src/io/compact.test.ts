@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { readSheet, writeSheet } from '../index.ts';
-import { Sheet } from '../sheet.ts';
+import { Sheet } from '../schema/sheet.ts';
 import { compactCells } from './compact.ts';
+import { readSheet, writeSheet } from './index.ts';
 
 it.each([
   'id;k;q;x\n001;"a;b\nc";"""x";1,50\n2;;é;NA\n3;NA;"";2\n',

@@ -1,7 +1,9 @@
-import type { ReadSettings } from '../options.ts';
-
 /** How one file writes its numbers, dates and missing values. Without `decimal`, 1,234 is undecided. */
-export type Spelling = Pick<ReadSettings, 'decimal' | 'missing' | 'dateOrder'>;
+export interface Spelling {
+  decimal?: 'point' | 'comma';
+  missing?: readonly string[];
+  dateOrder?: 'dmy' | 'mdy';
+}
 
 /** Missing in any column. */
 const NO_VALUE = /^(?:NA|[Nn]\/[Aa]|#N\/A|<NA>|NaN|nan|NaT|NULL|null|\\N)$/;

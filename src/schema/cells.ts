@@ -1,4 +1,4 @@
-import { concatenate } from '../../core/arrays.ts';
+import { concatenate } from '../core/arrays.ts';
 import type { Spelling } from './spelling.ts';
 import { addTallies, type Cell, glance, type Survey, surveyCells, type Tally } from './survey.ts';
 

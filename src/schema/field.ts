@@ -1,5 +1,5 @@
-import { KernelkitError, show } from '../../core/errors.ts';
-import type { Label } from '../../core/labels.ts';
+import { KernelkitError, show } from '../core/errors.ts';
+import type { Label } from '../core/labels.ts';
 import type { Cell, Cells } from './cells.ts';
 import { type DateOrder, dependsOnOrder, parseDate } from './dates.ts';
 import { CODE_NAME, namesIdentifier } from './headings.ts';

@@ -1,8 +1,8 @@
-import { type Cells, cellsOf } from './cells.ts';
-import type { Field } from './field.ts';
-import { storedCells } from './storage.ts';
-import { allNumeric } from './survey.ts';
-import { copyTexts, encodeTexts } from './texts.ts';
+import { type Cells, cellsOf } from '../schema/cells.ts';
+import type { Field } from '../schema/field.ts';
+import { storedCells } from '../schema/storage.ts';
+import { allNumeric } from '../schema/survey.ts';
+import { copyTexts, encodeTexts } from '../schema/texts.ts';
 
 /** Roughly the bytes of a string or a big integer, with its place in an array. */
 const BOXED_BYTES = 48;

@@ -2,9 +2,9 @@ import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { sequence } from '../core/random.ts';
 import { gather, Table } from '../core/table.ts';
+import type { Cell } from './cells.ts';
 import { chooseFields, doubtsAbout, roleFields, type SelectOptions, textualFields } from './choose.ts';
-import type { Cell } from './fields/cells.ts';
-import type { Field } from './fields/field.ts';
+import type { Field } from './field.ts';
 import { type Columns, entriesOf, type Sheet } from './sheet.ts';
 
 export type { SelectOptions };

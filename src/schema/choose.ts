@@ -1,6 +1,6 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
-import type { Field } from './fields/field.ts';
-import { DATE_NAME, namesIdentifier } from './fields/headings.ts';
+import type { Field } from './field.ts';
+import { DATE_NAME, namesIdentifier } from './headings.ts';
 import type { Sheet } from './sheet.ts';
 
 /** Which columns and rows of a sheet a method works on. Names match in any letter case. */

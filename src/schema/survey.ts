@@ -1,4 +1,4 @@
-import { scatteredRows } from '../../core/random.ts';
+import { scatteredRows } from '../core/random.ts';
 import { looksLikeDate } from './dates.ts';
 import { isMissingNumber, looksLikeCode, looksNumeric, parseNumber, type Spelling } from './spelling.ts';
 

@@ -1,8 +1,7 @@
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { checkShape, Table } from '../core/table.ts';
-import { type Cell, cellsOf, indexParts, joinCells } from './fields/cells.ts';
-import { Field, type Locator } from './fields/field.ts';
-import { badFile } from './limits.ts';
+import { type Cell, cellsOf, indexParts, joinCells } from './cells.ts';
+import { Field, type Locator } from './field.ts';
 
 /** Columns of results: a `Table`, or an object of named arrays that may hold text. */
 export type Columns = Table | Readonly<Record<string, ArrayLike<Cell | undefined>>>;
@@ -150,7 +149,8 @@ export function alignSheet(sheet: Sheet, first: Sheet): Sheet {
     return sheet;
   const extra = sheet.names.find((name) => !first.find(name));
   if (extra !== undefined) {
-    throw badFile(
+    throw new KernelkitError(
+      'invalid-file',
       `${sheet.source} has a column ${show(extra)}, but ${first.source} has not. Their columns must match.`,
     );
   }
