@@ -7,9 +7,9 @@ import {
 } from 'hyparquet';
 import type { Sheet } from '../../schema/sheet.ts';
 import type { Storage } from '../../schema/storage.ts';
+import { requireWidth } from '../bounds/header.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { requireWidth } from '../outline/header.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { compactPage, damaged, type TypedColumn, toBatches } from './typed-input.ts';
 

@@ -3,9 +3,9 @@ import { joinCells } from '../../schema/cells.ts';
 import { Field } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
 import { type Page, type Storage, storedCells } from '../../schema/storage.ts';
+import { requireWidth, toNames } from '../bounds/header.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { requireWidth, toNames } from '../outline/header.ts';
 
 const BATCH_CELLS = 131_072;
 const LEAST_BATCH_ROWS = 256;

@@ -3,8 +3,8 @@ import { show } from '../../core/errors.ts';
 import { type Cell, cellsOf } from '../../schema/cells.ts';
 import { Field, type Locator } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
+import { toNames } from '../bounds/header.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
-import { toNames } from '../outline/header.ts';
 
 export interface BiomAxes {
   features: string[];

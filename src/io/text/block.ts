@@ -1,6 +1,6 @@
 import { type Cells, cellsOf } from '../../schema/cells.ts';
+import { isBlank, isComment, type Row } from '../bounds/row.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
-import { isBlank, isComment, type Row } from '../outline/row.ts';
 import { type Layout, quoteError } from './layout.ts';
 import { decodeText, offsetAfterLines } from './lines.ts';
 import { splitRows } from './rows.ts';

@@ -1,8 +1,8 @@
 import { Field } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
+import { FOOTER_ROWS, findFooter } from '../bounds/footer.ts';
 import { emptyFile, LIMITS } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { FOOTER_ROWS, findFooter } from '../outline/footer.ts';
 import { concatBytes, type Source } from '../source.ts';
 import { type Block, parseBlock } from './block.ts';
 import { detectLayout, type Layout, quoteError, unpad } from './layout.ts';

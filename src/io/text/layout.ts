@@ -1,8 +1,8 @@
 import { detectDecimal, looksNumeric, type Spelling } from '../../schema/spelling.ts';
+import { findHeader, type Header, SAMPLE_ROWS } from '../bounds/header.ts';
+import { isBlank, isComment, type Row, usualWidth } from '../bounds/row.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
-import { findHeader, type Header, SAMPLE_ROWS } from '../outline/header.ts';
-import { isBlank, isComment, type Row, usualWidth } from '../outline/row.ts';
 import { splitRows } from './rows.ts';
 
 /** How a text file sets out its table. */

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { Row } from '../outline/row.ts';
+import type { Row } from '../bounds/row.ts';
 
 /** The rows of some text. `broken` is the first row whose quotes do not pair up; none after it is given. */
 export interface Split {
