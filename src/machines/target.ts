@@ -1,6 +1,7 @@
 import { completeVector } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { affine } from '../numeric/standardize.ts';
 import type { KernelFunction } from './gram/expansion.ts';
 
 /** A regression's target with mean 0 and variance 1, so that nothing depends on its units. */
@@ -9,7 +10,7 @@ export function standardTarget(given: Column, rowCount: number) {
   const moments = momentsOf(target);
   const [mean, deviation] = [meanOf(moments), deviationOf(moments) || 1];
   return {
-    target: target.map((value) => (value - mean) / deviation),
+    target: affine(target, mean, 1 / deviation),
     deviation,
     /** A function of the standard target, in the target's own units. */
     rescale: ({ indices, values, offset }: KernelFunction): KernelFunction => ({

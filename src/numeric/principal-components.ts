@@ -1,7 +1,8 @@
 import { type Eigenpairs, leadingEigenpairs, symmetricEigen } from './eigen.ts';
-import { deviationOf, meanOf, momentsOf } from './moments.ts';
+import { deviationOf, momentsOf } from './moments.ts';
 import { copyRows, crossColumns, crossInto, multiplyInto, type Standardisation } from './products.ts';
 import { f64s, withWorkspace } from './simd/workspace.ts';
+import { standardizationOf } from './standardize.ts';
 
 /** The scores of some columns are `multiplyColumns(columns, result.directions, result)`. */
 export interface PrincipalComponents {
@@ -26,13 +27,13 @@ const NEGLIGIBLE = 1e-13;
 export function principalComponents(
   columns: readonly Float64Array[],
   count = columns.length,
-  standardise = false,
+  standardize = false,
 ): PrincipalComponents {
   const [rows, width] = [columns[0].length, columns.length];
   const moments = columns.map(momentsOf);
   const spreads = Float64Array.from(moments, deviationOf);
-  const centres = Float64Array.from(moments, meanOf);
-  const scales = spreads.map((spread) => (standardise ? spread && 1 / spread : 1));
+  const { centres, scales } = standardizationOf(moments);
+  if (!standardize) scales.fill(1);
   // Squares are taken in units of the widest column, where they cannot overflow.
   const unit = spreads.reduce((most, spread, j) => Math.max(most, spread * scales[j]), 0) || 1;
   const working = { centres, scales: scales.map((scale) => scale / unit) };

@@ -1,4 +1,4 @@
-import { scatteredRows } from '../core/random.ts';
+import { sampleRows } from '../core/sample-rows.ts';
 import { gather } from '../core/table.ts';
 import { extentOf } from './moments.ts';
 import { BLOCK, loadBlock } from './simd/blocks.ts';
@@ -54,7 +54,7 @@ export function median(values: ArrayLike<number>, weights?: ArrayLike<number>): 
 
 /** For each quantile, a range that holds it all but surely (after Floyd and Rivest). */
 function bracket(values: Float64Array, shares: Float64Array | undefined, probabilities: readonly number[]) {
-  const rows = scatteredRows(
+  const rows = sampleRows(
     values.length,
     Math.min(LEAST_NARROWED / 2, Math.ceil(values.length ** (2 / 3) / 2)),
   );

@@ -1,30 +1,29 @@
 import { concatenate } from '../core/arrays.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
-import type { Table } from '../core/table.ts';
-import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { sampleRows } from '../core/sample-rows.ts';
+import { gather, type Table } from '../core/table.ts';
+import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { multiplyColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
+import { type Standardization, standardizationOf, standardize } from '../numeric/standardize.ts';
 
 /** How a model reads its columns: (x held between `lows` and `highs`, less `centres`) × `scales`. */
-export interface Inputs {
+export interface Inputs extends Standardization {
   lows: Float64Array;
   highs: Float64Array;
-  centres: Float64Array;
-  /** 0 for a constant column. */
-  scales: Float64Array;
 }
 
 /** A wild value lies beyond the central 98% of its column by more than this many times their range. */
 const FENCE = 3;
-/** The fence is placed from about this many evenly spaced rows. */
+/** The fence is placed from a sample of this many rows. */
 const FENCE_ROWS = 2000;
 
 /** Gives a column mean 0 and variance 1, after holding it between two limits. */
 export function standardise(column: Float64Array, low = -Infinity, high = Infinity) {
   const held = hold(column, low, high);
   const moments = momentsOf(held);
-  const { min, max, meanAboveMin } = moments;
-  const scale = max > min ? 1 / deviationOf(moments) : 0;
+  const { min, meanAboveMin } = moments;
+  const [scale] = standardizationOf([moments]).scales;
   // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
   const values = new Float64Array(held.length);
   for (let i = 0; i < values.length; i++) values[i] = Math.fround((held[i] - min - meanAboveMin) * scale);
@@ -33,9 +32,8 @@ export function standardise(column: Float64Array, low = -Infinity, high = Infini
 
 /** Limits for a column's wild values, one of which could otherwise squeeze all the other rows into a point. */
 export function fenceOf(column: Float64Array, fence = FENCE): [number, number] {
-  const count = Math.min(column.length, FENCE_ROWS);
-  const sample = new Float64Array(count);
-  for (let i = 0; i < count; i++) sample[i] = column[Math.floor((i * column.length) / count)];
+  const sample = gather(column, sampleRows(column.length, FENCE_ROWS));
+  const count = sample.length;
   const tail = count > 10 ? Math.ceil(count / 100) : 0;
   const low = select(sample, tail);
   const high = select(sample, count - 1 - tail, tail);
@@ -79,5 +77,5 @@ export function nothingVaries(): KernelkitError {
 export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
   const held = columns.map((column, j) => hold(column, inputs.lows[j], inputs.highs[j]));
   if (directions.length > 0) return multiplyColumns(held, concatenate(directions), inputs);
-  return held.map((column, j) => column.map((value) => (value - inputs.centres[j]) * inputs.scales[j]));
+  return standardize(held, inputs);
 }

@@ -7,6 +7,7 @@ import { parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { deviationOf, meanOf } from '../../numeric/moments.ts';
 import { median } from '../../numeric/quantile.ts';
+import { affine, standardizationOf, standardize } from '../../numeric/standardize.ts';
 import { finiteMoments } from '../../scaling/digest.ts';
 import { commonLength, defineStage } from './stage.ts';
 
@@ -48,8 +49,14 @@ export const standardizer = defineStage(
   ({ means, deviations }) => commonLength(means, deviations),
   ({ means, deviations }) => ({
     // A column that was constant gives 0, whatever it holds later: it has no unit to measure in.
-    transform: (table: Table) => mapColumns(table, (j) => [means[j], deviations[j] && 1 / deviations[j], 0]),
-    inverseTransform: (data: Data) => mapColumns(toTable(data), (j) => [0, deviations[j], means[j]]),
+    transform: (table: Table) =>
+      table.withColumns(
+        standardize(table.columns, { centres: means, scales: deviations.map((sd) => sd && 1 / sd) }),
+      ),
+    inverseTransform(data: Data) {
+      const table = toTable(data);
+      return table.withColumns(table.columns.map((column, j) => affine(column, 0, deviations[j], means[j])));
+    },
   }),
 );
 
@@ -57,20 +64,9 @@ export function fitStandardizer(table: Table, options: object) {
   parseOptions({}, options);
   const moments = columnMoments(table);
   return standardizer.create({
-    means: Float64Array.from(moments, (each) => (each.count ? meanOf(each) : 0)),
+    means: standardizationOf(moments).centres,
     deviations: Float64Array.from(moments, deviationOf),
   });
-}
-
-/** (x − before) × factor + after, with the three numbers that `line` gives for each column. */
-function mapColumns(table: Table, line: (column: number) => [number, number, number]): Table {
-  return table.withColumns(table.columns.map((column, j) => rescaled(column, ...line(j))));
-}
-
-function rescaled(column: Float64Array, before: number, factor: number, after: number): Float64Array {
-  const mapped = new Float64Array(column.length);
-  for (let row = 0; row < mapped.length; row++) mapped[row] = (column[row] - before) * factor + after;
-  return mapped;
 }
 
 function columnMoments({ columns, names }: Table) {

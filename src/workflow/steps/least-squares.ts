@@ -6,7 +6,8 @@ import { nonNegative, parseOptions } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
 import { meanOf, momentsOf } from '../../numeric/moments.ts';
 import { crossColumns, splitColumns } from '../../numeric/products.ts';
-import { defaultPenalty, solveRidge, type UnitScales, unitScales } from './ridge.ts';
+import type { Standardization } from '../../numeric/standardize.ts';
+import { defaultPenalty, solveRidge, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';
 
 export interface LinearOptions {
@@ -45,7 +46,7 @@ export function fitLeastSquares(table: Table, options: LinearOptions, target: Fl
 const NARROW = 100;
 
 /** Zᵀ(y − level), and for a narrow table ZᵀZ too, from the same pass. */
-function normalEquations({ columns }: Table, units: UnitScales, target: Float64Array, level: number) {
+function normalEquations({ columns }: Table, units: Standardization, target: Float64Array, level: number) {
   const width = columns.length;
   if (width > NARROW) return { right: crossColumns(columns, [target.map((y) => y - level)], units) };
   const all = [...columns, target];

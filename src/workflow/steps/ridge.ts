@@ -2,29 +2,21 @@ import { requireComplete } from '../../core/checks.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Table } from '../../core/table.ts';
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
-import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
+import { momentsOf } from '../../numeric/moments.ts';
 import { crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
+import { type Standardization, standardizationOf } from '../../numeric/standardize.ts';
 import { dot } from '../../numeric/vectors.ts';
 
 /** The normal equations have as many unknowns as there are rows or columns, whichever are fewer. */
 const MOST_UNKNOWNS = 8000;
 
-/** The mean of each column, and the multiplier that gives it variance 1 (0 if it is constant). */
-export interface UnitScales {
-  centres: Float64Array;
-  scales: Float64Array;
-}
-
 /** Refuses missing values too, in the same pass. */
-export function unitScales({ columns, names, rowCount }: Table): UnitScales {
+export function unitScales({ columns, names, rowCount }: Table): Standardization {
   const moments = columns.map(momentsOf);
   for (const [j, { count, min, max }] of moments.entries()) {
     if (count < rowCount || !Number.isFinite(max - min)) requireComplete(columns[j], names[j]);
   }
-  return {
-    centres: Float64Array.from(moments, meanOf),
-    scales: Float64Array.from(moments, (each) => each.rootSquares && 1 / deviationOf(each)),
-  };
+  return standardizationOf(moments);
 }
 
 /** A penalty that is negligible for a tall table, and keeps a wide one from being fitted exactly. */
@@ -38,7 +30,7 @@ export function defaultPenalty({ columns, rowCount }: Table): number {
  */
 export function solveRidge(
   columns: readonly Float64Array[],
-  units: UnitScales,
+  units: Standardization,
   rights: Float64Array[],
   penalty: number,
   products?: Float64Array,
