@@ -2,7 +2,7 @@
 import { line, ruleY } from '@observablehq/plot';
 import { accuracy, fitKdiEach, fitPipeline, type KdiModel, rmse, type Step, tuneKdi } from '../src/index.ts';
 import { COLORS, type Panel } from '../src/plot/index.ts';
-import { ALPHAS } from '../src/workflow/steps/choices.ts';
+import { ALPHAS } from '../src/scaling/choices.ts';
 import { MEASUREMENTS, type Rows, readSets, type Source, split } from './data.ts';
 import { difference, FIXED, meanAt, type Section, TRANSFORMS, table } from './report.ts';
 

@@ -12,7 +12,7 @@ import {
   Table,
   tuneKdi,
 } from '../../src/index.ts';
-import { ALPHAS } from '../../src/workflow/steps/choices.ts';
+import { ALPHAS } from '../../src/scaling/choices.ts';
 import { defineJob, within } from '../harness/job.ts';
 
 /** Eight columns from normal to very skewed, and a target that levels off in each. */

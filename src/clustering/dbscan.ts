@@ -28,7 +28,7 @@ export interface DbscanOptions {
   seed?: number;
 }
 
-const entries = {
+export const dbscanOptions = {
   radius: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
   minPoints: v.optional(positive),
   weights: v.optional(list),
@@ -114,7 +114,7 @@ export function fitDbscan(data: Data, options: DbscanOptions = {}): DbscanModel 
 }
 
 export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<DbscanModel> {
-  const { radius: rule, minPoints, ...settings } = parseOptions(entries, options);
+  const { radius: rule, minPoints, ...settings } = parseOptions(dbscanOptions, options);
   const { table, weights } = toRows(data, settings.weights);
   const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? table.rowCount;
   const survey = typeof rule === 'number' ? undefined : surveyRows({ table, weights }, settings.seed);

@@ -36,7 +36,7 @@ export interface MeanShiftOptions {
 
 export const windowSchema = v.picklist(['flat', 'gaussian']);
 
-const entries = {
+export const meanShiftOptions = {
   bandwidth: v.optional(v.union([positive, v.picklist(['auto', 'histogram-scale'])]), 'auto'),
   kernel: v.optional(windowSchema, 'flat'),
   maxClusters: v.optional(whole(1)),
@@ -131,7 +131,7 @@ export function fitMeanShift(data: Data, options: MeanShiftOptions = {}): MeanSh
 }
 
 export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan<MeanShiftModel> {
-  const settings = parseOptions(entries, options);
+  const settings = parseOptions(meanShiftOptions, options);
   const { kernel, bandwidth: rule, maxClusters = Infinity } = settings;
   const rows = toRows(data, settings.weights);
   const exhaustive = settings.seeds ? settings.seeds === 'all' : rows.table.rowCount <= FEW_ROWS;

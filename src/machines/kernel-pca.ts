@@ -111,9 +111,10 @@ export function fitKernelPca(data: Data, options: KernelPcaOptions = {}): Kernel
   return runPlan(planKernelPca(data, options));
 }
 
+export const kernelPcaOptions = { kernel: kernelOption, components: v.optional(whole(1), 2), ...rankOptions };
+
 export function* planKernelPca(data: Data, options: KernelPcaOptions = {}): Plan<KernelPcaModel> {
-  const entries = { kernel: kernelOption, components: v.optional(whole(1), 2), ...rankOptions };
-  const { kernel, components, rank, seed } = parseOptions(entries, options);
+  const { kernel, components, rank, seed } = parseOptions(kernelPcaOptions, options);
   const table = toTable(data);
   requireRows(table, 2);
   if (!rank) requireGramFits(table.rowCount, USE_RANK);

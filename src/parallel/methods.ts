@@ -1,37 +1,17 @@
-import { planDbscan } from '../clustering/dbscan.ts';
-import { planMeanShift } from '../clustering/mean-shift.ts';
 import type { Plan } from '../core/plan.ts';
 import { planGram } from '../machines/gram/gram.ts';
 import { planHsicTest } from '../machines/inference/hsic.ts';
 import { planMmdTest } from '../machines/inference/mmd.ts';
-import { planKernelPca } from '../machines/kernel-pca.ts';
-import { planKernelRidge } from '../machines/ridge/ridge.ts';
-import { planSvm } from '../machines/svm/classifier.ts';
-import { planSvr } from '../machines/svm/regression.ts';
-import { planProjectedBayes } from '../pursuit/bayes.ts';
-import { planHyperplane } from '../pursuit/hyperplane.ts';
-import { planIca } from '../pursuit/ica.ts';
-import { planPursuitRegression } from '../pursuit/regression.ts';
 import { planClassify, planRegress } from '../workflow/assess.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
+import { estimators, type Listed } from '../workflow/estimators.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';
 import { planKdiTuning } from '../workflow/tune-kdi.ts';
-import { planKdi } from './columns.ts';
 import type { RunOptions } from './run.ts';
 
-const plans = {
-  fitKdi: planKdi,
-  fitIca: planIca,
-  fitProjectedBayes: planProjectedBayes,
-  fitPursuitRegression: planPursuitRegression,
-  fitHyperplane: planHyperplane,
-  fitMeanShift: planMeanShift,
-  fitDbscan: planDbscan,
+/** The long functions that fit no one method. */
+const workflows = {
   gram: planGram,
-  fitKernelPca: planKernelPca,
-  fitSvm: planSvm,
-  fitSvr: planSvr,
-  fitKernelRidge: planKernelRidge,
   mmdTest: planMmdTest,
   hsicTest: planHsicTest,
   fitPipeline: planPipeline,
@@ -41,6 +21,18 @@ const plans = {
   regress: planRegress,
   tuneKdi: planKdiTuning,
 };
+
+type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+
+const plans: typeof workflows & Intersection<NonNullable<Listed['pooled']>> = Object.assign(
+  {},
+  workflows,
+  ...estimators.map(({ pooled }) => pooled),
+);
 
 /** The same arguments, with {@link RunOptions} allowed in whichever holds the options. */
 type WithRunOptions<Args> = {

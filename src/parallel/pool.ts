@@ -4,9 +4,9 @@ import { openRunner, type PoolOptions, type Runner } from './runner.ts';
 import { tasks } from './tasks.ts';
 
 /** The library's long functions, asynchronous and with `signal` and `onProgress` among their options. */
-export interface Pool extends PooledMethods, Runner {}
+export interface Pool extends PooledMethods, Omit<Runner, 'run'> {}
 
 export function openPool(spawn: Spawn, cores: number, options: PoolOptions | undefined): Pool {
-  const runner = openRunner(spawn, cores, options, () => tasks);
-  return Object.freeze({ ...poolMethods(runner.run), ...runner });
+  const { run, ...runner } = openRunner(spawn, cores, options, () => tasks);
+  return Object.freeze({ ...poolMethods(run), ...runner });
 }

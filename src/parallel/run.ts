@@ -1,6 +1,6 @@
 import type { Batch, Plan, Progress, Task } from '../core/plan.ts';
-import type { Crew } from './crew.ts';
-import { paceAfter, type Trial, workersPay } from './payoff.ts';
+import { paceAfter, type Trial, workersAreFaster } from './cost-model.ts';
+import type { WorkerPool } from './worker-pool.ts';
 
 export interface RunOptions {
   /** Cancels the job: its promise rejects with the signal's reason, and its workers are stopped. */
@@ -9,31 +9,31 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Who can take work off the calling thread. */
-export interface Workforce {
-  crew: Crew;
+/** The workers that a plan may use, and when. */
+export interface Executor {
+  workers: WorkerPool;
   threads: number;
   /** The tasks that its workers know. Asked for late, since they bring in most of the library. */
   tasks(): readonly Task[] | Promise<readonly Task[]>;
-  /** Whether to use them without asking if they pay. */
+  /** Whether to use them even where they would not be faster. */
   eager: boolean;
 }
 
 /** Work in the calling thread stops for events at the first chance after this many milliseconds. */
-const TURN = 40;
+const TIME_SLICE = 40;
 
 /** Runs a plan, doing each batch in this thread until it proves long enough to share out. */
 export async function runShared<Result>(
   plan: Plan<Result>,
-  { crew, threads, tasks, eager }: Workforce,
+  { workers, threads, tasks, eager }: Executor,
   signal: AbortSignal,
   onProgress: RunOptions['onProgress'],
 ): Promise<Result> {
-  let turnStart = performance.now();
-  async function giveWay() {
-    if (performance.now() - turnStart > TURN) {
+  let sliceStart = performance.now();
+  async function yieldToEvents() {
+    if (performance.now() - sliceStart > TIME_SLICE) {
       await new Promise((resolve) => setTimeout(resolve));
-      turnStart = performance.now();
+      sliceStart = performance.now();
     }
     signal.throwIfAborted();
   }
@@ -49,12 +49,14 @@ export async function runShared<Result>(
     let run: ((piece: never) => unknown) | undefined;
     onProgress?.({ stage, fraction: 0 });
     while (trial.done < pieces.length) {
-      const worthwhile = eager || workersPay(batch, trial, threads, crew.started);
+      const worthwhile = eager || workersAreFaster(batch, trial, threads, workers.started);
       if (worthwhile && (await tasks()).includes(task)) {
         run = undefined;
-        return results.concat(await crew.run({ ...batch, pieces: pieces.slice(trial.done) }, signal, count));
+        return results.concat(
+          await workers.run({ ...batch, pieces: pieces.slice(trial.done) }, signal, count),
+        );
       }
-      await giveWay();
+      await yieldToEvents();
       run ??= task.prepare(shared as never);
       const start = performance.now();
       trial.lastResult = run(pieces[trial.done] as never);
@@ -75,7 +77,7 @@ export async function runShared<Result>(
       const results = 'task' in value ? await runBatch(value, announced ?? value.task.name) : undefined;
       announced = 'task' in value || value.fraction > 0 ? undefined : value.stage;
       if (!('task' in value)) onProgress?.(value);
-      await giveWay();
+      await yieldToEvents();
       step = plan.next(results);
     }
     return step.value;

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { flag, parseOptions, whole } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
-import { Crew } from './crew.ts';
 import type { Spawn } from './messages.ts';
-import { type RunOptions, runShared, type Workforce } from './run.ts';
+import { type Executor, type RunOptions, runShared } from './run.ts';
+import { WorkerPool } from './worker-pool.ts';
 
 export interface PoolOptions {
   /** The most workers to use, up to 256. Default: one for each core. */
@@ -29,7 +29,7 @@ export function openRunner(
   spawn: Spawn,
   cores: number,
   options: PoolOptions | undefined,
-  tasks: Workforce['tasks'],
+  tasks: Executor['tasks'],
 ): Runner {
   const { threads, eager } = parseOptions(
     {
@@ -38,7 +38,7 @@ export function openRunner(
     },
     options,
   );
-  const crew = new Crew(spawn, threads);
+  const workers = new WorkerPool(spawn, threads);
   const running = new Set<AbortController>();
 
   async function run<Result>(plan: Plan<Result>, { signal, onProgress }: RunOptions = {}) {
@@ -48,7 +48,7 @@ export function openRunner(
     signal?.addEventListener('abort', cancel);
     running.add(job);
     try {
-      return await runShared(plan, { crew, threads, tasks, eager }, job.signal, onProgress);
+      return await runShared(plan, { workers, threads, tasks, eager }, job.signal, onProgress);
     } finally {
       running.delete(job);
       signal?.removeEventListener('abort', cancel);
@@ -57,7 +57,7 @@ export function openRunner(
 
   function close() {
     for (const job of running) job.abort();
-    crew.stop();
+    workers.stop();
   }
 
   return { threads, run, close };

@@ -56,7 +56,7 @@ export interface ProjectedBayesOptions {
   seed?: number;
 }
 
-const projectedBayesOptions = {
+export const projectedBayesOptions = {
   dimensions: v.optional(whole(1, 100), 20),
   penalty: v.optional(v.union([nonNegative, v.literal('auto')])),
   priors: v.optional(

@@ -24,7 +24,7 @@ export interface HyperplaneOptions {
   seed?: number;
 }
 
-const hyperplaneOptions = {
+export const hyperplaneOptions = {
   bandwidth: v.optional(positive),
   reach: v.optional(positive, 3),
   maxIterations: v.optional(whole(1), 200),

@@ -43,7 +43,7 @@ const MOST_IF_WIDE = 64;
 /** A glitch lies beyond the central 98% of its column by more than this many times their range. */
 const GLITCH = 100;
 
-const icaOptions = {
+export const icaOptions = {
   components: v.optional(whole(1, MOST_SOURCES)),
   differences: v.optional(flag, false),
   maxIterations: v.optional(whole(1), 200),

@@ -34,7 +34,7 @@ export interface PursuitRegressionOptions {
   seed?: number;
 }
 
-const pursuitRegressionOptions = {
+export const pursuitRegressionOptions = {
   terms: v.optional(v.union([whole(1, 50), v.literal('auto')]), 'auto'),
   loss: v.optional(v.picklist(LOSSES)),
   quantile: v.optional(proportion),

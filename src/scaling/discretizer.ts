@@ -23,7 +23,7 @@ export interface DiscretizerOptions extends Pick<KdiOptions, 'alpha' | 'spread' 
   depth?: number;
 }
 
-const entries = {
+export const discretizerOptions = {
   ...curveOptions,
   adjust: v.optional(
     described(v.pipe(v.number(), v.minValue(0.01), v.maxValue(100)), 'a number from 0.01 to 100'),
@@ -45,7 +45,7 @@ const ROUGHNESS = 1 / (2 * Math.sqrt(Math.PI));
  * @see McCarter, "The Kernel Density Integral Transformation", TMLR 2023
  */
 export function fitDiscretizer(data: Data, options: DiscretizerOptions = {}): DiscretizerModel {
-  const { adjust, depth, ...curve } = parseOptions(entries, options);
+  const { adjust, depth, ...curve } = parseOptions(discretizerOptions, options);
   const table = toTable(data);
   const scaler = fitKdi(table, curve);
   const bins = scaler.curves.map((scale, j) => binsOf(table.columns[j], scale, adjust, depth));

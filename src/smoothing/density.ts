@@ -21,7 +21,7 @@ export interface ModeOptions {
   prominence?: number;
 }
 
-const fitOptions = { bandwidth: v.optional(bandwidthSchema, 'sheather-jones'), ...densityOptions };
+export const fitOptions = { bandwidth: v.optional(bandwidthSchema, 'sheather-jones'), ...densityOptions };
 
 const modeOptions = {
   prominence: v.optional(described(v.pipe(nonNegative, v.maxValue(1)), 'a number from 0 to 1'), 0),

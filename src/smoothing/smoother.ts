@@ -42,7 +42,7 @@ export interface Band {
   upper: Float64Array;
 }
 
-const smootherOptions = {
+export const smootherOptions = {
   degree: v.optional(v.picklist([0, 1]), 1),
   bandwidth: v.optional(v.union([positive, v.picklist(SMOOTHER_RULES)]), 'leave-one-out'),
   adjust: v.optional(positive, 1),

@@ -1,13 +1,8 @@
 import * as v from 'valibot';
-import { clusteringLoaders } from '../clustering/loaders.ts';
-import { compositionLoaders } from '../composition/loaders.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import { type Loader, type Model, toSavedNumber } from '../core/model.ts';
-import { machinesLoaders } from '../machines/loaders.ts';
-import { pursuitLoaders } from '../pursuit/loaders.ts';
-import { scalingLoaders } from '../scaling/loaders.ts';
-import { smoothingLoaders } from '../smoothing/loaders.ts';
-import { workflowLoaders } from './loaders.ts';
+import { estimators, type Listed } from './estimators.ts';
+import { loadPipeline, type PipelineModel } from './pipeline/model.ts';
 
 const FORMAT = 'kernelkit';
 const VERSION = 1;
@@ -18,21 +13,18 @@ export const MAX_MODEL_LENGTH = 500_000_000;
 /** Models inside models, as in a tuned pipeline, go no deeper than this. */
 const MAX_NESTING = 8;
 
-export const loaders = {
-  ...smoothingLoaders,
-  ...scalingLoaders,
-  ...pursuitLoaders,
-  ...clusteringLoaders,
-  ...compositionLoaders,
-  ...machinesLoaders,
-  ...workflowLoaders,
+export const loaders: Readonly<Record<string, Loader>> = {
+  ...Object.fromEntries(estimators.flatMap(({ name, kind = name, load }) => (load ? [[kind, load]] : []))),
+  pipeline: loadPipeline,
 };
 
+type Saved = ReturnType<NonNullable<Listed['load']>> | PipelineModel;
+
 /** The `kind` of any model that can be saved. */
-export type ModelKind = keyof typeof loaders;
+export type ModelKind = Saved['kind'];
 
 /** The model of a given kind; by default, any model. */
-export type ModelOf<Kind extends ModelKind = ModelKind> = ReturnType<(typeof loaders)[Kind]>;
+export type ModelOf<Kind extends ModelKind = ModelKind> = Extract<Saved, { kind: Kind }>;
 
 /**
  * Writes a model as JSON text. The loaded model predicts bit for bit as this one does.
@@ -79,7 +71,7 @@ export function restoreModel(saved: unknown, depth = 0): Model {
   if (typeof kind !== 'string' || !Object.hasOwn(loaders, kind)) throw invalid(`its kind is ${show(kind)}`);
   if (depth > MAX_NESTING) throw invalid('its models are nested too deeply');
   try {
-    return (loaders as Record<string, Loader>)[kind](saved, (nested) => restoreModel(nested, depth + 1));
+    return loaders[kind](saved, (nested) => restoreModel(nested, depth + 1));
   } catch (error) {
     if (!v.isValiError(error)) throw error;
     const [issue] = error.issues;

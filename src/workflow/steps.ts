@@ -1,10 +1,11 @@
 import * as v from 'valibot';
 import { KernelkitError, show } from '../core/errors.ts';
+import type { Estimator, Role } from '../core/estimator.ts';
 import type { Label } from '../core/labels.ts';
 import { described, optionError, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { type Listed, stepEstimators } from './estimators.ts';
 import type { Frame } from './pipeline/frame.ts';
-import { catalogue, type Entry, type Role, type Traits } from './steps/catalogue.ts';
 import { fitEncoder, type OneHotOptions, oneHotOptions } from './steps/one-hot.ts';
 import type { Stage } from './steps/stage.ts';
 
@@ -13,8 +14,10 @@ export type Target = Float64Array | Label[];
 
 /** The options of each step, by its name. */
 export type StepOptions = { 'one-hot': OneHotOptions } & {
-  [Name in keyof typeof catalogue]: NonNullable<Parameters<(typeof catalogue)[Name]['fit']>[1]>;
+  [Each in Listed as [OptionsOf<Each>] extends [never] ? never : Each['name']]: OptionsOf<Each>;
 };
+
+type OptionsOf<Each extends Listed> = Parameters<NonNullable<Each['fit']>>[2];
 
 export type StepName = keyof StepOptions;
 
@@ -30,17 +33,17 @@ export const stepList = described(
 );
 
 export function roleOf({ step }: StepSpec): Role {
-  return step === 'one-hot' ? 'columns' : catalogue[step].role;
+  return traitsOf(step).role;
 }
 
 export function isModelStep(step: StepSpec): boolean {
-  return roleOf(step) !== 'columns' && roleOf(step) !== 'rows';
+  return roleOf(step) !== 'transformer';
 }
 
 export function parseStep(given: unknown): StepSpec {
   const spec = (typeof given === 'string' ? { step: given } : { ...(given as object) }) as StepSpec;
-  if (spec.step === 'one-hot' || Object.hasOwn(catalogue, spec.step)) return spec;
-  throw optionError('steps', `named one-hot, ${Object.keys(catalogue).join(', ')}`, spec.step ?? given);
+  if (spec.step === 'one-hot' || stepEstimators.has(spec.step)) return spec;
+  throw optionError('steps', `named one-hot, ${[...stepEstimators.keys()].join(', ')}`, spec.step ?? given);
 }
 
 /** Checks the names of the steps and their order. */
@@ -48,9 +51,7 @@ export function parseSteps(given: readonly unknown[]): StepSpec[] {
   const steps = given.map(parseStep);
   const early = steps.slice(0, -1).find(isModelStep);
   const encoding = steps.findLastIndex(({ step }) => step === 'one-hot');
-  const blocker = steps.find(
-    (each, k) => k < encoding && (roleOf(each) === 'rows' || each.step === 'one-hot'),
-  );
+  const blocker = steps.find((each, k) => k < encoding && !traitsOf(each.step).columnwise);
   if (!early && !blocker) return steps;
   const fault = early ? `${show(early.step)} must be last` : `one-hot cannot follow ${show(blocker?.step)}`;
   throw new KernelkitError('invalid-option', `Option steps is out of order: ${fault}.`);
@@ -91,8 +92,9 @@ export function* planStage(
     if (text.size > 0) return undefined;
     throw new KernelkitError('insufficient-data', `There are no columns left for the ${step} step.`);
   }
-  const settings = groups && catalogue[step].grouped ? { ...options, groups } : options;
-  const fitted = (catalogue[step] as Entry<object>).fit(numbers, settings, target as never);
+  const estimator = traitsOf(step) as Required<Estimator<object>>;
+  const settings = groups && 'groups' in estimator.options ? { ...options, groups } : options;
+  const fitted = estimator.fit(numbers, target as never, settings);
   return 'kind' in fitted ? fitted : yield* fitted;
 }
 
@@ -104,6 +106,6 @@ export function variantFitter(variants: readonly StepSpec[], frame: Frame, super
   return (index: number) => stages?.[index] ?? runPlan(planStage(variants[index], frame, supervision));
 }
 
-function traitsOf(step: StepName): Traits<object> {
-  return step === 'one-hot' ? {} : (catalogue[step] as Traits<object>);
+function traitsOf(step: StepName): Estimator<object> {
+  return stepEstimators.get(step) ?? { name: step, role: 'transformer', options: oneHotOptions };
 }

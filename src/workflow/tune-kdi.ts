@@ -3,6 +3,7 @@ import { type Data, toColumns } from '../core/columns.ts';
 import type { Label } from '../core/labels.ts';
 import { described, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { ALPHAS, kdiChoices } from '../scaling/choices.ts';
 import { fitKdi } from '../scaling/kdi.ts';
 import type { KdiModel } from '../scaling/kdi-model.ts';
 import { type KdiOptions, kdiOptions } from '../scaling/options.ts';
@@ -11,7 +12,6 @@ import { hasGaps } from './pipeline/dataset.ts';
 import { prepare } from './pipeline/recipe.ts';
 import { type Candidate, planSearch } from './pipeline/search.ts';
 import type { ScoreName } from './scoring.ts';
-import { ALPHAS, kdiChoices } from './steps/choices.ts';
 import { parseStep, type Step, type StepName, stepList } from './steps.ts';
 
 /** Giving `spread` fixes it; by default both are tried. */

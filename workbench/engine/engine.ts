@@ -4,7 +4,8 @@ import { readingFlags } from '../../src/cli/framework/flags.ts';
 import { withFlagNames } from '../../src/cli/framework/messages.ts';
 import type { Plan, Progress } from '../../src/core/plan.ts';
 import { writeBatches } from '../../src/io/write.ts';
-import { createPool } from '../../src/parallel/index.ts';
+import { openRunner } from '../../src/parallel/runner.ts';
+import { webThread } from '../../src/parallel/web-thread.ts';
 import { type Call, commandLine, type Product, productName, type Typed } from '../call.ts';
 import { execute, parseFlags, type Run } from './execute.ts';
 import { type Excerpt, excerptOf, overviewOf } from './overview.ts';
@@ -26,7 +27,12 @@ const PROGRESS_INTERVAL = 100;
 /** The facts that the page reads. The others, some of them large, stay here. */
 const FACTS_SHOWN = ['alpha', 'method', 'geometry', 'scale', 'candidates'];
 
-const pool = createPool();
+const pool = openRunner(
+  webThread,
+  navigator.hardwareConcurrency,
+  {},
+  async () => (await import('../../src/parallel/tasks.ts')).tasks,
+);
 let shelf = new Shelf([], onProgress);
 /** The last run of each pane of the page, for redrawing and downloading. */
 const runs = new Map<string, { key: string; run: Run }>();

@@ -25,9 +25,20 @@ function numberOrText(text: string): number | string {
   return Number.isNaN(value) ? text : value;
 }
 
-/** Splits at commas, except inside double quotes. */
+/** Splits at commas, except inside double quotes, where a doubled quote is one. */
 function splitList(text: string): string[] {
-  return (text.match(/"[^"]*"|[^,]+/g) ?? []).map((item) => item.trim().replace(/^"(.*)"$/, '$1'));
+  return Array.from(text.matchAll(/\s*"((?:[^"]|"")*)"|[^,]+/g), ([item, quoted]) =>
+    quoted === undefined ? item.trim() : quoted.replaceAll('""', '"'),
+  );
+}
+
+/** One number or word; several, with commas between them; or one for each name, as in `a=1,b=2`. */
+function parseValues(text: string): unknown {
+  const items = splitList(text);
+  const pairs = items.map((item) => /^(.+)=([^=]+)$/.exec(item));
+  if (pairs.length > 0 && pairs.every((pair) => pair !== null))
+    return Object.fromEntries(pairs.map(([, name, value]) => [name.trim(), numberOrText(value.trim())]));
+  return items.length > 1 ? items.map(numberOrText) : numberOrText(text);
 }
 
 /** The kinds of flag. They convert text and check nothing: the library does, and its errors name the flag. */
@@ -44,6 +55,12 @@ export const flag = {
     takes,
     help,
     parse: (text) => splitList(text).map(numberOrText) as Value,
+  }),
+  /** As `value`, or one for each of several names: `1,2` or `a=1,b=2`. */
+  each: <Value>(takes: string, help: string): Flag<Value> => ({
+    takes,
+    help,
+    parse: (text) => parseValues(text) as Value,
   }),
   text: (takes: string, help: string): Flag<string> => ({ takes, help, parse: (text) => text }),
   /** Names with commas between them. The flag may be repeated. */
@@ -71,6 +88,10 @@ export const flag = {
 export const shared = {
   columns: flag.names('the columns to use (default: every numeric one)'),
   exclude: flag.names('columns to leave alone'),
+  types: flag.each<Record<string, 'number' | 'category' | 'date' | 'identifier'>>(
+    'A=TYPE,B=TYPE',
+    "a column's type: number, category, date or identifier (default: inferred)",
+  ),
   target: flag.text('NAME', 'the column to predict'),
   model: flag.outputFile('save the fit, for `kernelkit apply`'),
   plot: {
@@ -95,7 +116,8 @@ export const readingFlags = {
   },
   header: flag.switch('the first row names the columns', true),
   skip: flag.number('the number of lines above the table', 'N'),
-  missing: flag.names('cells that mean "missing", such as -999'),
+  skipLast: flag.number('the number of rows below the table, such as totals', 'N'),
+  missing: flag.names('further cells that mean "missing", such as -999'),
   dateOrder: flag.choice(['dmy', 'mdy'], 'how to read 01/02/2024'),
   encoding: flag.text('NAME', 'the encoding of a text file (default: utf-8)'),
   sheet: flag.text('NAME', 'the sheet of a workbook'),

@@ -21,6 +21,8 @@ export interface RankOptions {
   seed?: number;
 }
 
+export const RANK_HELP = 'approximate the kernel through this many rows, for large tables';
+
 export const rankOptions = { rank: v.optional(whole(1, 5000)), seed };
 
 export const USE_RANK = 'Pass rank: 1000, say, to approximate it.';

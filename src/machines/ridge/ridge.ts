@@ -67,18 +67,19 @@ export function fitKernelRidge(data: Data, y: Column, options?: KernelRidgeOptio
   return runPlan(planKernelRidge(data, y, options));
 }
 
+export const kernelRidgeOptions = {
+  kernel: kernelOption,
+  penalty: v.optional(positiveOrAuto, 'auto'),
+  ...rankOptions,
+  ...selectionOptions,
+};
+
 export function* planKernelRidge(
   data: Data,
   y: Column,
   options?: KernelRidgeOptions,
 ): Plan<KernelRidgeModel> {
-  const entries = {
-    kernel: kernelOption,
-    penalty: v.optional(positiveOrAuto, 'auto'),
-    ...rankOptions,
-    ...selectionOptions,
-  };
-  const { kernel: given, penalty, rank, seed, groups } = parseOptions(entries, options);
+  const { kernel: given, penalty, rank, seed, groups } = parseOptions(kernelRidgeOptions, options);
   const table = toTable(data);
   requireRows(table, 2);
   if (!rank) requireGramFits(table.rowCount, USE_RANK, MAX_EXACT_ROWS);

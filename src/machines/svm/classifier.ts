@@ -130,12 +130,14 @@ const classWeight = v.optional(
   ),
 );
 
+export const svmOptions = { ...solverOptions, classWeight };
+
 export function* planSvm<L extends Label>(
   data: Data,
   labels: ArrayLike<L>,
   options?: SvmOptions,
 ): Plan<SvmModel<L>> {
-  const settings = parseOptions({ ...solverOptions, classWeight }, options);
+  const settings = parseOptions(svmOptions, options);
   const table = toTable(data);
   requireRows(table);
   const encoded = encodeLabels(labels, table.rowCount);

@@ -77,8 +77,10 @@ export function fitSvr(data: Data, y: Column, options?: SvrOptions): SvrModel {
   return runPlan(planSvr(data, y, options));
 }
 
+export const svrOptions = { ...solverOptions, epsilon: v.optional(nonNegative) };
+
 export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrModel> {
-  const settings = parseOptions({ ...solverOptions, epsilon: v.optional(nonNegative) }, options);
+  const settings = parseOptions(svrOptions, options);
   const table = toTable(data);
   requireRows(table, 2);
   const { target, deviation, rescale } = standardTarget(y, table.rowCount);

@@ -5,11 +5,8 @@ import { matchTable, specOf } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
 import { defineLoader, type Model, savedColumns, savedText } from '../../core/model.ts';
 import { Table, tableLike } from '../../core/table.ts';
-import { imputer, standardizer } from '../steps/columnwise.ts';
-import { discriminant, gaussianBayes } from '../steps/gaussian-classes.ts';
-import { leastSquares } from '../steps/least-squares.ts';
+import { estimatorOf } from '../estimators.ts';
 import { encoder } from '../steps/one-hot.ts';
-import { pca } from '../steps/pca.ts';
 import type { Stage } from '../steps/stage.ts';
 import { advance, type Frame, isEncoder, matchFrame } from './frame.ts';
 
@@ -109,8 +106,6 @@ function emptyTable(columns: ColumnSpec): Table {
   );
 }
 
-const ownStages = [imputer, standardizer, encoder, pca, leastSquares, discriminant, gaussianBayes];
-
 const savedStage = v.looseObject({ kind: v.string() });
 
 /** No rows are passed through the steps as they load, which shows that each takes what the last gave. */
@@ -123,7 +118,10 @@ export const loadPipeline = defineLoader(
   }),
   (state, load) => {
     const restore = (saved: { kind: string }, width: number): Stage =>
-      ownStages.find(({ kind }) => kind === saved.kind)?.loader(width)(saved, load) ?? load(saved);
+      (saved.kind === encoder.kind ? encoder.loader : estimatorOf(saved.kind)?.loadStep)?.(width)(
+        saved,
+        load,
+      ) ?? load(saved);
     const savedEncoder = state.steps.find(({ kind }) => kind === 'one-hot');
     const text = savedEncoder && (restore(savedEncoder, 0) as ReturnType<typeof encoder.create>).columns;
     const categorical = new Set(text?.map(({ name }) => name));

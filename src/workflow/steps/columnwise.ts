@@ -16,6 +16,8 @@ export interface ImputeOptions {
   fill?: 'median' | 'mean';
 }
 
+export const imputeOptions = { fill: v.optional(v.picklist(['median', 'mean']), 'median') };
+
 export const imputer = defineStage(
   'impute',
   { fills: savedNumbers },
@@ -33,7 +35,7 @@ export const imputer = defineStage(
 );
 
 export function fitImputer(table: Table, options: ImputeOptions) {
-  const { fill } = parseOptions({ fill: v.optional(v.picklist(['median', 'mean']), 'median') }, options);
+  const { fill } = parseOptions(imputeOptions, options);
   const moments = columnMoments(table);
   const fills = Float64Array.from(table.columns, (column, j) => {
     if (moments[j].count === 0) return 0;

@@ -18,9 +18,12 @@ export interface LinearOptions {
   penalty?: number | 'auto';
 }
 
+export function linearOptions(fallback: number | 'auto') {
+  return { penalty: v.optional(v.union([nonNegative, v.picklist(['auto'])]), fallback) };
+}
+
 export function penaltyOf(table: Table, options: LinearOptions, fallback: number | 'auto'): number {
-  const entries = { penalty: v.optional(v.union([nonNegative, v.picklist(['auto'])]), fallback) };
-  const { penalty } = parseOptions(entries, options);
+  const { penalty } = parseOptions(linearOptions(fallback), options);
   return penalty === 'auto' ? defaultPenalty(table) : penalty;
 }
 

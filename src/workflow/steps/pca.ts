@@ -13,6 +13,8 @@ export interface PcaOptions {
   components?: number;
 }
 
+export const pcaOptions = { components: v.optional(whole(1), 2) };
+
 export const pca = defineStage(
   'pca',
   { means: savedNumbers, directions: savedNumbers, shares: savedNumbers },
@@ -27,7 +29,7 @@ export const pca = defineStage(
 );
 
 export function fitPca(table: Table, options: PcaOptions) {
-  const { components } = parseOptions({ components: v.optional(whole(1), 2) }, options);
+  const { components } = parseOptions(pcaOptions, options);
   requireRows(table, 2);
   const { centres, directions, shares } = principalComponents(completeTable(table).columns, components);
   if (shares.length === 0) {

@@ -1,12 +1,12 @@
+import * as v from 'valibot';
 import { requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
 import { specOf, toTable } from '../core/input.ts';
 import { inPieces, type Plan, type Task } from '../core/plan.ts';
 import { Table } from '../core/table.ts';
-import { fitKdi } from '../scaling/kdi.ts';
-import type { KdiModel } from '../scaling/kdi-model.ts';
-import { type KdiOptions, resolveKdiOptions } from '../scaling/options.ts';
-import { restoreModel } from '../workflow/save.ts';
+import { fitKdi } from './kdi.ts';
+import { type KdiModel, savedKdi } from './kdi-model.ts';
+import { type KdiOptions, resolveKdiOptions } from './options.ts';
 
 interface Piece {
   name: string;
@@ -32,12 +32,11 @@ export function* planKdi(data: Data, options: KdiOptions = {}): Plan<KdiModel> {
   const parts = yield* inPieces(columnTask, settings, pieces);
   const joined = (key: 'bandwidths' | 'warnings' | 'shapes') =>
     parts.flatMap((part): readonly unknown[] => part[key]);
-  return restoreModel({
+  return v.parse(savedKdi, {
     ...parts[0],
-    kind: 'kdi',
     columns: specOf(table),
     bandwidths: joined('bandwidths'),
     warnings: joined('warnings'),
     shapes: joined('shapes'),
-  }) as KdiModel;
+  });
 }

@@ -1,8 +1,16 @@
 import * as v from 'valibot';
+import { defineEstimator } from '../core/estimator.ts';
 import { defineLoader, savedColumns, savedIntegers, savedNumbers, savedText } from '../core/model.ts';
 import { nonNegative, positive, whole } from '../core/options.ts';
-import { DbscanModel } from './dbscan.ts';
-import { MeanShiftModel, windowSchema } from './mean-shift.ts';
+import { DbscanModel, type DbscanOptions, dbscanOptions, planDbscan } from './dbscan.ts';
+import { climbTask } from './mean-shift/modes.ts';
+import {
+  MeanShiftModel,
+  type MeanShiftOptions,
+  meanShiftOptions,
+  planMeanShift,
+  windowSchema,
+} from './mean-shift.ts';
 
 const shared = { columns: savedColumns, sizes: savedNumbers, warnings: savedText };
 const outcome = { clusters: whole(0), agreement: nonNegative };
@@ -14,8 +22,18 @@ function fits(columns: Float64Array[], names: readonly string[], length: number)
   );
 }
 
-export const clusteringLoaders = {
-  'mean-shift': defineLoader(
+export const meanShift = defineEstimator({
+  name: 'mean-shift',
+  role: 'clusterer',
+  options: meanShiftOptions,
+  help: {
+    bandwidth: 'the radius of the window',
+    kernel: 'the shape of the window',
+    maxClusters: 'the most modes that are kept (default: chosen with the bandwidth, or all)',
+    seeds: 'the rows that it starts from (default: all of up to 1,000)',
+  },
+  fit: (data, _, options: MeanShiftOptions) => planMeanShift(data, options),
+  load: defineLoader(
     v.pipe(
       v.object({
         ...shared,
@@ -32,7 +50,21 @@ export const clusteringLoaders = {
     ),
     (state) => new MeanShiftModel(state),
   ),
-  dbscan: defineLoader(
+  pooled: { fitMeanShift: planMeanShift },
+  tasks: [climbTask],
+  iterative: true,
+});
+
+export const dbscan = defineEstimator({
+  name: 'dbscan',
+  role: 'clusterer',
+  options: dbscanOptions,
+  help: {
+    radius: 'the radius of a neighbourhood',
+    minPoints: 'rows within the radius of a core row (default: chosen with the radius, or 5)',
+  },
+  fit: (data, _, options: DbscanOptions) => planDbscan(data, options),
+  load: defineLoader(
     v.pipe(
       v.object({
         ...shared,
@@ -51,4 +83,6 @@ export const clusteringLoaders = {
     ),
     (state) => new DbscanModel(state),
   ),
-};
+  pooled: { fitDbscan: planDbscan },
+  iterative: true,
+});

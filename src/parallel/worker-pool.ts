@@ -1,7 +1,7 @@
 import { KernelkitError } from '../core/errors.ts';
 import type { Batch } from '../core/plan.ts';
-import { dealer } from './dealer.ts';
 import type { Reply, Spawn, Thread } from './messages.ts';
+import { scheduler } from './scheduler.ts';
 import { workerFailure } from './serve.ts';
 
 interface Listener {
@@ -10,7 +10,7 @@ interface Listener {
 }
 
 /** A set of workers, started when they are first needed, that does one batch at a time. */
-export class Crew {
+export class WorkerPool {
   private readonly spawn: Spawn;
   private readonly size: number;
   private threads: Thread[] = [];
@@ -33,7 +33,7 @@ export class Crew {
       const abort = () => reject(signal.reason);
       signal.addEventListener('abort', abort);
       this.queue = this.queue
-        .then(() => this.shareOut(batch, signal, onPiece))
+        .then(() => this.distribute(batch, signal, onPiece))
         .then(resolve, reject)
         .then(() => signal.removeEventListener('abort', abort));
     });
@@ -44,14 +44,14 @@ export class Crew {
     for (const thread of this.threads.splice(0)) thread.stop();
   }
 
-  private async shareOut({ task, shared, pieces }: Batch, signal: AbortSignal, onPiece: () => void) {
+  private async distribute({ task, shared, pieces }: Batch, signal: AbortSignal, onPiece: () => void) {
     signal.throwIfAborted();
     const results: unknown[] = new Array(pieces.length);
     const held = new Map<Thread, number>();
-    const deal = dealer<Thread>(pieces.length, Math.min(this.size, pieces.length));
+    const nextPiece = scheduler<Thread>(pieces.length, Math.min(this.size, pieces.length));
     let done = 0;
-    const feed = (thread: Thread) => {
-      const index = deal(thread);
+    const sendNext = (thread: Thread) => {
+      const index = nextPiece(thread);
       if (index === undefined) return;
       held.set(thread, index);
       thread.send({ piece: pieces[index] });
@@ -65,15 +65,15 @@ export class Crew {
             throw new KernelkitError(answer.refusal.code, answer.refusal.message, answer.refusal);
           }
           results[held.get(thread) as number] = answer.result;
-          feed(thread);
+          sendNext(thread);
           onPiece();
           if (++done === pieces.length) resolve();
         };
         this.listener = { reply, fail };
-        for (const thread of this.hire(Math.min(this.size, pieces.length))) {
+        for (const thread of this.start(Math.min(this.size, pieces.length))) {
           thread.keepAlive?.(true);
           thread.send({ task: task.name, shared });
-          feed(thread);
+          sendNext(thread);
         }
       });
       for (const thread of this.threads) {
@@ -90,7 +90,7 @@ export class Crew {
     }
   }
 
-  private hire(count: number): Thread[] {
+  private start(count: number): Thread[] {
     while (this.threads.length < count) {
       // A thread that was stopped may still deliver events, which belong to no batch.
       const thread: Thread = this.spawn(

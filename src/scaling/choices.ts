@@ -1,16 +1,11 @@
-// What a pipeline tries for an option of a transform that is given as 'auto'.
+// What a pipeline tries for alpha: 'auto'.
 
-import { toDigits } from '../../core/errors.ts';
-import type { KdiOptions } from '../../scaling/options.ts';
+import { toDigits } from '../core/errors.ts';
+import type { KdiOptions } from './options.ts';
 
 export interface KdiStepOptions extends Omit<KdiOptions, 'alpha'> {
   /** As for `fitKdi`, or `'auto'` to choose it by cross-validation, and `spread` too unless that is given. */
   alpha?: KdiOptions['alpha'] | 'auto';
-}
-
-export interface RadialStepOptions {
-  /** As for `radial`, or `'auto'` to choose among 1, 1/2, 1/4 and 1/8 by cross-validation. Default 1. */
-  power?: number | 'auto';
 }
 
 /** Twenty values from 0.1 to 10, evenly spaced in their logarithms, and short enough to type again. */
@@ -26,6 +21,3 @@ export function kdiChoices({ spread }: Pick<KdiOptions, 'spread'>, alphas: reado
     { alpha: 0, spread: spreads[0] },
   ];
 }
-
-/** A tie goes to the earliest. */
-export const powerChoices = [0.25, 0.5, 0.125, 1].map((power) => ({ power }));

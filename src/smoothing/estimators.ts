@@ -1,10 +1,11 @@
 import * as v from 'valibot';
+import { defineEstimator } from '../core/estimator.ts';
 import { defineLoader, savedColumns, savedNumber, savedNumbers, savedText } from '../core/model.ts';
 import { finite, positive } from '../core/options.ts';
 import { MOST_BANDWIDTH } from './density/input.ts';
-import { DensityModel } from './density.ts';
+import { DensityModel, fitOptions } from './density.ts';
 import { kernelSchema } from './kernels.ts';
-import { SmootherModel } from './smoother.ts';
+import { SmootherModel, smootherOptions } from './smoother.ts';
 
 const someNumbers = v.pipe(savedNumbers, v.minLength(1));
 
@@ -27,7 +28,7 @@ function weightsFit(weights: Float64Array | undefined, count: number): boolean {
   return weights.length === count && Math.abs(total / count - 1) < 1e-6;
 }
 
-const density = v.pipe(
+const savedDensity = v.pipe(
   v.object({ ...shared, values: someNumbers, bounds: v.strictTuple([savedNumber, savedNumber]) }),
   v.check(({ values, weights }) => weightsFit(weights, values.length), 'The weights do not fit the values'),
   v.check(
@@ -39,7 +40,7 @@ const density = v.pipe(
 
 const tail = v.object({ start: finite, scale: v.pipe(finite, v.notValue(0)) });
 
-const smoother = v.pipe(
+const savedSmoother = v.pipe(
   v.object({
     ...shared,
     x: someNumbers,
@@ -60,7 +61,34 @@ const smoother = v.pipe(
   ),
 );
 
-export const smoothingLoaders = {
-  density: defineLoader(density, (state) => new DensityModel(state)),
-  smoother: defineLoader(smoother, (state) => new SmootherModel(state)),
-};
+const loadDensity = defineLoader(savedDensity, (state) => new DensityModel(state));
+const loadSmoother = defineLoader(savedSmoother, (state) => new SmootherModel(state));
+
+export const density = defineEstimator({
+  name: 'density',
+  role: 'density',
+  options: fitOptions,
+  load: loadDensity,
+  apply: {
+    plain: (model) => ({
+      placement: 'append',
+      takesGaps: true,
+      run: (rows) => ({ density: model.pdf(rows), log_density: model.logPdf(rows), cdf: model.cdf(rows) }),
+    }),
+  },
+});
+
+export const smoother = defineEstimator({
+  name: 'smoother',
+  role: 'regressor',
+  options: smootherOptions,
+  load: loadSmoother,
+  apply: {
+    plain: (model) => ({ placement: 'append', takesGaps: true, run: (rows) => ({ ...model.band(rows) }) }),
+    level: (model, level) => ({
+      placement: 'append',
+      takesGaps: true,
+      run: (rows) => ({ ...model.band(rows, { level }) }),
+    }),
+  },
+});

@@ -9,7 +9,7 @@ const ROUND_TRIP = 0.2;
 /** Copying between threads, in bytes a millisecond. */
 const COPY_RATE = 300_000;
 /** Threads share memory, and the cores that collect their garbage, so each runs this much slower than one alone. */
-const CROWDING = 1.2;
+const CONTENTION = 1.2;
 
 /** What has been seen of a batch from doing its first pieces in the calling thread. */
 export interface Trial {
@@ -25,15 +25,17 @@ export function paceAfter({ done, pace }: Trial, time: number): number {
 }
 
 /** Whether workers would finish the rest of a batch sooner than this thread would. */
-export function workersPay(batch: Batch, trial: Trial, threads: number, started: boolean): boolean {
+export function workersAreFaster(batch: Batch, trial: Trial, threads: number, started: boolean): boolean {
   const left = batch.pieces.length - trial.done;
-  const crew = Math.min(threads, left);
-  if (crew < 2) return false;
+  const workers = Math.min(threads, left);
+  if (workers < 2) return false;
   if (trial.done === 0) return batch.task.isLong?.(batch.shared as never) ?? false;
-  const saved = trial.pace * (left - CROWDING * Math.ceil(left / crew)) - (started ? WAKE_UP : START_UP);
+  const saved = trial.pace * (left - CONTENTION * Math.ceil(left / workers)) - (started ? WAKE_UP : START_UP);
   if (saved <= 0) return false;
   const eachPiece = bytesIn(batch.pieces[trial.done]) + bytesIn(trial.lastResult);
-  return saved > (crew * bytesIn(batch.shared) + left * eachPiece) / COPY_RATE + (left * ROUND_TRIP) / crew;
+  return (
+    saved > (workers * bytesIn(batch.shared) + left * eachPiece) / COPY_RATE + (left * ROUND_TRIP) / workers
+  );
 }
 
 /** Roughly what a structured clone of a value copies. A view takes its whole buffer with it. */

@@ -1,0 +1,21 @@
+import * as v from 'valibot';
+import { defineEstimator } from '../../core/estimator.ts';
+import { defineLoader } from '../../core/model.ts';
+import { positive } from '../../core/options.ts';
+import { RANK_HELP } from '../gram/nystrom.ts';
+import { oneFunction } from '../saved.ts';
+import { KernelRidgeModel, type KernelRidgeOptions, kernelRidgeOptions, planKernelRidge } from './ridge.ts';
+
+export const kernelRidge = defineEstimator({
+  name: 'kernel-ridge',
+  role: 'regressor',
+  options: kernelRidgeOptions,
+  help: { penalty: 'the ridge', rank: RANK_HELP },
+  fit: (data, y: Float64Array, options: KernelRidgeOptions) => planKernelRidge(data, y, options),
+  load: defineLoader(
+    v.object({ expansion: oneFunction, penalty: positive }),
+    (state) => new KernelRidgeModel(state),
+  ),
+  pooled: { fitKernelRidge: planKernelRidge },
+  iterative: true,
+});

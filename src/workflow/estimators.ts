@@ -1,0 +1,54 @@
+import { dbscan, meanShift } from '../clustering/estimators.ts';
+import { clr, radial } from '../composition/estimators.ts';
+import type { Estimator } from '../core/estimator.ts';
+import { embeddings } from '../machines/inference/estimator.ts';
+import { kernelPca } from '../machines/kernel-pca-estimator.ts';
+import { kernelRidge } from '../machines/ridge/estimator.ts';
+import { svm, svr } from '../machines/svm/estimators.ts';
+import { kernelBayes, projectedBayes } from '../pursuit/bayes/estimators.ts';
+import { hyperplane } from '../pursuit/hyperplane/estimator.ts';
+import { ica } from '../pursuit/ica/estimator.ts';
+import { pursuit } from '../pursuit/regression/estimator.ts';
+import { discretizer } from '../scaling/discretizer-estimator.ts';
+import { kdi, kdiSummary } from '../scaling/estimators.ts';
+import { density, smoother } from '../smoothing/estimators.ts';
+import { plainSteps } from './steps/estimators.ts';
+
+const list = [
+  density,
+  smoother,
+  kdi,
+  kdiSummary,
+  discretizer,
+  ica,
+  projectedBayes,
+  kernelBayes,
+  pursuit,
+  meanShift,
+  dbscan,
+  hyperplane,
+  radial,
+  clr,
+  kernelPca,
+  svm,
+  svr,
+  kernelRidge,
+  embeddings,
+  ...plainSteps,
+] as const;
+
+/** Any one of the definitions, with its own types. */
+export type Listed = (typeof list)[number];
+
+/** Every method. A pipeline is made of these, and so is not among them. */
+export const estimators = list as readonly Estimator<object>[];
+
+/** The methods that can be a pipeline's step, by name. */
+export const stepEstimators: ReadonlyMap<string, Estimator<object>> = new Map(
+  estimators.filter(({ fit }) => fit).map((each) => [each.name, each]),
+);
+
+/** The definition behind a kind of model. */
+export function estimatorOf(kind: unknown): Estimator<object> | undefined {
+  return estimators.find((each) => (each.kind ?? each.name) === kind);
+}

@@ -1,3 +1,0 @@
-import { loadPipeline } from './pipeline/model.ts';
-
-export const workflowLoaders = { pipeline: loadPipeline };
