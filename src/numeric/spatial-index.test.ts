@@ -77,3 +77,14 @@ it('is exact for wide points, whose far distances it leaves unfinished', () => {
   );
   expectClose(distances, direct, { relative: 1e-12 });
 });
+
+it('finds the rows nearest to any one point', () => {
+  const rows = blobRows(500, 3, 4);
+  const point = [1, -2, 0.5];
+  const direct = [...rows.keys()].sort((a, b) => distance(point, rows[a]) - distance(point, rows[b]));
+  const found = withIndex({ columns: toTable(rows).columns, unit: 8 }, (index) =>
+    index.nearestTo(point, 100),
+  );
+  expect([...found.rows]).toEqual(direct.slice(0, 100));
+  expectClose(found.distances[99], distance(point, rows[direct[99]]), { relative: 1e-12 });
+});

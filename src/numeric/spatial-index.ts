@@ -118,6 +118,17 @@ export class SpatialIndex {
     return result;
   }
 
+  /** The `count` indexed rows nearest to one point, nearest first. `count` is at most the rows, and 8,192. */
+  nearestTo(point: ArrayLike<number>, count: number): Pick<Neighbours, 'rows' | 'distances'> {
+    const { header, rows, queries, found, best } = this.#arrays;
+    for (let j = 0; j < point.length; j++) queries[j] = point[j] * this.#scale;
+    nearest(header, queries, 1, Infinity, count, found, best);
+    return {
+      rows: found.slice(0, count).map((position) => rows[position]),
+      distances: best.slice(0, count).map((square) => Math.sqrt(square) / this.#scale),
+    };
+  }
+
   /** The nearest rows to each indexed row. `count` is at most the number of rows. */
   neighbours(count: number): Neighbours {
     const { header, points, rows, mean, found, best } = this.#arrays;

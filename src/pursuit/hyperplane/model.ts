@@ -63,13 +63,17 @@ export class HyperplaneModel implements Model {
   }
 
   /** Each row's signed distance from the hyperplane, on the standardised columns. Positive in cluster 1. */
-  decision(data: Data): Float64Array {
+  distance(data: Data): Float64Array {
     return distancesOf(completeTable(matchTable(data, this.columns)), this.#state);
+  }
+
+  decision(data: Data): Float64Array {
+    return this.distance(data);
   }
 
   /** The cluster of each row, 0 or 1. */
   predict(data: Data): Int32Array {
-    return sidesOf(this.decision(data));
+    return sidesOf(this.distance(data));
   }
 
   /** @internal */
