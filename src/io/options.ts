@@ -13,6 +13,12 @@ export interface ReadOptions {
   header?: boolean;
   /** The number of lines above the table. Default: detected. */
   skip?: number;
+  /** The number of lines below the table, such as totals. With 0, the last row is data. Default: detected. */
+  skipLast?: number;
+  /** Whether a row of units stands under the header. Default: detected. */
+  units?: boolean;
+  /** What the outer keys of a JSON object of objects name, as pandas's `orient`. Default: detected. */
+  orient?: 'columns' | 'index';
   /** The cells that mean "missing", such as `'-999'`. Default: the usual spellings. */
   missing?: readonly string[];
   /** The order of day, month and year in dates such as 01/02/2024. Default: detected. */
@@ -43,6 +49,9 @@ const entries = {
   decimal: v.optional(v.picklist(['point', 'comma'])),
   header: v.optional(flag),
   skip: v.optional(whole(0)),
+  skipLast: v.optional(whole(0)),
+  units: v.optional(flag),
+  orient: v.optional(v.picklist(['columns', 'index'])),
   missing: v.optional(described(v.array(v.string()), 'a list of text')),
   dateOrder: v.optional(v.picklist(['dmy', 'mdy'])),
   encoding: v.optional(described(v.custom<string>(isEncoding), 'an encoding such as "windows-1252"')),
