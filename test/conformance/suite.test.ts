@@ -44,6 +44,17 @@ const mapColumns = (data, change) =>
 
 const rowOf = (result, row) => (result instanceof Table ? result.toRows()[row] : [result[row]]);
 
+/** Overwrites every number, text and collection that a caller can reach and that is not frozen. */
+function scribble(value, seen = new Set()) {
+  if (typeof value !== 'object' || value === null || seen.has(value)) return;
+  seen.add(value);
+  if (ArrayBuffer.isView(value)) return void value.fill(7);
+  for (const key of Object.keys(value)) {
+    if (typeof value[key] === 'number' || typeof value[key] === 'string') Reflect.set(value, key, 7);
+    else scribble(value[key], seen);
+  }
+}
+
 /** Awkward data may be refused in words, or fitted without a NaN. Nothing else will do. */
 function expectSoundOrRefused(action) {
   let result;
@@ -98,7 +109,8 @@ describe.each(cases)('$name', (each) => {
     const frozen = JSON.parse(readFileSync(path, 'utf8'));
     const loaded = loadModel(JSON.stringify(frozen.model));
     expectClose(apply(loaded, frozen.data), frozen.expected, { absolute: 1e-12, relative: 1e-9 });
-    expect(JSON.parse(saveModel(loaded))).toMatchObject(frozen.model);
+    const { version, checksum, ...state } = frozen.model;
+    expect(JSON.parse(saveModel(loaded))).toMatchObject(state);
   });
 
   it('refuses a saved model with a part of the wrong type', () => {
@@ -108,9 +120,18 @@ describe.each(cases)('$name', (each) => {
     }
   });
 
-  it('refuses a damaged file in words, or else stays usable', () => {
+  it('refuses a damaged file', () => {
     const random = createRandom(8);
     const text = saveModel(model);
+    for (let trial = 0; trial < 40; trial++) {
+      const { damaged } = damage(text, random);
+      if (damaged !== text) expectRefusal(() => loadModel(damaged), 'invalid-model');
+    }
+  });
+
+  it('refuses a damaged file of version 1, which has no checksum, in words, or else stays usable', () => {
+    const random = createRandom(8);
+    const text = JSON.stringify({ ...JSON.parse(saveModel(model)), version: 1, checksum: undefined });
     for (let trial = 0; trial < 40; trial++) {
       const { damaged, change } = damage(text, random);
       try {
@@ -129,6 +150,15 @@ describe.each(cases)('$name', (each) => {
     for (const column of Object.values(own.data)) column.fill(1);
     own.target?.fill(1);
     expect(flat(apply(fitted, fresh))).toEqual(expected);
+  });
+
+  it('does not change when a caller writes to its arrays', () => {
+    const text = saveModel(model);
+    for (const own of [fit(data, target), loadModel(text)]) {
+      scribble(own);
+      expect(flat(apply(own, fresh))).toEqual(expected);
+      expect(saveModel(own)).toBe(text);
+    }
   });
 
   it('gives a row alone the bits that it gets in a batch', () => {

@@ -104,7 +104,7 @@ export const engine = {
     if (product === 'plot' && run.drawing) parts.push(await drawFile(run.drawing));
     else if (product === 'output')
       for await (const chunk of writeBatches(run.batches)) parts.push(chunk.slice());
-    else if (run.model) parts.push((await import('../../src/workflow/save.ts')).saveModel(run.model), '\n');
+    else if (run.model) parts.push((await import('../../src/core/model-file.ts')).saveModel(run.model), '\n');
     return new File(parts, productName(call, product));
   },
 

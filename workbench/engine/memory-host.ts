@@ -20,6 +20,7 @@ export function createMemoryHost(shelf: Shelf, written: Written): Omit<Host, 'ru
   return {
     readBatches,
     reopenable: async (paths, options) => () => readBatches(paths, options),
+    open: (path) => shelf.source(path),
     readBytes: (path) => wholeBytes(shelf.source(path), path),
     writeFile: (path) => Promise.reject(new Error(`Only the command line can write ${path}.`)),
     async writeTable(_path, table) {

@@ -6,6 +6,7 @@ import { isFeatureTable } from '../../io/microbiome/features.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import { collectBatches } from '../../io/read.ts';
+import type { Source } from '../../io/source.ts';
 import type { OutputFormat } from '../../io/write.ts';
 import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
 import type { Sheet } from '../../schema/sheet.ts';
@@ -80,6 +81,11 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
   /** Opens the command's files to be read in batches more than once. */
   reopenable(): Promise<() => AsyncIterable<Sheet>> {
     return this.#host.reopenable(this.files, this.reading);
+  }
+
+  /** A file in a format of the command's own, to be read in parts. */
+  open(path: string): Source {
+    return this.#host.open(path);
   }
 
   /** The whole contents of a file in a format of the command's own. */

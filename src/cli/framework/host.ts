@@ -2,6 +2,7 @@ import type { Model } from '../../core/model.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
+import type { Source } from '../../io/source.ts';
 import type { OutputFormat } from '../../io/write.ts';
 import type { Figure } from '../../plot/figure.ts';
 import type { Sheet } from '../../schema/sheet.ts';
@@ -18,6 +19,8 @@ export interface Host {
   readBatches(paths: readonly string[], options: ReadOptions): AsyncIterable<Sheet>;
   /** The same, as often as the function that it gives is called, even from a pipe. */
   reopenable(paths: readonly string[], options: ReadOptions): Promise<() => AsyncIterable<Sheet>>;
+  /** A file's bytes, to be read in parts. */
+  open(path: string): Source;
   readBytes(path: string): Promise<Uint8Array>;
   writeFile(path: string, contents: Contents): Promise<void>;
   writeTable(path: string, table: Writable, format?: OutputFormat): Promise<void>;

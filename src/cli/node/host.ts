@@ -25,6 +25,7 @@ export function createNodeHost(): Host & { commit(): void } {
   return {
     readBatches: readFileBatches,
     readBytes: readFileBytes,
+    open,
     async reopenable(paths, options) {
       const sources = new Map<string, Source>();
       for (const path of paths) {
@@ -39,7 +40,7 @@ export function createNodeHost(): Host & { commit(): void } {
     writeFile,
     writeTable: (path, table, format) => writeFile(path, encodeFor(path, table, format)),
     async writeModel(path, model) {
-      const { saveModel } = await import('../../workflow/save.ts');
+      const { saveModel } = await import('../../core/model-file.ts');
       await writeFile(path, `${saveModel(model)}\n`);
     },
     async writePlot(path, draw) {
@@ -49,6 +50,14 @@ export function createNodeHost(): Host & { commit(): void } {
     run,
     commit: () => outputs.commit(),
   };
+}
+
+function open(path: string): Source {
+  try {
+    return sourceOfPath(path);
+  } catch (error) {
+    throw fileError(error, 'read', nameOfPath(path));
+  }
 }
 
 /** Prints a command's summary: as JSON for scripts, or on standard error for people. */

@@ -20,6 +20,7 @@ export class Polyline implements Curve {
     this.max = knots[knots.length - 1];
     this.#knots = knots;
     this.#levels = levels;
+    Object.freeze(this);
   }
 
   at(x: number): number {

@@ -31,8 +31,7 @@ let single: Workspace<typeof SINGLE> | undefined;
 export class Spline implements Curve {
   readonly min: number;
   readonly max: number;
-  /** The level at each edge. */
-  readonly levels: Float64Array;
+  readonly #levels: Float64Array;
   readonly #edges: Float64Array;
   readonly #coefficients: Float64Array;
   #byValue: Locator | undefined;
@@ -43,10 +42,16 @@ export class Spline implements Curve {
     this.max = edges[edges.length - 1];
     this.#edges = edges;
     this.#coefficients = coefficients;
-    this.levels = new Float64Array(edges.length);
+    this.#levels = new Float64Array(edges.length);
     for (let piece = 0; piece + 1 < edges.length; piece++) {
-      this.levels[piece + 1] = Math.min(1, this.levels[piece] + riseOf(coefficients, piece));
+      this.#levels[piece + 1] = Math.min(1, this.#levels[piece] + riseOf(coefficients, piece));
     }
+    Object.freeze(this);
+  }
+
+  /** The level at each edge. */
+  get levels(): Float64Array {
+    return this.#levels.slice();
   }
 
   at(x: number): number {
@@ -55,9 +60,9 @@ export class Spline implements Curve {
   }
 
   invert(level: number): number {
-    this.#byLevel ??= new Locator(this.levels);
+    this.#byLevel ??= new Locator(this.#levels);
     const piece = this.#byLevel.countUpTo(level) - 1;
-    const onEdge = piece === this.levels.length - 1 || level === this.levels[piece];
+    const onEdge = piece === this.#levels.length - 1 || level === this.#levels[piece];
     return onEdge ? this.#edges[piece] : this.#inPiece(pointsAt, piece, level);
   }
 
@@ -78,7 +83,7 @@ export class Spline implements Curve {
     const { value, edges, levels, coefficients, starts } = single;
     for (let k = 0; k < 2; k++) {
       edges[k] = this.#edges[piece + k];
-      levels[k] = this.levels[piece + k];
+      levels[k] = this.#levels[piece + k];
     }
     for (let k = 0; k < TERMS; k++) coefficients[k] = this.#coefficients[piece * TERMS + k];
     value[0] = given;
@@ -87,13 +92,13 @@ export class Spline implements Curve {
   }
 
   #inBlocks(routine: Routine, searched: 'edges' | 'levels', values: Float64Array): Mapped | undefined {
-    const pieces = this.levels.length - 1;
+    const pieces = this.#levels.length - 1;
     if (values.length < 16 + pieces / 16) return undefined;
     const slices = Math.min(SLICES_PER_PIECE * pieces, values.length);
     const layout = {
       block: f64s(3 * BLOCK, 'unfilled'),
       edges: copyOf(this.#edges),
-      levels: copyOf(this.levels),
+      levels: copyOf(this.#levels),
       coefficients: copyOf(this.#coefficients),
       starts: i32s(slices + 2, 'unfilled'),
     };

@@ -39,6 +39,7 @@ export class Staircase implements Curve {
     for (let i = 0; i < values.length; i++) this.#weightBelow[i + 1] = this.#weightBelow[i] + weights[i];
     this.#base = this.#height(parts.min);
     this.#total = this.#height(parts.max) - this.#base;
+    Object.freeze(this);
   }
 
   at(x: number): number {
