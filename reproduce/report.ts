@@ -1,6 +1,6 @@
 import type { KdiOptions } from '../src/index.ts';
 import type { Figure } from '../src/plot/index.ts';
-import { meanAndError } from '../src/workflow/pipeline/search.ts';
+import { meanAndError } from '../src/workflow/scoring.ts';
 
 /** What one experiment gives. */
 export interface Section {

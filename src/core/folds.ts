@@ -29,20 +29,36 @@ function firstTurns(strata: Int32Array): Int32Array {
   return turns;
 }
 
-/** The folds of a fit that validates itself. Rows that share one of `groups` stay together, if there are several. */
+/** How a fit that validates itself splits its rows. */
+export interface InnerFolds {
+  seed: number;
+  /** Rows that share a label stay together, if there are several labels. */
+  groups?: ArrayLike<Label>;
+  /** Default 5. */
+  count?: number;
+  /** Further folds are skipped once this many rows have been held out. Default: none is. */
+  enough?: number;
+}
+
+/** Folds to judge a fit by. With `classes`, a row is tested only if its class is among the training rows. */
 export function innerFolds(
   rowCount: number,
-  count: number,
-  { seed, groups }: { seed: number; groups?: ArrayLike<Label> },
-  strata?: Int32Array,
+  { seed, groups, count = 5, enough = rowCount }: InnerFolds,
+  classes?: Int32Array,
 ): Fold[] {
   const encoded = groups && encodeLabels(groups, rowCount, 'groups');
-  if (!encoded || encoded.classes.length < 2) return randomFolds(rowCount, count, seed, strata);
-  return groupFolds(encoded.codes, count, seed, strata);
+  const all =
+    encoded && encoded.classes.length > 1
+      ? groupFolds(encoded.codes, count, seed, classes)
+      : randomFolds(rowCount, count, seed, classes);
+  return all.slice(0, Math.ceil((enough * count) / rowCount)).map(({ train, test }) => {
+    const known = classes && new Set(train.map((row) => classes[row]));
+    return { train, test: known ? test.filter((row) => known.has(classes[row])) : test };
+  });
 }
 
 /** The folds that test each row in the fold that `assignment` gives it. */
-function foldsFrom(assignment: Int32Array, count: number): Fold[] {
+export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
   const sizes = new Int32Array(count);
   for (let row = 0; row < assignment.length; row++) sizes[assignment[row]]++;
   return Array.from(sizes, (size, fold) => {

@@ -11,9 +11,9 @@ export {
 export { groupCopies } from './copies.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
 export { type FoldOptions, makeFolds } from './folds.ts';
+export type { Candidate } from './pipeline/held-out.ts';
 export type { PipelineModel, Predictions } from './pipeline/model.ts';
 export type { PipelineOptions } from './pipeline/recipe.ts';
-export type { Candidate } from './pipeline/search.ts';
 export { fitPipeline, type Tuning, tune } from './pipeline.ts';
 export {
   accuracy,

@@ -3,10 +3,10 @@ import type { Label } from '../core/labels.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { isList } from '../core/rows.ts';
 import { planChain } from './pipeline/chain.ts';
-import type { Dataset } from './pipeline/dataset.ts';
+import { settle } from './pipeline/grid.ts';
+import { planRecipe, planSearch, type Search } from './pipeline/held-out.ts';
 import type { PipelineModel } from './pipeline/model.ts';
-import { type PipelineOptions, prepare, type Recipe } from './pipeline/recipe.ts';
-import { planSearch, type Search, settle } from './pipeline/search.ts';
+import { type PipelineOptions, prepare } from './pipeline/recipe.ts';
 import type { ScoreName } from './scoring.ts';
 import type { Step } from './steps.ts';
 
@@ -28,12 +28,6 @@ export function* planPipeline(data: Data, target?: TargetOrOptions, options?: Pi
     ? prepare(data, target, options)
     : prepare(data, undefined, options ?? (target as PipelineOptions));
   return yield* planRecipe(dataset, recipe);
-}
-
-/** Chooses any options that are to be tuned, on these rows alone, and fits the result. */
-export function* planRecipe(dataset: Dataset, recipe: Recipe): Plan<PipelineModel> {
-  const values = recipe.axes.length ? (yield* planSearch(dataset, recipe)).best.values : {};
-  return yield* planChain(dataset, settle(recipe, values), recipe.targetTransform);
 }
 
 export interface Tuning extends Search {

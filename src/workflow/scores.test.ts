@@ -58,3 +58,7 @@ it('refuses unequal lengths, missing values and one class', () => {
   expectRefusal(() => rmse([1, 2], [1, null]), 'missing-value');
   expectRefusal(() => auroc([1, 1], [0.2, 0.4]), 'insufficient-data');
 });
+
+it('takes one probability a row for two classes, in logLoss as in auroc', () => {
+  expect(logLoss(['no', 'yes'], [0.2, 0.9])).toBeCloseTo(-(Math.log(0.8) + Math.log(0.9)) / 2, 12);
+});

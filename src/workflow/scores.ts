@@ -3,7 +3,7 @@ import type { Column, Data } from '../core/columns.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { toTable, toVector } from '../core/input.ts';
 import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
-import type { Table } from '../core/table.ts';
+import { Table } from '../core/table.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import { argsort } from '../numeric/sort.ts';
 
@@ -38,12 +38,17 @@ export function auroc(actual: Labels, scores: Data): number {
 }
 
 /**
- * The mean of −ln(the probability given to the actual class), from what `predictProba` gives.
- * Probabilities are floored at 2⁻⁵², so one confident mistake does not make it infinite.
+ * The mean of −ln(the probability given to the actual class), from what `predictProba` gives, or for two classes
+ * from the probability of the later one in sorted order. Probabilities are floored at 2⁻⁵², so one confident mistake does not make it infinite.
  */
 export function logLoss(actual: Labels, probabilities: Data): number {
   const labels = encode(actual);
-  const columns = classColumns(labels, toTable(probabilities));
+  const table = toTable(probabilities);
+  const isBinary = labels.classes.length === 2 && table.columns.length === 1;
+  const columns = classColumns(
+    labels,
+    isBinary ? new Table([table.columns[0].map((p) => 1 - p), ...table.columns]) : table,
+  );
   let total = 0;
   for (let row = 0; row < actual.length; row++) {
     total -= Math.log(Math.max(columns[labels.codes[row]][row], Number.EPSILON));

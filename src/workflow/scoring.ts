@@ -2,11 +2,12 @@ import { toVector } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { Table } from '../core/table.ts';
 import { mostProbable } from '../numeric/class-scores.ts';
-import { meanOf, momentsOf } from '../numeric/moments.ts';
-import { type Predictions, restoreTarget } from './pipeline/model.ts';
+import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { type PipelineModel, restoreTarget } from './pipeline/model.ts';
 import { accuracy, auroc, balancedAccuracy, logLoss, meanAbsoluteError, rmse, rSquared } from './scores.ts';
 import type { Stage } from './steps/stage.ts';
 import type { Target } from './steps.ts';
+import type { HeldOut } from './validated.ts';
 
 export const CLASS_SCORES = ['accuracy', 'balancedAccuracy', 'auroc', 'logLoss'] as const;
 export const REGRESSION_SCORES = ['rmse', 'meanAbsoluteError', 'rSquared'] as const;
@@ -29,53 +30,48 @@ export const SCORE_LABELS: Readonly<Record<ScoreName, string>> = {
 
 export const isLoss = (name: ScoreName) => ['logLoss', 'rmse', 'meanAbsoluteError'].includes(name);
 
-export const needsProbabilities = (name: ScoreName) => name === 'auroc' || name === 'logLoss';
-
-/** What a model said of some rows that it was not fitted on. */
-export interface Outcome {
-  predictions: Predictions;
-  /** A column for each class of the whole data, if probabilities were asked for. */
-  probabilities: Float64Array[];
-}
-
-/** Applies a model. Any of `classes` that it never saw gets probability 0. */
-export function outcomeOf(model: Stage, table: Table, classes: readonly Label[], target?: Stage): Outcome {
-  const known = classes.length ? model.predictProba?.(table) : undefined;
-  return {
-    predictions: known
-      ? mostProbable(known.columns, model.classes ?? [])
-      : restoreTarget(model.predict?.(table) as Predictions, target),
-    probabilities: classes.map(
-      (label) => known?.columns[model.classes?.indexOf(label) ?? -1] ?? new Float64Array(table.rowCount),
-    ),
-  };
+/** A pipeline's answers for rows that have passed its transforms. A class that it never saw gets probability 0. */
+export function outcomeOf(pipeline: PipelineModel, rows: Table, classes: readonly Label[]): HeldOut {
+  const model = pipeline.model as Required<Stage>;
+  if (classes.length === 0)
+    return [restoreTarget(model.predict(rows), pipeline.targetTransform) as Float64Array];
+  const { columns } = model.predictProba(rows);
+  return classes.map((label) => columns[model.classes.indexOf(label)] ?? new Float64Array(rows.rowCount));
 }
 
 /** If the training rows hold just one class, that class is all that any classifier could answer. */
-export function foregoneOutcome(
+export function oneClassOutcome(
   train: Target,
   rowCount: number,
   classes: readonly Label[],
-): Outcome | undefined {
+): HeldOut | undefined {
   if (!Array.isArray(train) || train.some((label) => label !== train[0])) return undefined;
-  return {
-    predictions: new Array(rowCount).fill(train[0]),
-    probabilities: classes.map((label) => new Float64Array(rowCount).fill(label === train[0] ? 1 : 0)),
-  };
+  return classes.map((label) => new Float64Array(rowCount).fill(label === train[0] ? 1 : 0));
+}
+
+export function predictionsOf(heldOut: HeldOut, classes: readonly Label[]): Target {
+  return classes.length ? mostProbable(heldOut, classes) : heldOut[0];
 }
 
 export function scoreOf(
   name: ScoreName,
   actual: Target,
-  outcome: Outcome,
+  heldOut: HeldOut,
   classes: readonly Label[],
 ): number {
-  if (!needsProbabilities(name)) {
+  if (name !== 'auroc' && name !== 'logLoss') {
     const score = { accuracy, balancedAccuracy, rmse, meanAbsoluteError, rSquared }[name];
-    return score(actual as Float64Array, outcome.predictions as Float64Array);
+    return score(actual as Float64Array, predictionsOf(heldOut, classes) as Float64Array);
   }
   if (name === 'auroc' && actual.every((label) => label === actual[0])) return Number.NaN;
-  return { auroc, logLoss }[name](actual, new Table(outcome.probabilities, classes.map(String)));
+  return { auroc, logLoss }[name](actual, new Table(heldOut, classes.map(String)));
+}
+
+/** The mean of the scores that are defined, and its standard error if they were independent. */
+export function meanAndError(scores: Float64Array): { score: number; standardError: number } {
+  const moments = momentsOf(scores);
+  const standardError = moments.count > 1 ? deviationOf(moments) / Math.sqrt(moments.count) : Number.NaN;
+  return { score: moments.count ? meanOf(moments) : Number.NaN, standardError };
 }
 
 /** The scores of the best answer that ignores the columns: the classes' shares, or the mean. */

@@ -9,8 +9,8 @@ import type { KdiModel } from '../scaling/kdi-model.ts';
 import { type KdiOptions, kdiOptions } from '../scaling/options.ts';
 import { type FoldOptions, foldOptions } from './folds.ts';
 import { hasGaps } from './pipeline/dataset.ts';
+import { type Candidate, planSearch } from './pipeline/held-out.ts';
 import { prepare } from './pipeline/recipe.ts';
-import { type Candidate, planSearch } from './pipeline/search.ts';
 import type { ScoreName } from './scoring.ts';
 import { parseStep, type Step, type StepName, stepList } from './steps.ts';
 

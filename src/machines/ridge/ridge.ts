@@ -2,17 +2,19 @@ import * as v from 'valibot';
 import { requireRows } from '../../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
+import { innerFolds } from '../../core/folds.ts';
 import { toTable } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
+import { choose, noiseOf } from '../../numeric/selection.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Expansion, evaluate, toExpansion } from '../gram/expansion.ts';
 import { planGramStrips, requireGramFits, toSample } from '../gram/matrix.ts';
 import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
 import { fitSpace } from '../gram/space.ts';
 import { type Kernel, type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
-import { bestAlong, bestPower, heldOutFolds, type SelectionOptions, selectionOptions } from '../selection.ts';
+import { bestPower, ENOUGH_HELD_OUT, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { standardTarget } from '../target.ts';
 import { approximateRidge } from './approximate.ts';
 import { exactRidge, exactSlots, type Ridge } from './exact.ts';
@@ -85,12 +87,16 @@ export function* planKernelRidge(
   if (!rank) requireGramFits(table.rowCount, USE_RANK, MAX_EXACT_ROWS);
   const { target, rescale } = standardTarget(y, table.rowCount);
   const folds =
-    penalty === 'auto' || given.power === 'auto' ? heldOutFolds(table.rowCount, { seed, groups }) : [];
+    penalty === 'auto' || given.power === 'auto'
+      ? innerFolds(table.rowCount, { seed, groups, enough: ENOUGH_HELD_OUT })
+      : [];
   const best = yield* bestPower(given, table.rowCount, function* (kernel) {
     const space = fitSpace(table, kernel);
     const train = (basis: Parameters<typeof toExpansion>[1], { unit, heldOutLoss, fit }: Ridge) => {
       const penalties = penalty === 'auto' ? PENALTIES.map((each) => each * unit) : [penalty];
-      const { value, loss } = bestAlong(penalties, table.rowCount, (each) => ({ loss: heldOutLoss(each) }));
+      const { value, loss } = choose(penalties, (each) => ({ loss: heldOutLoss(each) }), {
+        setback: noiseOf(table.rowCount),
+      });
       return {
         loss,
         penalty: value,

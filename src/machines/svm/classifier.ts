@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, showAll } from '../../core/errors.ts';
-import type { Fold } from '../../core/folds.ts';
+import { type Fold, innerFolds } from '../../core/folds.ts';
 import { toTable } from '../../core/input.ts';
 import {
   type EncodedLabels,
@@ -19,9 +19,9 @@ import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
 import { LANES } from '../gram/panels.ts';
 import type { Kernel } from '../kernels.ts';
-import { heldOutFolds } from '../selection.ts';
+import { ENOUGH_HELD_OUT } from '../selection.ts';
 import type { DualProblem } from './dual.ts';
-import { calibrate, classPairs, meetRival } from './probabilities.ts';
+import { calibrate, classPairs, lowerToMargin } from './probabilities.ts';
 import {
   convergenceWarnings,
   planTraining,
@@ -89,7 +89,7 @@ export class SvmModel<L extends Label = Label> implements Model {
     visitPanels(table, this.#expansion, (sums, first, lanes) => {
       for (let p = 0; p < pairs.length; p++) {
         for (let lane = 0; lane < lanes; lane++) {
-          meetRival(pairs[p][0], pairs[p][1], first + lane, sums[p * LANES + lane] + offsets[p]);
+          lowerToMargin(pairs[p][0], pairs[p][1], first + lane, sums[p * LANES + lane] + offsets[p]);
         }
       }
     });
@@ -144,18 +144,14 @@ export function* planSvm<L extends Label>(
   requireClasses(encoded);
   const weights = classWeights(encoded, settings.classWeight);
   const choosing = settings.cost === 'auto' || settings.kernel.power === 'auto';
-  const folds = heldOutFolds(
-    table.rowCount,
-    settings,
-    encoded.codes,
-    choosing ? undefined : CALIBRATION_ROWS,
-  );
-  const course = {
+  const enough = choosing ? ENOUGH_HELD_OUT : CALIBRATION_ROWS;
+  const folds = innerFolds(table.rowCount, { ...settings, enough }, encoded.codes);
+  const job = {
     problems: pairProblems(encoded, weights),
     folds,
     score: (margins: Float64Array[][]) => scoreFolds(margins, folds, encoded, weights),
   };
-  return new SvmModel({ ...(yield* planTraining(table, course, settings)), classes: encoded.classes });
+  return new SvmModel({ ...(yield* planTraining(table, job, settings)), classes: encoded.classes });
 }
 
 function requireClasses(labels: EncodedLabels): void {
@@ -199,7 +195,7 @@ function scoreFolds(margins: Float64Array[][], folds: Fold[], labels: EncodedLab
   for (const [f, { test }] of folds.entries()) {
     for (const [p, [first, second]] of pairs.entries()) {
       const own = margins[f][p];
-      for (let i = 0; i < test.length; i++) meetRival(scores[first], scores[second], start + i, own[i]);
+      for (let i = 0; i < test.length; i++) lowerToMargin(scores[first], scores[second], start + i, own[i]);
     }
     start += test.length;
   }

@@ -12,7 +12,7 @@ export function classPairs(classCount: number): [number, number][] {
 }
 
 /** Lowers two classes' scores at one row to their margin over each other. Scores start at `Infinity`. */
-export function meetRival(first: Float64Array, second: Float64Array, row: number, margin: number): void {
+export function lowerToMargin(first: Float64Array, second: Float64Array, row: number, margin: number): void {
   first[row] = Math.min(first[row], -margin);
   second[row] = Math.min(second[row], margin);
 }
@@ -27,7 +27,7 @@ const PLAIN_SLOPE = 2;
  */
 export function calibrate(scores: Float64Array[], codes: Int32Array, classWeights: Float64Array) {
   if (codes.length === 0) return { slope: PLAIN_SLOPE, loss: 0 };
-  const doubt = 2 / (codes.length + 4) / scores.length;
+  const smoothing = 2 / (codes.length + 4) / scores.length;
   const count = scores.length;
   // Half of each score's gap to its row's highest, row by row, and the summed gap of the softened labels.
   const gaps = new Float64Array(codes.length * count);
@@ -36,7 +36,7 @@ export function calibrate(scores: Float64Array[], codes: Int32Array, classWeight
     const top = scores[leaderAt(scores, row)][row];
     for (let k = 0; k < count; k++) {
       gaps[row * count + k] = (top - scores[k][row]) / 2;
-      const label = k === codes[row] ? 1 - doubt * (count - 1) : doubt;
+      const label = k === codes[row] ? 1 - smoothing * (count - 1) : smoothing;
       labelGap += classWeights[codes[row]] * label * gaps[row * count + k];
     }
   }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { requireRows } from '../../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
+import { innerFolds } from '../../core/folds.ts';
 import { toTable } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { nonNegative, parseOptions } from '../../core/options.ts';
@@ -8,7 +9,7 @@ import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { type Expansion, evaluate } from '../gram/expansion.ts';
 import type { Kernel } from '../kernels.ts';
-import { heldOutFolds } from '../selection.ts';
+import { ENOUGH_HELD_OUT } from '../selection.ts';
 import { squaredError, standardTarget } from '../target.ts';
 import type { DualProblem } from './dual.ts';
 import {
@@ -86,8 +87,8 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
   const { target, deviation, rescale } = standardTarget(y, table.rowCount);
   const { cost = deviation, epsilon = deviation / 10 } = settings;
   const choosing = cost === 'auto' || settings.kernel.power === 'auto';
-  const folds = choosing ? heldOutFolds(table.rowCount, settings) : [];
-  const course = {
+  const folds = choosing ? innerFolds(table.rowCount, { ...settings, enough: ENOUGH_HELD_OUT }) : [];
+  const job = {
     problems: [tubeProblem(target, epsilon / deviation)],
     folds,
     score: (predictions: Float64Array[][]) => ({
@@ -95,7 +96,7 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
     }),
     rescale,
   };
-  const trained = yield* planTraining(table, course, {
+  const trained = yield* planTraining(table, job, {
     ...settings,
     cost: cost === 'auto' ? cost : cost / deviation,
   });

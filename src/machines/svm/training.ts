@@ -6,11 +6,12 @@ import { described, positive, proportion, type Settings } from '../../core/optio
 import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
+import { choose, noiseOf, type Trial } from '../../numeric/selection.ts';
 import { type Expansion, type KernelFunction, toExpansion } from '../gram/expansion.ts';
 import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
 import { fitSpace } from '../gram/space.ts';
 import { type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
-import { bestAlong, bestPower, type Scored, type SelectionOptions, selectionOptions } from '../selection.ts';
+import { bestPower, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { coordinateSolver, requireFeaturesFit } from './coordinates.ts';
 import { type DualProblem, type DualSolution, type DualSolver, isUnbounded } from './dual.ts';
 import { planSmo } from './smo.ts';
@@ -38,11 +39,11 @@ const MAX_EXACT_ROWS = 200_000;
 const COSTS = [0.25, 1, 4, 16, 64, 256, 1024];
 
 /** Trials only rank costs and set a slope, so they are solved this many times more roughly, up to 0.2. */
-const TRIAL_SLACK = 40;
+const TRIAL_TOLERANCE_FACTOR = 40;
 const TRIAL_PATIENCE = 1 / 25;
 
 /** A machine to train. */
-export interface Course<Score extends Scored> {
+export interface TrainingJob<Score extends Trial> {
   /** The problem of each function of the finished model. */
   problems: DualProblem[];
   /** Each problem is also solved on the training rows of each fold, as a trial. */
@@ -61,9 +62,9 @@ export interface Trained {
   converged: boolean;
 }
 
-export function* planTraining<Score extends Scored>(
+export function* planTraining<Score extends Trial>(
   table: Table,
-  course: Course<Score>,
+  job: TrainingJob<Score>,
   settings: Settings<typeof solverOptions>,
 ): Plan<Score & Trained> {
   const { rank, seed, cacheSize, cost = 1, tolerance = rank ? 0.05 : 1e-3 } = settings;
@@ -76,11 +77,11 @@ export function* planTraining<Score extends Scored>(
     const space = fitSpace(table, kernel);
     const withSolver = rank
       ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
-      : yield* planSmo(table, space, course.problems, cacheSize * 1e6);
+      : yield* planSmo(table, space, job.problems, cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const best = solveCourse(solver, course, costs, tolerance, table.rowCount);
-      return { ...best.scored, cost: best.cost, ...finish(table, solver, course, best.solutions) };
+      const best = solveAtBestCost(solver, job, costs, tolerance, table.rowCount);
+      return { ...best.scored, cost: best.cost, ...finish(table, solver, job, best.solutions) };
     });
   });
 }
@@ -89,14 +90,14 @@ export function* planTraining<Score extends Scored>(
  * Tries each cost from the solutions at the one before, and solves the problems from their trials at the best.
  * Past a cost that is too hard, all are harder.
  */
-function solveCourse<Score extends Scored>(
+function solveAtBestCost<Score extends Trial>(
   solver: DualSolver,
-  { problems, folds, score }: Course<Score>,
+  { problems, folds, score }: TrainingJob<Score>,
   costs: number[],
   tolerance: number,
   rowCount: number,
 ) {
-  const rough = { tolerance: Math.min(0.2, TRIAL_SLACK * tolerance), patience: TRIAL_PATIENCE };
+  const rough = { tolerance: Math.min(0.2, TRIAL_TOLERANCE_FACTOR * tolerance), patience: TRIAL_PATIENCE };
   const trials = folds.map((fold) => withinFold(problems, fold));
   const latest = folds.map((): DualSolution[] => []);
   const solutions: DualSolution[] = [];
@@ -104,7 +105,7 @@ function solveCourse<Score extends Scored>(
     solutions[p] = solver.solve(problems[p], cost, { tolerance, patience: 1 }, start);
     if (costs.length === 1) solver.release?.();
   }
-  const best = bestAlong(costs, rowCount, (cost) => {
+  const trial = (cost: number) => {
     for (let p = 0; p < problems.length; p++) {
       for (const [f, own] of latest.entries()) own[p] = solver.solve(trials[f][p], cost, rough, own[p]);
       // With no choice to wait for, a problem is finished while its kernel values are at hand.
@@ -115,7 +116,8 @@ function solveCourse<Score extends Scored>(
       latest.every((own, f) => own.every((solution, p) => isUnbounded(trials[f][p], solution, cost)));
     const scored = score(folds.map(({ test }, f) => solver.predict(problems, latest[f], test)));
     return { scored, loss: scored.loss, final, starts: latest[0]?.slice() };
-  });
+  };
+  const best = choose(costs, trial, { setback: noiseOf(rowCount) });
   for (let p = solutions.length; p < problems.length; p++) complete(p, best.value, best.starts?.[p]);
   return { scored: best.scored, cost: best.value, solutions };
 }
@@ -134,7 +136,7 @@ function withinFold(problems: DualProblem[], { train }: Fold): DualProblem[] {
 function finish(
   table: Table,
   solver: DualSolver,
-  { problems, rescale }: Course<Scored>,
+  { problems, rescale }: TrainingJob<Trial>,
   solutions: DualSolution[],
 ) {
   const isSupport = new Uint8Array(table.rowCount);

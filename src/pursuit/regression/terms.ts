@@ -3,9 +3,11 @@ import { concatenate } from '../../core/arrays.ts';
 import { type Fold, innerFolds } from '../../core/folds.ts';
 import type { Label } from '../../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
 import { gather } from '../../core/table.ts';
 import { extentOf, momentsOf } from '../../numeric/moments.ts';
 import { multiplyColumns } from '../../numeric/products.ts';
+import { choose } from '../../numeric/selection.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { hold } from '../standardise.ts';
 import { Backfit, type BackfitSettings, type Basis, basisOf } from './backfit.ts';
@@ -25,8 +27,12 @@ interface Trial {
 }
 
 const MOST_AUTO_TERMS = 12;
-/** Doubt over less than this share of a constant's loss earns no term. */
-const SLIGHT_DOUBT = 0.005;
+/** The share of the loss that a term must remove, since each term is one more curve to read. */
+const MARGIN = 0.01;
+/** This share of a constant's loss is added to each, so that a near-perfect fit gains no terms for its last digits. */
+const FLOOR = 0.05;
+/** A term's change in the loss counts as known if two standard errors are below this share of a constant's loss. */
+const NEGLIGIBLE_ERROR = 0.005;
 /** Folds are left out until this many rows have been tested. */
 const ENOUGH_TEST_ROWS = 4000;
 /**
@@ -36,20 +42,17 @@ const ENOUGH_TEST_ROWS = 4000;
 const [WIDE, ROWS_PER_COLUMN] = [100, 4];
 
 /**
- * The share of a constant's loss that 1, 2, … terms remove from left-out rows, and the fewest terms whose loss
- * is within 1% of the least. A few outlying rows can make a term look harmful by chance, while a spare term is
- * shrunk and does little harm. So terms get the benefit of two standard errors of what they change,
- * unless the rows come in groups, which a spare term can learn by heart.
+ * The share of a constant's loss that 1, 2, … terms remove from held-out rows, and the number that is chosen.
+ * A few outlying rows can make a term look harmful by chance, while a spare term is shrunk and does little harm.
+ * So the choice goes by the loss less two standard errors, unless the rows come in groups, which a spare term
+ * can memorise.
  */
 export function* chooseTerms(
   basis: Basis,
   target: Float64Array,
   settings: ValidationSettings,
 ): Plan<{ validation: number[]; count: number }> {
-  const folds = innerFolds(target.length, 5, settings).slice(
-    0,
-    Math.ceil((5 * ENOUGH_TEST_ROWS) / target.length),
-  );
+  const folds = innerFolds(target.length, { ...settings, enough: ENOUGH_TEST_ROWS });
   const paths = yield* inPieces(regressionFoldTask, { basis, target, settings }, folds);
   // A fold stops once more terms have ceased to help it, and is taken to stay as it was.
   const total = (count: number) =>
@@ -57,14 +60,13 @@ export function* chooseTerms(
   const longest = Math.max(2, ...paths.map((path) => path.length));
   const losses = Array.from({ length: longest - 1 }, (_, k) => (total(0) ? total(k + 1) / total(0) : 1));
   let variance = 0;
-  const hoped = losses.map((loss, k) => {
-    const doubt = paths.reduce((sum, path) => sum + (path[k + 1]?.variance ?? 0), 0) / total(0) ** 2;
-    if (k > 0 && !settings.groups && 2 * Math.sqrt(doubt) > SLIGHT_DOUBT) variance += doubt;
-    return loss - 2 * Math.sqrt(variance);
-  });
-  // A near-perfect fit gains no terms for its last digits.
-  const enough = Math.min(...hoped) + 0.01 * Math.min(...losses) + 5e-4;
-  return { validation: losses.map((loss) => 1 - loss), count: 1 + hoped.findIndex((loss) => loss <= enough) };
+  const lowerBound = (k: number) => {
+    const added = paths.reduce((sum, path) => sum + (path[k + 1]?.variance ?? 0), 0) / total(0) ** 2;
+    if (k > 0 && !settings.groups && 2 * Math.sqrt(added) > NEGLIGIBLE_ERROR) variance += added;
+    return { loss: losses[k] + FLOOR - 2 * Math.sqrt(variance) };
+  };
+  const { value } = choose([...losses.keys()], lowerBound, { margin: MARGIN, patience: Infinity });
+  return { validation: losses.map((loss) => 1 - loss), count: value + 1 };
 }
 
 /** How 0, 1, 2, … terms do on one fold. */
@@ -92,7 +94,8 @@ export const regressionFoldTask: Task<
       const fit = new Backfit(own, gather(target, train), loss, settings);
       const path: Trial[] = [];
       let before: Float64Array | undefined;
-      for (;;) {
+      const tryTerms = (count: number) => {
+        if (count > 0) runPlan(fit.grow(['', 0, 1]));
         const { ridges, intercept } = fit;
         const residuals = gather(target, test).map((value) => value - intercept);
         const directions = concatenate(ridges.map((ridge) => ridge.direction));
@@ -104,18 +107,11 @@ export const regressionFoldTask: Task<
         const losses = loss.byRow(residuals);
         const spread = before ? momentsOf(addScaled(before, -1, losses)).rootSquares : 0;
         path.push({ loss: loss.score(residuals), variance: (spread / test.length) ** 2 });
-        if (ridges.length === MOST_AUTO_TERMS || !isImproving(path.map((trial) => trial.loss))) break;
         before = losses;
-        runPlan(fit.grow(['', 0, 1]));
-      }
+        return { loss: path[count].loss + FLOOR * path[0].loss };
+      };
+      choose([...sequence(MOST_AUTO_TERMS + 1)], tryTerms, { margin: MARGIN });
       fit.release();
       return path;
     },
 };
-
-/** Whether either of the last two terms took 1% off the best loss before them. */
-function isImproving(path: number[]): boolean {
-  return (
-    path.length < 3 || Math.min(...path.slice(-2)) < 0.99 * Math.min(...path.slice(0, -2)) - 1e-5 * path[0]
-  );
-}

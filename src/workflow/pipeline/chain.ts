@@ -22,8 +22,7 @@ export function* planChain(
     stages.push(stage);
     if (step !== steps.at(-1)) frame = advance(frame, stage);
   }
-  const warnings = [...stages, ...(transform ? [transform] : [])].flatMap((stage) => stage.warnings);
-  return new PipelineModel(dataset.columns, stages, warnings, transform);
+  return new PipelineModel(dataset.columns, stages, undefined, transform);
 }
 
 /** The target that a model is fitted to, and the stage that made it if there is one. */

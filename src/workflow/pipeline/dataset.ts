@@ -80,12 +80,12 @@ export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitIntoF
 
 /**
  * Some of the rows. It also takes a dataset that came from another thread, whose table lost its class. Their
- * numbers are written over `room`, if that is given: fresh memory costs more than the copy.
+ * numbers are written over `buffers`, if those are given: fresh memory costs more than the copy.
  */
-export function takeRows(dataset: Dataset, rows: Int32Array, room?: Float64Array[]): Dataset {
+export function takeRows(dataset: Dataset, rows: Int32Array, buffers?: Float64Array[]): Dataset {
   const { numbers, text, target, groups } = dataset;
   const columns = numbers.columns.map((column, j) =>
-    gather(column, rows, room?.[j].subarray(0, rows.length)),
+    gather(column, rows, buffers?.[j].subarray(0, rows.length)),
   );
   return {
     columns: dataset.columns,

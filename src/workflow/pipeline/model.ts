@@ -32,7 +32,7 @@ export class PipelineModel implements Model {
   private readonly transforms: readonly Stage[];
 
   /** @internal */
-  constructor(columns: ColumnSpec, steps: Stage[], warnings: readonly string[], targetTransform?: Stage) {
+  constructor(columns: ColumnSpec, steps: Stage[], warnings?: readonly string[], targetTransform?: Stage) {
     this.columns = specOf(columns);
     this.categorical = new Set(steps.find(isEncoder)?.columns.map(({ name }) => name));
     this.steps = Object.freeze(steps);
@@ -40,7 +40,9 @@ export class PipelineModel implements Model {
     this.transforms = steps.slice(0, this.model && -1);
     this.classes = this.model?.classes;
     this.targetTransform = targetTransform;
-    this.warnings = Object.freeze(warnings);
+    this.warnings = Object.freeze(
+      warnings ?? [...steps, targetTransform].flatMap((stage) => stage?.warnings ?? []),
+    );
     Object.freeze(this);
   }
 

@@ -4,8 +4,9 @@ import type { Label } from '../../core/labels.ts';
 import { described, optionError, parseOptions } from '../../core/options.ts';
 import { type FoldOptions, foldOptions } from '../folds.ts';
 import { CLASS_SCORES, REGRESSION_SCORES, type ScoreName } from '../scoring.ts';
-import { choicesOf, parseStep, parseSteps, type Step, type StepSpec, stepList } from '../steps.ts';
+import { parseStep, parseSteps, type Step, type StepSpec, stepList } from '../steps.ts';
 import { type Dataset, labelsOf, toDataset } from './dataset.ts';
+import { type Axis, toAxes } from './grid.ts';
 
 /** A pipeline as plain data. The fold options apply wherever it is cross-validated or tuned. */
 export interface PipelineOptions extends FoldOptions {
@@ -33,16 +34,6 @@ export interface Recipe {
   stratify: boolean;
   seed: number;
 }
-
-/** What to try for one step: values of one option, or else sets of options. */
-export interface Axis {
-  key: string;
-  position: number;
-  option: string | undefined;
-  values: readonly unknown[];
-}
-
-const MOST_CANDIDATES = 100_000;
 
 const pipelineOptions = {
   steps: v.optional(stepList, ['impute', 'one-hot', 'standardize']),
@@ -77,38 +68,4 @@ export function prepare(
 
 export function scoresFor(dataset: Dataset): readonly ScoreName[] {
   return labelsOf(dataset) ? CLASS_SCORES : REGRESSION_SCORES;
-}
-
-export function combinationCount(axes: readonly Axis[]): number {
-  return axes.reduce((product, { values }) => product * values.length, 1);
-}
-
-function toAxes(steps: readonly StepSpec[], grid: Record<string, readonly unknown[]>): Axis[] {
-  const axes = Object.entries(grid).map(([key, values]): Axis => {
-    const [name, option] = key.split(/\.(.*)/);
-    const position = steps.findIndex(({ step }) => step === name);
-    const fits = option === undefined ? values.every(isOptionSet) : option !== '' && option !== 'step';
-    if (position >= 0 && fits) return { key, position, option, values };
-    throw optionError('grid', `keyed by one of the steps and an option, as in "svm.cost"`, key);
-  });
-  for (const [position, step] of steps.entries()) {
-    const values = choicesOf(step);
-    if (!values) continue;
-    const clash = axes.find((axis) => axis.position === position);
-    if (clash) throw optionError('grid', `left out for a ${step.step} step that has an "auto"`, clash.key);
-    const repeated = steps.findIndex((each) => each.step === step.step) < position;
-    axes.push({
-      key: repeated ? `${step.step} ${position + 1}` : step.step,
-      position,
-      option: undefined,
-      values,
-    });
-  }
-  const count = combinationCount(axes);
-  if (count > MOST_CANDIDATES) throw optionError('grid', `at most ${MOST_CANDIDATES} combinations`, count);
-  return axes.sort((a, b) => a.position - b.position);
-}
-
-function isOptionSet(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && !('step' in value);
 }
