@@ -15,7 +15,7 @@ function licencesOf(moduleIds: string[]): string {
 export default defineConfig([
   {
     // A file per module, so that an application's bundler keeps only the modules it uses.
-    entry: ['src/index.ts', 'src/{io,plot,sql,parallel}/{index,node,*worker}.ts'],
+    entry: ['src/index.ts', 'src/{io,plot,sql,onnx,parallel}/{index,node,*worker}.ts'],
     // The workbench is built by Vite, and far less often.
     clean: ['dist/**', '!dist/workbench/**'],
     unbundle: true,
@@ -31,7 +31,9 @@ export default defineConfig([
     platform: 'node',
     // So are the libraries that most commands use, and those for Parquet and Arrow, in chunks that load on demand.
     deps: {
-      alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib|hyparquet|@uwdata)\b/],
+      alwaysBundle: [
+        /^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib|hyparquet|hysnappy|saxen|@uwdata)\b/,
+      ],
       onlyBundle: false,
     },
     // What most commands need is three files, where the bundler would make thirty.

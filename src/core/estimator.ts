@@ -1,5 +1,6 @@
 import type * as v from 'valibot';
 import type { ColumnSpec } from './columns.ts';
+import type { Tensor } from './graph/tensor.ts';
 import type { Loader, Model } from './model.ts';
 import type { Plan, Task } from './plan.ts';
 import type { Table } from './table.ts';
@@ -51,6 +52,11 @@ export interface Estimator<Options = never, Fitted extends Model = Model, Saved 
   /** Rebuilds a model that exists only as a step, given the number of columns that reach it. */
   loadStep?(width: number): Loader;
   apply?: Applications<Saved>;
+  /**
+   * Its scoring, for export as ONNX or SQL: a transformer's columns, a regression's one or a classifier's
+   * probabilities. Rows with a gap are dealt with elsewhere, unless it is `columnwise`.
+   */
+  graph?(model: Fitted, x: Tensor): Tensor;
   /** The methods that it adds to a worker pool. */
   pooled?: Readonly<Record<string, (...args: never[]) => Plan<unknown>>>;
   /** The tasks of its plans that workers may do. */

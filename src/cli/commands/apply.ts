@@ -4,7 +4,6 @@ import type { IcaModel } from '../../pursuit/ica/model.ts';
 import { chooseFields } from '../../schema/choose.ts';
 import { select } from '../../schema/select.ts';
 import { Sheet } from '../../schema/sheet.ts';
-import { loadModel } from '../../workflow/save.ts';
 import type { Application, Applier, Appliers } from '../framework/applier.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
@@ -33,7 +32,7 @@ export default defineCommand({
     const [modelPath, ...paths] = context.files;
     if (/\.(?:csv|tsv|parquet|xlsx)$/i.test(modelPath) && paths.some((path) => /\.json$/i.test(path)))
       throw new KernelkitError('invalid-option', `The model comes first, and ${modelPath} after it.`);
-    const model = await context.decode(modelPath, (bytes) => loadModel(new TextDecoder().decode(bytes)));
+    const model = await context.readModel(modelPath);
     if (paths.some(isPicture)) return applyToPictures(context, model, paths);
     const application = await applicationOf(model, context.flags.inverse);
     const { complete, text } = application;

@@ -35,8 +35,10 @@ export default defineCommand({
         'The workbench has not been built. Run: npm run build:workbench',
       );
 
-    const { skip, ...others } = context.reading;
-    const reading = skip === undefined ? others : { ...others, skip: String(skip) };
+    const typed = (value: unknown) => (typeof value === 'number' ? String(value) : value);
+    const reading = Object.fromEntries(
+      Object.entries(context.reading).map(([key, value]) => [key, typed(value) as string]),
+    );
     const { serveWorkbench } = await import('../node/serve.ts');
     const url = await serveWorkbench(
       folder,

@@ -3,18 +3,17 @@ import { optionError } from '../../core/options.ts';
 import { cellText } from '../../schema/field.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
-import { loadModel } from '../../workflow/save.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
 import { curveFlags, outputFlags } from '../scaling/flags.ts';
 
 export default defineCommand({
-  summary: 'Fit and apply the KDI transform inside DuckDB or Spark',
+  summary: 'Fit the KDI transform, and apply saved models, inside DuckDB or Spark',
   description: `No row leaves the engine. STEP is one of:
   summary          print the aggregate query for --columns of --table
   fit RESULT       fit a model from that query's rows, and save it with --model
-  transform MODEL  print the query that scales --table`,
+  transform MODEL  print the query that applies a model to --table`,
   examples: [
     'kernelkit sql summary --table orders --columns price,weight --output summary.sql',
     'kernelkit sql fit cells.csv --alpha 1 --model scaler.json',
@@ -28,12 +27,13 @@ export default defineCommand({
     schema: flag.names('its schema, or catalogue and schema', 'A[,B]'),
     columns: flag.names('the numeric columns to summarise'),
     dialect: flag.choice(['duckdb', 'spark'], 'the engine (default: duckdb)'),
+    level: flag.number("transform: add a regression's lower and upper, for this share of outcomes"),
     model: shared.model,
     output: flag.outputFile('write the query here (default: standard output)'),
   },
   async run(context) {
     const [step, file] = context.files;
-    const { table, schema = [], columns, dialect, model, output, json } = context.flags;
+    const { table, schema = [], columns, dialect, level, model, output, json } = context.flags;
     const needs = <Value>(value: Value | undefined, what: string): Value => {
       if (value === undefined) throw new KernelkitError('invalid-option', `sql ${step} needs ${what}.`);
       return value;
@@ -46,10 +46,8 @@ export default defineCommand({
 
     if (step === 'summary') return print(summarySql(source(), needs(columns, '--columns'), { dialect }));
     if (step === 'transform') {
-      const load = (bytes: Uint8Array) => loadModel(new TextDecoder().decode(bytes), 'kdi');
-      return print(
-        transformSql(await context.decode(needs(file, 'a saved model'), load), source(), { dialect }),
-      );
+      const saved = await context.readModel(needs(file, 'a saved model'));
+      return print(transformSql(saved, source(), { dialect, level }));
     }
     if (step !== 'fit') throw optionError('STEP', '"summary", "fit" or "transform"', step);
 

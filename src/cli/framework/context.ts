@@ -10,6 +10,7 @@ import type { Source } from '../../io/source.ts';
 import type { OutputFormat } from '../../io/write.ts';
 import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
 import type { Sheet } from '../../schema/sheet.ts';
+import type { ModelOf } from '../../workflow/save.ts';
 import type { Flags, shared, Values } from './flags.ts';
 import type { Drawing, Host } from './host.ts';
 import { withFlagNames, withPlace } from './messages.ts';
@@ -103,6 +104,12 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
         ? new KernelkitError(error.code, `${path}: ${error.message}`)
         : error;
     }
+  }
+
+  /** A model that a command or the library saved. */
+  async readModel(path: string): Promise<ModelOf> {
+    const { loadModel } = await import('../../workflow/save.ts');
+    return this.decode(path, (bytes) => loadModel(new TextDecoder().decode(bytes)));
   }
 
   /** Chooses columns by `--columns`, `--exclude` and `--target`, and reports any rows that are left out. */

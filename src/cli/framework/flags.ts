@@ -117,6 +117,8 @@ export const readingFlags = {
   header: flag.switch('the first row names the columns', true),
   skip: flag.number('the number of lines above the table', 'N'),
   skipLast: flag.number('the number of rows below the table, such as totals', 'N'),
+  units: flag.switch('a row of units stands under the header', true),
+  orient: flag.choice(['columns', 'index'], 'what the outer keys of a JSON object of objects name'),
   missing: flag.names('further cells that mean "missing", such as -999'),
   dateOrder: flag.choice(['dmy', 'mdy'], 'how to read 01/02/2024'),
   encoding: flag.text('NAME', 'the encoding of a text file (default: utf-8)'),

@@ -1,3 +1,4 @@
+import type { Piecewise } from '../../core/graph/functions.ts';
 import { Locator } from '../../numeric/locator.ts';
 import { BLOCK } from '../../numeric/simd/blocks.ts';
 import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
@@ -72,6 +73,13 @@ export class Spline implements Curve {
 
   invertEach(levels: Float64Array): Mapped | undefined {
     return this.#inBlocks(pointsAt, 'levels', levels);
+  }
+
+  toPiecewise(): Piecewise {
+    const higher = Array.from({ length: TERMS }, (_, k) =>
+      this.#coefficients.filter((_, at) => at % TERMS === k),
+    );
+    return { edges: this.#edges, powers: [this.#levels.slice(0, -1), ...higher] };
   }
 
   toState() {
