@@ -31,9 +31,7 @@ export default defineConfig([
     platform: 'node',
     // So are the libraries that most commands use, and those for Parquet and Arrow, in chunks that load on demand.
     deps: {
-      alwaysBundle: [
-        /^(?:commander|valibot|papaparse|pure-rand|comlink|@stdlib|hyparquet|hysnappy|saxen|@uwdata)\b/,
-      ],
+      alwaysBundle: [/^(?:commander|valibot|papaparse|pure-rand|comlink|hyparquet|hysnappy|saxen|@uwdata)\b/],
       onlyBundle: false,
     },
     // What most commands need is three files, where the bundler would make thirty.

@@ -1,10 +1,14 @@
 // The scoring of the KDI transform and the discretizer, for export.
 import { show } from '../core/errors.ts';
-import { clamp, missingWith, piecewise } from '../core/graph/functions.ts';
+import { clamp, missingWith, type Piecewise, piecewise } from '../core/graph/functions.ts';
 import type { Tensor } from '../core/graph/tensor.ts';
 import { interpolate } from '../numeric/interpolate.ts';
 import { normalQuantile } from '../numeric/normal.ts';
-import { TAIL } from './column-scale.ts';
+import { type Shape, TAIL } from './column-scale.ts';
+import { Polyline } from './curves/polyline.ts';
+import { TERMS } from './curves/polynomials.ts';
+import { Spline } from './curves/spline.ts';
+import type { Staircase } from './curves/staircase.ts';
 import type { DiscretizerModel } from './discretizer-model.ts';
 import type { KdiModel } from './kdi-model.ts';
 
@@ -13,18 +17,38 @@ export function kdiGraph({ curves, output, outside }: KdiModel, given: Tensor): 
   const maxes = curves.map(({ max }) => max || 0);
   const complaint = (j: number) => `Column ${show(curves[j].name)} has a value outside the fitted range.`;
   const x = outside === 'error' ? given.require(mins, maxes, complaint) : given;
-  const pieces = curves.map(({ shape }) =>
-    typeof shape === 'number'
-      ? { edges: [0, 0], powers: [[Number.isNaN(shape) ? Number.NaN : 0.5]] }
-      : shape.toPiecewise(),
+  const levels = piecewise(
+    x,
+    curves.map(({ shape }) => toPiecewise(shape)),
   );
-  const levels = piecewise(x, pieces);
   const inside = output === 'normal' ? missingWith(levels, normalScores(levels)) : levels;
   if (outside !== 'extrapolate') return missingWith(x, inside);
   const slopes = curves.map(
     (scale) => (scale.at(scale.max) - scale.at(scale.min)) / (scale.max - scale.min) || 0,
   );
   return inside.plus(x.minus(clamp(x, mins, maxes)).times(slopes));
+}
+
+/** A column's curve as polynomials: its own, or for a staircase some that are within 1e-10 of it. */
+function toPiecewise(shape: Shape): Piecewise {
+  if (typeof shape === 'number') return { edges: [0, 0], powers: [[Number.isNaN(shape) ? shape : 0.5]] };
+  if (shape instanceof Polyline) {
+    const { knots, levels } = shape.toState();
+    return {
+      edges: knots,
+      powers: [levels.subarray(0, -1), levels.subarray(1).map((level, i) => level - levels[i])],
+    };
+  }
+  if (shape instanceof Spline) {
+    const { edges, coefficients } = shape.toState();
+    const higher = Array.from({ length: TERMS }, (_, k) => coefficients.filter((_, at) => at % TERMS === k));
+    return { edges, powers: [shape.levels.subarray(0, -1), ...higher] };
+  }
+  const { min, max, lone, step, bandwidth, crowd } = (shape as Staircase).toState();
+  const reach = step.edges[step.edges.length - 1] * bandwidth;
+  const steps = [...lone.values].flatMap((value) => [value - reach, value, value + reach]);
+  const inner = [...steps, ...(crowd?.spline.edges ?? [])].filter((x) => x > min && x < max);
+  return interpolate((x) => shape.at(x), Float64Array.from(new Set([min, ...inner, max])).sort(), 1e-10);
 }
 
 /** No engine has the normal quantile. It is close to a polynomial in ln(−ln p), which is interpolated. */

@@ -1,5 +1,3 @@
-import type { Piecewise } from '../../core/graph/functions.ts';
-
 /** A function that rises from 0 at a column's least value to 1 at its greatest, and never falls. */
 export interface Curve {
   readonly min: number;
@@ -12,8 +10,6 @@ export interface Curve {
   atEach?(values: Float64Array): Mapped | undefined;
   /** The same for {@link invert}. */
   invertEach?(levels: Float64Array): Mapped | undefined;
-  /** The same curve as polynomials, to within 1e-10. */
-  toPiecewise(): Piecewise;
   toState(): object;
 }
 

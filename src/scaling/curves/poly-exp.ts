@@ -3,7 +3,8 @@ import { multiplyInto } from '../../numeric/products.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { kernelReach, type PolyExpKernel, poissonForm } from '../../smoothing/kernels.ts';
 import { type Distinct, runningTotals } from '../../smoothing/sums/distinct.ts';
-import { prepareSums, VALUE } from '../../smoothing/sums/index.ts';
+import { PolyExpSums } from '../../smoothing/sums/poly-exp.ts';
+import { VALUE } from '../../smoothing/sums/terms.ts';
 import { NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
 import { interpolation, NODES, TERMS } from './polynomials.ts';
 
@@ -39,7 +40,7 @@ export function polyExpPieces(
   });
   const shifted = sources.values.slice();
   for (let i = 0; i < shifted.length; i++) shifted[i] -= origin;
-  const [[sums]] = prepareSums(shifted, [sources.weights], kernel, bandwidth).at(points, [VALUE]);
+  const [[sums]] = new PolyExpSums(shifted, [sources.weights], kernel, bandwidth).at(points, [VALUE]);
   const layout = {
     matrix: copyOf(interpolation()),
     heights: copyOf(sums),

@@ -1,4 +1,3 @@
-import type { Piecewise } from '../../core/graph/functions.ts';
 import { Locator } from '../../numeric/locator.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
 import { sortInWorkspace, sortLayout } from '../../numeric/sort.ts';
@@ -40,11 +39,6 @@ export class Polyline implements Curve {
 
   invertEach(levels: Float64Array): Mapped | undefined {
     return inOrder(this.#levels, this.#knots, levels);
-  }
-
-  toPiecewise(): Piecewise {
-    const rises = this.#levels.subarray(1).map((level, i) => level - this.#levels[i]);
-    return { edges: this.#knots, powers: [this.#levels.slice(0, -1), rises] };
   }
 
   toState() {

@@ -1,4 +1,3 @@
-import type { Piecewise } from '../../core/graph/functions.ts';
 import { Locator } from '../../numeric/locator.ts';
 import { BLOCK } from '../../numeric/simd/blocks.ts';
 import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
@@ -73,13 +72,6 @@ export class Spline implements Curve {
 
   invertEach(levels: Float64Array): Mapped | undefined {
     return this.#inBlocks(pointsAt, 'levels', levels);
-  }
-
-  toPiecewise(): Piecewise {
-    const higher = Array.from({ length: TERMS }, (_, k) =>
-      this.#coefficients.filter((_, at) => at % TERMS === k),
-    );
-    return { edges: this.#edges, powers: [this.#levels.slice(0, -1), ...higher] };
   }
 
   toState() {

@@ -1,6 +1,4 @@
-import type { Piecewise } from '../../core/graph/functions.ts';
 import { findRoot } from '../../numeric/brent.ts';
-import { interpolate } from '../../numeric/interpolate.ts';
 import { Locator } from '../../numeric/locator.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Curve, Range } from './curve.ts';
@@ -60,21 +58,6 @@ export class Staircase implements Curve {
       points[above - 1],
       points[above],
       1e-13 * this.#parts.bandwidth,
-    );
-  }
-
-  toPiecewise(): Piecewise {
-    const { lone, step, bandwidth, crowd } = this.#parts;
-    const steps = [...lone.values].flatMap((value) =>
-      [step.min, 0, step.max].map((u) => value + u * bandwidth),
-    );
-    const inner = [...steps, ...(crowd?.spline.toState().edges ?? [])].filter(
-      (x) => x > this.min && x < this.max,
-    );
-    return interpolate(
-      (x) => this.at(x),
-      Float64Array.from(new Set([this.min, ...inner, this.max])).sort(),
-      1e-10,
     );
   }
 
