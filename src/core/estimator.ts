@@ -81,6 +81,7 @@ export interface Definition<Name, Kind, Options, Fitted extends Model, Saved ext
 }
 
 /** Keeps the literal types of a definition, from which those of steps, saved models and pools are derived. */
+/* @__NO_SIDE_EFFECTS__ */
 export function defineEstimator<
   const Name extends string,
   const Kind extends Role,

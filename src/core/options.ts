@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { KernelkitError, show } from './errors.ts';
 
 /** Gives a schema the words that follow "must be" in an error message. */
+/* @__NO_SIDE_EFFECTS__ */
 export function described<Schema extends v.GenericSchema>(schema: Schema, expects: string): Schema {
   return { ...schema, expects };
 }
@@ -14,6 +15,7 @@ export const flag = described(v.boolean(), 'true or false');
 export const seed = v.optional(described(v.pipe(v.number(), v.safeInteger()), 'a whole number'), 0);
 
 /** A whole number from `least` to `most`. */
+/* @__NO_SIDE_EFFECTS__ */
 export function whole(least: number, most = Infinity) {
   const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
   return described(
