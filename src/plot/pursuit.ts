@@ -118,7 +118,7 @@ export function plotRidges(data: Data, y: Column, model: PursuitRegressionModel)
  * @example renderSvg(plotHyperplane(points, fitHyperplane(points)))
  */
 export function plotHyperplane(data: Data, model: HyperplaneModel): Figure {
-  const { x, density } = densityGrid(model.decision(data), { bandwidth: model.bandwidth });
+  const { x, density } = densityGrid(model.distance(data), { bandwidth: model.bandwidth });
   const side = Array.from(x, (distance) => (distance > 0 ? '1' : '0'));
   const panel: Panel = {
     title: describe(model.direction, model.columns.names),

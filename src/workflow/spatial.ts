@@ -1,0 +1,104 @@
+// Kriging among the methods of `regress`: fitted on every row, and scored on the spatial folds.
+import { firstEqualRows } from '../core/equal-rows.ts';
+import { type Fold, innerFolds } from '../core/folds.ts';
+import { optionError } from '../core/options.ts';
+import type { Plan } from '../core/plan.ts';
+import { gather, type Table } from '../core/table.ts';
+import { choose, noiseOf } from '../numeric/selection.ts';
+import { planKrigingStep, splitCoordinates } from '../spatial/estimator.ts';
+import { type KrigingSettings, LEAST_SITES, MOST_COVARIATES, planKriging } from '../spatial/kriging.ts';
+import { RegressionKrigingModel, type Trend } from '../spatial/regression-kriging.ts';
+import { rmse } from './scores.ts';
+import type { Stage } from './steps/stage.ts';
+import type { Validated, ValidationSettings } from './validated.ts';
+
+/** Fits any regression, and predicts each fold without it. */
+type PlanRegression = (table: Table, y: Float64Array, settings: ValidationSettings) => Plan<Validated>;
+
+export interface SpatialSettings extends ValidationSettings {
+  /** The names of the table's columns of coordinates. */
+  coordinates: readonly string[];
+  /** `'auto'` chooses between kriging with a linear trend, kriging with `trend`, and `trend` alone. */
+  method: 'kriging' | 'auto';
+  /** By default the trend is linear. */
+  trend?: PlanRegression;
+  kriging?: KrigingSettings;
+}
+
+/** The members are what was compared, and the one that was chosen has weight 1. */
+export function* planSpatial(table: Table, y: Float64Array, given: SpatialSettings): Plan<Validated> {
+  const { coordinates, method, trend, kriging, ...settings } = given;
+  if (method === 'auto' && trend && !canKrige(table, given)) return yield* trend(table, y, settings);
+  if (settings.weights) throw optionError('weights', 'left out for kriging', settings.weights);
+  const hasTrend = trend && table.columns.length > coordinates.length;
+  const candidates: [string, Validated][] = [];
+  if (method === 'auto' || !hasTrend) candidates.push(['kriging', yield* planLinear(table, y, given)]);
+  if (hasTrend) candidates.push(['regression kriging', yield* planAroundTrend(table, y, given, trend)]);
+  if (method === 'auto' && trend) candidates.push(['blend', yield* trend(table, y, settings)]);
+  // Held-out blocks hide what kriging gains near the sites, so a later candidate must win by more than noise.
+  const { value: best } = choose(
+    candidates.map(([, fit]) => fit),
+    ({ heldOut }) => ({ loss: rmse(y, heldOut[0]) ** 2 }),
+    { margin: noiseOf(y.length) },
+  );
+  const members = candidates.map(([name, fit]) => ({
+    name,
+    weight: Number(fit === best),
+    heldOut: fit.heldOut,
+  }));
+  return { ...best, members };
+}
+
+function canKrige(table: Table, { coordinates, folds, weights }: SpatialSettings): boolean {
+  const [places, covariates] = splitCoordinates(table, coordinates);
+  if (weights || coordinates.length > 2 || covariates.columns.length > MOST_COVARIATES) return false;
+  const sites = firstEqualRows(places.columns);
+  return folds.every(({ train }) => new Set(gather(sites, train)).size >= LEAST_SITES);
+}
+
+function* planLinear(table: Table, y: Float64Array, { folds, coordinates, kriging }: SpatialSettings) {
+  const fit = (rows: Table, target: Float64Array) =>
+    planKrigingStep(rows, target, { ...kriging, coordinates });
+  const model = yield* fit(table, y);
+  return yield* planFolds(model, table, folds, ({ train }) => fit(table.take(train), gather(y, train)));
+}
+
+/**
+ * A flexible trend fits its own rows too well, so the covariance is fitted to its held-out predictions. Those
+ * hold out single sites, not blocks: the final trend has seen a new point's neighbours too.
+ */
+function* planAroundTrend(table: Table, y: Float64Array, given: SpatialSettings, trend: PlanRegression) {
+  const { folds, coordinates, kriging, seed } = given;
+  const [places, covariates] = splitCoordinates(table, coordinates);
+  const sources = given.sources?.filter((_, j) => !coordinates.includes(table.names[j]));
+  const siteFolds = innerFolds(y.length, { seed, groups: firstEqualRows(places.columns) });
+  const bySite = yield* trend(covariates, y, { folds: siteFolds, sources, seed });
+  const byBlock = yield* trend(covariates, y, { folds, sources, seed });
+  const [drift] = bySite.heldOut;
+  const whole = yield* planKriging(places, y, { ...kriging, covariates: drift });
+  const model = new RegressionKrigingModel(bySite.model as Trend, whole);
+  return yield* planFolds(model, table, folds, function* ({ train }, index) {
+    const part = yield* planKriging(places.take(train), gather(y, train), {
+      ...kriging,
+      covariates: gather(drift, train),
+    });
+    return new RegressionKrigingModel(byBlock.foldModel(index) as Trend, part);
+  });
+}
+
+function* planFolds(
+  model: Stage,
+  table: Table,
+  folds: readonly Fold[],
+  fitWithout: (fold: Fold, index: number) => Plan<Stage & Trend>,
+): Plan<Validated> {
+  const predictions = new Float64Array(table.rowCount);
+  const models: Stage[] = [];
+  for (const [index, fold] of folds.entries()) {
+    const fitted = yield* fitWithout(fold, index);
+    const predicted = fitted.predict(table.take(fold.test)) as Float64Array;
+    for (const [i, row] of fold.test.entries()) predictions[row] = predicted[i];
+    models.push(fitted);
+  }
+  return { model, heldOut: [predictions], members: [], foldModel: (index) => models[index] };
+}
