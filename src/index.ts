@@ -16,6 +16,7 @@ export * from './scaling/index.ts';
 export * from './smoothing/index.ts';
 export { type KernelSumOptions, kernelSum } from './smoothing/kernel-sum.ts';
 export { type PolyExpKernel, polyExp, type SmoothingKernel } from './smoothing/kernels.ts';
+export * from './spatial/index.ts';
 export * from './workflow/index.ts';
 export * from './workflow/load-one.ts';
 export { loadModel, type ModelKind, type ModelOf } from './workflow/save.ts';

@@ -12,6 +12,8 @@ import { pursuit } from '../pursuit/regression/estimator.ts';
 import { discretizer } from '../scaling/discretizer-estimator.ts';
 import { kdi, kdiSummary } from '../scaling/estimators.ts';
 import { density, smoother } from '../smoothing/estimators.ts';
+import { kriging } from '../spatial/estimator.ts';
+import { regressionKriging } from '../spatial/regression-kriging.ts';
 import { plainSteps } from './steps/estimators.ts';
 
 const list = [
@@ -34,6 +36,8 @@ const list = [
   svr,
   kernelRidge,
   embeddings,
+  kriging,
+  regressionKriging,
   ...plainSteps,
 ] as const;
 
