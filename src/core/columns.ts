@@ -1,5 +1,6 @@
 import { KernelkitError, show, showAll } from './errors.ts';
 import { isList, isRecord, splitRecords, transpose } from './rows.ts';
+import type { Schema } from './schema.ts';
 import { checkShape, numberedNames, Table } from './table.ts';
 
 /** A cell that converts to a number. Dates become milliseconds; `null`, `undefined` and `NaN` are missing. */
@@ -10,7 +11,7 @@ export type Column = ArrayLike<Value>;
 
 /** The part of an Arrow table, from Apache Arrow or Flechette, that kernelkit reads. */
 export interface ArrowTable {
-  schema: { fields: readonly { name: string }[] };
+  schema: { fields: readonly { name: string; type?: { typeId?: number } }[] };
   getChildAt(index: number): (Iterable<unknown> & { nullCount: number; toArray(): unknown }) | null;
 }
 
@@ -20,35 +21,32 @@ export interface ArrowTable {
  */
 export type Data = Table | ArrowTable | Column | readonly Column[] | readonly object[] | object;
 
-/** Columns as the caller gave them, text included. */
-export interface RawColumns {
-  names: readonly string[];
-  named: boolean;
-  columns: readonly ArrayLike<unknown>[];
-}
-
 /** The columns that a model was fitted on. */
 export interface ColumnSpec {
   readonly names: readonly string[];
   readonly named: boolean;
+  /** How each was read. Models of format version 1 have none. */
+  readonly schema?: Schema;
 }
 
-/**
- * Splits any form of data into columns without converting their cells. With `wanted`, gives just those
- * columns in that order: by name if both sides have names, otherwise by position.
- */
+/** Columns as the caller gave them, text included. */
+export interface RawColumns extends ColumnSpec {
+  columns: readonly ArrayLike<unknown>[];
+}
+
+/** The key of the method by which data that know their schema, such as a file's sheet, give their columns. */
+export const COLUMNS = Symbol.for('kernelkit.columns');
+
+export interface HasColumns {
+  [COLUMNS](wanted?: ColumnSpec): RawColumns;
+}
+
+/** Splits any form of data into columns without converting their cells. Of named ones, it can give just those `wanted`. */
 export function toColumns(data: Data, wanted?: ColumnSpec): RawColumns {
-  const names = wanted?.named ? wanted.names : undefined;
-  const raw = split(data, names);
-  if (wanted && !(raw.named && wanted.named) && raw.columns.length !== wanted.names.length) {
-    if (isList(data) && data.length === 0) return { ...wanted, columns: wanted.names.map(() => []) };
-    const hint = raw.columns.length === 1 ? ' For a single row, pass [row].' : '';
-    throw new KernelkitError(
-      'column-mismatch',
-      `The model was fitted on ${wanted.names.length} columns, but got ${raw.columns.length}.${hint}`,
-    );
-  }
-  return wanted ? { names: wanted.names, named: wanted.named, columns: raw.columns } : raw;
+  return (
+    (data as Partial<HasColumns> | null)?.[COLUMNS]?.(wanted) ??
+    split(data, wanted?.named ? wanted.names : undefined)
+  );
 }
 
 /** The cells of data that must hold exactly one column. `name` is what the error calls it. */
@@ -58,7 +56,10 @@ export function onlyColumn({ columns }: RawColumns, name: string): ArrayLike<unk
 }
 
 function split(data: Data, wanted: readonly string[] | undefined): RawColumns {
-  if (data instanceof Table) return data.named ? pick(data.names, wanted, (j) => data.columns[j]) : data;
+  if (data instanceof Table)
+    return data.named
+      ? { ...pick(data.names, wanted, (j) => data.columns[j]), schema: wanted ? undefined : data.schema }
+      : data;
   if (isList(data)) {
     if (isList(data[0])) return unnamed(transpose(data));
     if (!isRecord(data[0])) return unnamed([data]);
@@ -128,6 +129,6 @@ function unnamed(columns: ArrayLike<unknown>[]): RawColumns {
   return { names: numberedNames('x', columns.length), named: false, columns };
 }
 
-function isArrow(value: object): value is ArrowTable {
+export function isArrow(value: object): value is ArrowTable {
   return typeof (value as ArrowTable).getChildAt === 'function';
 }

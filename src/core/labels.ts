@@ -85,3 +85,18 @@ export function rowsByClass(labels: EncodedLabels): Int32Array[] {
     return order.subarray(end - count, end);
   });
 }
+
+/** Up to this many values are few enough to be categories: a rating scale's points, or the months of a year. */
+export const FEW_VALUES = 12;
+
+/** Whether some values, the missing aside, are few enough to be categories, and stand twice each on average. */
+export function hasFewValues(values: ArrayLike<unknown>): boolean {
+  const seen = new Set<unknown>();
+  let present = 0;
+  for (let row = 0; row < values.length && seen.size <= FEW_VALUES; row++) {
+    if (values[row] === null || values[row] === undefined || Number.isNaN(values[row])) continue;
+    seen.add(values[row]);
+    present++;
+  }
+  return seen.size <= Math.min(FEW_VALUES, present / 2);
+}

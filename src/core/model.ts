@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import { specOf } from './input.ts';
+import { COLUMN_TYPES, frozen } from './schema.ts';
 
 /** What every fitted model has. Models are frozen, and never keep the caller's arrays. */
 export interface Model {
@@ -67,5 +69,30 @@ export const savedText = v.pipe(v.array(v.string()), v.readonly());
 
 export const savedLabels = v.array(v.union([v.string(), v.number(), v.boolean()]));
 
+const savedReading = v.pipe(
+  v.object({
+    type: v.picklist(COLUMN_TYPES),
+    decimal: v.optional(v.picklist(['point', 'comma', 'either'])),
+    unit: v.optional(v.string()),
+    missing: v.optional(savedText),
+    notMissing: v.optional(savedText),
+    dateOrder: v.optional(v.picklist(['dmy', 'mdy', 'ymd'])),
+    firstYear: v.optional(v.pipe(v.number(), v.integer())),
+    levels: v.optional(savedText),
+  }),
+  v.transform(frozen),
+);
+
 /** A `ColumnSpec`. */
-export const savedColumns = v.object({ names: savedText, named: v.boolean() });
+export const savedColumns = v.pipe(
+  v.object({
+    names: savedText,
+    named: v.boolean(),
+    schema: v.optional(v.pipe(v.array(savedReading), v.readonly())),
+  }),
+  v.check(
+    ({ names, schema = names }) => schema.length === names.length,
+    'Expected a reading for each column',
+  ),
+  v.transform(specOf),
+);

@@ -1,4 +1,5 @@
 import { KernelkitError, show, showAll } from './errors.ts';
+import type { Schema } from './schema.ts';
 
 /** Numeric columns of equal length. A missing value is `NaN`. */
 export class Table {
@@ -8,9 +9,12 @@ export class Table {
   /** Whether the names came with the data. Only such names are matched against a model's. */
   readonly named: boolean;
   readonly rowCount: number;
+  /** How the columns were read, which a model that is fitted on them keeps. */
+  declare readonly schema?: Schema;
 
   /** Wraps the columns without copying them. */
-  constructor(columns: readonly Float64Array[], names?: readonly string[]) {
+  constructor(columns: readonly Float64Array[], names?: readonly string[], schema?: Schema) {
+    if (schema) Object.defineProperty(this, 'schema', { value: schema });
     this.columns = columns;
     this.names = names ?? numberedNames('x', columns.length);
     this.named = names !== undefined;
@@ -58,10 +62,14 @@ export class Table {
 
   /** A new table of the rows with these zero-based indices, in this order. */
   take(rows: ArrayLike<number>): Table {
-    return this.withColumns(this.columns.map((column) => gather(column, rows)));
+    return tableLike(
+      this,
+      this.columns.map((column) => gather(column, rows)),
+      this.schema,
+    );
   }
 
-  /** A table of other values under the same names. */
+  /** A table of other values under the same names, and so without the schema. */
   withColumns(columns: readonly Float64Array[]): Table {
     return tableLike(this, columns);
   }
@@ -71,8 +79,9 @@ export class Table {
 export function tableLike(
   { names, named }: Pick<Table, 'names' | 'named'>,
   columns: readonly Float64Array[],
+  schema?: Schema,
 ): Table {
-  return new Table(columns, named ? names : undefined);
+  return new Table(columns, named ? names : undefined, schema);
 }
 
 /** `prefix1`, `prefix2`, … */

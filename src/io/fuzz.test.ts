@@ -49,7 +49,7 @@ it('finds the header and every value, however a table is dressed', async () => {
     const sheet = await readSheet(text).catch((error) => expect.fail(`${error.message}\n${text}`));
     expect(sheet.names, text).toEqual(names);
     expect(
-      sheet.fields.map((field) => field.labels()),
+      sheet.fields.map((field) => (field.type === 'number' ? [...field.numbers()] : field.labels())),
       text,
     ).toEqual(names.map((_, j) => rows.map((row) => row[j])));
   }

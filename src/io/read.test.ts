@@ -113,8 +113,8 @@ describe('cells', () => {
   });
 
   it('may spell numbers as accounts do', async () => {
-    expect(await numbersOf('k;x\na;$1,234.50\na;(2.5)\na;12%\na;−3\na;4.5-\na;１２\na; 7 \n')).toEqual([
-      1234.5, -2.5, 0.12, -3, -4.5, 12, 7,
+    expect(await numbersOf('k;x\na;$1,234.50\na;(2.5)\na;−3\na;4.5-\na;１２\na; 7 \n')).toEqual([
+      1234.5, -2.5, -3, -4.5, 12, 7,
     ]);
   });
 
@@ -145,18 +145,6 @@ describe('cells', () => {
     expect(await typesOf(text)).toEqual(['identifier', 'identifier', 'identifier', 'number', 'number']);
   });
 
-  it('make identifiers of row numbers and of columns named as codes', async () => {
-    expect(await typesOf('#,Party_Code,lines of code\n1,4,70\n2,5,9\n')).toEqual([
-      'identifier',
-      'identifier',
-      'number',
-    ]);
-  });
-
-  it('keep numbered codes as numbers when they are labels', async () => {
-    expect((await readSheet('code,x\n1.0,2\n7,3\n')).field('code').labels()).toEqual([1, 7]);
-  });
-
   it('take None as a category among text, and as missing among numbers', async () => {
     const sheet = await readSheet('damage,x\nNone,1\nMinor,None\n');
     expect(sheet.fields.map((field) => field.labels())).toEqual([
@@ -165,18 +153,10 @@ describe('cells', () => {
     ]);
   });
 
-  it('tell of numbers that look like marks for a gap, or like dates', async () => {
-    const { notes } = select(await readSheet('a,b,date\n1,-9999,20240131\n-9999,-5000,20240201\n'));
-    expect(notes).toEqual([
-      expect.stringMatching(/-9999 .* in "a"\./),
-      expect.stringMatching(/"date" as plain/),
-    ]);
-  });
-
   it('never change type unsaid', async () => {
     await expectRejection(numbersOf('k,x\na,1\nb,oops\nc,3\n'), /"x" on line 3 .* "oops"/);
-    const { notes } = select(await readSheet('x,lead\n1,<0.5\n2,<0.5\n3,0.7\n'));
-    expect(notes[0]).toMatch(/as text.*"lead"/);
+    const { decisions } = select(await readSheet('x,lead\n1,<0.5\n2,<0.5\n3,0.7\n'));
+    expect(decisions[0].reason).toMatch(/"lead" \(numbers mixed with text/);
   });
 
   it('come out as typed, while our own text is never a formula', async () => {

@@ -57,14 +57,14 @@ export function createCells(
 }
 
 /** Cells from an array or a typed array. */
-export function cellsOf(
-  values: ArrayLike<Cell | undefined>,
-  spelling: Spelling = { decimal: 'point' },
-): Cells {
+export function cellsOf(values: ArrayLike<Cell | undefined>, spelling: Spelling = {}): Cells {
   const numeric = ArrayBuffer.isView(values) && typeof values[0] === 'number';
-  // A survey blanks the numbers that stand for "missing", which must not happen to the caller's array.
-  const shared = values instanceof Float64Array && !spelling.missing;
-  const numbers = shared ? values : numeric ? new Float64Array(values as ArrayLike<number>) : undefined;
+  const numbers =
+    values instanceof Float64Array
+      ? values
+      : numeric
+        ? new Float64Array(values as ArrayLike<number>)
+        : undefined;
   return createCells(values.length, (row) => values[row] ?? null, spelling, { numbers });
 }
 

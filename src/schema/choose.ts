@@ -1,112 +1,186 @@
-import { KernelkitError, show, showAll } from '../core/errors.ts';
+// Which columns a method gets, and why not the others.
+import * as v from 'valibot';
+import type { ColumnSpec } from '../core/columns.ts';
+import { KernelkitError, show } from '../core/errors.ts';
+import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
+import { described } from '../core/options.ts';
+import { COLUMN_TYPES, type ColumnType } from '../core/schema.ts';
 import type { Field } from './field.ts';
-import { DATE_NAME, namesIdentifier } from './headings.ts';
-import type { Sheet } from './sheet.ts';
+import { countsRows, repeatsOf } from './infer.ts';
+import { Sheet } from './sheet.ts';
+import { holdsLabels } from './structure.ts';
 
-/** Which columns and rows of a sheet a method works on. Names match in any letter case. */
-export interface SelectOptions {
-  /** The columns to use, whatever their type. Default: every numeric column that has no other role. */
+/** The options by which the user chooses columns. Names match in any letter case. */
+export interface ColumnOptions {
+  /** The columns to use. Default: every one that suits the method and has no other role. */
   columns?: readonly string[];
   /** Columns to leave alone. Default: none. */
   exclude?: readonly string[];
+  /** The types of some columns, by name. Default: what the file declares, or else what the cells show. */
+  types?: Readonly<Record<string, ColumnType>>;
+}
+
+const names = v.optional(described(v.pipe(v.array(v.string()), v.readonly()), 'a list of column names'));
+const isTypes = (types: unknown) =>
+  types?.constructor === Object && Object.values(types).every((type) => COLUMN_TYPES.includes(type));
+
+/** The schemas of {@link ColumnOptions}. */
+export const selectOptions = {
+  columns: names,
+  exclude: names,
+  types: v.optional(
+    described(
+      v.custom<Record<string, ColumnType>>(isTypes),
+      `column names, each with one of ${COLUMN_TYPES.join(', ')}`,
+    ),
+  ),
+};
+
+/** A column with a part to play, such as a target or a weight: its name, or a value for each row. */
+export type Role = string | ArrayLike<unknown>;
+
+/** Which columns and rows of a table a method works on. */
+export interface SelectOptions extends ColumnOptions {
   /** The column to predict, which is never among the data. Default: none. */
-  target?: string;
+  target?: Role;
   /** Columns with other roles, such as a group or a weight. They are kept out of the data too. Default: none. */
-  roles?: readonly (string | undefined)[];
+  roles?: readonly (Role | undefined)[];
   /** Also use date columns, as milliseconds since 1970. Default `false`. */
   dates?: boolean;
-  /**
-   * Also use text columns, which `mixed` then holds. A list names exactly the columns to read as text,
-   * whatever their type. Default `false`.
-   */
+  /** Also use categories, which `mixed` then holds. A list names exactly the columns to read so. Default `false`. */
   text?: boolean | readonly string[];
+  /** Also use the columns that only count the rows. Default `false`. */
+  counters?: boolean;
+  /** Use only what distances should be made of: no flags or codes, and no column that is mostly gaps. Default `false`. */
+  measurements?: boolean;
   /**
    * Leave out the rows that miss a value: in the data, the target or a role (`true`), or only in the target
    * or a role (`'roles'`). Default `false`.
    */
   complete?: boolean | 'roles';
+  /** A model's `columns`. They are then the ones used, and are read by its schema. */
+  fitted?: ColumnSpec;
 }
 
-/** The columns that `options` choose. */
-export function chooseFields(sheet: Sheet, options: SelectOptions): Field[] {
-  const { columns, dates, text } = options;
-  const aside = new Set(asideFields(sheet, options));
-  const types = ['number', dates && 'date', text === true && 'text'];
-  const candidates = columns ? [...new Set(columns.map((name) => sheet.field(name)))] : sheet.fields;
-  const listed = typeof text === 'object' ? text.map((name) => sheet.field(name)) : [];
-  const chosen = candidates.filter(
-    (field) => !aside.has(field) && (columns || listed.includes(field) || types.includes(field.type)),
+/** A column that is not used. */
+export interface Unused {
+  name: string;
+  reason: string;
+}
+
+/** The sheet with the types that the user gives its columns. */
+export function withTypes(sheet: Sheet, types: ColumnOptions['types']): Sheet {
+  if (!types) return sheet;
+  const given = new Map(Object.entries(types).map(([name, type]) => [sheet.field(name), type]));
+  const fields = sheet.fields.map((field) =>
+    given.has(field) ? field.with({ declared: given.get(field), aside: undefined }) : field,
   );
-  if (chosen.length > 0 || columns?.length === 0) return chosen;
+  return new Sheet(fields, sheet);
+}
+
+/** The columns that `options` choose, and why each of the others that has no role is not among them. */
+export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[]; unused: () => Unused[] } {
+  const { columns, exclude = [], target, roles = [], text } = options;
+  const fieldsOf = (some: readonly unknown[]) =>
+    new Set(some.filter((name) => typeof name === 'string').map((name) => sheet.field(name)));
+  const [busy, excluded, listed] = [[target, ...roles], exclude, typeof text === 'object' ? text : []].map(
+    fieldsOf,
+  );
+  const free = [...(columns ? fieldsOf(columns) : sheet.fields)].filter(
+    (field) => !busy.has(field) && !excluded.has(field),
+  );
+  const reasons = new Map<Field, string>();
+  const leave = (some: Iterable<Field>, reason: string) => {
+    for (const field of some) reasons.set(field, reason);
+    return free.filter((field) => !reasons.has(field));
+  };
+  let fields = columns ? free : free.filter((field) => listed.has(field) || !objectionTo(field, options));
+  // With nothing else to use, a column of consecutive numbers is what was meant.
+  if (fields.length === 0 && !columns)
+    fields = free.filter((field) => !objectionTo(field, { counters: true }));
+  if (options.measurements && !columns && fields.length > 0) {
+    const candidates = new Set(fields);
+    const codes = fields.filter((field) => !field.declared && isCode(field));
+    // Rows part cleanly at each step of a code, which would cut every real group in pieces.
+    fields = leave(2 * codes.length < fields.length ? codes : [], 'flag or code').filter((field) =>
+      candidates.has(field),
+    );
+    fields = leave(emptiest(fields), 'too many gaps').filter((field) => candidates.has(field));
+  }
+  const chosen = new Set(fields);
+  const reasonFor = (field: Field) =>
+    excluded.has(field) ? 'excluded' : (reasons.get(field) ?? objectionTo(field, options) ?? 'not chosen');
+  const unused = () =>
+    sheet.fields
+      .filter((field) => !chosen.has(field) && !busy.has(field))
+      .map((field) => ({ name: field.name, reason: reasonFor(field) }));
+  if (fields.length > 0 || columns?.length === 0) return { fields, unused };
   if (sheet.rowCount === 0)
     throw new KernelkitError('insufficient-data', `There are no rows in ${sheet.source}.`);
   const found = sheet.fields
     .slice(0, 8)
-    .map((field) => `${show(field.name)} (${aside.has(field) ? 'set aside' : field.type})`);
+    .map((field) => `${show(field.name)} (${busy.has(field) ? 'set aside' : reasonFor(field)})`);
   throw new KernelkitError(
     'insufficient-data',
-    `There is no numeric column to use in ${sheet.source}, which has ${found.join(', ')}. Name some with option columns.`,
+    `There is no ${text ? '' : 'numeric '}column to use in ${sheet.source}, which has ${found.join(', ')}. Name some with option columns.`,
   );
 }
 
-/** Tells of the numbers that may not be measurements, and of the columns that hold numbers but were passed over. */
-export function doubtsAbout(sheet: Sheet, options: SelectOptions): string[] {
-  const used = [...chooseFields(sheet, options), ...roleFields(sheet, options)];
-  return [...oddNumbers(used), ...(options.columns ? [] : passedOver(sheet, options))];
+/** Why a column is not used unless it is asked for. */
+function objectionTo(field: Field, { text, dates, counters }: SelectOptions): string | undefined {
+  if (field.aside) return field.aside;
+  if (!field.mayBeNumber && !field.declared && text !== true && !dates) return 'text';
+  const { type, declared } = field;
+  if (type === 'number' || (type === 'date' && dates)) return undefined;
+  if (declared) return type === 'category' && text === true ? undefined : type;
+  if (type === 'identifier' && countsRows(field.tally)) return counters ? undefined : 'counts the rows';
+  const { numbers, unclear, texts, codes } = field.tally;
+  const labelled = type === 'category' || (type === 'identifier' && codes > 0 && !field.evidence.identifies);
+  if (!labelled) return type;
+  if (text === true) return repeats(field) ? undefined : 'text that seldom repeats';
+  if (type === 'identifier') return 'codes such as 007';
+  return texts > 0 && 10 * (numbers + unclear) > texts ? 'numbers mixed with text' : 'text';
 }
 
-function oddNumbers(fields: readonly Field[]): string[] {
-  const numeric = fields.filter(({ type }) => type === 'number');
-  const marked = numeric.filter(
-    ({ tally, cells }) => tally.low && !cells.spelling.missing && /^-9+(?:\.9+)?$/.test(`${tally.low}`),
-  );
-  const marks = [...new Set(marked.map(({ tally }) => tally.low))].join();
-  const dated = numeric.filter(
-    (field) => DATE_NAME.test(field.heading) && field.cells.survey().numbers[0] > 20_000,
-  );
-  const named = (some: Field[]) => showAll(some.map(({ name }) => name));
-  return [
-    marked.length > 0 &&
-      `Took ${marks} as a value in ${named(marked)}. If it marks a gap, name it in option missing.`,
-    dated.length > 0 &&
-      `Took ${named(dated)} as plain numbers. To be dates, they must be written as in 2024-01-31.`,
-  ].filter((note) => note !== false);
+/** Text whose rows mostly have a value of their own, such as a name, can tell nothing of another row. */
+function repeats(field: Field): boolean {
+  const { present, distinct } = repeatsOf(field.texts());
+  return distinct <= FEW_VALUES || 2 * distinct <= present;
 }
 
-function passedOver(sheet: Sheet, options: SelectOptions): string[] {
-  const aside = new Set(asideFields(sheet, options));
-  const causes = {
-    'as text, since most of their cells are not numbers': ({ type, tally }: Field) =>
-      type === 'text' && 10 * tally.numbers > tally.texts,
-    'as identifiers, since they are named as codes, or hold such as 007 or very long numbers': ({
-      type,
-      tally,
-      storage,
-    }: Field) => type === 'identifier' && (tally.codes > 0 || storage !== 'string'),
-    'as text, since the file stores them as text': ({ storage, tally }: Field) =>
-      storage === 'string' && tally.numbers > tally.texts && tally.codes === 0,
-  };
-  return Object.entries(causes).flatMap(([cause, applies]) => {
-    const names = sheet.fields
-      .filter((field) => !aside.has(field) && !namesIdentifier(field.heading) && applies(field))
-      .map(({ name }) => name);
-    return names.length
-      ? [`Took these columns ${cause}: ${showAll(names)}. Option columns can name them as numeric.`]
-      : [];
-  });
+function isCode(field: Field): boolean {
+  const { fractional, min, max } = field.tally;
+  if (field.type !== 'number' || fractional || min === max) return false;
+  // In a few rows, a measurement has few values too.
+  return (field.cells.length > 2 * FEW_VALUES && hasFewValues(field.numbers())) || holdsLabels(field);
 }
 
-function asideFields(sheet: Sheet, options: SelectOptions): Field[] {
-  return [...(options.exclude ?? []).map((name) => sheet.field(name)), ...roleFields(sheet, options)];
+/** The columns that must go, from the emptiest on, to keep half the rows that the fullest column has. */
+function emptiest(fields: readonly Field[]): Field[] {
+  const gappy = fields.filter((field) => field.type !== 'category' && field.missingCount > 0);
+  gappy.sort((a, b) => a.missingCount - b.missingCount);
+  const lost = new Uint8Array(fields[0].cells.length);
+  let left = lost.length;
+  const enough = (left - (gappy.length === fields.length ? gappy[0].missingCount : 0)) / 2;
+  for (const [k, field] of gappy.entries()) {
+    for (const [row, value] of field.numbers().entries()) {
+      if (!Number.isNaN(value) || lost[row]) continue;
+      lost[row] = 1;
+      left--;
+    }
+    if (left < enough) return gappy.slice(k);
+  }
+  return [];
 }
 
-/** Those of the chosen columns that are read as text. */
-export function textualFields(sheet: Sheet, chosen: Field[], text: SelectOptions['text']): Set<Field> {
-  if (typeof text === 'object') return new Set(text.map((name) => sheet.field(name)));
-  return new Set(text ? chosen.filter((field) => field.type === 'text') : []);
+/** Whether a chosen column is read as categories. */
+export function isCategorical(sheet: Sheet, field: Field, { text }: SelectOptions): boolean {
+  if (typeof text === 'object') return text.some((name) => sheet.field(name) === field);
+  if (!text || field.type !== 'identifier') return !!text && field.type === 'category';
+  return !!field.declared || field.tally.codes + field.tally.texts > 0;
 }
 
-/** The target and the columns with other roles. */
-export function roleFields(sheet: Sheet, { target, roles = [] }: SelectOptions): Field[] {
-  return [target, ...roles].filter((name) => name !== undefined).map((name) => sheet.field(name));
-}
+/** @deprecated Use `select`. */
+export const chooseFields = (sheet: Sheet, options: SelectOptions) => choose(sheet, options).fields;
+/** @deprecated Use `select`. */
+export const doubtsAbout = (_sheet: Sheet, _options: SelectOptions): string[] => [];

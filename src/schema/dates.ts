@@ -1,81 +1,45 @@
-export type DateOrder = 'dmy' | 'mdy';
+import { parseDate } from '../core/dates.ts';
 
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
-const TIME =
-  /(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?$/i;
-const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)(?:\2(\d\d?))?$/;
-const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/;
-const DAY_AND_NAME = /^(?:(\d\d?)(?:st|nd|rd|th|\.)?[- ])?([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)$/i;
-const NAME_AND_DAY = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/i;
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
-/** The commonest form, on a day that is in its month in any year. It needs no further checks. */
-const PLAIN_ISO =
-  /^([12]\d{3})-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])(?:[T ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.0+)?Z?)?$/;
-const LONGEST_DATE = 60;
-
-/** Milliseconds since 1970 for trimmed text, or `NaN` if it is no date. A time without a zone is UTC. */
-export function parseDate(text: string, order: DateOrder): number {
-  if (text.length > LONGEST_DATE) return Number.NaN;
-  const iso = PLAIN_ISO.exec(text);
-  if (iso) return Date.UTC(+iso[1], +iso[2] - 1, +iso[3], +(iso[4] ?? 0), +(iso[5] ?? 0), +(iso[6] ?? 0));
-  const time = TIME.exec(text);
-  const parts = calendarParts(text.slice(0, time?.index).replace(WEEKDAY, ''), order);
-  if (!parts) return Number.NaN;
-  const [year, month, day] = parts;
-  const date = new Date(0);
-  date.setUTCFullYear(year, month - 1, day);
-  // Date would roll 31 April over into May.
-  if (date.getUTCMonth() !== month - 1) return Number.NaN;
-  return date.getTime() + (time ? timeOfDay(time) : 0);
-}
-
-/** Whether a date starts with two numbers, either of which may be its month. */
-export function dependsOnOrder(text: string): boolean {
-  return /^\D*\d\d?[-/]\d/.test(text);
-}
+export { parseDate };
 
 /** Whether trimmed text is a date in either order of day and month. */
 export function looksLikeDate(text: string): boolean {
-  return /\d/.test(text) && !(Number.isNaN(parseDate(text, 'dmy')) && Number.isNaN(parseDate(text, 'mdy')));
+  return dateOrdersOf(text) > 0;
 }
 
-function calendarParts(text: string, order: DateOrder): number[] | undefined {
-  let match = YEAR_FIRST.exec(text);
-  if (match) return match[4] || match[2] === '-' ? [+match[1], +match[3], +(match[4] ?? 1)] : undefined;
-  match = YEAR_LAST.exec(text);
-  if (match) {
-    const dayFirst = order === 'dmy' || match[2] === '.';
-    return [fullYear(match[4]), +match[dayFirst ? 3 : 1], +match[dayFirst ? 1 : 3]];
-  }
-  match = DAY_AND_NAME.exec(text);
-  if (match) return [fullYear(match[3]), monthNumber(match[2]), +(match[1] ?? 1)];
-  match = NAME_AND_DAY.exec(text);
-  return match ? [+match[3], monthNumber(match[1]), +match[2]] : undefined;
+export const [DAY_FIRST, MONTH_FIRST] = [1, 2];
+
+/** The orders in which trimmed text is a date, as bits. */
+export function dateOrdersOf(text: string): number {
+  if (!/\d/.test(text)) return 0;
+  const dayFirst = Number.isNaN(parseDate(text, 'dmy')) ? 0 : DAY_FIRST;
+  if (/^\d{4}/.test(text)) return dayFirst && DAY_FIRST | MONTH_FIRST;
+  return dayFirst | (Number.isNaN(parseDate(text, 'mdy')) ? 0 : MONTH_FIRST);
 }
 
-function monthNumber(name: string): number {
-  return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+/** A date's year as a bit from 0 to 99 if it is written in two digits, and otherwise 0. */
+export function shortYearOf(text: string, orders: number): bigint {
+  if (/^\d{4}/.test(text)) return 0n;
+  const order = orders & DAY_FIRST ? 'dmy' : 'mdy';
+  const time = parseDate(text, order, 2000);
+  return time === parseDate(text, order, 2100) ? 0n : 1n << BigInt(new Date(time).getUTCFullYear() % 100);
 }
 
-/** Two-digit years run from 1969 to 2068, as in POSIX. */
-function fullYear(digits: string): number {
-  return digits.length > 2 ? +digits : +digits + (+digits < 69 ? 2000 : 1900);
-}
+/** Spreadsheets, which write most two-digit years, take 29 for 2029 and 30 for 1930. */
+const LAST_SHORT_YEAR = 29;
 
-function timeOfDay([
-  ,
-  hours,
-  minutes,
-  seconds = '0',
-  half,
-  sign,
-  zoneHours = '0',
-  zoneMinutes = '0',
-]: string[]) {
-  const hour = half ? (+hours % 12) + (/p/i.test(half) ? 12 : 0) : +hours;
-  if (hour > 24 || +minutes > 59) return Number.NaN;
-  const zone = (sign === '-' ? -1 : 1) * (60 * +zoneHours + +zoneMinutes);
-  return 60_000 * (60 * hour + +minutes - zone) + Number(`${seconds.replace(',', '.')}e3`);
+/**
+ * The hundred years in which these two-digit years lie closest together, by the first of them, and the span that
+ * the years then have. The last is in the century that a spreadsheet would give it.
+ */
+export function centuryOf(bits: bigint): { firstYear: number; from: number; to: number } {
+  const years = Array.from({ length: 100 }, (_, year) => year).filter((year) => (bits >> BigInt(year)) & 1n);
+  const gaps = years.map((year, k) => (years[k + 1] ?? years[0] + 100) - year);
+  const gap = Math.max(...gaps);
+  // Of equal gaps, as in a full century, the one nearest the spreadsheet's own break is taken.
+  const [last] = years
+    .filter((_, k) => gaps[k] === gap)
+    .sort((a, b) => Math.abs(a - LAST_SHORT_YEAR) - Math.abs(b - LAST_SHORT_YEAR));
+  const to = last + (last <= LAST_SHORT_YEAR ? 2000 : 1900);
+  return { firstYear: to + Math.floor(gap / 2) - 99, from: to + gap - 100, to };
 }

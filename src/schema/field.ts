@@ -1,17 +1,18 @@
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
+import { isMissingNumber, isMissingText } from '../core/numerals.ts';
+import { cellText, NOT_A_DATE, readLabels, readNumbers, withoutMarks } from '../core/read-cells.ts';
+import type { ColumnType, Reading } from '../core/schema.ts';
 import type { Cell, Cells } from './cells.ts';
-import { type DateOrder, dependsOnOrder, parseDate } from './dates.ts';
-import { CODE_NAME, namesIdentifier } from './headings.ts';
-import { isMissingText, parseNumber } from './spelling.ts';
+import { defined, type Evidence, evidenceOf, inferReading, inferType } from './infer.ts';
+import { MARKS } from './spelling.ts';
 import type { Storage } from './storage.ts';
-import { allNumeric, REMEMBERED, sortOf, type Tally } from './survey.ts';
+import { allNumeric, type Tally } from './survey.ts';
 
-/**
- * What a column holds, by most of its cells. An `'identifier'` may be written in digits but measures
- * nothing. An `'empty'` column has only missing cells.
- */
-export type FieldType = 'number' | 'identifier' | 'date' | 'text' | 'empty';
+export { cellText };
+
+/** What a column holds. An `'empty'` one has only missing cells. */
+export type FieldType = ColumnType | 'empty';
 
 /** Says where a zero-based row stands in its file: `line 7 of plots.csv`. */
 export type Locator = (row: number) => string;
@@ -24,20 +25,16 @@ export interface FieldParts {
   heading?: string;
   /** The column's type in a format that states one. */
   storage?: Storage;
-  /** Which text is ours rather than the file's, and so must not be taken for a formula. */
+  /** The type that the user or the file gives it, which its cells cannot change. */
+  declared?: ColumnType;
+  /** How it was read before, if it comes from data that have a schema. */
+  readAs?: Reading;
+  /** Why it is used only if it is asked for, such as `from the metadata`. */
+  aside?: string;
+  /** Which text is ours or the caller's rather than a file's, and so must not be taken for a formula. */
   made?: 'cells' | 'cells and heading';
-  /** For one batch of a file, the tally of the whole column. */
-  settled?: Tally;
-}
-
-function typeOf({ heading, storage, tally }: Field): FieldType {
-  const numbers = tally.numbers + tally.unclear;
-  // Nothing is identified by a fraction: `disc_id` with values such as 2.75 is an inner diameter.
-  if (namesIdentifier(heading) && !tally.fractional) return 'identifier';
-  if (numbers + tally.dates + tally.texts === 0) return 'empty';
-  if (numbers < tally.dates + tally.texts) return tally.dates >= tally.texts ? 'date' : 'text';
-  const coded = tally.codes > 0 || CODE_NAME.test(heading);
-  return (coded && !tally.fractional) || storage === 'string' ? 'identifier' : 'number';
+  /** For one batch of a file, what the whole column shows. */
+  settled?: Evidence;
 }
 
 /** One column of a {@link Sheet}: its cells as typed, and what they mean. */
@@ -51,9 +48,18 @@ export class Field {
   /** @internal */
   readonly storage: Storage | undefined;
   /** @internal */
+  readonly declared: ColumnType | undefined;
+  /** @internal */
+  readonly readAs: Reading | undefined;
+  /** @internal */
+  readonly aside: string | undefined;
+  /** @internal */
   readonly made: FieldParts['made'];
   /** @internal */
-  readonly settled: Tally | undefined;
+  readonly settled: Evidence | undefined;
+  #type: FieldType | undefined;
+  #evidence: Evidence | undefined;
+  #numbers: Float64Array | undefined;
   #texts: (string | null)[] | undefined;
 
   /** @internal */
@@ -61,14 +67,25 @@ export class Field {
     this.name = parts.name;
     this.heading = parts.heading ?? parts.name;
     this.cells = parts.cells;
-    this.place = parts.place ?? ((row) => `row ${row + 1}`);
+    this.place = parts.place ?? rowNumber;
     this.storage = parts.storage;
+    this.declared = parts.declared;
+    this.readAs = parts.readAs;
+    this.aside = parts.aside;
     this.made = parts.made;
     this.settled = parts.settled;
   }
 
   get type(): FieldType {
-    return typeOf(this);
+    this.#type ??= this.declared ?? inferType(this);
+    return this.#type;
+  }
+
+  /** @internal Whether it could be of type number, which can be told without a look at its cells. */
+  get mayBeNumber(): boolean {
+    return this.declared
+      ? this.declared === 'number'
+      : this.storage !== 'string' && this.storage !== 'boolean';
   }
 
   /** @internal */
@@ -76,17 +93,21 @@ export class Field {
     return this.settled ?? this.cells.tally();
   }
 
-  /** @internal Whether its labels are numbers: those of measurements, or of plain numbers under a name such as `code`. */
-  get numbered(): boolean {
-    const { type, heading, tally, storage } = this;
-    const named =
-      type === 'identifier' && CODE_NAME.test(heading) && tally.codes === 0 && storage !== 'string';
-    return (type === 'number' || named) && allNumeric(tally);
+  /** @internal */
+  get evidence(): Evidence {
+    this.#evidence ??= this.settled ?? evidenceOf(this, this.cells.tally());
+    return this.#evidence;
+  }
+
+  /** How {@link numbers} reads its cells. */
+  get reading(): Reading {
+    return this.readingAs(this.type === 'date' ? 'date' : 'number');
   }
 
   /** The number of missing cells. */
   get missingCount(): number {
-    if (this.type === 'text') return this.texts().filter((text) => text === null).length;
+    if (this.type === 'other') return 0;
+    if (this.type === 'category') return this.texts().filter((text) => text === null).length;
     const { numbers, unclear, dates, texts } = this.cells.survey().tally;
     return this.cells.length - numbers - unclear - dates - texts;
   }
@@ -98,26 +119,51 @@ export class Field {
 
   /** The values, with `NaN` for the missing. Dates are milliseconds since 1970. Other text is refused by its line. */
   numbers(): Float64Array {
-    if (this.tally.dates > this.tally.numbers) return this.dates();
-    const { numbers, tally } = this.cells.survey();
-    if (allNumeric(tally)) return numbers;
-    return numbers.map((value, row) => (Number.isNaN(value) ? this.oddNumber(row) : value));
+    this.#numbers ??= this.numbersBy(this.reading, true);
+    return this.#numbers;
   }
 
-  /** The cells as class or group labels, with `null` for the missing: numbers if all are, otherwise text. */
+  /** The cells as class or group labels, with `null` for the missing. They are numbers only if that changes none. */
   labels(): (Label | null)[] {
-    if (!this.numbered) return this.texts();
-    const { numbers } = this.cells.survey();
-    const labels: (Label | null)[] = [];
-    for (let row = 0; row < numbers.length; row++)
-      labels.push(Number.isNaN(numbers[row]) ? null : numbers[row]);
-    return labels;
+    const texts = this.texts();
+    if (this.made) return texts.map((text, row) => (text === null ? null : labelIn(this.cell(row), text)));
+    const isNumber = (text: string | null) =>
+      text === null || (Number.isFinite(+text) && `${+text}` === text);
+    if (this.storage === 'string' || ![...new Set(texts)].every(isNumber)) return texts;
+    return texts.map((text) => (text === null ? null : +text));
   }
 
   /** The cells as trimmed text, with `null` for the missing. */
   texts(): (string | null)[] {
-    this.#texts ??= tidyTexts(this.cells);
+    const isMissing = this.type === 'number' || this.type === 'date' ? isMissingNumber : isMissingText;
+    this.#texts ??= readLabels(this.cells, this.readingAs('category'), isMissing);
     return [...this.#texts];
+  }
+
+  /** @internal As {@link texts}, before the type is known. */
+  typedTexts(): (string | null)[] {
+    return readLabels(this.cells, this.readingAs('category'));
+  }
+
+  /** @internal */
+  readingAs(type: ColumnType): Reading {
+    if (this.readAs?.type === type) return this.readAs;
+    return inferReading(type, () => this.settled ?? this.cells.survey().tally, this.cells.spelling);
+  }
+
+  /** @internal The cells as a model reads them. What the user says of this file comes first, and its own guesses last. */
+  read(fitted: Reading): Float64Array | (string | null)[] {
+    const { decimal, dateOrder, missing = [], notMissing } = this.cells.spelling;
+    const marks = [...(fitted.missing ?? []), ...missing];
+    const given = defined({ decimal, dateOrder, notMissing, missing: marks.length ? marks : undefined });
+    if (fitted.type === 'category') return readLabels(this.cells, { ...fitted, ...given });
+    const own = this.readingAs(fitted.type);
+    // The other rows may have a cell refused, but never give it another value.
+    const doubts = defined({
+      decimal: own.decimal === 'comma' ? ('either' as const) : own.decimal,
+      dateOrder: own.dateOrder === 'ymd' ? undefined : own.dateOrder,
+    });
+    return this.numbersBy({ ...doubts, ...fitted, ...given }, decimal !== undefined);
   }
 
   /** @internal */
@@ -125,86 +171,42 @@ export class Field {
     return new Field({ ...(this as FieldParts), ...changes });
   }
 
-  /** The value of a cell that is not plainly a number: a truth value counts, and a missing one is `NaN`. */
-  private oddNumber(row: number): number {
-    const { spelling } = this.cells;
-    const sort = sortOf(this.cell(row), spelling);
-    const text = cellText(this.cell(row)).trim();
-    // A cell that does parse is one of the numbers that were given as meaning "missing".
-    if (sort === 'missing' || !Number.isNaN(parseNumber(text, spelling))) return Number.NaN;
-    if (/^(?:true|false)$/i.test(text) && this.type === 'text') return Number(/^t/i.test(text));
-    if (text === this.heading)
-      throw this.refusal(row, 'as in the header. Remove the line, or give the files apart.');
-    if (sort !== 'unclear') {
-      const remedy =
-        this.tally.numbers === 0
-          ? 'It is a column of text: choose another.'
-          : `Correct it, or pass missing: ${show(text)} or exclude: ${show(this.name)}.`;
-      throw this.refusal(row, `not a number. ${remedy}`);
-    }
-    const cause = spelling.decimal
-      ? `but the file's decimal mark is a ${spelling.decimal}. Correct it, or pass`
-      : 'whose mark may set off decimals or thousands. Pass';
-    throw this.refusal(row, `${cause} decimal: 'point' or decimal: 'comma'.`);
-  }
-
-  private dates(): Float64Array {
-    const { dateOrder } = this.cells.spelling;
-    const texts = Array.from({ length: this.cells.length }, (_, row) => cellText(this.cell(row)).trim());
-    if (dateOrder || !texts.some(dependsOnOrder)) return this.datesIn(texts, dateOrder ?? 'dmy');
-    const [dayFirst, monthFirst] = (['dmy', 'mdy'] as const).map((order) => {
-      try {
-        return this.datesIn(texts, order);
-      } catch (error) {
-        return error as KernelkitError;
-      }
-    });
-    if (dayFirst instanceof Error && monthFirst instanceof Error) {
-      throw Number(dayFirst.row) > Number(monthFirst.row) ? dayFirst : monthFirst;
-    }
-    if (dayFirst instanceof Error) return monthFirst as Float64Array;
-    if (monthFirst instanceof Error) return dayFirst;
-    const row = dayFirst.findIndex((time, i) => !Object.is(time, monthFirst[i]));
-    if (row < 0) return dayFirst;
-    throw this.refusal(
-      row,
-      `which may have its day or its month first. Pass dateOrder: 'dmy' or dateOrder: 'mdy'.`,
-    );
-  }
-
-  private datesIn(texts: readonly string[], order: DateOrder): Float64Array {
-    return new Float64Array(texts.length).map((_, row) => {
-      const time = parseDate(texts[row], order);
-      if (!Number.isNaN(time) || sortOf(texts[row], this.cells.spelling) === 'missing') return time;
-      throw this.refusal(row, 'not a date like the others. Correct it.');
-    });
+  private numbersBy(reading: Reading, strict: boolean): Float64Array {
+    const { cells } = this;
+    const { numbers, tally } = cells.survey();
+    const dated = reading.type === 'date';
+    const marked = !(tally.usedMarks & ~MARKS[reading.decimal ?? 'point']) && reading.decimal !== 'either';
+    const timed = this.readAs || (this.made && reading.dateOrder !== 'ymd');
+    if (allNumeric(tally) && (dated ? timed : marked && reading.unit !== '%'))
+      return withoutMarks(numbers, reading);
+    const refusal = (row: number, complaint: string) => this.refusal(row, complaint);
+    const at = (row: number) => {
+      const cell = cells.at(row);
+      if (typeof cell === 'string' || cell === null || Number.isNaN(Number(cell))) return cell;
+      // A file's own types must agree with the column's, as its text must.
+      if (dated === cell instanceof Date || (this.made && !dated)) return cell;
+      if (dated && reading.dateOrder === 'ymd') return String(cell);
+      throw refusal(row, dated ? NOT_A_DATE : 'but the column holds numbers. Correct it.');
+    };
+    return readNumbers({ length: cells.length, at, refusal }, reading, strict);
   }
 
   private refusal(row: number, complaint: string): KernelkitError {
-    const subject = `Column ${show(this.name)} on ${this.place(row)} is ${show(cellText(this.cell(row)))}`;
-    return new KernelkitError('invalid-file', `${subject}, ${complaint}`, { row, column: this.name });
+    const text = cellText(this.cell(row));
+    let remedy = complaint;
+    if (text.trim() === this.heading) remedy = 'as in the header. Remove the line, or give the files apart.';
+    else if (complaint.startsWith('not a number') && this.tally.numbers + this.tally.unclear === 0)
+      remedy = `not a number. It is a column of ${this.tally.dates > this.tally.texts ? 'dates' : 'text'}: choose another.`;
+    const message = `Column ${show(this.name)} on ${this.place(row)} is ${show(text)}, ${remedy}`;
+    return new KernelkitError(this.made ? 'invalid-data' : 'invalid-file', message, {
+      row,
+      column: this.name,
+    });
   }
 }
 
-function tidyTexts(cells: Cells): (string | null)[] {
-  const tidied = new Map<Cell, string | null>();
-  const texts: (string | null)[] = [];
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells.at(row);
-    let text = tidied.get(cell);
-    if (text === undefined) {
-      text = cellText(cell).trim().normalize();
-      if (isMissingText(text, cells.spelling)) text = null;
-      if (tidied.size < REMEMBERED) tidied.set(cell, text);
-    }
-    texts.push(text);
-  }
-  return texts;
-}
+const rowNumber: Locator = (row) => `row ${row + 1}`;
 
-/** A cell as text. A missing one is empty, and a date at midnight has no time. */
-export function cellText(cell: Cell): string {
-  if (typeof cell === 'string') return cell;
-  if (cell === null || Number.isNaN(Number(cell))) return '';
-  return cell instanceof Date ? cell.toISOString().replace('T00:00:00.000Z', '') : String(cell);
-}
+/** The caller's own labels come back as they went in. */
+const labelIn = (cell: Cell, text: string) =>
+  typeof cell === 'number' || typeof cell === 'boolean' ? cell : text;

@@ -1,21 +1,50 @@
+import { requireLength } from '../core/checks.ts';
+import {
+  COLUMNS,
+  type ColumnSpec,
+  type Data,
+  onlyColumn,
+  type RawColumns,
+  toColumns,
+} from '../core/columns.ts';
+import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
+import { parseOptions } from '../core/options.ts';
 import { sequence } from '../core/random.ts';
+import { frozen, type Reading, type Schema } from '../core/schema.ts';
 import { gather, Table } from '../core/table.ts';
 import type { Cell } from './cells.ts';
-import { chooseFields, doubtsAbout, roleFields, type SelectOptions, textualFields } from './choose.ts';
+import {
+  type ColumnOptions,
+  choose,
+  isCategorical,
+  type Role,
+  type SelectOptions,
+  selectOptions,
+  type Unused,
+  withTypes,
+} from './choose.ts';
 import type { Field } from './field.ts';
-import { type Columns, entriesOf, type Sheet } from './sheet.ts';
+import { countsRows, defined } from './infer.ts';
+import { readingNotes } from './notes.ts';
+import { unifySpellings } from './respell.ts';
+import { type Columns, entriesOf, type Sheet, toSheet } from './sheet.ts';
+import { allNumeric } from './survey.ts';
 
-export type { SelectOptions };
+export { type ColumnOptions, type Role, type SelectOptions, selectOptions };
+
+type Values = Float64Array | (string | null)[];
 
 /**
- * Picks the numbers that a method needs out of a sheet, and puts its results back beside the rest.
+ * Picks the columns that a method needs out of any table, and puts its results back beside the rest.
  *
  * @example const chosen = select(sheet, { complete: true }); chosen.append({ cluster: fitDbscan(chosen.data).labels })
  */
-export function select(sheet: Sheet, options: SelectOptions = {}): Selection {
-  return new Selection(sheet, options);
+export function select(data: Data, options: SelectOptions = {}): Selection {
+  const { columns, exclude, types } = options;
+  parseOptions(selectOptions, { columns, exclude, types });
+  return new Selection(withTypes(toSheet(data), types), options);
 }
 
 /** Some columns and rows of a sheet. What it gives and takes has a value for each row that was kept. */
@@ -23,67 +52,154 @@ export class Selection {
   readonly sheet: Sheet;
   /** The chosen columns, as the file spells them. */
   readonly names: readonly string[];
-  /** The numeric ones among them. */
+  /** How each of them was read. */
+  readonly schema: Schema;
+  /** The numeric ones among them, with their schema. */
   readonly data: Table;
-  /** The target's name, as the file spells it. */
+  /** The target's name, as the file spells it, if it is a column. */
   readonly target: string | undefined;
   /** The index in the sheet of each row that was kept. */
   readonly rows: Int32Array;
   /** The number of rows that were left out for a missing value. */
   readonly leftOut: number;
-  readonly #notes: () => string[];
-  readonly #textual: Set<Field>;
+  readonly #options: SelectOptions;
+  readonly #columns: Values[];
+  readonly #named: boolean;
+  readonly #unused: () => Unused[];
+  readonly #gappy: string[];
+  readonly #given = new Map<Role, Field>();
+  /** The columns that have been read as numbers, and as labels, with what there is to say of their spellings. */
+  readonly #numeric = new Set<Field>();
+  readonly #labelled = new Map<Field, { notes: string[]; warnings: string[] }>();
 
   /** @internal */
   constructor(sheet: Sheet, options: SelectOptions) {
-    const fields = chooseFields(sheet, options);
-    this.#textual = textualFields(sheet, fields, options.text);
-    const numeric = fields.filter((field) => !this.#textual.has(field));
-    const values = new Map(numeric.map((field) => [field, field.numbers()]));
-    const required = [
-      ...(options.complete === true ? fields : []),
-      ...(options.complete ? roleFields(sheet, options) : []),
-    ];
-    const { rows, gappy } = completeRows(sheet.rowCount, required, values);
+    const { fitted, complete, target, roles = [] } = options;
+    const { fields, unused } = choose(
+      sheet,
+      fitted?.named ? { columns: fitted.names, ...defined(options) } : options,
+    );
     this.sheet = sheet;
     this.names = fields.map((field) => field.name);
-    this.target = options.target === undefined ? undefined : sheet.field(options.target).name;
+    this.target = typeof target === 'string' ? sheet.field(target).name : undefined;
+    this.#options = options;
+    this.#unused = unused;
+    // Rows that came without names are matched by position later, unless some of their columns are left out.
+    this.#named = sheet.named || fields.length < sheet.fields.length || !fields[0]?.made;
+
+    const saved = fitted?.schema?.length === fields.length ? fitted.schema : undefined;
+    const whole = fields.map((field, j): Values => {
+      if (saved) return field.read(saved[j]);
+      return isCategorical(sheet, field, options)
+        ? this.unified(field, field.texts())
+        : this.numbersOf(field);
+    });
+    const required = new Map<Field, ArrayLike<unknown>>(
+      complete === true ? fields.map((field, j) => [field, whole[j]]) : [],
+    );
+    for (const role of complete ? [target, ...roles] : []) {
+      const field = role === undefined ? undefined : this.field(role);
+      if (field)
+        required.set(
+          field,
+          field.type === 'number' && allNumeric(field.tally) ? field.numbers() : field.texts(),
+        );
+    }
+    const { rows, gappy } = completeRows(sheet.rowCount, required);
     this.rows = rows;
     this.leftOut = sheet.rowCount - rows.length;
-    const leftOut = `Left out ${this.leftOut} of ${sheet.rowCount} rows, for missing values in ${showAll(gappy)}.`;
-    this.#notes = () => [...doubtsAbout(sheet, options), ...(this.leftOut ? [leftOut] : [])];
-    const data = new Table(
-      [...values.values()],
-      numeric.map((field) => field.name),
+    this.#gappy = gappy;
+    this.#columns = whole.map((values) => this.kept(values));
+    this.schema = saved ?? fields.map((field, j) => readingOf(field, this.#columns[j]));
+    const numeric = <Item>(items: readonly Item[]) =>
+      items.filter((_, j) => whole[j] instanceof Float64Array);
+    const names = numeric(fitted?.named && fitted.names.length === fields.length ? fitted.names : this.names);
+    const columns = numeric(this.#columns) as Float64Array[];
+    this.data = new Table(
+      columns,
+      this.#named || columns.length < fields.length ? names : undefined,
+      numeric(this.schema),
     );
-    this.data = this.leftOut ? data.take(rows) : data;
   }
 
-  /** Sentences about the rows that were left out, and about columns whose type is in doubt. */
+  /** The columns that are not used and have no role, each with the reason. */
+  get unused(): Unused[] {
+    return this.#unused();
+  }
+
+  /** The options `columns` and `types` that repeat this choice. */
+  get decisions(): Decision[] {
+    const { columns, types } = this.#options;
+    const unused = columns ? [] : this.unused.filter(({ reason }) => reason !== 'excluded');
+    const groups = [...new Set(unused.map(({ reason }) => reason))].map(
+      (cause) =>
+        `${showAll(unused.filter(({ reason }) => reason === cause).map(({ name }) => name))} (${cause})`,
+    );
+    const reason =
+      groups.length > 0
+        ? `Not used: ${groups.join('; ')}. Option columns or types can change that.`
+        : DEFAULT;
+    return [
+      { option: 'columns', value: this.names, reason: columns ? GIVEN : reason },
+      ...(types ? [{ option: 'types', value: types, reason: GIVEN }] : []),
+    ];
+  }
+
+  /** Sentences about cells that could have been read otherwise, and last about the rows that were left out. */
   get notes(): readonly string[] {
-    return this.#notes();
+    const leftOut = `Left out ${this.leftOut} of ${this.sheet.rowCount} rows, for missing values in ${showAll(this.#gappy)}.`;
+    return [
+      ...readingNotes([...this.#numeric], [...this.#labelled.keys()]),
+      ...[...this.#labelled.values()].flatMap(({ notes }) => notes),
+      ...(this.leftOut ? [leftOut] : []),
+    ];
   }
 
-  /** The chosen columns by name, text ones included, as a pipeline takes them. */
-  get mixed(): Record<string, Float64Array | (string | null)[]> {
-    const numeric = new Map(entriesOf(this.data));
-    return Object.fromEntries(
-      this.names.map((name) => [
-        name,
-        (numeric.get(name) as Float64Array) ?? this.kept(this.sheet.field(name).texts()),
-      ]),
-    );
+  /** Sentences about labels that look alike, but are kept apart. */
+  get warnings(): readonly string[] {
+    return [...this.#labelled.values()].flatMap(({ warnings }) => warnings);
+  }
+
+  /** The chosen columns by name, categories included, as a pipeline takes them. They carry their schema. */
+  get mixed(): Record<string, Values> {
+    const { fitted } = this.#options;
+    const names = fitted?.named && fitted.names.length === this.names.length ? fitted.names : this.names;
+    const plain = Object.fromEntries(names.map((name, j) => [name, this.#columns[j]]));
+    const own = { names, named: this.#named, schema: this.schema, columns: this.#columns };
+    const give = (wanted?: ColumnSpec): RawColumns =>
+      !wanted?.named || !own.named || wanted.names === names ? own : toColumns({ ...plain }, wanted);
+    return Object.defineProperty(plain, COLUMNS, { value: give });
+  }
+
+  /** The column that has a role; by default, the target. */
+  field(role = this.requireTarget()): Field {
+    if (typeof role === 'string') return this.sheet.field(role);
+    let field = this.#given.get(role);
+    if (field) return field;
+    const name = role === this.#options.target ? 'target' : 'the given column';
+    const cells = onlyColumn(toColumns(role), name);
+    requireLength(cells, this.sheet.rowCount, name);
+    [field] = toSheet({ [name]: cells }).fields;
+    this.#given.set(role, field);
+    return field;
   }
 
   /** Any column as numbers; by default, the target. */
-  numbers(name = this.requireTarget()): Float64Array {
-    const values = this.sheet.field(name).numbers();
-    return this.leftOut ? gather(values, this.rows) : values;
+  numbers(role?: Role): Float64Array {
+    return this.kept(this.numbersOf(this.field(role)));
   }
 
   /** Any column as labels; by default, the target. A missing one is `null`, unless `complete` left it out. */
-  labels(name = this.requireTarget()): Label[] {
-    return this.kept(this.sheet.field(name).labels()) as Label[];
+  labels(role?: Role): Label[] {
+    const field = this.field(role);
+    return this.kept(this.unified(field, field.labels())) as Label[];
+  }
+
+  /** Any column as its type has it: numbers and dates as {@link numbers}, and the others as {@link labels}. */
+  values(role?: Role): Float64Array | Label[] {
+    const { type, tally, declared } = this.field(role);
+    const numeric = type === 'number' || type === 'date' || (!declared && countsRows(tally));
+    return numeric ? this.numbers(role) : this.labels(role);
   }
 
   /** Where a kept row stands in its file. */
@@ -121,12 +237,26 @@ export class Selection {
     return Object.fromEntries(spread);
   }
 
-  private kept<Item>(items: Item[]): Item[] {
-    return this.leftOut ? Array.from(this.rows, (row) => items[row]) : items;
+  private numbersOf(field: Field): Float64Array {
+    this.#numeric.add(field);
+    return field.numbers();
   }
 
-  private requireTarget(): string {
-    if (this.target !== undefined) return this.target;
+  private unified<L extends Label | null>(field: Field, given: L[]): L[] {
+    const { labels, ...remarks } = unifySpellings(field.name, given);
+    this.#labelled.set(field, remarks);
+    return labels;
+  }
+
+  private kept<Items extends Float64Array | unknown[]>(items: Items): Items {
+    if (!this.leftOut) return items;
+    return (
+      items instanceof Float64Array ? gather(items, this.rows) : Array.from(this.rows, (row) => items[row])
+    ) as Items;
+  }
+
+  private requireTarget(): Role {
+    if (this.#options.target !== undefined) return this.#options.target;
     throw new KernelkitError(
       'invalid-option',
       `Option target must name one of ${showAll(this.sheet.names, 20)}.`,
@@ -134,10 +264,17 @@ export class Selection {
   }
 }
 
-function completeRows(rowCount: number, required: Field[], values: Map<Field, Float64Array>) {
-  const incomplete = new Uint8Array(rowCount);
-  const gappy = required.filter((field) => {
-    const cells = values.get(field) ?? (field.numbered ? field.numbers() : field.texts());
+function readingOf(field: Field, values: Values): Reading {
+  if (values instanceof Float64Array) return frozen(field.reading);
+  return frozen({
+    ...field.readingAs('category'),
+    levels: [...new Set(values)].filter((label) => label !== null).sort(),
+  });
+}
+
+function completeRows(rowCount: number, required: Map<Field, ArrayLike<unknown>>) {
+  const incomplete = new Uint8Array(required.size && rowCount);
+  const gappy = [...required].filter(([, cells]) => {
     let found = false;
     for (let row = 0; row < rowCount; row++) {
       if (cells[row] !== null && !Number.isNaN(cells[row])) continue;
@@ -149,6 +286,6 @@ function completeRows(rowCount: number, required: Field[], values: Map<Field, Fl
   const rows = sequence(rowCount);
   return {
     rows: gappy.length ? rows.filter((row) => !incomplete[row]) : rows,
-    gappy: gappy.map((field) => field.name),
+    gappy: gappy.map(([field]) => field.name),
   };
 }

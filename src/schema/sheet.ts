@@ -1,7 +1,12 @@
+import { COLUMNS, type ColumnSpec, type Data, type RawColumns, toColumns } from '../core/columns.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
+import { schemaOf } from '../core/input.ts';
+import { isList, isRecord } from '../core/rows.ts';
+import { frozen, NUMBER } from '../core/schema.ts';
 import { checkShape, Table } from '../core/table.ts';
 import { type Cell, cellsOf, indexParts, joinCells } from './cells.ts';
 import { Field, type Locator } from './field.ts';
+import type { Spelling } from './spelling.ts';
 
 /** Columns of results: a `Table`, or an object of named arrays that may hold text. */
 export type Columns = Table | Readonly<Record<string, ArrayLike<Cell | undefined>>>;
@@ -14,6 +19,8 @@ export interface SheetParts {
   source?: string;
   named?: boolean;
   notes?: readonly string[];
+  /** A typed file's own keys and values, which pass through. */
+  metadata?: ReadonlyMap<string, string>;
 }
 
 /** A table as a file holds it: text beside numbers, with every cell kept as typed. */
@@ -27,15 +34,21 @@ export class Sheet {
   readonly named: boolean;
   /** Sentences about what the reader decided, such as the lines that it skipped. */
   readonly notes: readonly string[];
+  /** @internal */
+  readonly metadata: SheetParts['metadata'];
 
   /** @internal */
-  constructor(fields: readonly Field[], { source = 'the table', named = true, notes = [] }: SheetParts = {}) {
+  constructor(
+    fields: readonly Field[],
+    { source = 'the table', named = true, notes = [], metadata }: SheetParts = {},
+  ) {
     this.fields = fields;
     this.names = fields.map((field) => field.name);
     this.rowCount = fields[0]?.cells.length ?? 0;
     this.source = source;
     this.named = named;
     this.notes = notes;
+    this.metadata = metadata;
   }
 
   /** The column of this name. Letter case and stray spaces matter only if they tell two columns apart. */
@@ -103,6 +116,23 @@ export class Sheet {
     return this.withFields(names.map((name) => this.field(name)));
   }
 
+  /** @internal Its columns as data: each as its type has it or, for a model, as the model's schema does. */
+  [COLUMNS](wanted?: ColumnSpec): RawColumns {
+    const byName = wanted?.named && (this.named || wanted.names.every((name) => this.find(name)));
+    const fields = byName ? wanted.names.map((name) => this.field(name)) : this.fields;
+    const spec = { names: fields.map(({ name }) => name), named: this.named };
+    const fitted = wanted?.schema;
+    if (fitted?.length === fields.length)
+      return { ...spec, schema: fitted, columns: fields.map((field, j) => field.read(fitted[j])) };
+    const isText = ({ type, tally }: Field) =>
+      type === 'category' || (type === 'identifier' && tally.texts > 0);
+    return {
+      ...spec,
+      schema: fields.map((field) => frozen(isText(field) ? field.readingAs('category') : field.reading)),
+      columns: fields.map((field) => (isText(field) ? field.texts() : field.numbers())),
+    };
+  }
+
   #exact: Map<string, Field> | undefined;
   #loose: Map<string, Field | undefined> | undefined;
 
@@ -126,21 +156,24 @@ export function entriesOf(columns: Columns): [string, ArrayLike<Cell | undefined
     : Object.entries(columns);
 }
 
-/** Results as a sheet that can be written. Their text is marked as ours, so it is never written as a formula. */
-export function toSheet(columns: Columns | Sheet): Sheet {
-  if (columns instanceof Sheet) return columns;
-  const entries = entriesOf(columns);
-  checkShape(
-    entries.map(([, values]) => values),
-    entries.map(([name]) => name),
-  );
-  return new Sheet(
-    entries.map(([name, values]) => {
-      const storage =
-        values instanceof Float64Array ? 'float64' : values instanceof Int32Array ? 'int32' : undefined;
-      return new Field({ name, cells: cellsOf(values), storage, made: 'cells and heading' });
-    }),
-  );
+/**
+ * Any data as a sheet, whose text is read as a file's is. `spelling` says what the options of a reader would.
+ * The text is marked as ours, so it is never written as a formula.
+ */
+export function toSheet(data: Data, spelling: Omit<Spelling, 'likely'> = {}): Sheet {
+  if (data instanceof Sheet) return data;
+  const raw = toColumns(data);
+  const schema = schemaOf(raw, data);
+  const fields = raw.columns.map((values, j) => {
+    const storage =
+      values instanceof Float64Array ? 'float64' : values instanceof Int32Array ? 'int32' : undefined;
+    const readAs = schema[j] === NUMBER ? undefined : schema[j];
+    const first = Array.isArray(values) && values.find((cell) => cell !== null && cell !== undefined);
+    const declared = isRecord(first) || isList(first) ? 'other' : readAs?.type;
+    const cells = cellsOf(values as ArrayLike<Cell>, spelling);
+    return new Field({ name: raw.names[j], cells, storage, declared, readAs, made: 'cells and heading' });
+  });
+  return new Sheet(fields, { named: raw.named });
 }
 
 /** The columns of `sheet` in the order of `first`, whose rows it continues. */
@@ -169,7 +202,8 @@ export function stackSheets(sheets: readonly Sheet[]): Sheet {
   const fields = first.fields.map((field, j) => {
     const parts = sheets.map((sheet) => sheet.fields[j]);
     const storage = parts.every((part) => part.storage === field.storage) ? field.storage : undefined;
-    return field.with({ cells: joinCells(parts.map((part) => part.cells)), place, storage });
+    const { declared } = parts.find((part) => part.declared) ?? field;
+    return field.with({ cells: joinCells(parts.map((part) => part.cells)), place, storage, declared });
   });
   return new Sheet(fields, { ...first, notes: [...new Set(sheets.flatMap((sheet) => sheet.notes))] });
 }

@@ -1,24 +1,52 @@
-import { scatteredRows } from '../core/random.ts';
-import { looksLikeDate } from './dates.ts';
-import { isMissingNumber, looksLikeCode, looksNumeric, parseNumber, type Spelling } from './spelling.ts';
+// What a run of cells shows of its column. Tallies add up, so a column is read alike however it is cut.
+import {
+  isMissingNumber,
+  isMissingText,
+  looksNumeric,
+  PLAIN_NUMBER,
+  parseNumber,
+  unitOf,
+} from '../core/numerals.ts';
+import { mix } from '../core/random.ts';
+import { REMEMBERED, withoutMarks } from '../core/read-cells.ts';
+import { sampleRows } from '../core/sample-rows.ts';
+import { DAY_FIRST, dateOrdersOf, MONTH_FIRST, shortYearOf } from './dates.ts';
+import { fastMark, looksLikeCode, MARKS, markShownBy, type Spelling } from './spelling.ts';
 
 /** A cell as its file holds it. In a text file every cell is a string. */
 export type Cell = string | number | bigint | boolean | Date | null;
 
-/** How many of a column's cells are of each sort. The rest are missing. */
-export interface Tally {
-  numbers: number;
+const NO_CELLS = {
+  /** Plain numbers. With the next three, all the cells that are not missing. */
+  numbers: 0,
+  /** Numbers whose value waits on the column's reading, as those of $12, 5% and 1,250 do. */
+  unclear: 0,
+  dates: 0,
+  texts: 0,
   /** Those of the numbers that are written like codes, such as 007. */
-  codes: number;
+  codes: 0,
   /** Whether any of the others is one that no 64-bit integer holds. */
-  fractional: boolean;
-  /** Numbers that the file's decimal mark does not account for. */
-  unclear: number;
-  dates: number;
-  texts: number;
-  /** The one value of −999 or less, which may stand for "missing": 0 if there is none, and −∞ if there are several. */
-  low: number;
-}
+  fractional: false,
+  min: Infinity,
+  max: -Infinity,
+  /** The sum of the numbers' hashes, if all are whole. It does not depend on their order. */
+  hash: 0,
+  /** As bits: the decimal marks that the cells show, those of their files, and those used for the plain numbers. */
+  shownMarks: 0,
+  likelyMarks: 0,
+  usedMarks: 0,
+  /** The first per cent or currency sign. */
+  unit: undefined as string | undefined,
+  /** The marks that were taken as missing, but would be labels among text. */
+  gaps: [] as readonly string[],
+  /** The dates that can only have their day first, less those that can only have their month first. */
+  dayFirst: 0,
+  /** A bit for each year that is written in two digits. */
+  shortYears: 0n,
+};
+
+/** What some cells of a column show. */
+export type Tally = typeof NO_CELLS;
 
 export interface Survey {
   numbers: Float64Array;
@@ -28,30 +56,62 @@ export interface Survey {
 export function addTallies(a: Tally, b: Tally): Tally {
   return {
     numbers: a.numbers + b.numbers,
-    codes: a.codes + b.codes,
-    fractional: a.fractional || b.fractional,
     unclear: a.unclear + b.unclear,
     dates: a.dates + b.dates,
     texts: a.texts + b.texts,
-    low: joinLows(a.low, b.low),
+    codes: a.codes + b.codes,
+    fractional: a.fractional || b.fractional,
+    min: Math.min(a.min, b.min),
+    max: Math.max(a.max, b.max),
+    hash: (a.hash + b.hash) | 0,
+    shownMarks: a.shownMarks | b.shownMarks,
+    likelyMarks: a.likelyMarks | b.likelyMarks,
+    usedMarks: a.usedMarks | b.usedMarks,
+    unit: a.unit ?? b.unit,
+    gaps: b.gaps.length > 0 ? [...new Set([...a.gaps, ...b.gaps])] : a.gaps,
+    dayFirst: a.dayFirst + b.dayFirst,
+    shortYears: a.shortYears | b.shortYears,
   };
 }
 
-const joinLows = (a: number, b: number) => (a && b && a !== b ? -Infinity : a || b);
-
-/** Whether every cell is a number or missing. */
+/** Whether every cell is a plain number or missing. */
 export const allNumeric = ({ unclear, dates, texts }: Tally) => unclear + dates + texts === 0;
 
-/** What a cell that is no number is instead. */
-export function sortOf(cell: Cell, spelling: Spelling): 'missing' | 'unclear' | 'dates' | 'texts' {
+/** Whether the cells are consecutive whole numbers, each once, in any order. */
+export function isSequence(tally: Tally): boolean {
+  const { numbers, unclear, dates, texts, fractional, min, max } = tally;
+  const count = numbers + unclear;
+  if (dates + texts > 0 || fractional || max - min + 1 !== count) return false;
+  let hash = 0;
+  for (let k = 0; k < count; k++) hash = (hash + mix(min + k)) | 0;
+  return hash === tally.hash;
+}
+
+type Sort = 'missing' | 'unclear' | 'dates' | 'texts';
+
+/** What a cell that is no plain number is instead. What else it shows goes into the tally. */
+function sortOf(cell: Cell, spelling: Spelling, tally: Tally): Sort {
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? 'missing' : 'dates';
   if (typeof cell !== 'string') return typeof cell === 'boolean' ? 'texts' : 'missing';
   const text = cell.trim();
-  if (isMissingNumber(text, spelling)) return 'missing';
-  if (looksNumeric(text)) return 'unclear';
-  return looksLikeDate(text) ? 'dates' : 'texts';
+  if (isMissingText(text, spelling)) return 'missing';
+  if (isMissingNumber(text, spelling)) {
+    if (!tally.gaps.includes(text)) tally.gaps = [...tally.gaps, text];
+    return 'missing';
+  }
+  if (looksNumeric(text)) {
+    tally.shownMarks |= markShownBy(text);
+    tally.unit ??= unitOf(text);
+    return 'unclear';
+  }
+  const orders = dateOrdersOf(text);
+  if (!orders) return 'texts';
+  tally.dayFirst += Number(orders === DAY_FIRST) - Number(orders === MONTH_FIRST);
+  tally.shortYears |= shortYearOf(text, orders);
+  return 'dates';
 }
 
+/** A sample of this size misses a sort that a twentieth of the cells have about once in 700 times. */
 const GLANCED = 128;
 
 /** Estimates the tally of a long column from cells all along it, if many are text or dates and none a number. */
@@ -62,88 +122,108 @@ export function glance(
   known?: Float64Array,
 ): Tally | undefined {
   if (length < 4 * GLANCED) return undefined;
+  const tally = { ...NO_CELLS };
   const seen = { missing: 0, dates: 0, texts: 0 };
-  for (const row of scatteredRows(length, GLANCED)) {
+  for (const row of sampleRows(length, GLANCED)) {
     if (known && !Number.isNaN(known[row])) return undefined;
     const cell = at(row);
-    const sort = sortOf(cell, spelling);
-    if (sort === 'unclear' || !Number.isNaN(numberIn(cell, spelling))) return undefined;
+    const sort = sortOf(cell, spelling, tally);
+    if (sort === 'unclear' || !Number.isNaN(plainNumber(cell, 'point'))) return undefined;
     seen[sort]++;
   }
   if (2 * seen.missing > GLANCED) return undefined;
   const [dates, texts] = [seen.dates, seen.texts].map((count) => Math.round((count * length) / GLANCED));
-  return { numbers: 0, codes: 0, fractional: false, unclear: 0, dates, texts, low: 0 };
-}
-
-/** A column of text mostly repeats a few words, so this many verdicts are remembered. */
-export const REMEMBERED = 1000;
-
-const isFraction = (value: number) => Math.floor(value) < value || Math.abs(value) >= 2 ** 63;
-
-function hasFraction(numbers: Float64Array): boolean {
-  for (let row = 0; row < numbers.length; row++) if (isFraction(numbers[row])) return true;
-  return false;
-}
-
-const LOW = -999;
-
-/** The first row from `start` on that holds `NaN` or a low value, or else the length. */
-function nextOdd(numbers: Float64Array, start: number): number {
-  let row = start;
-  while (row < numbers.length && numbers[row] > LOW) row++;
-  return row;
+  return { ...tally, dates, texts };
 }
 
 /** Looks at each cell for which `numbers` has `NaN`, and fills in those that are numbers. */
 export function surveyCells(
-  numbers: Float64Array,
-  knownCodes: number,
+  given: Float64Array,
+  codes: number,
   at: (row: number) => Cell,
   spelling: Spelling,
 ): Survey {
-  const others = { missing: 0, unclear: 0, dates: 0, texts: 0 };
-  let codes = knownCodes;
-  let fractional = hasFraction(numbers);
-  let sorts: Map<Cell, keyof typeof others> | undefined;
-  let low = 0;
-  for (let row = nextOdd(numbers, 0); row < numbers.length; row = nextOdd(numbers, row + 1)) {
-    if (numbers[row] <= LOW) {
-      low = joinLows(low, numbers[row]);
-      continue;
-    }
+  const mark = fastMark(spelling);
+  const { likely } = spelling;
+  const tally = {
+    ...NO_CELLS,
+    codes,
+    likelyMarks: likely ? MARKS[likely] : 0,
+    usedMarks: mark ? MARKS[mark] : 0,
+  };
+  const sorts = new Map<Cell, Sort>();
+  let [missing, inexact] = [0, 0];
+  for (let row = nextGap(given, 0); row < given.length; row = nextGap(given, row + 1)) {
     const cell = at(row);
-    const known = sorts?.get(cell);
-    const value = known ? Number.NaN : numberIn(cell, spelling);
-    if (Number.isNaN(value)) {
-      const sort = known ?? sortOf(cell, spelling);
-      sorts ??= new Map();
-      if (!known && sorts.size < REMEMBERED) sorts.set(cell, sort);
-      others[sort]++;
+    let sort = sorts.get(cell);
+    const value = sort ? Number.NaN : plainNumber(cell, mark);
+    if (!Number.isNaN(value)) {
+      given[row] = value;
+      const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
+      if (spelt && looksLikeCode(String(cell).trim()))
+        [tally.codes, inexact] = [tally.codes + 1, inexact + Number(value >= 2 ** 63)];
       continue;
     }
-    numbers[row] = value;
-    if (value <= LOW) low = joinLows(low, value);
-    const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
-    if (spelt && looksLikeCode(String(cell).trim())) codes++;
-    else fractional ||= isFraction(value);
+    if (!sort) {
+      sort = sortOf(cell, spelling, tally);
+      if (sorts.size < REMEMBERED) sorts.set(cell, sort);
+    }
+    if (sort === 'missing') missing++;
+    else tally[sort]++;
+    if (sort === 'unclear') given[row] = parseNumber((cell as string).trim(), { decimal: mark ?? 'either' });
   }
-  for (const mark of spelling.missing ?? []) others.missing += blank(numbers, parseNumber(mark, spelling));
-  const { missing, unclear, dates, texts } = others;
-  const count = numbers.length - missing - unclear - dates - texts;
-  return { numbers, tally: { numbers: count, codes, fractional, unclear, dates, texts, low } };
+  const numbers = withoutMarks(given, { ...spelling, type: 'number' });
+  if (numbers !== given) missing += given.filter((value, row) => !Object.is(value, numbers[row])).length;
+  tally.numbers = Math.max(0, numbers.length - missing - tally.unclear - tally.dates - tally.texts);
+  measure(numbers, tally, inexact > 0);
+  if (tally.fractional) tally.shownMarks |= markOfFractions(numbers, at);
+  return { numbers, tally };
 }
 
-function numberIn(cell: Cell, spelling: Spelling): number {
-  if (typeof cell === 'string') return parseNumber(cell.trim(), spelling);
-  return typeof cell === 'number' || typeof cell === 'bigint' ? Number(cell) : Number.NaN;
+function nextGap(numbers: Float64Array, start: number): number {
+  let row = start;
+  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
+  return row;
 }
 
-/** Marks one value as missing wherever it stands, and counts the places. */
-function blank(numbers: Float64Array, value: number): number {
-  let count = 0;
-  for (let row = numbers.indexOf(value); row >= 0; row = numbers.indexOf(value, row)) {
-    numbers[row] = Number.NaN;
-    count++;
+/** Finds the range of the numbers, and whether they are whole. Past 2^63 only `longCodes` count as whole. */
+function measure(numbers: Float64Array, tally: Tally, longCodes: boolean): void {
+  let [min, max, hash, whole] = [Infinity, -Infinity, 0, true];
+  for (let row = 0; row < numbers.length; row++) {
+    const value = numbers[row];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    if (!whole) continue;
+    if (Math.floor(value) === value) hash = (hash + mix(value)) | 0;
+    else whole = Number.isNaN(value);
   }
-  return count;
+  const huge = !longCodes && min <= max && Math.max(-min, max) >= 2 ** 63;
+  Object.assign(tally, { min, max, hash, fractional: !whole || huge });
+}
+
+/** Fractions that could all be thousands, as 1.250 could, are looked at up to this many. */
+const FRACTIONS_ASKED = 64;
+
+/** The decimal mark that the first fraction to show one shows. */
+function markOfFractions(numbers: Float64Array, at: (row: number) => Cell): number {
+  let shown = 0;
+  for (let row = 0, asked = 0; row < numbers.length && asked < FRACTIONS_ASKED; row++) {
+    if (!(numbers[row] % 1)) continue;
+    const cell = at(row);
+    if (typeof cell !== 'string') break;
+    shown |= markShownBy(cell.trim());
+    if (shown & MARKS.either) break;
+    asked++;
+  }
+  return shown;
+}
+
+/** The value of a cell that is a number with nothing but this decimal mark in it, or else `NaN`. */
+function plainNumber(cell: Cell, mark: 'point' | 'comma' | undefined): number {
+  if (typeof cell !== 'string')
+    return typeof cell === 'number' || typeof cell === 'bigint' ? Number(cell) : Number.NaN;
+  if (mark !== 'point' && cell.includes('.')) return Number.NaN;
+  const text = (mark === 'comma' ? cell.replace(',', '.') : cell).trim();
+  if (PLAIN_NUMBER.test(text)) return Number(text);
+  return /^[-+]?(?:inf|∞)/i.test(text) ? parseNumber(text, {}) : Number.NaN;
 }

@@ -82,7 +82,7 @@ function describe(field: Field): ColumnInfo {
   const { name, type, missingCount: missing } = field;
   if (type !== 'number') {
     const distinct = firstDistinct(field.texts(), MOST_GROUPS.text + 1);
-    const grouping = type === 'text' && distinct.length > 1 && distinct.length <= MOST_GROUPS.text;
+    const grouping = type === 'category' && distinct.length > 1 && distinct.length <= MOST_GROUPS.text;
     const shown = distinct.map((text) => text.slice(0, 40));
     const values =
       distinct.length > MOST_GROUPS.text ? `${shown.slice(0, 3).join(', ')}, …` : listed(shown, 4);

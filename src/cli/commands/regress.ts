@@ -60,7 +60,7 @@ export default defineCommand({
 
 function numericTarget(rows: Selection): Float64Array {
   const { name, type } = rows.sheet.field(rows.target as string);
-  if (type !== 'text') return rows.numbers();
+  if (type !== 'category') return rows.numbers();
   throw new KernelkitError(
     'invalid-data',
     `Column ${show(name)} holds text. To predict a class, use classify.`,

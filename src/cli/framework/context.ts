@@ -114,8 +114,8 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
 
   /** Chooses columns by `--columns`, `--exclude` and `--target`, and reports any rows that are left out. */
   select(sheet: Sheet, options: SelectOptions = {}): Selection {
-    const { columns, exclude, target } = this.flags;
-    const selection = select(sheet, { columns, exclude, target, ...options });
+    const { columns, exclude, target, types } = this.flags;
+    const selection = select(sheet, { columns, exclude, target, types, ...options });
     if (selection.leftOut > 0 && selection.rows.length === 0)
       throw new KernelkitError(
         'insufficient-data',

@@ -1,9 +1,12 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { compactCells } from '../../io/compact.ts';
-import { chooseFields, doubtsAbout } from '../../schema/choose.ts';
+import { choose, withTypes } from '../../schema/choose.ts';
+import type { Field } from '../../schema/field.ts';
+import type { Evidence } from '../../schema/infer.ts';
+import { readingNotes } from '../../schema/notes.ts';
 import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
 import { Sheet, stackSheets } from '../../schema/sheet.ts';
-import { addTallies, type Tally } from '../../schema/survey.ts';
+import { addTallies } from '../../schema/survey.ts';
 import type { Context } from '../framework/context.ts';
 import { counted } from '../framework/messages.ts';
 
@@ -42,7 +45,7 @@ export async function scan(context: Context, options: SelectOptions = {}, keep =
     head.push(next.value);
     cells += next.value.rowCount * next.value.fields.length;
     if (cells <= HELD.cells && head.length <= HELD.batches) continue;
-    const guess = stackSheets(head).fields.map((field) => field.tally);
+    const guess = stackSheets(head).fields.map((field) => (isOpaque(field) ? undefined : field.evidence));
     // The first pass goes on from here.
     const passes = [resumed(head, rest)];
     return streamed(context, options, () => passes.pop() ?? read(), guess, keep);
@@ -76,11 +79,11 @@ function streamed(
   context: Context,
   options: SelectOptions,
   read: () => AsyncIterable<Sheet>,
-  guess: Tally[],
+  guess: Settled,
   keep: boolean,
 ): Scan {
-  const { columns, exclude, target } = context.flags;
-  const choice = { columns, exclude, target, ...options };
+  const { columns, exclude, target, types } = context.flags;
+  const choice = { columns, exclude, target, types, ...options };
   let tallies = guess;
   let rowCount: number | undefined;
   let misjudged = false;
@@ -98,12 +101,16 @@ function streamed(
   async function* readAgain(): AsyncGenerator<Selection> {
     let [rows, leftOut, bytes] = [0, 0, 0];
     let keeping: Selection[] | undefined = keep ? [] : undefined;
-    let seen: Tally[] | undefined;
+    let seen: Settled | undefined;
     let last: Sheet | undefined;
     for await (const batch of read()) {
       context.note(...batch.notes);
-      if (rowCount === undefined)
-        seen = batch.fields.map(({ tally }, j) => (seen ? addTallies(seen[j], tally) : tally));
+      if (rowCount === undefined) {
+        seen = guess.map((first, j) => {
+          const [sum, field] = [seen?.[j], batch.fields[j]];
+          return first && { ...first, ...(sum ? addTallies(sum, field.tally) : field.tally) };
+        });
+      }
       last = withTallies(batch, tallies);
       const lean = keeping && compacted(last, choice);
       const selection = select(lean?.sheet ?? last, choice);
@@ -121,7 +128,7 @@ function streamed(
     tallies = seen ?? tallies;
     if (misjudged || !last) return;
     kept = keeping;
-    context.note(...doubtsAbout(last, choice));
+    context.note(...readingNotes(choose(withTypes(last, types), choice).fields));
     if (!options.complete) return;
     context.report({ rowsLeftOut: leftOut });
     if (leftOut) context.note(`Left out ${leftOut} of ${counted(rows, 'row')}, for missing values.`);
@@ -145,20 +152,32 @@ function streamed(
 
 /** A batch in little room, with its chosen columns as bare numbers, and roughly its bytes. */
 function compacted(sheet: Sheet, choice: SelectOptions): { sheet: Sheet; bytes: number } {
-  const chosen = new Set(chooseFields(sheet, choice));
-  const parts = sheet.fields.map((field) => compactCells(field, !chosen.has(field)));
+  const chosen = new Set(choose(withTypes(sheet, choice.types), choice).fields.map(({ name }) => name));
+  const parts = sheet.fields.map((field) =>
+    compactCells(field, !chosen.has(field.name) || !readsPlainly(field)),
+  );
   const fields = sheet.fields.map((field, j) => field.with({ cells: parts[j].cells }));
   return { sheet: new Sheet(fields, sheet), bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0) };
 }
 
-function withTallies(batch: Sheet, tallies: readonly Tally[]): Sheet {
+function withTallies(batch: Sheet, tallies: Settled): Sheet {
   return new Sheet(
     batch.fields.map((field, j) => field.with({ settled: tallies[j] })),
     batch,
   );
 }
 
-/** All that the choice of columns, and the form of their labels, depend on. */
+type Settled = readonly (Evidence | undefined)[];
+
+/** A typed file's text is no number, whatever its cells say. */
+const isOpaque = (field: Field) =>
+  !field.mayBeNumber && (field.storage !== undefined || field.declared === 'other');
+
+/** Whether a column's first numbers are its final ones, so that its text can be let go. */
+const readsPlainly = (field: Field) =>
+  field.type === 'number' && field.numbers() === field.cells.survey().numbers;
+
+/** All that the choice of columns, and their values, depend on. */
 function verdicts({ fields }: Sheet): string {
-  return fields.map(({ type, numbered }) => `${type} ${numbered}`).join();
+  return JSON.stringify(fields.map((field) => field.settled && [field.type, field.reading]));
 }

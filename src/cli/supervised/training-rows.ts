@@ -48,7 +48,7 @@ export async function readTrainingRows(
     throw new KernelkitError('insufficient-data', `There is no column to predict ${show(target)} from.`);
   }
   const texts = [...chosen].filter(
-    (field) => field.type === 'text' || coded.has(field) || holdsFewCodes(field),
+    (field) => field.type === 'category' || coded.has(field) || holdsFewCodes(field),
   );
   const categories = texts.map(({ name }) => name);
   const choice = {
@@ -82,7 +82,7 @@ function offeredFields(context: SupervisedContext, sheet: Sheet, group?: string)
 
 /** Text that hardly ever repeats, such as a name, can tell nothing of another row. */
 function holdsCategories(field: Field): boolean {
-  if (field.type !== 'text') return holdsFewCodes(field);
+  if (field.type !== 'category') return holdsFewCodes(field);
   const present = field.texts().filter((text) => text !== null);
   const distinct = new Set(present).size;
   return distinct <= 10 || distinct <= 0.7 * present.length;
@@ -90,7 +90,7 @@ function holdsCategories(field: Field): boolean {
 
 /** A column such as `status_code` measures nothing, but its few values are categories. */
 function holdsFewCodes(field: Field): boolean {
-  if (field.type !== 'identifier' || !field.numbered) return false;
+  if (field.type !== 'identifier' || field.tally.texts > 0) return false;
   return new Set(field.numbers()).size <= Math.min(MOST_CODES, field.tally.numbers / 2);
 }
 

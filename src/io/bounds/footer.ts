@@ -56,7 +56,7 @@ function startOfSummaries(rows: readonly Row[], body: () => readonly Row[]): num
 function averages({ cells }: Row, above: readonly Row[]): boolean {
   const verdicts = cells.flatMap((cell, j) => {
     const texts = [cell, ...above.map((row) => row.cells[j] ?? '')].map((text) => text.trim());
-    const decimal = detectDecimal(texts, false) ?? 'point';
+    const decimal = detectDecimal(texts, ';') === 'comma' ? 'comma' : 'point';
     const [stated, ...all] = texts.map((text) => parseNumber(text, { decimal }));
     if (Number.isNaN(stated)) return [];
     const values = Float64Array.from(all).filter(Number.isFinite);

@@ -31,7 +31,7 @@ export async function* readXlsx(source: Source, settings: ReadSettings): AsyncGe
     .map(({ line }) => line);
   const columns = header.positions.map((j) => lines.map((line) => data[line - 1][j]));
   const typed = columns.flatMap((cells) => cells.filter((cell) => typeof cell === 'string'));
-  const spelling = { decimal: settings.decimal ?? detectDecimal(typed, false), missing, dateOrder };
+  const spelling = { decimal: settings.decimal, likely: detectDecimal(typed), missing, dateOrder };
   const place = (row: number) => `row ${lines[row]} of ${name}`;
   const fields = columns.map(
     (cells, j) =>

@@ -24,7 +24,7 @@ export function* toBatches(
   settings: ReadSettings,
   place: (row: number) => string,
 ): Generator<Sheet> {
-  const { name: source, decimal = 'point', missing, dateOrder } = settings;
+  const { name: source, decimal, missing, dateOrder } = settings;
   requireWidth(columns.length, source);
   const names = toNames(
     columns.map(({ heading }) => heading),
@@ -38,7 +38,7 @@ export function* toBatches(
       `${source} is not a table: ${show(names[0])} has a length of ${rowCount}, and ${show(names[odd])} of ${counts[odd]}.`,
     );
   }
-  const spelling = { decimal, missing, dateOrder };
+  const spelling = { decimal, likely: 'point', missing, dateOrder } as const;
   const step = Math.max(LEAST_BATCH_ROWS, Math.ceil(BATCH_CELLS / columns.length));
   for (let start = 0; start === 0 || start < rowCount; start += step) {
     const placeInBatch = (row: number) => `${place(start + row)} of ${source}`;

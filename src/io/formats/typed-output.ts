@@ -51,7 +51,7 @@ function storageFor(field: Field, whole: boolean): Storage {
   if (field.storage) return field.storage;
   const { type, tally, cells } = field;
   if (type === 'empty') return 'float64';
-  if (type === 'text' && onlyBooleans(field)) return 'boolean';
+  if (type === 'category' && onlyBooleans(field)) return 'boolean';
   if (!allNumeric(tally) || (type === 'identifier' && (tally.codes > 0 || !whole))) return 'string';
   // Labels such as "1" that went into a method as text come out as text.
   if (field.made && typeof cells.at(cells.survey().numbers.findIndex(Number.isFinite)) === 'string')

@@ -26,9 +26,9 @@ import {
 } from './metadata.ts';
 import { isLineage, isStacked, ranksOf, taxonName } from './taxa.ts';
 
-export interface SamplesOptions
-  extends FeatureTableOptions,
-    Pick<SelectOptions, 'columns' | 'exclude' | 'roles'> {
+export interface SamplesOptions extends FeatureTableOptions, Pick<SelectOptions, 'columns' | 'exclude'> {
+  /** Columns with other roles, such as a target. They are kept out of the data. */
+  roles?: readonly (string | undefined)[];
   /** Whether the rows of an ordinary table are compositions. Those of a feature table always are. */
   compositional?: boolean;
 }

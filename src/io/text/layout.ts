@@ -37,19 +37,16 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
   if (broken && rows.every(({ cells }) => isBlank(cells))) throw quoteError(broken, settings.name);
   const header = findHeader(rows, settings);
   if (given === undefined && !settings.decimal) refuseQuotedRows(rows, header, settings.name);
-  const decimalOf = (sample: Row[]) => detectDecimal(bodyCells(sample, header), delimiter === ';');
+  const decimalOf = (sample: Row[]) => detectDecimal(bodyCells(sample, header), delimiter);
   // The first rows seldom leave the mark in doubt. If they might, all the rows at hand are asked.
   const early = rows.some(
     ({ cells, line }) => line >= header.bodyLine && cells.some((cell) => /^[^a-z]*\d[.,]\d/.test(cell)),
   );
   const plain = delimiter === ',' && !text.includes('"');
-  const decimal =
-    settings.decimal ??
-    (plain
-      ? 'point'
-      : ((early ? decimalOf(rows) : undefined) ?? decimalOf(splitRows(text, delimiter, skip + 1).rows)));
-  const { missing, dateOrder, name } = settings;
-  return { ...header, delimiter, padded, spelling: { decimal, missing, dateOrder }, source: name };
+  const first = plain ? 'point' : early ? decimalOf(rows) : undefined;
+  const likely = first && first !== 'either' ? first : decimalOf(splitRows(text, delimiter, skip + 1).rows);
+  const { decimal, missing, dateOrder, name } = settings;
+  return { ...header, delimiter, padded, spelling: { decimal, likely, missing, dateOrder }, source: name };
 }
 
 /** A spreadsheet that opened a file as one column saves each row in quotes, and "1,2" is then no decimal. */

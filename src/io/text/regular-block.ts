@@ -1,6 +1,7 @@
 import { countLines, readRows } from '../../numeric/simd/generated/read-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Cells, createCells } from '../../schema/cells.ts';
+import { fastMark } from '../../schema/spelling.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';
@@ -33,7 +34,7 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
     const capacity = Math.min(most, 1 + lineCount);
     const syntax = [
       delimiter.charCodeAt(0),
-      MARKS[spelling.decimal ?? 'undecided'],
+      MARKS[fastMark(spelling) ?? 'undecided'],
       width,
       LIMITS.cellLength,
     ] as const;

@@ -3,7 +3,7 @@ import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts'
 import type { Spans } from '../../schema/cells.ts';
 import { cellText, type Field } from '../../schema/field.ts';
 import type { Batches } from '../../schema/sheet.ts';
-import { looksNumeric, toPlainNumber } from '../../schema/spelling.ts';
+import { fastMark, looksNumeric, toPlainNumber } from '../../schema/spelling.ts';
 import { encodeTexts, spansOfTexts } from '../../schema/texts.ts';
 import { powersOfTen } from './powers.ts';
 
@@ -53,7 +53,8 @@ function runReader(field: Field): (start: number, end: number) => Run {
   const exact = storage === 'int64' && cells.survey().numbers.every((value) => !(Math.abs(value) >= 2 ** 53));
   if (storage === 'float64' || storage === 'int32' || exact)
     return (start, end) => cells.survey().numbers.subarray(start, end);
-  const respelt = cells.spelling.decimal === 'comma' && field.type === 'number';
+  const respelt =
+    fastMark(cells.spelling) !== 'point' && field.type === 'number' && field.reading.decimal === 'comma';
   const textOf = (row: number) => {
     const cell = cells.at(row);
     if (typeof cell !== 'string')

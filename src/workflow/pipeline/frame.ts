@@ -1,6 +1,6 @@
-import { type ColumnSpec, type Data, type RawColumns, toColumns } from '../../core/columns.ts';
+import type { ColumnSpec, Data, RawColumns } from '../../core/columns.ts';
 import { cellError, KernelkitError, show, showAll } from '../../core/errors.ts';
-import { toNumbers } from '../../core/input.ts';
+import { matchColumns, toNumbers } from '../../core/input.ts';
 import { Table, tableLike } from '../../core/table.ts';
 import { type Categories, type Encoder, isMissing } from '../steps/one-hot.ts';
 import type { Stage } from '../steps/stage.ts';
@@ -15,7 +15,7 @@ const NO_TEXT: Categories = new Map();
 
 /** The rows that a fitted pipeline is given, with its columns of categories set apart. */
 export function matchFrame(data: Data, columns: ColumnSpec, categorical: ReadonlySet<string>): Frame {
-  return splitFrame(toColumns(data, columns), categorical);
+  return splitFrame(matchColumns(data, columns), categorical);
 }
 
 export function splitFrame({ names, named, columns }: RawColumns, categorical: ReadonlySet<string>): Frame {

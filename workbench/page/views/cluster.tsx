@@ -84,7 +84,7 @@ export function ClusterView({ overview, input, callOf: anyCall }: ViewProps) {
         label="Known labels"
         hint="The clusters are compared with them."
         value={flags.target}
-        options={namesOf([...own, ...overview.metadata], ['number', 'text'])}
+        options={namesOf([...own, ...overview.metadata], ['number', 'category'])}
         none="none"
         onChange={(target) => set({ target })}
       />

@@ -39,7 +39,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
       <Select
         label="Colour by, and test"
         value={flags.target}
-        options={namesOf(about, ['text', 'number'])}
+        options={namesOf(about, ['category', 'number'])}
         none="none"
         onChange={(target) => set({ target })}
       />
@@ -48,7 +48,7 @@ export function CompositionsView({ overview, input, onChange, callOf }: ViewProp
           label="Repeated samples of"
           hint="A subject or a cage, if samples share one (--blocks)."
           value={flags.blocks}
-          options={namesOf(about, ['identifier', 'text'], flags.target)}
+          options={namesOf(about, ['identifier', 'category'], flags.target)}
           none="by its name"
           onChange={(blocks) => set({ blocks })}
         />

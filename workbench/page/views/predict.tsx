@@ -47,7 +47,7 @@ export function PredictView({ overview, input, callOf }: ViewProps) {
       <Select
         label="Target"
         value={flags.target}
-        options={namesOf(about, task === 'classify' ? ['number', 'text'] : ['number'])}
+        options={namesOf(about, task === 'classify' ? ['number', 'category'] : ['number'])}
         none={flags.target ? undefined : 'choose a column'}
         onChange={(target) => set({ target })}
       />
@@ -62,14 +62,14 @@ export function PredictView({ overview, input, callOf }: ViewProps) {
         label="Keep together in a fold"
         hint="Rows that share a subject or a site."
         value={flags.group}
-        options={namesOf(about, ['identifier', 'text', 'number'], flags.target)}
+        options={namesOf(about, ['identifier', 'category', 'number'], flags.target)}
         none="none"
         onChange={(group) => set({ group })}
       />
       {own.length > 0 && (
         <ColumnPicker
           label="Predictors"
-          names={namesOf(own, ['number', 'text'], flags.target, flags.group)}
+          names={namesOf(own, ['number', 'category'], flags.target, flags.group)}
           flags={flags}
           set={set}
         />

@@ -54,7 +54,7 @@ export function ScaleView({ overview, presets, callOf }: ViewProps) {
         label="Target"
         hint="It is left as it is."
         value={flags.target}
-        options={namesOf(columns, ['number', 'text'])}
+        options={namesOf(columns, ['number', 'category'])}
         none="none"
         onChange={(target) => set({ target })}
       />

@@ -1,0 +1,107 @@
+// A column's type and reading, from what its cells show.
+import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
+import type { DecimalMark } from '../core/numerals.ts';
+import type { ColumnType, Reading } from '../core/schema.ts';
+import { centuryOf } from './dates.ts';
+import type { Field, FieldType } from './field.ts';
+import { MARKS, type Spelling } from './spelling.ts';
+import { isSequence, type Tally } from './survey.ts';
+
+/** All that a column's type depends on, besides its declaration. */
+export interface Evidence extends Tally {
+  /** Whether numbers and words together make a few values, as 1, 2, 3 and "more" do. */
+  graded: boolean;
+  /** Whether its name suggests an identifier, and its values bear that out. */
+  identifies: boolean;
+}
+
+const IDENTIFIER_NAME =
+  /^(?:|#|(?:no|nr)\.|s\.?no\.?|zip|fips|(?:zip|post|bar)[ ._-]?code|#?(?:sample|subject|patient|feature|otu|row|user)?id|[ug]uid|row[ ._]?names?|unnamed: 0|id[ ._-].*|.*[ ._-]id)$/i;
+
+/** Whether a heading suggests an identifier. Row names have an empty one. */
+export const namesIdentifier = (heading: string) =>
+  IDENTIFIER_NAME.test(heading) || /[a-z]I[Dd]$/.test(heading);
+
+/** Up to this share of a column's cells may be slips: repeats of an identifier, or words among numbers. */
+const SLIPS = 0.1;
+
+export function evidenceOf(field: Field, tally: Tally): Evidence {
+  const numbers = tally.numbers + tally.unclear;
+  const worded = tally.texts > SLIPS * numbers || tally.gaps.some((mark) => /^none$/i.test(mark));
+  const graded = numbers > 0 && worded && hasFewValues(field.typedTexts());
+  const asked = namesIdentifier(field.heading) && !tally.fractional && tally.min >= 0 && tally.dates === 0;
+  if (!asked) return { ...tally, graded, identifies: false };
+  const values = tally.texts > 0 ? field.typedTexts() : field.cells.survey().numbers;
+  const { present, distinct, regular } = repeatsOf(values);
+  const identifies = distinct >= (1 - SLIPS) * present || (regular && tally.texts === 0);
+  return { ...tally, graded, identifies: present > 0 && identifies };
+}
+
+/** With fewer values, a column is more likely a factor than a list of subjects or sites. */
+export const LEAST_UNITS = 5;
+
+/** How a column's values repeat. They are `regular`, as a design's units are, in one run each or equally often. */
+export function repeatsOf(values: ArrayLike<unknown>): {
+  present: number;
+  distinct: number;
+  regular: boolean;
+} {
+  const counts = new Map<unknown, number>();
+  let [present, runs] = [0, 0];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (value === null || Number.isNaN(value)) continue;
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+    present++;
+    if (value !== values[row - 1]) runs++;
+  }
+  const regular = counts.size >= LEAST_UNITS && (runs === counts.size || new Set(counts.values()).size === 1);
+  return { present, distinct: counts.size, regular };
+}
+
+/** Whether a column only counts the rows. So few as to be categories, consecutive values can be chance. */
+export const countsRows = (tally: Tally) => tally.max - tally.min >= FEW_VALUES && isSequence(tally);
+
+export function inferType({ evidence, storage, cells }: Field): FieldType {
+  const { dates, texts, codes, fractional, shownMarks, likelyMarks } = evidence;
+  const numbers = evidence.numbers + evidence.unclear;
+  if (evidence.identifies) return 'identifier';
+  if (numbers + dates + texts === 0) return evidence.gaps.length > 1 ? 'category' : 'empty';
+  if (numbers < dates + texts) return dates >= texts ? 'date' : 'category';
+  const lists = shownMarks === MARKS.pair && !(likelyMarks & MARKS.comma) && !cells.spelling.decimal;
+  if (evidence.graded || lists || storage === 'string') return 'category';
+  if (codes > 0 && !fractional) return texts > 0 ? 'category' : 'identifier';
+  return countsRows(evidence) ? 'identifier' : 'number';
+}
+
+/** How the cells of a column of this type are read. What the user has said comes first. */
+export function inferReading(type: ColumnType, tally: () => Tally, spelling: Spelling): Reading {
+  const { missing, notMissing } = spelling;
+  const reading = { type, missing, notMissing };
+  if (type === 'number')
+    return defined({ ...reading, decimal: spelling.decimal ?? decimalOf(tally()), unit: tally().unit });
+  if (type !== 'date') return defined(reading);
+  const { dayFirst, shortYears, numbers, dates } = tally();
+  const shown = dayFirst ? (dayFirst > 0 ? 'dmy' : 'mdy') : undefined;
+  const dateOrder = numbers > dates ? 'ymd' : (spelling.dateOrder ?? shown);
+  return defined({
+    ...reading,
+    dateOrder,
+    firstYear: shortYears ? centuryOf(shortYears).firstYear : undefined,
+  });
+}
+
+/** The mark that the column's own cells show, or else that of its files. */
+function decimalOf({ shownMarks, likelyMarks }: Tally): DecimalMark | undefined {
+  const own = (shownMarks & MARKS.point) | (shownMarks > MARKS.point ? MARKS.comma : 0);
+  // Where cells show both, the odd ones are refused.
+  if (own === MARKS.either) return likelyMarks === MARKS.comma ? 'comma' : 'point';
+  return ([undefined, 'point', 'comma', 'either'] as const)[own || likelyMarks];
+}
+
+/** An object without its undefined fields. */
+export function defined<Fields extends object>(fields: Fields): Fields {
+  const kept = {} as Fields;
+  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key];
+  return kept;
+}

@@ -1,0 +1,145 @@
+// Columns that tell how rows depend on each other: by the unit that they share, or by their order.
+import type { Data } from '../core/columns.ts';
+import { show } from '../core/errors.ts';
+import { FEW_VALUES } from '../core/labels.ts';
+import type { Field } from './field.ts';
+import { countsRows, LEAST_UNITS, namesIdentifier, repeatsOf } from './infer.ts';
+import { toSheet } from './sheet.ts';
+
+/** What several rows may be taken from. Some words need a suffix: a bare `litter` or `household` is as often a depth or a size. */
+const UNIT_NAME =
+  /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|(?:host|mouse|animal|litter|household)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
+
+/** A column that names the subject, site or other unit from which several rows were taken. */
+export interface Units {
+  name: string;
+  /** The number of units. */
+  count: number;
+  /** Whether the target has one value in each unit, so that it varies only between them. */
+  nested: boolean;
+  /** A sentence that gives the evidence. */
+  reason: string;
+}
+
+export interface UnitOptions {
+  /** The target: a column's name, or its values. */
+  target?: string | ArrayLike<unknown>;
+  /** Columns that are no candidates. */
+  exclude?: readonly string[];
+}
+
+/**
+ * The columns whose repeats show that rows are not independent, from the best supported on. A candidate has no gaps
+ * or fractions. It must be laid out as a design's units are, or be text, and something else must point to it: a
+ * target that it fixes, another column that it fixes, or its name.
+ *
+ * @example findUnits(sheet, { target: 'diagnosis' })[0]?.name
+ */
+export function findUnits(data: Data, { target, exclude = [] }: UnitOptions = {}): Units[] {
+  const sheet = toSheet(data);
+  const targetField = typeof target === 'string' ? sheet.field(target) : undefined;
+  const answers = targetField ? keysOf(targetField) : (target as ArrayLike<unknown> | undefined);
+  const skipped = new Set([targetField, ...exclude.map((name) => sheet.find(name))]);
+  const fields = sheet.fields.filter(({ type }) => type !== 'other' && type !== 'empty');
+  const answerCount = answers ? repeatsOf(answers).distinct : 0;
+  const found = fields.flatMap((field) => {
+    const { name, type, tally } = field;
+    if (skipped.has(field) || type === 'date' || (type === 'number' && tally.fractional)) return [];
+    const keys = keysOf(field);
+    const { present, distinct: count, regular } = repeatsOf(keys);
+    if (present < keys.length || count === present || count < LEAST_UNITS) return [];
+    const labelled = type !== 'number' || regular;
+    const nested = answerCount > 1 && fixes(keys, answers as ArrayLike<unknown>);
+    const repeated = 2 * count <= present;
+    // With as many values as the target has, a column may only be another name for it.
+    const fixesTarget = nested && repeated && count >= 2 * answerCount;
+    const named = UNIT_NAME.test(name);
+    const asked = repeated && (named || (count > FEW_VALUES && (regular || namesIdentifier(name))));
+    const trait = asked ? fields.find((other) => other !== field && isTrait(keys, other, count)) : undefined;
+    const evidence = [
+      named && (labelled || fixesTarget || trait) && 'it is named as subjects are',
+      fixesTarget && labelled && 'the target never varies within one',
+      trait && (named || labelled) && `${show(trait.name)} never varies within one`,
+    ].filter((clause) => typeof clause === 'string');
+    if (evidence.length === 0) return [];
+    const reason = `The rows share ${count} values of ${show(name)}, and ${evidence.join(' and ')}.`;
+    return [{ units: { name, count, nested, reason }, support: evidence.length + Number(named) }];
+  });
+  return found
+    .sort((a, b) => b.support - a.support || a.units.count - b.units.count)
+    .map(({ units }) => units);
+}
+
+/** A column's cells in a form in which equal ones are equal. */
+const keysOf = (field: Field) => (field.type === 'number' ? field.cells.survey().numbers : field.texts());
+
+/** Whether rows with the same key have the same value, missing values aside. */
+function fixes(keys: ArrayLike<unknown>, values: ArrayLike<unknown>): boolean {
+  const seen = new Map<unknown, unknown>();
+  for (let row = 0; row < keys.length; row++) {
+    const value = values[row];
+    if (value === null || Number.isNaN(value)) continue;
+    if ((seen.get(keys[row]) ?? value) !== value) return false;
+    seen.set(keys[row], value);
+  }
+  return true;
+}
+
+/** Whether a column describes the units, as a subject's sex or age does, and is not just another name for them. */
+function isTrait(keys: ArrayLike<unknown>, field: Field, count: number): boolean {
+  const values = keysOf(field);
+  if (!fixes(keys, values)) return false;
+  const { present, distinct } = repeatsOf(values);
+  return 2 * present > keys.length && distinct > 1 && (distinct < count || field.tally.fractional);
+}
+
+/** A column by which the rows are sorted. */
+export interface Axis {
+  name: string;
+  /** A `'counter'` only counts the rows. */
+  type: 'date' | 'number' | 'counter';
+  /** Whether each step is about the usual one, as a recording's clock has it, repeated rows aside. */
+  even: boolean;
+}
+
+/** The columns of many values that only rise or only fall from row to row: dates, then numbers, then counters. */
+export function findAxes(data: Data): Axis[] {
+  const axes = toSheet(data).fields.flatMap((field): Axis[] => {
+    const counter = field.type === 'identifier' && !field.declared && countsRows(field.tally);
+    const type = counter ? 'counter' : field.type;
+    if (type !== 'counter' && type !== 'number' && type !== 'date') return [];
+    const steps = stepsOf(readable(field));
+    if (steps.length < FEW_VALUES) return [];
+    const usual = steps.sort()[steps.length >> 1];
+    const odd = steps.filter((step) => Math.abs(step - usual) > usual / 2).length;
+    return [{ name: field.name, type, even: FEW_VALUES * odd <= steps.length }];
+  });
+  return ['date', 'number', 'counter'].flatMap((type) => axes.filter((axis) => axis.type === type));
+}
+
+/** A column that may not even be used cannot make a table unreadable. */
+function readable(field: Field): Float64Array {
+  try {
+    return field.numbers();
+  } catch {
+    return new Float64Array();
+  }
+}
+
+/** The sizes of the steps between distinct values, or none if they go both up and down. */
+function stepsOf(values: Float64Array): Float64Array {
+  const steps: number[] = [];
+  let last = Number.NaN;
+  for (const value of values) {
+    if ((value - last) * steps[0] < 0) return new Float64Array();
+    if (value - last) steps.push(value - last);
+    if (!Number.isNaN(value)) last = value;
+  }
+  return Float64Array.from(steps, Math.abs);
+}
+
+/** Whether a column of whole numbers is named as classes or subjects are, and laid out as they are. */
+export function holdsLabels(field: Field): boolean {
+  const named = UNIT_NAME.test(field.name) || /^(?:class|label|group|cluster|category)$/i.test(field.name);
+  return named && !field.tally.fractional && repeatsOf(field.cells.survey().numbers).regular;
+}
