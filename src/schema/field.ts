@@ -195,7 +195,9 @@ export class Field {
     const text = cellText(this.cell(row));
     let remedy = complaint;
     if (text.trim() === this.heading) remedy = 'as in the header. Remove the line, or give the files apart.';
-    else if (complaint.startsWith('not a number') && this.tally.numbers + this.tally.unclear === 0)
+    else if (complaint.startsWith('not a number. ') && this.tally.numbers + this.tally.unclear > 0)
+      remedy = `${complaint.slice(0, -1)} or exclude: ${show(this.name)}.`;
+    else if (complaint.startsWith('not a number. '))
       remedy = `not a number. It is a column of ${this.tally.dates > this.tally.texts ? 'dates' : 'text'}: choose another.`;
     const message = `Column ${show(this.name)} on ${this.place(row)} is ${show(text)}, ${remedy}`;
     return new KernelkitError(this.made ? 'invalid-data' : 'invalid-file', message, {

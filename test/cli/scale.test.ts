@@ -19,7 +19,7 @@ describe('scale', () => {
       'S1,001,"Ås, east",0,1.50',
     ]);
     expect(stderr).toMatch(/Scaled 1 column of 6 rows: depth\./);
-    expect(stderr).toMatch(/sample_id \(identifier\), code \(identifier\), site \(text\), Price \(target\)/);
+    expect(stderr).toMatch(/sample_id \(identifier\), code \(identifier\), site \(category\), Price \(target\)/);
   });
 
   it("takes the library's options as flags, and draws", () => {

@@ -78,7 +78,9 @@ it('predicts from a few codes and from a depth of litter, and takes a sparse cou
     'a.csv': { status_code, litter, y: litter.map((depth, row) => depth + (row % 3)) },
     'b.csv': { a, count: a.map((x, row) => (x > 0 ? 1 + (row % 12) : 0)), kind },
   });
-  const { json } = dir.run('regress a.csv --target y --method least-squares --model m.json --json');
+  const { json } = dir.run(
+    'regress a.csv --target y --method least-squares --categories status_code --model m.json --json',
+  );
   expect(json.columns).toEqual(['status_code', 'litter']);
   expectClose(dir.run('apply m.json a.csv').columns.predicted.slice(0, 3), [0, 2, 4], { absolute: 1e-6 });
   expect(dir.run('classify b.csv --target kind --method discriminant').stderr).not.toMatch(/never varies/);

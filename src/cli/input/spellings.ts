@@ -1,29 +1,14 @@
-// "Male", "MALE" and "male." are one category, but "AA", "Aa" and "aa" are three genotypes.
 import { show, showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
+import { areOneWord, foldLabel as fold, respeltLevel } from '../../core/levels.ts';
 import type { Selection } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';
-
-/** What is left of a text without its letter case, its letters' width and a final full stop. */
-function fold(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/(?<=\p{L})\.$/u, '');
-}
-
-/** Whether texts that fold alike are one word. In a short code, or in the middle of one, case may have a meaning. */
-function areOneWord(spellings: readonly string[]): boolean {
-  const folded = fold(spellings[0]);
-  return (folded.length > 2 || folded === 'no') && !spellings.some((text) => /\p{Ll}\p{Lu}/u.test(text));
-}
 
 /** The one of a model's categories that a cell stands for, if any. */
 export function knownSpelling(cell: Label, categories: readonly string[]): string | undefined {
   const text = String(cell);
   if (categories.includes(text)) return text;
-  const alike = categories.filter((each) => fold(each) === fold(text));
-  return alike.length === 1 && areOneWord([text, ...alike]) ? alike[0] : undefined;
+  return respeltLevel(typeof cell === 'number' ? cell : text, categories);
 }
 
 /** A column's labels, with each word in its commonest spelling, or in the one that `earlier` batches gave it. */
