@@ -1,4 +1,4 @@
-import { createRandom, sequence } from './random.ts';
+import { mix, sequence } from './random.ts';
 
 /**
  * At most `most` ascending rows, one at random from each equal share of the weight (a stratified sample), so
@@ -15,11 +15,12 @@ export function sampleRows(rowCount: number, most: number, seed = 0, weights?: F
   const size = Math.min(most, worth);
   // Without weights the shares are whole rows, so no row is drawn twice.
   const edge = (share: number) => (weights ? (share * total) / size : Math.floor((share * total) / size));
-  const random = createRandom(seed);
+  // A hash, since a generator would weigh on every bundle that takes a quantile.
+  const jitter = (share: number) => (mix(mix(seed ^ 0x9e3779b9) + share) >>> 0) / 2 ** 32;
   let row = -1;
   let passed = 0;
   return new Int32Array(size).map((_, share) => {
-    const target = edge(share) + random.uniform() * (edge(share + 1) - edge(share));
+    const target = edge(share) + jitter(share) * (edge(share + 1) - edge(share));
     if (!weights) return Math.floor(target);
     while (passed <= target && row < rowCount - 1) passed += weights[++row];
     return row;
