@@ -1,10 +1,9 @@
 export { type GramOptions, gram } from './gram/gram.ts';
 export type { RankOptions } from './gram/nystrom.ts';
-export type { PermutationOptions } from './inference/design.ts';
 export { type EmbeddingsModel, fitEmbeddings } from './inference/embeddings.ts';
 export { type HsicOptions, type HsicResult, hsicTest } from './inference/hsic.ts';
 export { type MmdOptions, type MmdResult, mmdTest, type PairResult } from './inference/mmd.ts';
-export type { PermutationResult } from './inference/permutation-test.ts';
+export type { PermutationOptions, PermutationResult } from './inference/permutation-test.ts';
 export { type Driver, fitKernelPca, type KernelPcaModel, type KernelPcaOptions } from './kernel-pca.ts';
 export {
   geodesic,

@@ -113,7 +113,7 @@ function describeArrangements(
   const count = exact
     ? `All ${counted(permutations + 1, 'arrangement')}`
     : counted(permutations, 'permutation');
-  return `${count}${{ free: '', within: ` within each ${blocks}`, whole: ` of whole blocks of ${blocks}` }[permute]}.`;
+  return `${count}${{ free: '', both: '', runs: '', signs: '', within: ` within each ${blocks}`, whole: ` of whole blocks of ${blocks}` }[permute]}.`;
 }
 
 /** A column whose name and repeats show that the samples are not independent. */

@@ -1,97 +1,64 @@
-// Which rearrangements of a test's second variable are as likely as the observed one, if the null is true.
-import * as v from 'valibot';
-import { KernelkitError, show } from '../../core/errors.ts';
-import { encodeLabels, type Label } from '../../core/labels.ts';
-import { described, optionError, type Settings, seed, whole } from '../../core/options.ts';
-import type { Random } from '../../core/random.ts';
+// The rearrangements of a tested variable that are as likely as the observed one, if the null hypothesis is true.
+import { mix, type Random } from '../../core/random.ts';
 
-export interface PermutationOptions {
-  /** Random rearrangements to try. A design that has no more than this many is enumerated. Default 999. */
-  permutations?: number;
-  /** A label for each row, such as its subject or cage, when rows that share one are not independent. */
-  blocks?: ArrayLike<Label>;
-  /**
-   * Whether values are exchanged `'within'` each block, or between `'whole'` blocks. By default whole blocks
-   * if each holds a single value, and otherwise within them.
-   */
-  permute?: 'within' | 'whole';
-  /** Default 0. */
-  seed?: number;
-}
+export type Design = Exchanges | Series | Flips;
 
-export const permutationOptions = {
-  permutations: v.optional(whole(1, 10_000_000), 999),
-  blocks: v.optional(
-    described(
-      v.custom<ArrayLike<Label>>((given) => typeof given === 'object' && !!given),
-      'a label for each row',
-    ),
-  ),
-  permute: v.optional(v.picklist(['within', 'whole'])),
-  seed,
-};
-
-/** Units (rows, or whole blocks) that trade values within their stratum. */
-export interface Design {
-  /** The rows of unit u are `rows[starts[u]]` up to `rows[starts[u + 1]]`. */
+/** Units (rows, or runs of equally many rows) trade values within their cell. */
+interface Exchanges {
+  type: 'exchanges';
+  /** The rows of each unit in turn. */
   rows: Int32Array;
-  starts: Int32Array;
-  /** For each unit, the first one of its stratum that holds the same values. */
+  /** For each unit, the first one of its cell that holds the same values. */
   kinds: Int32Array;
-  /** Where each stratum's units end. */
+  /** Where each cell's units end. */
   ends: Int32Array;
 }
 
-export type Scheme = 'free' | 'within' | 'whole';
-
-/** How rows with these value `codes` may be rearranged, and each row's block. */
-export function schemeOf(codes: Int32Array, { blocks, permute }: Settings<typeof permutationOptions>) {
-  if (!blocks) {
-    if (permute) throw optionError('permute', 'given along with blocks', permute);
-    return { scheme: 'free' as Scheme, blocks: new Int32Array(codes.length) };
-  }
-  const encoded = encodeLabels(blocks, codes.length, 'blocks');
-  const members = membersOf(encoded.codes);
-  const mixed = members.some((rows) => rows.some((row) => codes[row] !== codes[rows[0]]));
-  const uneven = members.find((rows) => rows.length !== members[0].length);
-  if (permute === 'whole' && mixed && uneven) {
-    const [a, b] = [members[0], uneven].map((rows) => `${show(blocks[rows[0]])} has ${rows.length}`);
-    throw new KernelkitError(
-      'invalid-data',
-      `Whole blocks that hold several values can be exchanged only if they have equally many rows, but ${a} and ${b}.`,
-    );
-  }
-  return { scheme: permute ?? ((mixed ? 'within' : 'whole') as Scheme), blocks: encoded.codes };
+/** Each series of consecutive rows is shifted in a circle, and then cut into runs that are shuffled. */
+interface Series {
+  type: 'series';
+  ends: Int32Array;
+  runLength: number;
 }
 
-export function toDesign(codes: Int32Array, blocks: Int32Array, scheme: Scheme): Design {
-  const members = membersOf(blocks);
-  const strata = scheme === 'whole' ? [members] : members.map((rows) => rows.map((row) => [row]));
-  const [rows, starts, kinds, ends]: number[][] = [[], [0], [], []];
-  for (const units of strata) {
+/** All the rows of a cell change sign together. */
+interface Flips {
+  type: 'flips';
+  cells: Int32Array;
+  count: number;
+}
+
+/** The items that have each code, in order of first appearance. */
+export function membersOf(codes: ArrayLike<number>): number[][] {
+  const members = new Map<number, number[]>();
+  for (let i = 0; i < codes.length; i++) if (!members.get(codes[i])?.push(i)) members.set(codes[i], [i]);
+  return [...members.values()];
+}
+
+/** Exchanges of value `codes` within `cells`: between rows, or between `blocks`, whose rows are matched in order. */
+export function exchanges(codes: Int32Array, cells: Int32Array, blocks?: Int32Array): Design {
+  const units = blocks ? membersOf(blocks) : Array.from(codes, (_, row) => [row]);
+  const [rows, kinds, ends]: number[][] = [[], [], []];
+  for (const cell of membersOf(units.map(([row]) => cells[row]))) {
     const firsts = new Map<string, number>();
-    for (const unit of units) {
-      const values = unit.map((row) => codes[row]);
-      const key = values.every((value) => value === values[0]) ? String(values[0]) : values.join();
+    for (const unit of cell) {
+      const key = units[unit].map((row) => codes[row]).join();
       if (!firsts.has(key)) firsts.set(key, kinds.length);
       kinds.push(firsts.get(key) as number);
-      for (const row of unit) rows.push(row);
-      starts.push(rows.length);
+      for (const row of units[unit]) rows.push(row);
     }
     ends.push(kinds.length);
   }
   const typed = (numbers: number[]) => Int32Array.from(numbers);
-  return { rows: typed(rows), starts: typed(starts), kinds: typed(kinds), ends: typed(ends) };
+  return { type: 'exchanges', rows: typed(rows), kinds: typed(kinds), ends: typed(ends) };
 }
 
-function membersOf(blocks: Int32Array): number[][] {
-  const members = new Map<number, number[]>();
-  for (const [row, block] of blocks.entries()) if (!members.get(block)?.push(row)) members.set(block, [row]);
-  return [...members.values()];
-}
-
-/** The number of distinct arrangements. It may be `Infinity`. */
-export function countArrangements({ kinds, ends }: Design): number {
+/** The number of distinct arrangements, or `Infinity` if they cannot be listed. */
+export function countArrangements(design: Design): number {
+  if (design.type === 'series') return Infinity;
+  // To flip every cell changes no statistic, so the last keeps its sign.
+  if (design.type === 'flips') return 2 ** (design.count - 1);
+  const { kinds, ends } = design;
   return ends.reduce((count, end, s) => count * countOrders(kinds.subarray(s && ends[s - 1], end)), 1);
 }
 
@@ -104,25 +71,43 @@ function countOrders(kinds: Int32Array): number {
 }
 
 /**
- * Fills `sources` with the row that each row takes its value from: in a random arrangement, or in the one
- * with this number among them all.
+ * Fills `sources` with the row that each row takes its value from, or with that row's complement, −1 − row, if the
+ * sign changes. The arrangement is a random one, or the one with this number among them all.
  */
-export function arrange({ rows, starts, kinds, ends }: Design, which: Random | number, sources: Int32Array) {
+export function arrange(design: Design, which: Random | number, sources: Int32Array): void {
+  if (design.type === 'exchanges') exchange(design, which, sources);
+  else if (design.type === 'series') shift(design, which as Random, sources);
+  else flip(design, which, sources);
+}
+
+function exchange({ rows, kinds, ends }: Exchanges, which: Random | number, sources: Int32Array): void {
   const dealt = kinds.slice();
-  for (let s = 0, rest = which; s < ends.length; s++) {
-    const stratum = dealt.subarray(s && ends[s - 1], ends[s]);
-    if (typeof rest === 'number') rest = unrank(stratum, rest);
-    else rest.shuffle(stratum);
+  if (typeof which === 'number') {
+    ends.reduce((rest, end, s) => unrank(dealt.subarray(s && ends[s - 1], end), rest), which);
+  } else shuffleCells(dealt, ends, which);
+  const length = rows.length / kinds.length;
+  for (let k = 0; k < length; k++) {
+    for (let unit = 0; unit < dealt.length; unit++)
+      sources[rows[unit * length + k]] = rows[dealt[unit] * length + k];
   }
-  for (let unit = 0; unit < dealt.length; unit++) {
-    const last = starts[dealt[unit] + 1] - 1;
-    for (let k = starts[unit], from = starts[dealt[unit]]; k < starts[unit + 1]; k++, from++) {
-      sources[rows[k]] = rows[Math.min(from, last)];
+}
+
+/** Fisher and Yates's shuffle in each cell. Hashes of a random key cost a tenth of a generator's draws. */
+function shuffleCells(items: Int32Array, ends: Int32Array, random: Random): void {
+  const [first, second] = [random.index(2 ** 32) | 0, random.index(2 ** 32) | 0];
+  for (let s = 0; s < ends.length; s++) {
+    const start = s && ends[s - 1];
+    for (let last = ends[s] - 1; last > start; last--) {
+      const uniform = (mix(mix(first ^ last) ^ second) >>> 0) / 2 ** 32;
+      const chosen = start + ((uniform * (last - start + 1)) | 0);
+      const item = items[chosen];
+      items[chosen] = items[last];
+      items[last] = item;
     }
   }
 }
 
-/** Puts a stratum in the distinct order that `index` ends in, and gives what is left of the index. */
+/** Puts a cell in the distinct order that `index` ends in, and gives what is left of the index. */
 function unrank(kinds: Int32Array, index: number): number {
   const all = countOrders(kinds);
   const left = new Map<number, number>();
@@ -139,4 +124,27 @@ function unrank(kinds: Int32Array, index: number): number {
     }
   }
   return Math.floor(index / all);
+}
+
+function shift({ ends, runLength }: Series, random: Random, sources: Int32Array): void {
+  for (const [s, end] of ends.entries()) {
+    const start = s && ends[s - 1];
+    const length = end - start;
+    const runs = Math.max(1, Math.floor(length / runLength));
+    const edge = (run: number) => Math.floor((run * length) / runs);
+    const [from, to] = [random.index(length), random.index(length)];
+    let place = to;
+    for (const run of random.shuffle(Array.from({ length: runs }, (_, k) => k))) {
+      for (let k = edge(run); k < edge(run + 1); k++) {
+        sources[start + (place++ % length)] = start + ((from + k) % length);
+      }
+    }
+  }
+}
+
+function flip({ cells, count }: Flips, which: Random | number, sources: Int32Array): void {
+  const flipped = Array.from({ length: count }, (_, cell) =>
+    typeof which === 'number' ? Math.floor(which / 2 ** cell) % 2 : which.index(2),
+  );
+  for (let row = 0; row < cells.length; row++) sources[row] = flipped[cells[row]] ? ~row : row;
 }

@@ -3,11 +3,21 @@ import type { Data } from '../../core/columns.ts';
 import { toTable } from '../../core/input.ts';
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
-import { writeGram } from '../gram/matrix.ts';
+import { sequence } from '../../core/random.ts';
+import { gather } from '../../core/table.ts';
 import { type Kernel, type KernelName, type KernelOptions, kernelOption } from '../kernels.ts';
-import { type PermutationOptions, permutationOptions, type Scheme, schemeOf, toDesign } from './design.ts';
-import { toPairs, uCentre } from './pairs.ts';
-import { checkDesign, type PermutationResult, planPermutations, planTestMatrix } from './permutation-test.ts';
+import type { Scheme } from './layout.ts';
+import { planSquare, type Square } from './pairs.ts';
+import {
+  type PermutationOptions,
+  type PermutationResult,
+  permutationOptions,
+  planDistributions,
+  resultOf,
+  smallDesignWarnings,
+  untestable,
+} from './permutation-test.ts';
+import { unitsOf } from './units.ts';
 
 export interface HsicOptions extends KernelOptions, PermutationOptions {
   /** The kernel of the second set of columns. Default `rbf()`. */
@@ -15,7 +25,7 @@ export interface HsicOptions extends KernelOptions, PermutationOptions {
 }
 
 export interface HsicResult extends PermutationResult {
-  /** How the second set's rows were rearranged: freely, within blocks, or between whole blocks. */
+  /** How the second set's rows were rearranged. */
   permute: Scheme;
   /** The kernels, with their defaults filled in. */
   kernel: Kernel;
@@ -40,23 +50,30 @@ export function* planHsicTest(data: Data, other: Data, options?: HsicOptions): P
   const [table, otherTable] = [toTable(data), toTable(other)];
   requireRows(table, 4);
   requireLength(otherTable.columns[0] ?? [], table.rowCount, 'the second variable');
-  const second = yield* planTestMatrix(otherTable, settings.otherKernel);
-  const size = table.rowCount;
-  const otherMatrix = writeGram(new Float64Array(size * size), size, second.strips);
-  const codes = distinctRows(otherMatrix, size);
-  const { scheme, blocks } = schemeOf(codes, settings);
-  const design = toDesign(codes, blocks, scheme);
-  const warnings = checkDesign(design, scheme);
-  const { strips, kernel } = yield* planTestMatrix(table, settings.kernel);
-  const variables = { matrix: uCentre(toPairs(size, strips), size), other: otherMatrix };
-  const result = yield* planPermutations(variables, design, settings);
-  return { ...result, permute: scheme, kernel, otherKernel: second.kernel, warnings };
+  const second = yield* planSquare(otherTable, settings.otherKernel);
+  const units = unitsOf(distinctRows(second.matrix), sequence(table.rowCount), settings);
+  if (typeof units === 'string') throw untestable(units);
+  const { scheme, design, codes } = units;
+  const among = new Float64Array(codes.length ** 2);
+  for (const [unit, row] of codes.entries())
+    gather(second.matrix[row], codes, among.subarray(unit * codes.length));
+  const otherKernel = second.kernel;
+  const { matrix, kernel } = yield* planSquare(table, settings.kernel);
+  const variables = { type: 'hsic', matrix: units.centre(matrix), other: among } as const;
+  const [distribution] = yield* planDistributions(variables, design, settings);
+  return {
+    ...resultOf(distribution),
+    permute: scheme,
+    kernel,
+    otherKernel,
+    warnings: smallDesignWarnings(design),
+  };
 }
 
 /** For each row, the first that is at no distance from it in feature space. */
-function distinctRows(matrix: Float64Array, size: number): Int32Array {
-  const diagonal = Float64Array.from({ length: size }, (_, i) => matrix[i * size + i]);
+function distinctRows(matrix: Square): Int32Array {
+  const diagonal = matrix.map((column, i) => column[i]);
   return Int32Array.from(diagonal, (own, i) =>
-    diagonal.findIndex((x, j) => x === own && matrix[i * size + j] === own),
+    diagonal.findIndex((x, j) => x === own && matrix[i][j] === own),
   );
 }

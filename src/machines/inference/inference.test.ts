@@ -60,8 +60,23 @@ describe('mmdTest', () => {
         ? leaders(each) === 3 && each.every((label, row) => label === each[blocks.indexOf(blocks[row])])
         : (blocks ?? [undefined]).every((block) => ones(each, block) === ones(labels, block)),
     );
-    const matrix = directGram(rows, result.kernel);
-    const hits = allowed.filter((each) => directMmd(matrix, each, 0, 1) > result.statistic - 1e-12);
+    const gram = directGram(rows, result.kernel);
+    // Whole blocks are compared by their mean embeddings.
+    const units =
+      permute === 'whole'
+        ? range(6, (block) => [...blocks.keys()].filter((row) => blocks[row] === block))
+        : range(10, (row) => [row]);
+    const mean = (items, value) => items.reduce((sum, item) => sum + value(item), 0) / items.length;
+    const matrix = units.map((a) => units.map((b) => mean(a, (i) => mean(b, (j) => gram[i][j]))));
+    const mmd = (each) =>
+      directMmd(
+        matrix,
+        units.map(([row]) => each[row]),
+        0,
+        1,
+      );
+    expect(result.statistic).toBeCloseTo(mmd(labels), 13);
+    const hits = allowed.filter((each) => mmd(each) > result.statistic - 1e-12);
     expect(result).toMatchObject({
       permute,
       exact: true,
@@ -117,6 +132,17 @@ describe('mmdTest', () => {
     const pairs = mmdTest(rows, labels).pairs.toSorted((a, b) => a.pValue - b.pValue);
     const [a, b, c] = pairs.map(({ pValue }, rank) => (3 - rank) * pValue);
     expect(pairs.map((pair) => pair.adjustedPValue)).toEqual([a, Math.max(a, b), Math.max(a, b, c)]);
+  });
+
+  it('permutes each pair at the level where it varies, and gives no p to one that cannot be permuted', () => {
+    const blocks = range(22, (row) => row >> 1);
+    const groups = blocks.map((subject, row) => (row % 2 ? 'AAAAABBBBBC'[subject] : 'base'));
+    groups[20] = 'C';
+    const values = groups.map((group, row) => (group === 'A' ? 9 : 1) + Math.sin(row) / 5);
+    const { pairs, warnings } = mmdTest(values, groups, { blocks });
+    expect(pairs[0]).toMatchObject({ groups: ['A', 'B'], pValue: 2 / 252, exact: true });
+    expect(pairs[1]).toMatchObject({ groups: ['A', 'C'], pValue: null, adjustedPValue: null });
+    expect(warnings[0]).toMatch(/"A" against "C" has no p-value. A group lies in a single block/);
   });
 
   it('refuses designs that cannot be tested', () => {

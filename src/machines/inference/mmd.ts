@@ -8,21 +8,30 @@ import { flag, parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { type Kernel, type KernelOptions, kernelOption } from '../kernels.ts';
-import { classPairs } from '../svm/probabilities.ts';
-import { type PermutationOptions, permutationOptions, type Scheme, schemeOf, toDesign } from './design.ts';
-import { takePairs, toPairs, uCentre } from './pairs.ts';
-import { checkDesign, type PermutationResult, planPermutations, planTestMatrix } from './permutation-test.ts';
+import { membersOf } from './design.ts';
+import { combine, type Scheme } from './layout.ts';
+import { planSquare, type Square } from './pairs.ts';
+import { adjustPairs, eachPair, type Pair, pairsByDefault } from './pairwise.ts';
+import {
+  type PermutationOptions,
+  type PermutationResult,
+  permutationOptions,
+  planDistributions,
+  resultOf,
+  type Sampling,
+  smallDesignWarnings,
+  untestable,
+} from './permutation-test.ts';
+import { type Units, unitsOf } from './units.ts';
 
 export interface MmdOptions extends KernelOptions, PermutationOptions {
   /** Whether each pair of groups is tested too. Default: if there are from 3 to 20 groups. */
   pairwise?: boolean;
 }
 
-/** The test of two groups, on their rows alone and with the whole test's kernel. */
-export interface PairResult<L extends Label = Label> extends PermutationResult {
-  groups: [L, L];
-  /** By Holm's method, which bounds the chance of any false finding among the pairs. */
-  adjustedPValue: number;
+export interface PairResult<L extends Label = Label> extends Pair<L> {
+  /** `NaN` if the design cannot test the pair. */
+  statistic: number;
 }
 
 export interface MmdResult<L extends Label = Label> extends PermutationResult {
@@ -30,14 +39,12 @@ export interface MmdResult<L extends Label = Label> extends PermutationResult {
   /** The number of rows in each group. */
   sizes: number[];
   pairs: PairResult<L>[];
-  /** How the groups were rearranged: freely, within blocks, or between whole blocks. */
+  /** How the groups were rearranged. */
   permute: Scheme;
   /** The kernel, with its defaults filled in. */
   kernel: Kernel;
   warnings: string[];
 }
-
-const MOST_GROUPS_PAIRED = 20;
 
 /**
  * Tests whether groups of rows come from one distribution. For two groups the statistic is the unbiased
@@ -63,46 +70,41 @@ export function* planMmdTest<L extends Label>(
   const settings = parseOptions(entries, options);
   const table = toTable(data);
   requireRows(table, 4);
-  const labels = requireGroups(encodeLabels(groups, table.rowCount, 'groups'));
-  const { classes, codes, counts } = labels;
-  const { scheme, blocks } = schemeOf(codes, settings);
-  const design = toDesign(codes, blocks, scheme);
-  const warnings = checkDesign(design, scheme);
-  const { strips, kernel } = yield* planTestMatrix(table, settings.kernel);
-  const matrix = toPairs(codes.length, strips);
-  const overall = yield* planPermutations(
-    { matrix: uCentre(matrix, codes.length), groups: codes },
-    design,
-    settings,
-  );
+  const { classes, codes, counts } = requireGroups(encodeLabels(groups, table.rowCount, 'groups'));
+  const units = groupUnits(codes, sequence(codes.length), settings);
+  if (typeof units === 'string') throw untestable(units);
+  const { matrix, kernel } = yield* planSquare(table, settings.kernel);
+  const overall = yield* planMmd(matrix, units, settings);
 
-  const { pairwise = classes.length > 2 && classes.length <= MOST_GROUPS_PAIRED } = settings;
   const tested: Omit<PairResult<L>, 'adjustedPValue'>[] = [];
-  for (const [first, second] of pairwise ? classPairs(classes.length).sort((a, b) => a[0] - b[0]) : []) {
-    const rows = sequence(codes.length).filter((row) => codes[row] === first || codes[row] === second);
-    const sides = rows.map((row) => +(codes[row] === second));
-    const own = rows.map((row) => blocks[row]);
-    const variables = { matrix: uCentre(takePairs(matrix, rows), rows.length), groups: sides };
-    const result = yield* planPermutations(variables, pairDesign(sides, own, scheme), settings);
-    tested.push({ groups: [classes[first], classes[second]], ...result });
-  }
-  if (tested.length / (settings.permutations + 1) >= 0.05 && !tested.every(({ exact }) => exact)) {
-    warnings.push(
-      `${tested.length} pairs need ${40 * tested.length} permutations or more for an adjusted p to fall well below 0.05.`,
+  for (const { groups, rows } of (settings.pairwise ?? pairsByDefault(classes.length))
+    ? eachPair(classes, codes)
+    : []) {
+    const own = groupUnits(codes, rows, { blocks: settings.blocks });
+    tested.push(
+      typeof own === 'string'
+        ? { groups, statistic: Number.NaN, pValue: null, untestable: own, permutations: 0, exact: false }
+        : { groups, ...(yield* planMmd(matrix, own, settings)) },
     );
   }
-  const pairs = withHolm(tested);
-  return { ...overall, groups: classes, sizes: Array.from(counts), pairs, permute: scheme, kernel, warnings };
+  const { pairs, warnings } = adjustPairs(tested);
+  warnings.unshift(...smallDesignWarnings(units.design));
+  return {
+    ...overall,
+    groups: classes,
+    sizes: Array.from(counts),
+    pairs,
+    permute: units.scheme,
+    kernel,
+    warnings,
+  };
 }
 
-function requireGroups<L extends Label>(labels: EncodedLabels<L>): EncodedLabels<L> {
+/** Refuses labels with fewer than two groups, or a group of one row. */
+export function requireGroups<L extends Label>(labels: EncodedLabels<L>): EncodedLabels<L> {
   const { classes, counts, codes } = labels;
-  if (classes.length < 2) {
-    throw new KernelkitError(
-      'insufficient-data',
-      `A test needs two groups, but every row is in ${show(classes[0])}.`,
-    );
-  }
+  if (classes.length < 2)
+    throw untestable(`A test needs two groups, but every row is in ${show(classes[0])}.`);
   const lone = counts.indexOf(1);
   if (lone < 0) return labels;
   throw new KernelkitError(
@@ -112,23 +114,19 @@ function requireGroups<L extends Label>(labels: EncodedLabels<L>): EncodedLabels
   );
 }
 
-/** Whole blocks of several values may be left with unlike parts by a pair's rows. Those stay as they are. */
-function pairDesign(sides: Int32Array, blocks: Int32Array, scheme: Scheme) {
-  const design = toDesign(sides, blocks, scheme);
-  const { starts, rows } = design;
-  const mixed = rows.some(
-    (row, k) => k > 0 && blocks[row] === blocks[rows[k - 1]] && sides[row] !== sides[rows[k - 1]],
-  );
-  const even = starts.every((start, unit) => start === unit * starts[1]);
-  return even || !mixed ? design : toDesign(sides, sequence(sides.length), 'within');
+function groupUnits(...given: Parameters<typeof unitsOf>): Units | string {
+  const units = unitsOf(...given);
+  const hasLone = typeof units !== 'string' && membersOf(units.codes).some(({ length }) => length < 2);
+  return hasLone ? 'A group lies in a single block, and the test needs two blocks in each.' : units;
 }
 
-function withHolm<Result extends { pValue: number }>(results: Result[]) {
-  const adjusted = results.map((result) => ({ ...result, adjustedPValue: 1 }));
-  let floor = 0;
-  for (const [rank, result] of adjusted.toSorted((a, b) => a.pValue - b.pValue).entries()) {
-    floor = Math.max(floor, Math.min(1, (results.length - rank) * result.pValue));
-    result.adjustedPValue = floor;
-  }
-  return adjusted;
+/** With S the sum of the U-centred matrix within a group, the statistic is 2 (n − 1) Σ S / (size − 1) / (n² − Σ size²). */
+function* planMmd(matrix: Square, units: Units, sampling: Sampling): Plan<PermutationResult> {
+  const groups = combine(units.codes);
+  const sizes = membersOf(groups).map(({ length }) => length);
+  const factor =
+    (2 * (groups.length - 1)) / sizes.reduce((rest, size) => rest - size * size, groups.length ** 2);
+  const weights = Float64Array.from(sizes, (size) => factor / (size - 1));
+  const variables = { type: 'groups', matrix: units.centre(matrix), groups, weights } as const;
+  return resultOf((yield* planDistributions(variables, units.design, sampling))[0]);
 }

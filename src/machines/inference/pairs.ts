@@ -1,31 +1,53 @@
-// A symmetric matrix as its values below the diagonal: row i has i of them, from `rowStart(i)` on.
-import { ROWS_AT_ONCE, visitStrips } from '../gram/evaluator.ts';
-import type { GramStrips } from '../gram/matrix.ts';
-import { LANES } from '../gram/panels.ts';
+// The Gram matrices of tests: whole, as a list of columns, and packed for the routines.
+import type { Plan } from '../../core/plan.ts';
+import { gather, type Table } from '../../core/table.ts';
+import { splitColumns } from '../../numeric/products.ts';
+import { planGramStrips, requireGramFits, toCountedSample, writeGram } from '../gram/matrix.ts';
+import { fitSpace } from '../gram/space.ts';
+import type { Kernel } from '../kernels.ts';
+
+export type Square = readonly Float64Array[];
+
+/** A symmetric matrix. Row i has i values below the diagonal, from `rowStart(i)` on. */
+export interface Packed {
+  pairs: Float64Array;
+  diagonal: Float64Array;
+}
 
 export const rowStart = (row: number) => (row * (row - 1)) / 2;
 
-export function toPairs(size: number, source: GramStrips): Float64Array {
-  const pairs = new Float64Array(rowStart(size));
-  source((strips, first) =>
-    visitStrips(strips, first, Math.min(ROWS_AT_ONCE, size - first), (strip, top, lanes) => {
-      for (let lane = 0; lane < lanes; lane++) {
-        const start = rowStart(top + lane);
-        for (let j = 0; j < top + lane; j++) pairs[start + j] = strip[j * LANES + lane];
-      }
-    }),
-  );
-  return pairs;
+/** A test holds its matrix up to three times. */
+const MAX_TEST_ROWS = 10_000;
+
+export function requireTestFits(rowCount: number): void {
+  requireGramFits(rowCount, 'Test a random subset of the rows.', MAX_TEST_ROWS);
 }
 
-/** The pairs among some ascending rows. */
-export function takePairs(pairs: Float64Array, rows: Int32Array): Float64Array {
-  const taken = new Float64Array(rowStart(rows.length));
-  for (let i = 0, k = 0; i < rows.length; i++) {
-    const start = rowStart(rows[i]);
-    for (let j = 0; j < i; j++) taken[k++] = pairs[start + rows[j]];
+/** The Gram matrix of the rows of a test, and the kernel with its defaults filled in. */
+export function* planSquare(table: Table, given: Kernel): Plan<{ matrix: Square; kernel: Kernel }> {
+  const size = table.rowCount;
+  requireTestFits(size);
+  const space = fitSpace(table, given);
+  const strips = yield* planGramStrips(toCountedSample(table, space));
+  return {
+    matrix: splitColumns(writeGram(new Float64Array(size * size), size, strips), size),
+    kernel: space.kernel,
+  };
+}
+
+/** M G Mᵀ, where G is the matrix among some `rows`, and M a linear `map` of their values. Default: the identity. */
+export function pack(matrix: Square, rows: Int32Array, map?: (values: Float64Array) => Float64Array): Packed {
+  const across = new Float64Array(rows.length);
+  const half = map && Array.from(rows, (row) => map(gather(matrix[row], rows)));
+  const size = half ? half[0].length : rows.length;
+  const packed = { pairs: new Float64Array(rowStart(size)), diagonal: new Float64Array(size) };
+  for (let i = 0; i < size; i++) {
+    if (half) for (let k = 0; k < rows.length; k++) across[k] = half[k][i];
+    const column = map ? map(across) : gather(matrix[rows[i]], rows, across);
+    packed.pairs.set(column.subarray(0, i), rowStart(i));
+    packed.diagonal[i] = column[i];
   }
-  return taken;
+  return packed;
 }
 
 /**
@@ -34,7 +56,8 @@ export function takePairs(pairs: Float64Array, rows: Int32Array): Float64Array {
  *
  * @see Székely and Rizzo
  */
-export function uCentre(pairs: Float64Array, size: number): Float64Array {
+export function uCentre({ pairs, diagonal }: Packed): Packed {
+  const size = diagonal.length;
   const sums = new Float64Array(size);
   for (let i = 0, k = 0; i < size; i++) {
     let own = 0;
@@ -47,5 +70,5 @@ export function uCentre(pairs: Float64Array, size: number): Float64Array {
   const half = sums.reduce((a, b) => a + b) / (size - 1) / 2;
   const shifts = sums.map((sum) => (sum - half) / (size - 2));
   for (let i = 0, k = 0; i < size; i++) for (let j = 0; j < i; j++) pairs[k++] -= shifts[i] + shifts[j];
-  return pairs;
+  return { pairs, diagonal: diagonal.fill(0) };
 }

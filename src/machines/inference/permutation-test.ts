@@ -1,13 +1,38 @@
+// The one permutation engine: the statistics of many arrangements, and p-values from them.
+import * as v from 'valibot';
 import { KernelkitError } from '../../core/errors.ts';
+import type { Label } from '../../core/labels.ts';
+import { described, seed, whole } from '../../core/options.ts';
 import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
-import type { Table } from '../../core/table.ts';
-import { dot } from '../../numeric/vectors.ts';
-import { type GramStrips, planGramStrips, requireGramFits, toCountedSample } from '../gram/matrix.ts';
-import { fitSpace } from '../gram/space.ts';
-import type { Kernel } from '../kernels.ts';
-import { arrange, countArrangements, type Design, type Scheme } from './design.ts';
-import { BATCH, statisticOf, type Variables } from './statistics.ts';
+import { argsort } from '../../numeric/sort.ts';
+import { arrange, countArrangements, type Design } from './design.ts';
+import { batchSize, scaleOf, statisticsOf, unitCount, type Variables } from './statistics.ts';
+
+export interface PermutationOptions {
+  /** Random rearrangements to try. A design that has no more than this many is enumerated. Default 999. */
+  permutations?: number;
+  /** A label for each row, such as its subject or cage, when rows that share one are not independent. */
+  blocks?: ArrayLike<Label>;
+  /** Whether values are exchanged `'within'` each block, or between `'whole'` blocks. Default: where they vary. */
+  permute?: 'within' | 'whole';
+  /** Default 0. */
+  seed?: number;
+}
+
+export const permutationCount = whole(1, 10_000_000);
+
+export const permutationOptions = {
+  permutations: v.optional(permutationCount, 999),
+  blocks: v.optional(
+    described(
+      v.custom<ArrayLike<Label>>((given) => typeof given === 'object' && !!given),
+      'a label for each row',
+    ),
+  ),
+  permute: v.optional(v.picklist(['within', 'whole'])),
+  seed,
+};
 
 /** What a permutation test found. */
 export interface PermutationResult {
@@ -20,27 +45,23 @@ export interface PermutationResult {
   exact: boolean;
 }
 
-/** A test holds its matrices twice. */
-const MAX_TEST_ROWS = 10_000;
+/** The usual level of significance, which warnings are about. */
+export const LEVEL = 0.05;
 
-/** The Gram matrix of the rows of a test, and the kernel with its defaults filled in. */
-export function* planTestMatrix(table: Table, given: Kernel): Plan<{ strips: GramStrips; kernel: Kernel }> {
-  requireGramFits(table.rowCount, 'Test a random subset of the rows.', MAX_TEST_ROWS);
-  const space = fitSpace(table, given);
-  return { strips: yield* planGramStrips(toCountedSample(table, space)), kernel: space.kernel };
+/** Warns of a design too small to find anything. */
+export function smallDesignWarnings(design: Design, subject = 'The design'): string[] {
+  const count = countArrangements(design);
+  return count > 1 / LEVEL
+    ? []
+    : [`${subject} has only ${count} arrangements, so p cannot be below ${LEVEL}.`];
 }
 
-/** Refuses a design that leaves nothing to rearrange, and warns of one too small to find anything. */
-export function checkDesign(design: Design, scheme: Scheme): string[] {
-  const count = countArrangements(design);
-  if (count > 20) return [];
-  if (count > 1) return [`The design has only ${count} arrangements, so p cannot be below 0.05.`];
-  const cause = {
-    free: 'Every row has the same value',
-    within: 'Each block holds a single value',
-    whole: 'Every block holds the same values',
-  };
-  throw new KernelkitError('insufficient-data', `${cause[scheme]}, so there is nothing to rearrange.`);
+/** The error for a comparison that the design cannot test. */
+export const untestable = (reason: string) => new KernelkitError('insufficient-data', reason);
+
+export interface Sampling {
+  permutations: number;
+  seed: number;
 }
 
 interface Shared {
@@ -51,43 +72,98 @@ interface Shared {
   seed: number | undefined;
 }
 
-/** A piece is one batch of arrangements, with a random stream of its own. Piece −1 is the observed one. */
+/** A piece is one batch of arrangements, with a random stream of its own. */
 export const permutationTask: Task<Shared, number, Float64Array> = {
   name: 'permutations',
   prepare({ variables, design, count, seed }) {
-    const statistic = statisticOf(variables);
+    const [batch, sources] = [batchSize(variables), new Int32Array(unitCount(variables))];
     return (piece) => {
-      if (piece < 0) return statistic(1, (sources) => sources.set(sequence(sources.length)));
       const random = seed === undefined ? undefined : createRandom(seed, piece);
-      let index = piece * BATCH;
-      return statistic(Math.min(BATCH, count - index), (sources) =>
-        arrange(design, random ?? index++, sources),
-      );
+      let index = piece * batch;
+      return statisticsOf(variables, Math.min(batch, count - index), () => {
+        arrange(design, random ?? index++, sources);
+        return sources;
+      });
     };
   },
 };
 
-export function* planPermutations(
+/** One statistic's permutation distribution. */
+export interface Distribution {
+  observed: number;
+  /** Its value in each arrangement, the observed one among them. */
+  values: Float64Array;
+  exact: boolean;
+  /** Values this close are equal: arrangements that tie add their terms in different orders. */
+  tolerance: number;
+}
+
+/** The statistics of the rows as they are. */
+export function observe(variables: Variables): Float64Array {
+  return statisticsOf(variables, 1, () => sequence(unitCount(variables)));
+}
+
+/** The distribution of each statistic. Variables of one type and shape meet the same arrangements for a seed. */
+export function* planDistributions(
   variables: Variables,
   design: Design,
-  { permutations, seed }: { permutations: number; seed: number },
-): Plan<PermutationResult> {
+  { permutations, seed }: Sampling,
+): Plan<Distribution[]> {
   const all = countArrangements(design);
   const exact = all <= permutations + 1;
   const count = exact ? all : permutations;
-  const pieces = Array.from({ length: Math.ceil(count / BATCH) }, (_, piece) => piece);
-  const shared = { variables, design, count, seed: exact ? undefined : seed };
-  const batches = yield* inPieces(permutationTask, shared, [...pieces, -1]);
-  const [statistic] = batches.pop() as Float64Array;
-  // Arrangements that tie with the observed one add their terms in another order.
-  const bar = statistic - 1e-11 * sizeOf(variables);
-  const hits = batches.reduce((sum, batch) => sum + batch.filter((value) => !(value < bar)).length, 0);
-  if (exact) return { statistic, pValue: hits / all, permutations: all - 1, exact };
-  return { statistic, pValue: (1 + hits) / (1 + count), permutations, exact };
+  const pieces = Array.from({ length: Math.ceil(count / batchSize(variables)) }, (_, piece) => piece);
+  const batches = yield* inPieces(
+    permutationTask,
+    { variables, design, count, seed: exact ? undefined : seed },
+    pieces,
+  );
+  const statistics = observe(variables);
+  if (!exact) batches.push(statistics);
+  const tolerance = 1e-11 * scaleOf(variables);
+  return Array.from(statistics, (observed, k) => {
+    const values = new Float64Array(exact ? count : count + 1);
+    let filled = 0;
+    for (const batch of batches)
+      for (let at = k; at < batch.length; at += statistics.length) values[filled++] = batch[at];
+    return { observed, values, exact, tolerance };
+  });
 }
 
-/** The typical size of a term of the statistic. */
-function sizeOf(variables: Variables): number {
-  const size = (matrix: Float64Array) => Math.sqrt(dot(matrix, matrix) / matrix.length);
-  return size(variables.matrix) * ('other' in variables ? size(variables.other) : 1);
+/** How many of some ascending values are at least `bar`. */
+export function countFrom(sorted: Float64Array, bar: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < bar) low = middle + 1;
+    else high = middle;
+  }
+  return sorted.length - low;
+}
+
+export function resultOf({ observed, values, exact, tolerance }: Distribution): PermutationResult {
+  let hits = 0;
+  for (let a = 0; a < values.length; a++) hits += +!(values[a] < observed - tolerance);
+  return { statistic: observed, pValue: hits / values.length, permutations: values.length - 1, exact };
+}
+
+/**
+ * One p for several statistics of the same arrangements: the least of their p-values, calibrated on those arrangements
+ * (Westfall and Young). Ties go to the least sum of p-values.
+ */
+export function leastP(distributions: readonly Distribution[]): number {
+  const count = distributions[0].values.length;
+  // The last place is the observed arrangement's.
+  const [least, sums] = [new Float64Array(count + 1).fill(count), new Float64Array(count + 1)];
+  for (const { observed, values, tolerance } of distributions) {
+    const sorted = argsort(values).values;
+    for (let a = 0; a <= count; a++) {
+      const hits = countFrom(sorted, (a < count ? values[a] : observed) - tolerance);
+      least[a] = Math.min(least[a], hits);
+      sums[a] += hits;
+    }
+  }
+  let hits = 0;
+  for (let a = 0; a < count; a++) hits += +((least[a] - least[count] || sums[a] - sums[count]) <= 0);
+  return hits / count;
 }
