@@ -1,8 +1,8 @@
 // Either version of BIOM becomes the sheet that `biom convert --to-tsv` writes: a row for each feature.
+import { BiomSheet, samplePlace } from '../../composition/features.ts';
 import { show } from '../../core/errors.ts';
 import { type Cell, cellsOf } from '../../schema/cells.ts';
 import { Field, type Locator } from '../../schema/field.ts';
-import { Sheet } from '../../schema/sheet.ts';
 import { toNames } from '../bounds/header.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 
@@ -13,11 +13,6 @@ export interface BiomAxes {
   taxonomy: string[] | undefined;
   /** Columns with a cell for each sample. */
   metadata: [string, Cell[]][];
-}
-
-/** A BIOM table, with whatever the file says about its samples. */
-export class BiomSheet extends Sheet {
-  sampleFields: Field[] = [];
 }
 
 /** Builds the sheet. `fill` calls `add` with the zero-based feature and sample of each value. */
@@ -48,10 +43,6 @@ export function toBiomSheet(
     ([name, cells]) => new Field({ name, cells: cellsOf(cells), place: samplePlace(samples, source) }),
   );
   return sheet;
-}
-
-export function samplePlace(samples: readonly string[], source: string): Locator {
-  return (row) => `sample ${show(samples[row])} of ${source}`;
 }
 
 /** Refuses a table whose dense form would pass the limits. */

@@ -1,50 +1,25 @@
-import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { bestKey, indexIdentifiers } from '../../composition/identifiers.ts';
+import { METADATA } from '../../composition/samples.ts';
+import { KernelkitError, showAll } from '../../core/errors.ts';
 import { createCells } from '../../schema/cells.ts';
-import { cellText, type Field } from '../../schema/field.ts';
-import { Sheet } from '../../schema/sheet.ts';
-
-/** A column's cells as identifiers. "NA" and "007" are as good as any other. */
-export function identifiersIn(field: Field): string[] {
-  return Array.from({ length: field.cells.length }, (_, row) => cellText(field.cell(row)).trim().normalize());
-}
-
-/** The row of each identifier in a column. One that stands twice is refused; empty cells are passed over. */
-export function indexIdentifiers(field: Field, noun: string): Map<string, number> {
-  const rows = new Map<string, number>();
-  for (const [row, id] of identifiersIn(field).entries()) {
-    const earlier = rows.get(id);
-    if (earlier !== undefined) {
-      throw new KernelkitError(
-        'invalid-file',
-        `${noun} ${show(id)} stands twice: on ${field.place(earlier)} and on ${field.place(row)}. Remove or rename one.`,
-      );
-    }
-    if (id !== '') rows.set(id, row);
-  }
-  return rows;
-}
-
-/** The column of a sheet that holds the most of these identifiers, and how many. Ties go to the first. */
-export function bestKey(fields: readonly Field[], ids: readonly string[]): { key: Field; matches: number } {
-  let best = { key: fields[0], matches: 0 };
-  for (const [j, key] of fields.entries()) {
-    // Measurements can match numbered samples by chance.
-    if (j > 0 && key.type === 'number') continue;
-    const present = new Set(identifiersIn(key));
-    const matches = ids.filter((id) => id !== '' && present.has(id)).length;
-    if (matches > best.matches) best = { key, matches };
-    if (matches === ids.length) break;
-  }
-  return best;
-}
+import type { Field } from '../../schema/field.ts';
+import type { Sheet } from '../../schema/sheet.ts';
 
 /** Some rows of a column, each still traced to its place in the file. */
-export function takeCells(field: Field, rows: ArrayLike<number>): Field {
-  const { spelling } = field.cells;
-  // QIIME's mapping files write None for a missing value, where other tables mean a category by it.
-  const at = (row: number) => (field.cell(row) === 'None' && !spelling.missing ? null : field.cell(row));
-  const cells = createCells(rows.length, (row) => at(rows[row]), spelling);
+export function takeCells(field: Field, rows: ArrayLike<number>, spelling = field.cells.spelling): Field {
+  const cells = createCells(rows.length, (row) => field.cell(rows[row]), spelling);
   return field.with({ cells, place: (row) => field.place(rows[row]) });
+}
+
+/** The INSDC's terms for a value that a sample lacks, which Qiita and the sequence archives use. */
+const MISSING_TERM = /^(?:missing(?::.*)?|not (?:applicable|collected|provided)|restricted access)$/i;
+
+function metadataField(field: Field, rows: number[]): Field {
+  const { spelling } = field.cells;
+  const cells = new Set(rows.map((row) => String(field.cell(row)).trim()));
+  const terms = [...cells].filter((cell) => MISSING_TERM.test(cell));
+  const missing = terms.length > 0 ? [...(spelling.missing ?? []), ...terms] : spelling.missing;
+  return takeCells(field, rows, { ...spelling, missing }).with({ aside: METADATA });
 }
 
 /** The metadata of some samples. */
@@ -85,14 +60,7 @@ export function joinMetadata(
   ];
   return {
     kept,
-    fields: metadata.fields.filter((field) => field !== key).map((field) => takeCells(field, order)),
+    fields: metadata.fields.filter((field) => field !== key).map((field) => metadataField(field, order)),
     notes: notes.filter((note) => note !== false),
   };
-}
-
-/** Columns side by side, but for any whose name an earlier one has. */
-export function besideEachOther(fields: readonly Field[], source: string): Sheet {
-  const names = new Set<string>();
-  const distinct = fields.filter(({ name }) => !names.has(name) && names.add(name));
-  return new Sheet(distinct, { source });
 }

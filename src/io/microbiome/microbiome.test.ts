@@ -3,7 +3,7 @@ import { gzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { biomDatasets, biomHdf5, biomJson, biomText, qza, study } from '../../../test/support/biom.ts';
 import { KernelkitError } from '../../index.ts';
-import { readFeatureTable, readSheet, toSamples } from '../index.ts';
+import { readFeatureTable, readSheet, select, toSamples } from '../index.ts';
 
 const encode = (text) => new TextEncoder().encode(text);
 const bySample = study.samples.map((_, i) => study.counts.map((row) => row[i]));
@@ -129,8 +129,8 @@ describe('metadata', () => {
     const metadata = await readSheet('name,age\nb,30\na,40\nc,50\n');
     for (const text of ['who,x,y\na,1,2\nb,3,0\nc,5,6\n', 'taxon,a,b,c\nx,1,3,5\ny,2,0,6\n']) {
       for (const compositional of [true, false]) {
-        const { sheet, parts } = toSamples(await readSheet(text), { metadata, compositional });
-        expect(parts).toEqual(['x', 'y']);
+        const { sheet } = toSamples(await readSheet(text), { metadata, compositional });
+        expect(select(sheet).names).toEqual(['x', 'y']);
         expect(['age', 'y'].map((name) => [...sheet.field(name).numbers()])).toEqual([
           [40, 30, 50],
           [2, 0, 6],

@@ -6,9 +6,9 @@ import type { ReadSettings } from '../options.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { readDelimited } from '../text/delimited.ts';
 
-const PAYLOAD = /^[^/]+\/data\/(?:feature-table\.biom|taxonomy\.tsv)$/;
+const PAYLOAD = /^[^/]+\/data\/(?:feature-table\.biom|taxonomy\.tsv|distance-matrix\.tsv)$/;
 
-/** Reads the feature table or the taxonomy in a QIIME 2 artifact. */
+/** Reads the feature table, taxonomy or distance matrix in a QIIME 2 artifact. */
 export async function* readQza(source: Source, settings: ReadSettings): AsyncGenerator<Sheet> {
   const [path, bytes] = unpack(await wholeBytes(source, settings.name), settings.name);
   if (path.endsWith('.tsv')) yield* readDelimited(sourceOfBytes(bytes), settings);
@@ -26,7 +26,7 @@ function unpack(archive: Uint8Array, name: string): [string, Uint8Array] {
       },
     });
     if (found) return Object.entries(files)[0];
-    throw badFile(`${name} is a QIIME 2 artifact, but holds neither a feature table nor a taxonomy.`);
+    throw badFile(`${name} is a QIIME 2 artifact, but holds no feature table, taxonomy or distance matrix.`);
   } catch (error) {
     throw damaged(error, name, 'a QIIME 2 artifact');
   }

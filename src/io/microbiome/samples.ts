@@ -1,42 +1,39 @@
 // Any table of samples, in either orientation, as one sheet with its metadata.
-import { KernelkitError, show, showAll } from '../../core/errors.ts';
-import { optionError, parseOptions } from '../../core/options.ts';
-import { Table } from '../../core/table.ts';
-import { cellsOf } from '../../schema/cells.ts';
-import { chooseFields, type SelectOptions } from '../../schema/choose.ts';
-import { Field } from '../../schema/field.ts';
-import { select } from '../../schema/select.ts';
-import { Sheet } from '../../schema/sheet.ts';
-import { describesSamples } from './abundances.ts';
+import { distanceColumns } from '../../analysis/geometry/distances.ts';
+import { partsAmong, sampleNames } from '../../analysis/geometry.ts';
+import { featureColumn, isFeatureTable } from '../../composition/features.ts';
+import { bestKey, identifiersIn, indexIdentifiers } from '../../composition/identifiers.ts';
 import {
-  type FeatureTable,
+  type Abundances,
+  Counts,
+  columnAbundances,
+  declaredAbundances,
+  SampleSheet,
+} from '../../composition/samples.ts';
+import { depthOf, isLineage, isStacked } from '../../composition/taxa.ts';
+import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { parseOptions, type Settings } from '../../core/options.ts';
+import type { SelectOptions } from '../../schema/choose.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import {
+  describeSamples,
   type FeatureTableOptions,
   featureTableOptions,
   narrow,
   toFeatureTable,
 } from './feature-table.ts';
-import { featureColumn, isFeatureTable } from './features.ts';
-import {
-  besideEachOther,
-  bestKey,
-  identifiersIn,
-  indexIdentifiers,
-  joinMetadata,
-  takeCells,
-} from './metadata.ts';
-import { isLineage, isStacked, ranksOf, taxonName } from './taxa.ts';
 
-export interface SamplesOptions extends FeatureTableOptions, Pick<SelectOptions, 'columns' | 'exclude'> {
-  /** Columns with other roles, such as a target. They are kept out of the data. */
-  roles?: readonly (string | undefined)[];
-  /** Whether the rows of an ordinary table are compositions. Those of a feature table always are. */
+export interface SamplesOptions
+  extends FeatureTableOptions,
+    Pick<SelectOptions, 'columns' | 'exclude' | 'roles'> {
+  /** Whether a table with samples in rows holds compositions. Default: if an option for compositions is given. */
   compositional?: boolean;
 }
 
 export interface Samples {
   /** A row for each sample, with its metadata. */
   sheet: Sheet;
-  /** The columns of measurements. None for an ordinary table without metadata, which is left as it is. */
+  /** The columns that are known to be parts of a composition. In any other table an analysis finds them. */
   parts: string[] | undefined;
   /** A short name for each of those. */
   taxa: string[] | undefined;
@@ -45,118 +42,78 @@ export interface Samples {
   notes: string[];
 }
 
-/** Turns a feature table, or an ordinary table with metadata or filters, into a sheet of samples. */
+/** Turns a feature table, an ordinary table or a distance matrix into a sheet of samples, with metadata and filters. */
 export function toSamples(
   sheet: Sheet,
   { compositional, columns, exclude, roles, ...options }: SamplesOptions = {},
 ): Samples {
   const settings = parseOptions(featureTableOptions, options);
-  if (isFeatureTable(sheet, settings.metadata)) {
-    const table = toFeatureTable(sheet, options);
-    const all = withCounts(table);
-    const column = roles?.find((name) => name !== undefined && !all.find(name));
-    if (column !== undefined) {
-      const remedy = settings.metadata
-        ? `They have ${showAll(table.metadata.names, 20)}.`
-        : 'Join some with option metadata.';
-      throw new KernelkitError(
-        'column-mismatch',
-        `The samples' metadata have no column ${show(column)}. ${remedy}`,
-        { column },
-      );
-    }
-    const chosen = chooseFields(all, { columns: columns ?? table.counts.names, exclude, roles });
-    const taxa = new Map(table.counts.names.map((name, j) => [name, table.taxa[j]]));
-    const parts = chosen.map(({ name }) => name);
+  const { metadata, where, level, taxonomy, minDepth, minPrevalence } = settings;
+  const transposed = isFeatureTable(sheet, metadata);
+  const declared = declaredAbundances(sheet, settings, metadata);
+  if (declared || compositional || level || taxonomy || minDepth || minPrevalence) {
+    const table = narrow(declared ?? abundancesAmong(sheet, { columns, exclude, roles }, settings), settings);
+    requireColumns(
+      table.metadata,
+      roles?.filter((name) => !table.counts.names.includes(name as string)),
+      metadata,
+    );
     return {
-      sheet: all,
-      parts,
-      taxa: parts.map((name) => taxa.get(name) ?? name),
-      transposed: true,
+      sheet: table.sheet,
+      parts: [...table.counts.names],
+      taxa: table.taxa,
+      transposed,
       notes: table.notes,
     };
   }
-  for (const name of [
-    'level',
-    'taxonomy',
-    ...(compositional ? [] : (['minDepth', 'minPrevalence'] as const)),
-  ] as const) {
-    const need = name.startsWith('min')
-      ? 'compositions: set option geometry'
-      : 'a table with a row for each feature';
-    if (options[name] !== undefined) throw optionError(name, `given only for ${need}`, options[name]);
-  }
-  const { metadata } = settings;
-  if (!compositional && !metadata)
-    return { sheet, parts: undefined, taxa: undefined, transposed: false, notes: [] };
-
-  const key = keyOf(sheet, metadata);
-  const own = (names?: readonly (string | undefined)[]) =>
-    names?.filter(
-      (name): name is string => name !== undefined && !!(sheet.find(name) || !metadata?.find(name)),
-    );
-  const choice = { columns, exclude: own(exclude), roles: own([...(roles ?? []), key?.name]) };
-  if (!compositional) return withMetadata(sheet, key as Field, choice, settings);
-  const numeric = chooseFields(sheet, choice);
-  const aside = columns || numeric.every(describesSamples) ? [] : numeric.filter(describesSamples);
-  const { data, rows, notes } = select(sheet, {
-    columns: numeric.filter((field) => !aside.includes(field)).map(({ name }) => name),
-    complete: true,
-  });
-  const unused = `Not taken as parts, by their names: ${showAll(aside.map(({ name }) => name))}. Option columns can name the parts.`;
-  const ids = key && identifiersIn(key);
-  const samples = Array.from(rows, (row) => ids?.[row] || sheet.place(row));
-  const others = sheet.drop(data.names).fields.map((field) => takeCells(field, rows));
-  const table = narrow(
-    {
-      counts: data,
-      samples,
-      taxa: data.names.map((name) => (isLineage(name) ? taxonName(name) : name)),
-      metadata: new Sheet(others, sheet),
-      notes: aside.length > 0 ? [unused, ...notes] : [...notes],
-    },
-    settings,
-  );
-  const parts = [...table.counts.names];
-  return { sheet: withCounts(table), parts, taxa: table.taxa, transposed: false, notes: table.notes };
+  const plain = { parts: undefined, taxa: undefined, transposed };
+  if (!metadata && where.length === 0) return { ...plain, sheet, notes: [] };
+  const all = [...Array(sheet.rowCount).keys()];
+  const {
+    rows,
+    sheet: joined,
+    notes,
+  } = describeSamples(sheet, identifiersOf(sheet, metadata), all, settings);
+  // A sample that leaves a distance matrix takes its column with it.
+  const kept = new Set(rows);
+  const gone = distanceColumns(sheet, roles)?.filter((_, row) => !kept.has(row)) ?? [];
+  return { ...plain, sheet: joined.drop(gone), notes };
 }
 
-/** The column that names the samples: the one that the metadata know, or else the first of identifiers. */
-function keyOf(sheet: Sheet, metadata: Sheet | undefined): Field | undefined {
-  if (!metadata) return sheet.fields.find(({ type }) => type === 'identifier');
-  const { key } = bestKey(sheet.fields, identifiersIn(metadata.fields[0]));
-  indexIdentifiers(key, 'Sample');
-  return key;
-}
-
-function withMetadata(
+function abundancesAmong(
   sheet: Sheet,
-  key: Field,
-  choice: SelectOptions,
-  options: FeatureTableOptions,
-): Samples {
-  const { kept, fields, notes } = joinMetadata(identifiersIn(key), options.metadata as Sheet, options);
-  const own =
-    kept.length === sheet.rowCount ? sheet.fields : sheet.fields.map((field) => takeCells(field, kept));
-  const joined = besideEachOther([...own, ...fields], sheet.source);
-  const parts = chooseFields(choice.columns ? joined : sheet, choice).map(({ name }) => name);
-  return { sheet: joined, parts, taxa: parts, transposed: false, notes };
+  { columns, exclude, roles }: SelectOptions,
+  settings: Settings<typeof featureTableOptions>,
+): Abundances {
+  const key = settings.metadata && keyOf(sheet, settings.metadata).name;
+  const { fields, notes: unused } = partsAmong(sheet, { columns, exclude }, [...(roles ?? []), key]);
+  const { counts, notes } = columnAbundances(fields, settings, sheet.source);
+  const metadata = sheet.drop(fields.map(({ name }) => name));
+  return { counts, samples: identifiersOf(sheet, settings.metadata), metadata, notes: [...unused, ...notes] };
 }
 
-function withCounts({ counts, metadata, samples }: FeatureTable): Sheet {
-  const taken = new Set(metadata.names);
-  const clash = counts.names.find((name) => taken.has(name));
-  if (clash !== undefined) {
-    throw new KernelkitError(
-      'invalid-file',
-      `${show(clash)} names both a feature and a column of metadata. Rename one.`,
-    );
-  }
-  const place = metadata.fields[0]?.place ?? ((row: number) => samples[row]);
-  const parts = counts.columns.map(
-    (values, j) => new Field({ name: counts.names[j], cells: cellsOf(values), place }),
+/** The column that holds the identifiers that the metadata know. */
+const keyOf = (sheet: Sheet, metadata: Sheet) => bestKey(sheet.fields, identifiersIn(metadata.fields[0])).key;
+
+function identifiersOf(sheet: Sheet, metadata: Sheet | undefined): string[] {
+  if (!metadata) return sampleNames(sheet, Array(sheet.rowCount).keys());
+  const key = keyOf(sheet, metadata);
+  indexIdentifiers(key, 'Sample');
+  return identifiersIn(key);
+}
+
+function requireColumns(sheet: Sheet, roles: SelectOptions['roles'], metadata: Sheet | undefined): void {
+  const column = roles?.find((name): name is string => typeof name === 'string' && !sheet.find(name));
+  if (column === undefined) return;
+  const remedy =
+    metadata || sheet.fields.length > 1
+      ? `They have ${showAll(sheet.names, 20)}.`
+      : 'Join some with option metadata.';
+  throw new KernelkitError(
+    'column-mismatch',
+    `The samples' metadata have no column ${show(column)}. ${remedy}`,
+    { column },
   );
-  return new Sheet([...metadata.fields, ...parts], metadata);
 }
 
 /**
@@ -168,9 +125,9 @@ export function toModelSamples(
   names: readonly string[],
   taxonomy?: Sheet,
 ): Pick<Samples, 'sheet' | 'notes'> {
-  const depths = new Set(names.map((name) => ranksOf(name).length));
+  const depths = new Set(names.map((name) => depthOf(name)));
   const [depth] = depths;
-  const ids = identifiersIn(featureColumn(sheet));
+  const ids = isFeatureTable(sheet) ? identifiersIn(featureColumn(sheet)) : sheet.names;
   const wanted = new Set(names);
   const byRank =
     depths.size === 1 && names.some(isLineage) && (isStacked(ids) || !ids.some((id) => wanted.has(id)));
@@ -184,8 +141,9 @@ export function toModelSamples(
     );
   }
   const zeros = new Float64Array(table.samples.length);
-  const counts = new Table(
+  const counts = new Counts(
     names.map((name) => present.get(name) ?? zeros),
+    names,
     names,
   );
   const notes = [
@@ -194,5 +152,5 @@ export function toModelSamples(
     shared < present.size &&
       `Ignored ${present.size - shared} features of ${sheet.source} that the model does not use.`,
   ];
-  return { sheet: withCounts({ ...table, counts }), notes: notes.filter((note) => note !== false) };
+  return { sheet: new SampleSheet(counts, table.metadata), notes: notes.filter((note) => note !== false) };
 }

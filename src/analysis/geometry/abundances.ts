@@ -1,16 +1,53 @@
 // Tells a table of counts or shares, with a row for each sample, from a table of measurements.
 import { rowSums } from '../../composition/parts.ts';
+import { isLineage } from '../../composition/taxa.ts';
 import { median } from '../../numeric/quantile.ts';
 import type { Field } from '../../schema/field.ts';
-import { FEATURE_NAME, SAMPLE_FACT_NAME } from '../../schema/headings.ts';
-import { isLineage } from './taxa.ts';
 
-/** Whether a column is named for something that is known about a sample, and so is no part of it. */
-export const describesSamples = ({ name }: Field) => SAMPLE_FACT_NAME.test(name);
+/** A part of a composition: `OTU_12`, `ASV3`, or a sequence or its hash. */
+const FEATURE_NAME = /^(?:(?:z?otu|asv|esv)[ ._-]?\d+|[\da-f]{32}|[acgt]{30,})$/i;
 
+/** Something that may be known about a sample. Its values have to bear that out. */
+const SAMPLE_FACT_NAME =
+  /^(?:site|station|plot|subject|batch|replicate|group|class|label|age|sex|bmi|year|month|day|time|depth|total|reads|ph)$/i;
+
+/** Microbiome tables have more columns than this and from 50% to 95% zeros. Tables of measurements seldom have either. */
 const LEAST_COLUMNS = 20;
 const LEAST_ZEROS = 0.4;
 const ROWS_READ = 1000;
+
+const headOf = (field: Field) => field.cells.survey().numbers.subarray(0, ROWS_READ);
+
+function profile(field: Field) {
+  const column = headOf(field);
+  let [least, largest, zeros, whole] = [Infinity, 0, 0, true];
+  for (const value of column) {
+    if (value < least) least = value;
+    if (value > largest) largest = value;
+    if (value === 0) zeros++;
+    if (value % 1) whole = false;
+  }
+  return { least, largest, zeros: zeros / column.length, whole };
+}
+
+/** The numeric columns that are no parts, each with the reason. */
+export function nonParts(fields: readonly Field[]): Map<Field, string> {
+  const facts = fields.filter((field) => {
+    if (!SAMPLE_FACT_NAME.test(field.name)) return false;
+    const { zeros, largest } = profile(field);
+    return zeros < LEAST_ZEROS || largest === 1;
+  });
+  const reasons = new Map(
+    facts.length < fields.length ? facts.map((field) => [field, 'describes the samples']) : [],
+  );
+  const rest = fields.filter((field) => !reasons.has(field));
+  const sums = rowSums(rest.map(headOf));
+  // Percentages that were rounded to two decimals may miss their total by this share.
+  const isTotal = (field: Field) =>
+    headOf(field).every((value, row) => !(Math.abs(2 * value - sums[row]) > 1e-3 * value));
+  const total = rest.length > 3 && sums.length > 1 && rest.find(isTotal);
+  return total ? reasons.set(total, 'the sum of the others') : reasons;
+}
 
 /**
  * What some numeric columns hold, if they are abundances. `'doubtful'` ones are many, never negative and
@@ -22,8 +59,7 @@ export function abundancesIn(
   if (2 * fields.filter(({ name }) => isLineage(name) && /[;|]/.test(name)).length > fields.length)
     return 'taxa';
   if (fields.length < LEAST_COLUMNS) return undefined;
-  const columns = fields.map(({ cells }) => cells.survey().numbers.subarray(0, ROWS_READ));
-  const profiles = columns.map(profile);
+  const profiles = fields.map(profile);
   const share = (holds: (each: ReturnType<typeof profile>) => boolean) =>
     profiles.filter(holds).length / profiles.length;
   const zeros = profiles.reduce((sum, each) => sum + each.zeros, 0) / profiles.length;
@@ -37,18 +73,7 @@ export function abundancesIn(
     // A column that never nears 0 is a weight or an income, and would outweigh the parts.
     return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'tallies';
   }
-  return fillsWhole(rowSums(columns).filter((sum) => sum > 0)) ? 'shares' : 'doubtful';
-}
-
-function profile(column: Float64Array) {
-  let [least, largest, zeros, whole] = [Infinity, 0, 0, true];
-  for (const value of column) {
-    if (value < least) least = value;
-    if (value > largest) largest = value;
-    if (value === 0) zeros++;
-    if (value % 1) whole = false;
-  }
-  return { least, largest, zeros: zeros / column.length, whole };
+  return fillsWhole(rowSums(fields.map(headOf)).filter((sum) => sum > 0)) ? 'shares' : 'doubtful';
 }
 
 /** Whether rows add up to 1, 100 or a million, less what was rare or unclassified. */

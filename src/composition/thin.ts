@@ -1,0 +1,35 @@
+import { createRandom, type Random } from '../core/random.ts';
+import type { Table } from '../core/table.ts';
+import { rowSums } from './parts.ts';
+
+/** Draws `depth` of each row's counts without replacement (rarefaction). A row that has no more stays as it is. */
+export function thin(counts: Table, depth: number, seed: number): Table {
+  const random = createRandom(seed, -1);
+  const left = rowSums(counts.columns);
+  const wanted = left.map((total) => Math.min(total, depth));
+  const thinColumn = (parts: Float64Array) =>
+    parts.map((count, row) => {
+      const drawn = count && hypergeometric(random, count, left[row], wanted[row]);
+      left[row] -= count;
+      wanted[row] -= drawn;
+      return drawn;
+    });
+  return counts.withColumns(counts.columns.map(thinColumn));
+}
+
+/** A chance below this share of the mode's changes no sum of doubles. */
+const NEGLIGIBLE = 1e-17;
+
+/** How many of `marked` items are among `draws` from `total`. By inversion about the mode, in O(standard deviation) time. */
+export function hypergeometric(random: Random, marked: number, total: number, draws: number): number {
+  const [least, most] = [Math.max(0, draws + marked - total), Math.min(marked, draws)];
+  const mode = Math.min(most, Math.max(least, Math.floor(((draws + 1) * (marked + 1)) / (total + 2))));
+  const rise = (k: number) => ((marked - k) * (draws - k)) / ((k + 1) * (total - marked - draws + k + 1));
+  let [low, lowChance, sum] = [mode, 1, 1];
+  for (; low > least && lowChance > NEGLIGIBLE; sum += lowChance) lowChance /= rise(--low);
+  let high = mode;
+  for (let chance = 1; high < most && chance > NEGLIGIBLE; sum += chance) chance *= rise(high++);
+  let rest = sum * random.uniform() - lowChance;
+  for (; rest > 0 && low < high; rest -= lowChance) lowChance *= rise(low++);
+  return low;
+}
