@@ -1,6 +1,6 @@
 // What the page shows of a table before any method is run on it.
 import { brief, counted, listed } from '../../src/cli/framework/messages.ts';
-import { isFeatureTable } from '../../src/io/microbiome/features.ts';
+import { isFeatureTable } from '../../src/composition/features.ts';
 import { extentOf } from '../../src/numeric/moments.ts';
 import { cellText, type Field, type FieldType } from '../../src/schema/field.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';

@@ -1,8 +1,8 @@
+import { isFeatureTable } from '../../composition/features.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
 import type { Plan } from '../../core/plan.ts';
-import { isFeatureTable } from '../../io/microbiome/features.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import { collectBatches } from '../../io/read.ts';
@@ -124,6 +124,7 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
     if (isFeatureTable(sheet))
       this.note(`Took ${sheet.source} as it is laid out: each column is a sample, and each row a feature.`);
     this.note(...selection.notes);
+    this.warn(...selection.warnings);
     if (options.complete) this.report({ rowsLeftOut: selection.leftOut });
     this.rows = selection;
     return selection;

@@ -120,6 +120,7 @@ export const readingFlags = {
   units: flag.switch('a row of units stands under the header', true),
   orient: flag.choice(['columns', 'index'], 'what the outer keys of a JSON object of objects name'),
   missing: flag.names('further cells that mean "missing", such as -999'),
+  notMissing: flag.names('usual marks of a missing value that are labels here, such as NA'),
   dateOrder: flag.choice(['dmy', 'mdy'], 'how to read 01/02/2024'),
   encoding: flag.text('NAME', 'the encoding of a text file (default: utf-8)'),
   sheet: flag.text('NAME', 'the sheet of a workbook'),
