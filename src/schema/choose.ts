@@ -6,7 +6,7 @@ import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
 import { described } from '../core/options.ts';
 import { COLUMN_TYPES, type ColumnType } from '../core/schema.ts';
 import type { Field } from './field.ts';
-import { countsRows, repeatsOf } from './infer.ts';
+import { repeatsOf } from './infer.ts';
 import { Sheet } from './sheet.ts';
 import { holdsLabels } from './structure.ts';
 
@@ -133,7 +133,7 @@ function objectionTo(field: Field, { text, dates, counters }: SelectOptions): st
   const { type, declared } = field;
   if (type === 'number' || (type === 'date' && dates)) return undefined;
   if (declared) return type === 'category' && text === true ? undefined : type;
-  if (type === 'identifier' && countsRows(field.tally)) return counters ? undefined : 'counts the rows';
+  if (type === 'identifier' && field.evidence.counts) return counters ? undefined : 'counts the rows';
   const { numbers, unclear, texts, codes } = field.tally;
   const labelled = type === 'category' || (type === 'identifier' && codes > 0 && !field.evidence.identifies);
   if (!labelled) return type;

@@ -13,6 +13,8 @@ export interface Evidence extends Tally {
   graded: boolean;
   /** Whether its name suggests an identifier, and its values bear that out. */
   identifies: boolean;
+  /** Whether it only counts the rows. */
+  counts: boolean;
 }
 
 const IDENTIFIER_NAME =
@@ -30,11 +32,17 @@ export function evidenceOf(field: Field, tally: Tally): Evidence {
   const worded = tally.texts > SLIPS * numbers || tally.gaps.some((mark) => /^none$/i.test(mark));
   const graded = numbers > 0 && worded && hasFewValues(field.typedTexts());
   const asked = namesIdentifier(field.heading) && !tally.fractional && tally.min >= 0 && tally.dates === 0;
-  if (!asked) return { ...tally, graded, identifies: false };
+  if (!asked) return withTally({ graded, identifies: false }, tally);
   const values = tally.texts > 0 ? field.typedTexts() : field.cells.survey().numbers;
   const { present, distinct, regular } = repeatsOf(values);
   const identifies = distinct >= (1 - SLIPS) * present || (regular && tally.texts === 0);
-  return { ...tally, graded, identifies: present > 0 && identifies };
+  return withTally({ graded, identifies: present > 0 && identifies }, tally);
+}
+
+/** The evidence of some of a column's cells, with the tally of them all. */
+export function withTally({ graded, identifies }: Omit<Evidence, keyof Tally | 'counts'>, tally: Tally): Evidence {
+  // So few as to be categories, consecutive values can be chance.
+  return { ...tally, graded, identifies, counts: tally.max - tally.min >= FEW_VALUES && isSequence(tally) };
 }
 
 /** With fewer values, a column is more likely a factor than a list of subjects or sites. */
@@ -59,9 +67,6 @@ export function repeatsOf(values: ArrayLike<unknown>): {
   return { present, distinct: counts.size, regular };
 }
 
-/** Whether a column only counts the rows. So few as to be categories, consecutive values can be chance. */
-export const countsRows = (tally: Tally) => tally.max - tally.min >= FEW_VALUES && isSequence(tally);
-
 export function inferType({ evidence, storage, cells }: Field): FieldType {
   const { dates, texts, codes, fractional, shownMarks, likelyMarks } = evidence;
   const numbers = evidence.numbers + evidence.unclear;
@@ -71,7 +76,7 @@ export function inferType({ evidence, storage, cells }: Field): FieldType {
   const lists = shownMarks === MARKS.pair && !(likelyMarks & MARKS.comma) && !cells.spelling.decimal;
   if (evidence.graded || lists || storage === 'string') return 'category';
   if (codes > 0 && !fractional) return texts > 0 ? 'category' : 'identifier';
-  return countsRows(evidence) ? 'identifier' : 'number';
+  return evidence.counts ? 'identifier' : 'number';
 }
 
 /** How the cells of a column of this type are read. What the user has said comes first. */

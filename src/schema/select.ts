@@ -26,7 +26,7 @@ import {
   withTypes,
 } from './choose.ts';
 import type { Field } from './field.ts';
-import { countsRows, defined } from './infer.ts';
+import { defined } from './infer.ts';
 import { readingNotes } from './notes.ts';
 import { unifySpellings } from './respell.ts';
 import { type Columns, entriesOf, type Sheet, toSheet } from './sheet.ts';
@@ -197,8 +197,9 @@ export class Selection {
 
   /** Any column as its type has it: numbers and dates as {@link numbers}, and the others as {@link labels}. */
   values(role?: Role): Float64Array | Label[] {
-    const { type, tally, declared } = this.field(role);
-    const numeric = type === 'number' || type === 'date' || (!declared && countsRows(tally));
+    const field = this.field(role);
+    const { type, declared } = field;
+    const numeric = type === 'number' || type === 'date' || (!declared && field.evidence.counts);
     return numeric ? this.numbers(role) : this.labels(role);
   }
 

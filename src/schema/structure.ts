@@ -3,7 +3,7 @@ import type { Data } from '../core/columns.ts';
 import { show } from '../core/errors.ts';
 import { FEW_VALUES } from '../core/labels.ts';
 import type { Field } from './field.ts';
-import { countsRows, LEAST_UNITS, namesIdentifier, repeatsOf } from './infer.ts';
+import { LEAST_UNITS, namesIdentifier, repeatsOf } from './infer.ts';
 import { toSheet } from './sheet.ts';
 
 /** What several rows may be taken from. Some words need a suffix: a bare `litter` or `household` is as often a depth or a size. */
@@ -105,7 +105,7 @@ export interface Axis {
 /** The columns of many values that only rise or only fall from row to row: dates, then numbers, then counters. */
 export function findAxes(data: Data): Axis[] {
   const axes = toSheet(data).fields.flatMap((field): Axis[] => {
-    const counter = field.type === 'identifier' && !field.declared && countsRows(field.tally);
+    const counter = field.type === 'identifier' && !field.declared && field.evidence.counts;
     const type = counter ? 'counter' : field.type;
     if (type !== 'counter' && type !== 'number' && type !== 'date') return [];
     const steps = stepsOf(readable(field));

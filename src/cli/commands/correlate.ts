@@ -1,12 +1,11 @@
-import { kdiCorrelation } from '../../scaling/correlation.ts';
+import { correlateChosen } from '../../analysis/correlate.ts';
+import { gatherScan } from '../../schema/scan.ts';
 import { toSheet } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
 import { shared } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
-import { scan } from '../input/scan.ts';
+import { reportUnused, scan } from '../input/scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
-import { gatherScan } from '../scaling/gather.ts';
-import { reportUnused, strongestPairs, thinPairs } from '../scaling/summaries.ts';
 
 export default defineCommand({
   summary: 'Correlate the numeric columns after the KDI transform',
@@ -17,27 +16,26 @@ export default defineCommand({
   flags: {
     columns: shared.columns,
     exclude: shared.exclude,
+    types: shared.types,
     target: { ...shared.target, help: 'a column to leave out' },
     plot: shared.plot,
   },
   async run(context) {
-    const { data, last } = await gatherScan(await scan(context));
-    const matrix = kdiCorrelation(data, context.options);
-    const { names, columns } = matrix;
+    const input = await scan(context);
+    const data = await gatherScan(input);
+    const { correlations, strongest, decisions, warnings } = correlateChosen(data, input.last, context.options);
+    const { names, columns } = correlations;
     let heading = 'column';
     while (names.includes(heading)) heading += '_';
-    await context.write(toSheet({ [heading]: names }).append(matrix));
-    await context.plot((plots) => plots.plotCorrelation(matrix));
-    const flat = names.filter((_, j) => Number.isNaN(columns[j][j]));
-    if (flat.length > 0) context.warn(`A constant or empty column has no correlations: ${listed(flat)}.`);
-    const thin = thinPairs(data);
-    if (thin.length > 0) context.warn(`These pairs have under 10 rows in common: ${listed(thin, 6)}.`);
-    const strongest = strongestPairs(matrix);
+    await context.write(toSheet({ [heading]: names }).append(correlations));
+    await context.plot((plots) => plots.plotCorrelation(correlations));
+    context.warn(...warnings);
+    const pairs = strongest.map(({ columns: pair, value }) => `${pair.join(' with ')} (${value.toFixed(2)})`);
     context.report(
       { rows: data.rowCount, columns: names, correlations: columns },
       `Correlated ${counted(names.length, 'column')} of ${counted(data.rowCount, 'row')}: ${listed(names)}.`,
-      ...(strongest.length > 0 ? [`Strongest: ${strongest.join(', ')}.`] : []),
+      ...(pairs.length > 0 ? [`Strongest: ${pairs.join(', ')}.`] : []),
     );
-    reportUnused(context, last, 'Not used');
+    reportUnused(context, input, decisions);
   },
 });

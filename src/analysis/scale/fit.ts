@@ -1,14 +1,12 @@
 import { requireRows } from '../../core/checks.ts';
 import type { Table } from '../../core/table.ts';
-import { LIMITS, overLimit } from '../../io/limits.ts';
+import { KernelkitError } from '../../core/errors.ts';
 import { digestOf } from '../../scaling/digest.ts';
 import { fitDigests } from '../../scaling/kdi.ts';
 import type { KdiModel } from '../../scaling/kdi-model.ts';
 import { type KdiOptions, resolveKdiOptions } from '../../scaling/options.ts';
 import type { KdiSummary } from '../../scaling/summary/summary.ts';
-import type { Context } from '../framework/context.ts';
-import type { Scan } from '../input/scan.ts';
-import { stackTables } from './gather.ts';
+import { type Scan, stackTables } from '../../schema/scan.ts';
 
 /** Up to this many rows, the numbers themselves take less room than their summary. */
 const FEW_ROWS = 20_000;
@@ -18,7 +16,7 @@ const HELD_CELLS = 10_000_000;
 const ADDED_ROWS = 200_000;
 
 /** Fits the KDI transform on every row: from their numbers while those fit in memory, and else from a summary. */
-export async function fitScan(context: Context, input: Scan, options: KdiOptions): Promise<KdiModel> {
+export async function fitScan(input: Scan, options: KdiOptions, mostCells: number) {
   const { held, summary } = await input.fold(
     () => ({ held: [] as Table[], rowCount: 0, summary: undefined as KdiSummary | undefined }),
     async (state, { data }) => {
@@ -30,18 +28,20 @@ export async function fitScan(context: Context, input: Scan, options: KdiOptions
       addFullBlocks(state.summary, state.held);
     },
   );
-  if (!summary) return fitTables(held, options);
+  if (!summary) return { model: fitTables(held, options), notes: [] };
   for (const table of held) summary.add(table);
-  if (summary.serves(options)) return summary.fit(options);
+  if (summary.serves(options)) return { model: summary.fit(options), notes: [] };
   const least = (1.05 * Math.max(...summary.leastAlphas(options))).toPrecision(2);
-  if (input.rowCount * summary.columns.names.length > LIMITS.cells) {
-    const remedy = `Pass alpha: ${least} or more, which can be streamed.`;
-    throw overLimit('This alpha needs every number in memory, and there are too many', LIMITS.cells, remedy);
+  if (input.rowCount * summary.columns.names.length > mostCells) {
+    throw new KernelkitError(
+      'limit-exceeded',
+      `This alpha needs every number in memory, and the limit is ${mostCells}. Pass alpha: ${least} or more, which can be streamed.`,
+    );
   }
-  context.note(
-    `Held every number in memory. With alpha: ${least} or more, a small summary of them would do.`,
-  );
-  return fitTables(await input.fold<Table[]>(Array, (all, { data }) => all.push(data)), options);
+  return {
+    model: fitTables(await input.fold<Table[]>(Array, (all, { data }) => all.push(data)), options),
+    notes: [`Held every number in memory. With alpha: ${least} or more, a small summary of them would do.`],
+  };
 }
 
 /** Moves tables off the front of a list into a summary, as long as they make a block. */
