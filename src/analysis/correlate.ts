@@ -1,5 +1,5 @@
 import type { Data } from '../core/columns.ts';
-import { type Decision, decisionsOf } from '../core/decisions.ts';
+import type { Decision } from '../core/decisions.ts';
 import { showAll } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import type { Table } from '../core/table.ts';
@@ -7,6 +7,7 @@ import { extentOf } from '../numeric/moments.ts';
 import { kdiCorrelation } from '../scaling/correlation.ts';
 import { curveOptions, type KdiOptions } from '../scaling/options.ts';
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
+import { decisionsOf } from './decisions.ts';
 
 export interface CorrelateOptions extends ColumnOptions, Pick<KdiOptions, 'alpha' | 'spread' | 'kernel'> {}
 

@@ -6,7 +6,14 @@ import type { Table } from '../core/table.ts';
 import { fitKdi } from '../scaling/kdi.ts';
 import { select } from '../schema/select.ts';
 import { planAlpha } from './scale/alpha.ts';
-import { drawnFrom, type ScaleFit, type ScaleOptions, SAMPLE_ROWS, scaleOptions, settle } from './scale/options.ts';
+import {
+  drawnFrom,
+  SAMPLE_ROWS,
+  type ScaleFit,
+  type ScaleOptions,
+  scaleOptions,
+  settle,
+} from './scale/options.ts';
 import { watchSqueeze } from './scale/squeeze.ts';
 
 export type { ScaleOptions };

@@ -1,9 +1,12 @@
 // A column's type and reading, from what its cells show.
 import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
 import type { DecimalMark } from '../core/numerals.ts';
+import { cellText } from '../core/read-cells.ts';
+import { sampleRows } from '../core/sample-rows.ts';
 import type { ColumnType, Reading } from '../core/schema.ts';
 import { centuryOf } from './dates.ts';
 import type { Field, FieldType } from './field.ts';
+import type { Spellings } from './respell.ts';
 import { MARKS, type Spelling } from './spelling.ts';
 import { isSequence, type Tally } from './survey.ts';
 
@@ -15,6 +18,8 @@ export interface Evidence extends Tally {
   identifies: boolean;
   /** Whether it only counts the rows. */
   counts: boolean;
+  /** For a column that is read in batches, the slips among all its labels. */
+  spellings?: Spellings;
 }
 
 const IDENTIFIER_NAME =
@@ -32,15 +37,29 @@ export function evidenceOf(field: Field, tally: Tally): Evidence {
   const worded = tally.texts > SLIPS * numbers || tally.gaps.some((mark) => /^none$/i.test(mark));
   const graded = numbers > 0 && worded && hasFewValues(field.typedTexts());
   const asked = namesIdentifier(field.heading) && !tally.fractional && tally.min >= 0 && tally.dates === 0;
-  if (!asked) return withTally({ graded, identifies: false }, tally);
-  const values = tally.texts > 0 ? field.typedTexts() : field.cells.survey().numbers;
-  const { present, distinct, regular } = repeatsOf(values);
-  const identifies = distinct >= (1 - SLIPS) * present || (regular && tally.texts === 0);
-  return withTally({ graded, identifies: present > 0 && identifies }, tally);
+  return withTally(
+    { graded, identifies: asked && numbers + tally.texts > 0 && identifies(field, tally) },
+    tally,
+  );
+}
+
+/** Whether values seldom repeat is judged on this many rows, which puts their share within about 1%. */
+const ROWS_COMPARED = 4096;
+
+function identifies({ cells }: Field, { texts }: Tally): boolean {
+  const sample = Array.from(
+    sampleRows(cells.length, ROWS_COMPARED),
+    (row) => cellText(cells.at(row)) || null,
+  );
+  const { present, distinct } = repeatsOf(sample);
+  return distinct >= (1 - SLIPS) * present || (texts === 0 && repeatsOf(cells.survey().numbers).regular);
 }
 
 /** The evidence of some of a column's cells, with the tally of them all. */
-export function withTally({ graded, identifies }: Omit<Evidence, keyof Tally | 'counts'>, tally: Tally): Evidence {
+export function withTally(
+  { graded, identifies }: Omit<Evidence, keyof Tally | 'counts'>,
+  tally: Tally,
+): Evidence {
   // So few as to be categories, consecutive values can be chance.
   return { ...tally, graded, identifies, counts: tally.max - tally.min >= FEW_VALUES && isSequence(tally) };
 }

@@ -2,13 +2,27 @@ import { show, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { areOneWord, foldLabel } from '../core/levels.ts';
 
-/**
- * A column's labels, with each slip in its word's usual spelling. A spelling is a slip if it is at most half as
- * common as the usual one. Where one is commoner than that, as with the genes Sod1 and SOD1, all are kept apart.
- */
-export function unifySpellings<L extends Label | null>(name: string, labels: L[]) {
-  const counts = new Map<string, number>();
+/** How often each text stands among some labels, added to any earlier counts. */
+export function countTexts(
+  labels: readonly (Label | null)[],
+  counts = new Map<string, number>(),
+): Map<string, number> {
   for (const label of labels) if (typeof label === 'string') counts.set(label, (counts.get(label) ?? 0) + 1);
+  return counts;
+}
+
+export interface Spellings {
+  /** Each slip, with its word's usual spelling. */
+  slips: ReadonlyMap<unknown, string>;
+  notes: string[];
+  warnings: string[];
+}
+
+/**
+ * The slips among a column's labels. A spelling is a slip if it is at most half as common as its word's usual one.
+ * Where one is commoner than that, as with the genes Sod1 and SOD1, all are kept apart.
+ */
+export function findSlips(name: string, counts: ReadonlyMap<string, number>): Spellings {
   const count = (text: string) => counts.get(text) as number;
   const words = new Map<string, string[]>();
   for (const text of [...counts.keys()].sort((a, b) => count(b) - count(a) || (a < b ? -1 : 1))) {
@@ -27,7 +41,7 @@ export function unifySpellings<L extends Label | null>(name: string, labels: L[]
   const merged = `In column ${show(name)}, took ${showAll([...slips.keys()])} for ${showAll([...slips.values()])}.`;
   const alike = `Column ${show(name)} has ${showAll(apart)}, which differ only in letter case or how they are typed. They are kept apart.`;
   return {
-    labels: slips.size > 0 ? labels.map((label) => (slips.get(label) as L) ?? label) : labels,
+    slips,
     notes: slips.size > 0 ? [merged] : [],
     warnings: apart.length > 0 ? [alike] : [],
   };

@@ -7,7 +7,7 @@ import type { Cells } from './cells.ts';
 import { choose, withTypes } from './choose.ts';
 import type { Field } from './field.ts';
 import { type Evidence, withTally } from './infer.ts';
-import { readingNotes } from './notes.ts';
+import { countTexts, findSlips } from './respell.ts';
 import { type Selection, type SelectOptions, select } from './select.ts';
 import { type Batches, Sheet, stackSheets } from './sheet.ts';
 import { addTallies, type Tally } from './survey.ts';
@@ -51,7 +51,11 @@ export interface ScanHooks {
  *
  * @example await (await scan(() => readFileBatches(path))).fold(createKdiSummary, (summary, rows) => summary.add(rows.data))
  */
-export async function scan(read: () => Batches, options: SelectOptions = {}, hooks: ScanHooks = {}): Promise<Scan> {
+export async function scan(
+  read: () => Batches,
+  options: SelectOptions = {},
+  hooks: ScanHooks = {},
+): Promise<Scan> {
   const head: Sheet[] = [];
   let cells = 0;
   const rest = resumed([], read());
@@ -59,10 +63,14 @@ export async function scan(read: () => Batches, options: SelectOptions = {}, hoo
     head.push(next.value);
     cells += next.value.rowCount * next.value.fields.length;
     if (cells <= HELD.cells && head.length <= HELD.batches) continue;
-    const guess = stackSheets(head).fields.map((field) => (isOpaque(field) ? undefined : field.evidence));
+    const start = stackSheets(head);
+    const groups = options.roles?.map((role) => typeof role === 'string' && start.field(role));
+    const guess = start.fields.map((field) =>
+      isOpaque(field) && !groups?.includes(field) ? undefined : field.evidence,
+    );
     // The first pass goes on from here.
     const passes = [resumed(head, rest)];
-    return new Stream(() => passes.pop() ?? read(), guess, options, hooks);
+    return streamed(() => passes.pop() ?? read(), guess, options, hooks);
   }
   return scanOf(select(stackSheets(head), options), hooks);
 }
@@ -98,80 +106,105 @@ export function scanOf(whole: Selection, { onBatch, onPass }: ScanHooks = {}): S
 /** What each column shows, unless it need not be looked at. */
 type Settled = readonly (Evidence | undefined)[];
 
-class Stream implements Scan {
-  readonly whole = undefined;
-  declare last: Selection;
-  rowCount = Number.NaN;
-  leftOut = 0;
-  notes: string[] = [];
-  #kept: Selection[] | undefined;
-  #compact: ScanHooks['compact'];
+function streamed(read: () => Batches, guess: Settled, options: SelectOptions, hooks: ScanHooks): Scan {
+  let { compact } = hooks;
+  let settled = guess;
+  let kept: Selection[] | undefined;
 
-  constructor(
-    private readonly read: () => Batches,
-    private settled: Settled,
-    private readonly options: SelectOptions,
-    private readonly hooks: ScanHooks,
-  ) {
-    this.#compact = hooks.compact;
-  }
-
-  async fold<State>(start: () => State, add: (state: State, rows: Selection) => unknown): Promise<State> {
-    for (;;) {
-      const [state, before] = [start(), this.settled];
-      for await (const rows of this.batches()) await add(state, rows);
-      const { sheet } = this.last;
-      if (before === this.settled || verdicts(settle(sheet, before)) === verdicts(settle(sheet, this.settled))) {
-        this.hooks.onPass?.(this);
-        return state;
+  const stream = {
+    whole: undefined,
+    last: undefined as unknown as Selection,
+    rowCount: Number.NaN,
+    leftOut: 0,
+    notes: [] as string[],
+    async fold<State>(start: () => State, add: (state: State, rows: Selection) => unknown): Promise<State> {
+      for (;;) {
+        const [state, before] = [start(), settled];
+        for await (const rows of stream.batches()) await add(state, rows);
+        if (
+          before === settled ||
+          verdicts(stream.last.sheet, before) === verdicts(stream.last.sheet, settled)
+        ) {
+          hooks.onPass?.(stream);
+          return state;
+        }
+        kept = undefined;
       }
-      this.#kept = undefined;
-    }
-  }
+    },
+    async *batches(): AsyncGenerator<Selection> {
+      for await (stream.last of kept ?? readAgain()) {
+        hooks.onBatch?.(stream.last);
+        yield stream.last;
+      }
+      hooks.onBatch?.(undefined);
+    },
+  };
 
-  async *batches(): AsyncGenerator<Selection> {
-    for await (this.last of this.#kept ?? this.readAgain()) {
-      this.hooks.onBatch?.(this.last);
-      yield this.last;
-    }
-    this.hooks.onBatch?.(undefined);
-  }
-
-  private async *readAgain(): AsyncGenerator<Selection> {
-    const first = Number.isNaN(this.rowCount);
-    const [notes, tallies] = [new Set<string>(), [] as Tally[]];
+  async function* readAgain(): AsyncGenerator<Selection> {
+    const first = Number.isNaN(stream.rowCount);
+    const notes = new Set<string>();
+    const totals = createTotals(guess, options);
     let [rows, leftOut, bytes] = [0, 0, 0];
-    let kept: Selection[] = [];
-    for await (const batch of this.read()) {
-      const typed = withTypes(settle(batch, this.settled), this.options.types);
-      const chosen = new Set(choose(typed, this.options).fields);
-      for (const [j, field] of first ? typed.fields.entries() : []) {
-        if (!this.settled[j]) continue;
-        const tally = chosen.has(field) ? field.cells.survey().tally : field.cells.tally();
-        tallies[j] = tallies[j] ? addTallies(tallies[j], tally) : tally;
-      }
+    let keeping: Selection[] = [];
+    for await (const batch of read()) {
+      const typed = withTypes(settle(batch, settled), options.types);
+      const chosen = new Set(choose(typed, options).fields);
+      if (first) totals.add(typed, chosen);
       const fields = typed.fields.map((field) => {
-        const lean = this.#compact?.(field, !chosen.has(field) || !readsPlainly(field));
+        const lean = compact?.(field, !chosen.has(field) || !readsPlainly(field));
         bytes += lean?.bytes ?? 0;
         return lean ? field.with({ cells: lean.cells }) : field;
       });
-      const selection = select(new Sheet(fields, batch), this.options);
-      if (bytes > KEPT_BYTES) [kept, this.#compact] = [[], undefined];
-      if (this.#compact) kept.push(selection);
+      const selection = select(new Sheet(fields, batch), options);
+      if (bytes > KEPT_BYTES) [keeping, compact] = [[], undefined];
+      if (compact) keeping.push(selection);
       rows += batch.rowCount;
       leftOut += selection.leftOut;
       for (const note of batch.notes) notes.add(note);
       yield selection;
     }
-    const { sheet } = this.last;
-    if (!first && rows !== this.rowCount)
+    const { sheet } = stream.last;
+    if (!first && rows !== stream.rowCount)
       throw new KernelkitError('invalid-file', `${sheet.source} changed while it was being read.`);
-    if (first) this.settled = this.settled.map((guess, j) => guess && withTally(guess, tallies[j]));
-    this.#kept = this.#compact && kept;
-    [this.rowCount, this.leftOut] = [rows, leftOut];
-    this.notes = [...notes, ...readingNotes(choose(settle(sheet, this.settled), this.options).fields)];
-    if (leftOut) this.notes.push(`Left out ${leftOut} of ${rows} rows, for missing values.`);
+    if (first) settled = totals.settled(sheet);
+    kept = compact && keeping;
+    const ending = select(settle(sheet, settled), { ...options, complete: false });
+    for (const role of options.roles ?? []) if (role !== undefined) ending.values(role);
+    const gaps = leftOut ? [`Left out ${leftOut} of ${rows} rows, for missing values.`] : [];
+    Object.assign(stream, {
+      rowCount: rows,
+      leftOut,
+      notes: [...notes, ...ending.notes, ...ending.warnings, ...gaps],
+    });
   }
+
+  return stream;
+}
+
+/** Adds up what the batches show of each column, and counts the labels of those that have a role. */
+function createTotals(guess: Settled, { roles = [] }: SelectOptions) {
+  const tallies: Tally[] = [];
+  const labels: Map<string, number>[] = [];
+  return {
+    add(batch: Sheet, chosen: Set<Field>): void {
+      const groups = roles.map((role) => typeof role === 'string' && batch.field(role));
+      for (const [j, field] of batch.fields.entries()) {
+        if (groups.includes(field) && field.type === 'category')
+          labels[j] = countTexts(field.texts(), labels[j]);
+        if (!guess[j]) continue;
+        const tally = chosen.has(field) ? field.cells.survey().tally : field.cells.tally();
+        tallies[j] = tallies[j] ? addTallies(tallies[j], tally) : tally;
+      }
+    },
+    settled: ({ names }: Sheet): Settled =>
+      guess.map(
+        (first, j) =>
+          first && {
+            ...withTally(first, tallies[j]),
+            spellings: findSlips(names[j], labels[j] ?? new Map()),
+          },
+      ),
+  };
 }
 
 function settle(batch: Sheet, settled: Settled): Sheet {
@@ -182,14 +215,21 @@ function settle(batch: Sheet, settled: Settled): Sheet {
 }
 
 /** A typed file's text is no number, whatever its cells say. */
-const isOpaque = (field: Field) => !field.mayBeNumber && (field.storage !== undefined || field.declared === 'other');
+const isOpaque = (field: Field) =>
+  !field.mayBeNumber && (field.storage !== undefined || field.declared === 'other');
 
 /** Whether a column's first numbers are its final ones, so that its text can be let go. */
-const readsPlainly = (field: Field) => field.type === 'number' && field.numbers() === field.cells.survey().numbers;
+const readsPlainly = (field: Field) =>
+  field.type === 'number' && field.numbers() === field.cells.survey().numbers;
 
 /** All that the choice of columns, and their values, depend on. */
-function verdicts({ fields }: Sheet): string {
-  return JSON.stringify(fields.map((field) => field.settled && [field.type, field.reading]));
+function verdicts(batch: Sheet, settled: Settled): string {
+  const verdictOn = (field: Field) => [
+    field.type,
+    field.reading,
+    [...(field.settled?.spellings?.slips ?? [])],
+  ];
+  return JSON.stringify(settle(batch, settled).fields.map((field) => field.settled && verdictOn(field)));
 }
 
 /** Tables with the same columns, one below the other. */
@@ -219,7 +259,12 @@ export async function sampleScan<Part>(
   for await (const batch of input.batches()) {
     const from = next;
     while (drawn[next] < start + batch.rows.length) next++;
-    parts.push(take(batch, drawn.subarray(from, next).map((row) => row - start)));
+    parts.push(
+      take(
+        batch,
+        drawn.subarray(from, next).map((row) => row - start),
+      ),
+    );
     start += batch.rows.length;
   }
   return parts;

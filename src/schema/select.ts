@@ -28,7 +28,7 @@ import {
 import type { Field } from './field.ts';
 import { defined } from './infer.ts';
 import { readingNotes } from './notes.ts';
-import { unifySpellings } from './respell.ts';
+import { countTexts, findSlips, type Spellings } from './respell.ts';
 import { type Columns, entriesOf, type Sheet, toSheet } from './sheet.ts';
 import { allNumeric } from './survey.ts';
 
@@ -70,7 +70,7 @@ export class Selection {
   readonly #given = new Map<Role, Field>();
   /** The columns that have been read as numbers, and as labels, with what there is to say of their spellings. */
   readonly #numeric = new Set<Field>();
-  readonly #labelled = new Map<Field, { notes: string[]; warnings: string[] }>();
+  readonly #labelled = new Map<Field, Spellings>();
 
   /** @internal */
   constructor(sheet: Sheet, options: SelectOptions) {
@@ -137,7 +137,7 @@ export class Selection {
     );
     const reason =
       groups.length > 0
-        ? `Not used: ${groups.join('; ')}. Option columns or types can change that.`
+        ? `Not used: ${groups.join('; ')}. To change that, pass option columns or option types.`
         : DEFAULT;
     return [
       { option: 'columns', value: this.names, reason: columns ? GIVEN : reason },
@@ -244,9 +244,13 @@ export class Selection {
   }
 
   private unified<L extends Label | null>(field: Field, given: L[]): L[] {
-    const { labels, ...remarks } = unifySpellings(field.name, given);
-    this.#labelled.set(field, remarks);
-    return labels;
+    // One batch cannot tell which spellings are rare.
+    const spellings =
+      field.settled?.spellings ?? findSlips(field.name, countTexts(field.settled ? [] : given));
+    this.#labelled.set(field, spellings);
+    return spellings.slips.size > 0
+      ? given.map((label) => (spellings.slips.get(label) as L) ?? label)
+      : given;
   }
 
   private kept<Items extends Float64Array | unknown[]>(items: Items): Items {

@@ -19,7 +19,7 @@ describe('scale', () => {
       'S1,001,"Ås, east",0,1.50',
     ]);
     expect(stderr).toMatch(/Scaled 1 column of 6 rows: depth\./);
-    expect(stderr).toMatch(/sample_id \(identifier\), code \(identifier\), site \(category\), Price \(target\)/);
+    expect(stderr).toMatch(/"sample_id" \(identifier\); "code" \(codes such as 007\); "site" \(text\)/);
   });
 
   it("takes the library's options as flags, and draws", () => {
@@ -38,8 +38,8 @@ describe('scale', () => {
 
   it('warns of a column that one far value squeezes, unless the spread is robust', () => {
     const rows = Array.from({ length: 500 }, (_, row) => row);
-    const folder = scratch({ 'a.csv': { even: rows, wild: rows.with(7, 1e9) } });
-    expect(folder.run('scale a.csv').stderr).toMatch(/together in wild\. .*--spread robust/);
+    const folder = scratch({ 'a.csv': { even: rows.map((row) => 2 * row), wild: rows.with(7, 1e9) } });
+    expect(folder.run('scale a.csv').stderr).toMatch(/together in "wild"\. .*--spread robust/);
     expect(folder.run('scale a.csv --spread robust').stderr).not.toMatch(/Warning/);
   });
 

@@ -32,19 +32,21 @@ describe('correlate', () => {
     expectClose(columns.x.slice(0, 2), kdiCorrelation(numbers, { alpha: 0.5 }).column('x'), {
       absolute: 1e-12,
     });
-    expect(stderr).toMatch(/no correlations: column/);
+    expect(stderr).toMatch(/no correlations: "column"/);
     expect(folder.read('p.svg')).toContain('KDI correlations');
   });
 
   it('names the strongest pair, and one with few rows in common', () => {
     const rows = Array.from({ length: 40 }, (_, row) => row);
     const [early, late] = [
-      rows.map((row) => (row < 22 ? row : null)),
-      rows.map((row) => (row > 19 ? -row : null)),
+      rows.map((row) => (row < 22 ? 2 * row : null)),
+      rows.map((row) => (row > 19 ? -2 * row : null)),
     ];
-    const { stderr } = scratch({ 'a.csv': { all: rows, early, late } }).run('correlate a.csv');
+    const { stderr } = scratch({ 'a.csv': { all: rows.map((row) => 2 * row), early, late } }).run(
+      'correlate a.csv',
+    );
     expect(stderr).toMatch(/^Strongest: .*all with early \(1\.00\)/m);
-    expect(stderr).toMatch(/in common: early with late\.$/m);
+    expect(stderr).toMatch(/in common: "early with late"\.$/m);
   });
 });
 

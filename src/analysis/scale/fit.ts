@@ -1,6 +1,6 @@
 import { requireRows } from '../../core/checks.ts';
-import type { Table } from '../../core/table.ts';
 import { KernelkitError } from '../../core/errors.ts';
+import type { Table } from '../../core/table.ts';
 import { digestOf } from '../../scaling/digest.ts';
 import { fitDigests } from '../../scaling/kdi.ts';
 import type { KdiModel } from '../../scaling/kdi-model.ts';

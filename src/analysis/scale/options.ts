@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Decision, decisionsOf } from '../../core/decisions.ts';
+import type { Decision } from '../../core/decisions.ts';
 import type { Label } from '../../core/labels.ts';
 import { described, parseOptions, seed } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
@@ -7,6 +7,7 @@ import type { KdiModel } from '../../scaling/kdi-model.ts';
 import { type KdiOptions, kdiOptions } from '../../scaling/options.ts';
 import { type ColumnOptions, type Role, type Selection, selectOptions } from '../../schema/select.ts';
 import type { KdiTuning } from '../../workflow/tune-kdi.ts';
+import { decisionsOf } from '../decisions.ts';
 
 export interface ScaleOptions extends ColumnOptions, Omit<KdiOptions, 'alpha' | 'output'> {
   /** As for `fitKdi`, or `'auto'` to choose it and `spread` by how well `target` is then predicted. Default 1. */
@@ -31,7 +32,10 @@ const { output, alpha, ...shape } = kdiOptions;
 export const scaleOptions = {
   ...selectOptions,
   ...shape,
-  alpha: v.optional(described(v.union([v.literal('auto'), alpha.wrapped]), `"auto", or ${alpha.wrapped.expects}`), alpha.default),
+  alpha: v.optional(
+    described(v.union([v.literal('auto'), alpha.wrapped]), `"auto", or ${alpha.wrapped.expects}`),
+    alpha.default,
+  ),
   distribution: output,
   target: v.optional(v.unknown()),
   seed,
@@ -58,5 +62,8 @@ export function settle(options: ScaleOptions, chosen?: { tuning: KdiTuning; reas
   const { alpha, spread } = chosen?.tuning ?? settings;
   const { distribution, ...kdi } = { ...settings, alpha: alpha as KdiOptions['alpha'], spread };
   const reasons = chosen && { alpha: chosen.reason, spread: chosen.reason };
-  return { kdi: { ...kdi, output: distribution }, decisions: decisionsOf({ ...kdi, distribution }, options, reasons) };
+  return {
+    kdi: { ...kdi, output: distribution },
+    decisions: decisionsOf({ ...kdi, distribution }, options, reasons),
+  };
 }

@@ -9,7 +9,11 @@ const WATCHED = { most: 200, least: 40, cells: 100_000 };
 const SQUEEZED = 0.05;
 
 /** Looks at a sample of the scaled rows as they pass, and then names the columns that far values have squeezed. */
-export function watchSqueeze(rowCount: number, { columns: { names } }: KdiModel, { alpha, spread, distribution }: ScaleOptions) {
+export function watchSqueeze(
+  rowCount: number,
+  { columns: { names } }: KdiModel,
+  { alpha, spread, distribution }: ScaleOptions,
+) {
   const width = names.length;
   const step = Math.ceil(rowCount / Math.max(WATCHED.least, Math.min(WATCHED.most, WATCHED.cells / width)));
   let samples: number[][] | undefined;
@@ -26,7 +30,9 @@ export function watchSqueeze(rowCount: number, { columns: { names } }: KdiModel,
       const unasked = (alpha ?? spread ?? distribution) === undefined;
       const squeezed = names.filter((_, j) => unasked && isSqueezed(samples?.[j] ?? []));
       if (squeezed.length === 0) return [];
-      return [`A few far values squeeze most of the others together in ${showAll(squeezed)}. To spread them out, pass spread: 'robust'.`];
+      return [
+        `A few far values squeeze most of the others together in ${showAll(squeezed)}. To spread them out, pass spread: 'robust'.`,
+      ];
     },
   };
 }

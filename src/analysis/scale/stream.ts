@@ -14,7 +14,11 @@ export interface StreamLimits {
 }
 
 /** As `scale`, for a table in batches whose columns are already chosen. The rows are scaled as they are taken. */
-export async function scaleScan(input: Scan, options: ScaleOptions, { run, cells = Infinity }: StreamLimits = {}) {
+export async function scaleScan(
+  input: Scan,
+  options: ScaleOptions,
+  { run, cells = Infinity }: StreamLimits = {},
+) {
   const { alpha, seed } = parseOptions(scaleOptions, options);
   const plan =
     alpha === 'auto' &&

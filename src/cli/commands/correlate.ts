@@ -23,7 +23,11 @@ export default defineCommand({
   async run(context) {
     const input = await scan(context);
     const data = await gatherScan(input);
-    const { correlations, strongest, decisions, warnings } = correlateChosen(data, input.last, context.options);
+    const { correlations, strongest, decisions, warnings } = correlateChosen(
+      data,
+      input.last,
+      context.options,
+    );
     const { names, columns } = correlations;
     let heading = 'column';
     while (names.includes(heading)) heading += '_';

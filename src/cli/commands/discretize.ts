@@ -1,11 +1,10 @@
 import { fitDiscretizer } from '../../scaling/discretizer.ts';
+import { gatherScan } from '../../schema/scan.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
-import { scan } from '../input/scan.ts';
+import { reportUnused, scan } from '../input/scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
-import { gatherScan } from '../scaling/gather.ts';
-import { reportUnused } from '../scaling/summaries.ts';
 
 const LISTED = 40;
 
@@ -29,7 +28,7 @@ export default defineCommand({
   },
   async run(context) {
     const input = await scan(context, {}, true);
-    const { data, last } = await gatherScan(input);
+    const data = await gatherScan(input);
     const model = fitDiscretizer(data, context.options);
     async function* binned() {
       for await (const rows of input.batches()) {
@@ -56,6 +55,6 @@ export default defineCommand({
       ]),
       ...(names.length > LISTED ? [`--json lists the other ${names.length - LISTED}.`] : []),
     );
-    reportUnused(context, last);
+    reportUnused(context, input);
   },
 });

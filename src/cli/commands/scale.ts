@@ -51,7 +51,13 @@ export default defineCommand({
     context.warn(...fit.warnings());
     const { names } = model.columns;
     context.report(
-      { rows: input.rowCount, columns: names, alpha: options.alpha, spread: options.spread, bandwidths: model.bandwidths },
+      {
+        rows: input.rowCount,
+        columns: names,
+        alpha: options.alpha,
+        spread: options.spread,
+        bandwidths: model.bandwidths,
+      },
       `Scaled ${counted(names.length, 'column')} of ${counted(input.rowCount, 'row')}: ${listed(names)}.`,
     );
     if (chosen) {

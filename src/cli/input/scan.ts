@@ -1,5 +1,5 @@
-import { isFeatureTable } from '../../io/microbiome/features.ts';
 import { compactCells } from '../../io/compact.ts';
+import { isFeatureTable } from '../../io/microbiome/features.ts';
 import { type Scan, scan as scanBatches } from '../../schema/scan.ts';
 import type { SelectOptions } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';
@@ -12,18 +12,24 @@ export type { Scan };
  */
 export async function scan(context: Context, options: SelectOptions = {}, keep = false): Promise<Scan> {
   const { columns, exclude, target, types } = context.flags;
-  return scanBatches(await context.reopenable(), { columns, exclude, target, types, ...options }, {
-    compact: keep ? compactCells : undefined,
-    onBatch(rows) {
-      context.rows = rows;
+  return scanBatches(
+    await context.reopenable(),
+    { columns, exclude, target, types, ...options },
+    {
+      compact: keep ? compactCells : undefined,
+      onBatch(rows) {
+        context.rows = rows;
+      },
+      onPass({ notes, leftOut, last: { sheet } }) {
+        context.note(...notes);
+        if (isFeatureTable(sheet))
+          context.note(
+            `Took ${sheet.source} as it is laid out: each column is a sample, and each row a feature.`,
+          );
+        if (options.complete) context.report({ rowsLeftOut: leftOut });
+      },
     },
-    onPass({ notes, leftOut, last: { sheet } }) {
-      context.note(...notes);
-      if (isFeatureTable(sheet))
-        context.note(`Took ${sheet.source} as it is laid out: each column is a sample, and each row a feature.`);
-      if (options.complete) context.report({ rowsLeftOut: leftOut });
-    },
-  });
+  );
 }
 
 /** Reports the columns that were not used, each with the reason, among an analysis's `decisions`. */
