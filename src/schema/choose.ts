@@ -6,6 +6,7 @@ import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
 import { described } from '../core/options.ts';
 import { COLUMN_TYPES, type ColumnType } from '../core/schema.ts';
 import type { Field } from './field.ts';
+import { emptiest } from './gaps.ts';
 import { repeatsOf } from './infer.ts';
 import { Sheet } from './sheet.ts';
 import { holdsLabels } from './structure.ts';
@@ -58,6 +59,8 @@ export interface SelectOptions extends ColumnOptions {
    * or a role (`'roles'`). Default `false`.
    */
   complete?: boolean | 'roles';
+  /** Columns that stay among the data, but in which `complete` asks for a value as it does of a role. */
+  required?: readonly string[];
   /** A model's `columns`. They are then the ones used, and are read by its schema. */
   fitted?: ColumnSpec;
 }
@@ -153,24 +156,6 @@ function isCode(field: Field): boolean {
   if (field.type !== 'number' || fractional || min === max) return false;
   // In a few rows, a measurement has few values too.
   return (field.cells.length > 2 * FEW_VALUES && hasFewValues(field.numbers())) || holdsLabels(field);
-}
-
-/** The columns that must go, from the emptiest on, to keep half the rows that the fullest column has. */
-function emptiest(fields: readonly Field[]): Field[] {
-  const gappy = fields.filter((field) => field.type !== 'category' && field.missingCount > 0);
-  gappy.sort((a, b) => a.missingCount - b.missingCount);
-  const lost = new Uint8Array(fields[0].cells.length);
-  let left = lost.length;
-  const enough = (left - (gappy.length === fields.length ? gappy[0].missingCount : 0)) / 2;
-  for (const [k, field] of gappy.entries()) {
-    for (const [row, value] of field.numbers().entries()) {
-      if (!Number.isNaN(value) || lost[row]) continue;
-      lost[row] = 1;
-      left--;
-    }
-    if (left < enough) return gappy.slice(k);
-  }
-  return [];
 }
 
 /** Whether a chosen column is read as categories. */

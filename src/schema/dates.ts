@@ -30,7 +30,7 @@ const LAST_SHORT_YEAR = 29;
 
 /**
  * The hundred years in which these two-digit years lie closest together, by the first of them, and the span that
- * the years then have. The last is in the century that a spreadsheet would give it.
+ * the years then have. Most of them are in the century that a spreadsheet would give them.
  */
 export function centuryOf(bits: bigint): { firstYear: number; from: number; to: number } {
   const years = Array.from({ length: 100 }, (_, year) => year).filter((year) => (bits >> BigInt(year)) & 1n);
@@ -40,6 +40,9 @@ export function centuryOf(bits: bigint): { firstYear: number; from: number; to: 
   const [last] = years
     .filter((_, k) => gaps[k] === gap)
     .sort((a, b) => Math.abs(a - LAST_SHORT_YEAR) - Math.abs(b - LAST_SHORT_YEAR));
-  const to = last + (last <= LAST_SHORT_YEAR ? 2000 : 1900);
+  const in2000s = (year: number) => year <= LAST_SHORT_YEAR;
+  const agreeIfLater = years.filter((year) => in2000s(year) === year <= last).length;
+  const agreeIfEarlier = years.filter((year) => !in2000s(year) && year <= last).length;
+  const to = last + (agreeIfLater > agreeIfEarlier ? 2000 : 1900);
   return { firstYear: to + Math.floor(gap / 2) - 99, from: to + gap - 100, to };
 }

@@ -56,3 +56,12 @@ export function readingNotes(numeric: readonly Field[], labelled: readonly Field
   for (const field of labelled) add(field, remarksOnLabels(field));
   return Array.from(columns, ([remark, names]) => remark.replace('@', () => showAll([...new Set(names)])));
 }
+
+/** A sentence that names the columns that are not used, by their reasons, unless the user left them all out. */
+export function unusedNote(unused: readonly { name: string; reason: string }[]): string | undefined {
+  const groups = new Map<string, string[]>();
+  for (const { name, reason } of unused)
+    if (reason !== 'excluded') groups.get(reason)?.push(name) ?? groups.set(reason, [name]);
+  const listed = Array.from(groups, ([reason, names]) => `${showAll(names, 20)} (${reason})`).join('; ');
+  return listed ? `Not used: ${listed}. To change that, pass option columns or option types.` : undefined;
+}

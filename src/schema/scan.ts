@@ -1,12 +1,10 @@
 // A table in batches, read as it would be if it were held whole.
-import { concatenate } from '../core/arrays.ts';
 import { KernelkitError } from '../core/errors.ts';
-import { sampleRows } from '../core/sample-rows.ts';
-import { type Table, tableLike } from '../core/table.ts';
 import type { Cells } from './cells.ts';
 import { choose, withTypes } from './choose.ts';
 import type { Field } from './field.ts';
 import { type Evidence, withTally } from './infer.ts';
+import { readingNotes } from './notes.ts';
 import { countTexts, findSlips } from './respell.ts';
 import { type Selection, type SelectOptions, select } from './select.ts';
 import { type Batches, Sheet, stackSheets } from './sheet.ts';
@@ -109,6 +107,7 @@ type Settled = readonly (Evidence | undefined)[];
 function streamed(read: () => Batches, guess: Settled, options: SelectOptions, hooks: ScanHooks): Scan {
   let { compact } = hooks;
   let settled = guess;
+  const notes = new Set<string>();
   let kept: Selection[] | undefined;
 
   const stream = {
@@ -142,8 +141,7 @@ function streamed(read: () => Batches, guess: Settled, options: SelectOptions, h
 
   async function* readAgain(): AsyncGenerator<Selection> {
     const first = Number.isNaN(stream.rowCount);
-    const notes = new Set<string>();
-    const totals = createTotals(guess, options);
+    const totals = createTotals(guess, options, notes);
     let [rows, leftOut, bytes] = [0, 0, 0];
     let keeping: Selection[] = [];
     for await (const batch of read()) {
@@ -168,29 +166,29 @@ function streamed(read: () => Batches, guess: Settled, options: SelectOptions, h
       throw new KernelkitError('invalid-file', `${sheet.source} changed while it was being read.`);
     if (first) settled = totals.settled(sheet);
     kept = compact && keeping;
-    const ending = select(settle(sheet, settled), { ...options, complete: false });
-    for (const role of options.roles ?? []) if (role !== undefined) ending.values(role);
-    const gaps = leftOut ? [`Left out ${leftOut} of ${rows} rows, for missing values.`] : [];
-    Object.assign(stream, {
-      rowCount: rows,
-      leftOut,
-      notes: [...notes, ...ending.notes, ...ending.warnings, ...gaps],
-    });
+    const { fields } = choose(settle(sheet, settled), options);
+    const spelt = settled.flatMap((each) =>
+      each?.spellings ? [...each.spellings.notes, ...each.spellings.warnings] : [],
+    );
+    if (leftOut) spelt.push(`Left out ${leftOut} of ${rows} rows, for missing values.`);
+    Object.assign(stream, { rowCount: rows, leftOut, notes: [...notes, ...readingNotes(fields), ...spelt] });
   }
 
   return stream;
 }
 
 /** Adds up what the batches show of each column, and counts the labels of those that have a role. */
-function createTotals(guess: Settled, { roles = [] }: SelectOptions) {
+function createTotals(guess: Settled, { roles = [] }: SelectOptions, notes: Set<string>) {
   const tallies: Tally[] = [];
   const labels: Map<string, number>[] = [];
   return {
     add(batch: Sheet, chosen: Set<Field>): void {
       const groups = roles.map((role) => typeof role === 'string' && batch.field(role));
       for (const [j, field] of batch.fields.entries()) {
-        if (groups.includes(field) && field.type === 'category')
+        if (groups.includes(field) && field.type === 'category') {
           labels[j] = countTexts(field.texts(), labels[j]);
+          for (const note of readingNotes([], [field])) notes.add(note);
+        }
         if (!guess[j]) continue;
         const tally = chosen.has(field) ? field.cells.survey().tally : field.cells.tally();
         tallies[j] = tallies[j] ? addTallies(tallies[j], tally) : tally;
@@ -230,42 +228,4 @@ function verdicts(batch: Sheet, settled: Settled): string {
     [...(field.settled?.spellings?.slips ?? [])],
   ];
   return JSON.stringify(settle(batch, settled).fields.map((field) => field.settled && verdictOn(field)));
-}
-
-/** Tables with the same columns, one below the other. */
-export function stackTables(tables: readonly Table[]): Table {
-  const [first] = tables;
-  if (tables.length === 1) return first;
-  const columns = first.names.map((_, j) => concatenate(tables.map((table) => table.columns[j])));
-  return tableLike(first, columns, first.schema);
-}
-
-/** The chosen numbers of every row. */
-export async function gatherScan(input: Scan): Promise<Table> {
-  return stackTables(await input.fold<Table[]>(Array, (all, rows) => all.push(rows.data)));
-}
-
-/** What `take` gives of each batch's share of the rows that `sampleRows` would draw from the whole table. */
-export async function sampleScan<Part>(
-  input: Scan,
-  most: number,
-  seed: number | undefined,
-  take: (batch: Selection, rows: Int32Array) => Part,
-): Promise<Part[]> {
-  if (Number.isNaN(input.rowCount)) await input.fold(Object, () => {});
-  const drawn = sampleRows(input.rowCount - input.leftOut, most, seed);
-  const parts: Part[] = [];
-  let [next, start] = [0, 0];
-  for await (const batch of input.batches()) {
-    const from = next;
-    while (drawn[next] < start + batch.rows.length) next++;
-    parts.push(
-      take(
-        batch,
-        drawn.subarray(from, next).map((row) => row - start),
-      ),
-    );
-    start += batch.rows.length;
-  }
-  return parts;
 }

@@ -11,7 +11,6 @@ import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { parseOptions } from '../core/options.ts';
-import { sequence } from '../core/random.ts';
 import { frozen, type Reading, type Schema } from '../core/schema.ts';
 import { gather, Table } from '../core/table.ts';
 import type { Cell } from './cells.ts';
@@ -26,8 +25,9 @@ import {
   withTypes,
 } from './choose.ts';
 import type { Field } from './field.ts';
+import { completeRows } from './gaps.ts';
 import { defined } from './infer.ts';
-import { readingNotes } from './notes.ts';
+import { readingNotes, unusedNote } from './notes.ts';
 import { countTexts, findSlips, type Spellings } from './respell.ts';
 import { type Columns, entriesOf, type Sheet, toSheet } from './sheet.ts';
 import { allNumeric } from './survey.ts';
@@ -74,7 +74,7 @@ export class Selection {
 
   /** @internal */
   constructor(sheet: Sheet, options: SelectOptions) {
-    const { fitted, complete, target, roles = [] } = options;
+    const { fitted, complete, target, roles = [], required: needed = [] } = options;
     const { fields, unused } = choose(
       sheet,
       fitted?.named ? { columns: fitted.names, ...defined(options) } : options,
@@ -97,7 +97,7 @@ export class Selection {
     const required = new Map<Field, ArrayLike<unknown>>(
       complete === true ? fields.map((field, j) => [field, whole[j]]) : [],
     );
-    for (const role of complete ? [target, ...roles] : []) {
+    for (const role of complete ? [target, ...roles, ...needed] : []) {
       const field = role === undefined ? undefined : this.field(role);
       if (field)
         required.set(
@@ -130,17 +130,12 @@ export class Selection {
   /** The options `columns` and `types` that repeat this choice. */
   get decisions(): Decision[] {
     const { columns, types } = this.#options;
-    const unused = columns ? [] : this.unused.filter(({ reason }) => reason !== 'excluded');
-    const groups = [...new Set(unused.map(({ reason }) => reason))].map(
-      (cause) =>
-        `${showAll(unused.filter(({ reason }) => reason === cause).map(({ name }) => name))} (${cause})`,
-    );
-    const reason =
-      groups.length > 0
-        ? `Not used: ${groups.join('; ')}. To change that, pass option columns or option types.`
-        : DEFAULT;
     return [
-      { option: 'columns', value: this.names, reason: columns ? GIVEN : reason },
+      {
+        option: 'columns',
+        value: this.names,
+        reason: columns ? GIVEN : (unusedNote(this.unused) ?? DEFAULT),
+      },
       ...(types ? [{ option: 'types', value: types, reason: GIVEN }] : []),
     ];
   }
@@ -275,22 +270,4 @@ function readingOf(field: Field, values: Values): Reading {
     ...field.readingAs('category'),
     levels: [...new Set(values)].filter((label) => label !== null).sort(),
   });
-}
-
-function completeRows(rowCount: number, required: Map<Field, ArrayLike<unknown>>) {
-  const incomplete = new Uint8Array(required.size && rowCount);
-  const gappy = [...required].filter(([, cells]) => {
-    let found = false;
-    for (let row = 0; row < rowCount; row++) {
-      if (cells[row] !== null && !Number.isNaN(cells[row])) continue;
-      incomplete[row] = 1;
-      found = true;
-    }
-    return found;
-  });
-  const rows = sequence(rowCount);
-  return {
-    rows: gappy.length ? rows.filter((row) => !incomplete[row]) : rows,
-    gappy: gappy.map(([field]) => field.name),
-  };
 }

@@ -1,6 +1,6 @@
 import { toDigits } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan.ts';
-import { stackTables } from '../../schema/scan.ts';
+import { stackTables } from '../../schema/gather.ts';
 import { SCORE_LABELS } from '../../workflow/scoring.ts';
 import { type KdiTuning, planKdiTuning } from '../../workflow/tune-kdi.ts';
 import type { Drawn, ScaleOptions } from './options.ts';

@@ -6,7 +6,8 @@ import { fitDigests } from '../../scaling/kdi.ts';
 import type { KdiModel } from '../../scaling/kdi-model.ts';
 import { type KdiOptions, resolveKdiOptions } from '../../scaling/options.ts';
 import type { KdiSummary } from '../../scaling/summary/summary.ts';
-import { type Scan, stackTables } from '../../schema/scan.ts';
+import { stackTables } from '../../schema/gather.ts';
+import type { Scan } from '../../schema/scan.ts';
 
 /** Up to this many rows, the numbers themselves take less room than their summary. */
 const FEW_ROWS = 20_000;

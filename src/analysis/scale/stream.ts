@@ -1,7 +1,8 @@
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
-import { type Scan, sampleScan, stackTables } from '../../schema/scan.ts';
+import { sampleScan, stackTables } from '../../schema/gather.ts';
+import type { Scan } from '../../schema/scan.ts';
 import { fitScan } from './fit.ts';
 import { drawnFrom, SAMPLE_ROWS, type ScaleOptions, scaleOptions, settle } from './options.ts';
 import { watchSqueeze } from './squeeze.ts';

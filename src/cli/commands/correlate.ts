@@ -1,5 +1,5 @@
 import { correlateChosen } from '../../analysis/correlate.ts';
-import { gatherScan } from '../../schema/scan.ts';
+import { gatherScan } from '../../schema/gather.ts';
 import { toSheet } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
 import { shared } from '../framework/flags.ts';

@@ -1,5 +1,5 @@
 import { fitDiscretizer } from '../../scaling/discretizer.ts';
-import { gatherScan } from '../../schema/scan.ts';
+import { gatherScan } from '../../schema/gather.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
