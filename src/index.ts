@@ -1,5 +1,6 @@
 /** @module kernelkit */
 
+export * from './analysis/index.ts';
 export * from './clustering/index.ts';
 export * from './composition/index.ts';
 export type { ArrowTable, Column, Data, Value } from './core/columns.ts';
@@ -9,7 +10,9 @@ export { toTable } from './core/input.ts';
 export type { Label } from './core/labels.ts';
 export type { Model } from './core/model.ts';
 export { saveModel } from './core/model-file.ts';
+export type { ColumnType, Reading, Schema } from './core/schema.ts';
 export { Table } from './core/table.ts';
+export { type UnseenCategory, unseenCategories } from './core/unseen.ts';
 export * from './machines/index.ts';
 export * from './pursuit/index.ts';
 export * from './scaling/index.ts';

@@ -2,7 +2,7 @@ import { concatenate } from '../../core/arrays.ts';
 import { requireFinite, requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
-import { matchTable, specOf } from '../../core/input.ts';
+import { matchTable, specOf, withoutSchema } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { type Table, tableLike } from '../../core/table.ts';
 import type { DensityOptions } from '../../smoothing/density/input.ts';
