@@ -8,6 +8,7 @@ import type { Curve } from '../saved.ts';
 import { release, type Stage, sampler } from '../search.ts';
 import { whiten } from '../whiten.ts';
 import type { Loss } from './losses.ts';
+import { priorPrecision } from './prior.ts';
 import {
   createRidgeSearch,
   leaveOneOutError,
@@ -56,8 +57,6 @@ const HEAVY_KURTOSIS = 10;
 /** The degrees of freedom of a curve with a bend or two. */
 const SIMPLE_FREEDOM = 8;
 const SWEEPS_PER_BANDWIDTH = 3;
-/** The precision of a normal prior on each standardised column's weight: weights need not cancel each other. */
-const PRIOR_PRECISION = 2;
 
 /** A sum of ridge functions that grows by one term at a time. */
 export class Backfit {
@@ -75,9 +74,8 @@ export class Backfit {
 
   constructor(basis: Basis, target: Float64Array, loss: Loss, settings: BackfitSettings) {
     const { columns, scores, toScores, axes, deviations } = basis;
-    const penalties = deviations.map(
-      (deviation) => (PRIOR_PRECISION * columns.length) / (target.length * deviation ** 2),
-    );
+    const precision = priorPrecision(basis, target);
+    const penalties = deviations.map((deviation) => precision / (target.length * deviation ** 2));
     this.#toScores = toScores;
     this.#search = createRidgeSearch(scores, settings.degree, penalties);
     this.#residuals = target.slice();

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { completeTable } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { matchTable } from '../../core/input.ts';
+import { matchTable, specOf } from '../../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedNumbers } from '../../core/model.ts';
+import { readOnly } from '../../core/read-only.ts';
 import { numberedNames, Table } from '../../core/table.ts';
 import { addValues } from '../../numeric/simd/generated/pursuit.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
@@ -66,7 +67,7 @@ export class PursuitRegressionModel implements Model {
   /** @internal */
   constructor(state: RegressionState) {
     this.#state = state;
-    this.columns = state.columns;
+    this.columns = specOf(state.columns);
     this.loss = state.loss;
     this.intercept = state.intercept;
     this.terms = state.terms.map((ridge) => {
@@ -77,7 +78,7 @@ export class PursuitRegressionModel implements Model {
     });
     this.validation = [...state.validation];
     this.converged = state.converged;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 

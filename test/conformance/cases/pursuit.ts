@@ -33,7 +33,7 @@ export default [
   {
     name: 'hyperplane',
     fit: (data, _, options) => fitHyperplane(data, options),
-    apply: (model, data) => model.decision(data),
+    apply: (model, data) => model.distance(data),
     bad: [{ bandwidth: 0 }, { reach: -1 }],
   },
 ];

@@ -1,0 +1,44 @@
+import { crossColumns } from '../../numeric/products.ts';
+import { choose } from '../../numeric/selection.ts';
+
+/** The usual prior lets the weights of a direction be this much smaller, in variance, than on uncorrelated columns. */
+const SHRINKAGE = 2;
+/** The usual prior stands unless the data ask for a precision below this share of it. */
+const PLAINLY_LESS = 0.1;
+/** Ratios of a weight's variance to the noise's, times the rows. */
+const RATIOS = Array.from({ length: 30 }, (_, k) => 10 ** (k / 2 - 2));
+
+/**
+ * The precision of a normal prior on each standardised column's weight in a direction. As a rule weights need not
+ * cancel each other. In a spectrum they must, and are huge: the linear model whose prior is likeliest shows that.
+ */
+export function priorPrecision(
+  {
+    columns,
+    scores,
+    deviations,
+  }: Record<'columns' | 'scores', readonly Float64Array[]> & { deviations: Float64Array },
+  target: Float64Array,
+): number {
+  const rows = target.length;
+  const mean = target.reduce((sum, value) => sum + value) / rows;
+  const centred = target.map((value) => value - mean);
+  const total = centred.reduce((sum, value) => sum + value * value, 0);
+  const squares = crossColumns(scores, [centred]).map((product) => product ** 2 / rows);
+  const { precision } = choose(
+    RATIOS,
+    (ratio) => {
+      const kept = deviations.map((deviation) => 1 - 1 / (1 + ratio * deviation ** 2));
+      const noise =
+        Math.max(
+          kept.reduce((left, share, k) => left - share * squares[k], total),
+          1e-12 * total,
+        ) / rows;
+      const signal = kept.reduce((sum, share, k) => sum + share * (share * squares[k] + noise), 0);
+      const deviance = kept.reduce((sum, share) => sum - Math.log(1 - share), (rows - 1) * Math.log(noise));
+      return { loss: deviance, precision: signal / (ratio * noise) };
+    },
+    { margin: 0, patience: Infinity },
+  );
+  return SHRINKAGE * (precision < PLAINLY_LESS * columns.length ? precision : columns.length);
+}
