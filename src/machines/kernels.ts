@@ -5,6 +5,7 @@ import { described, nonNegative, optionError, parseOptions, positive, whole } fr
 export const KERNEL_NAMES = [
   'rbf',
   'laplacian',
+  'exponential',
   'polynomial',
   'linear',
   'precomputed',
@@ -40,6 +41,7 @@ const gamma = v.optional(positive);
 export const PARAMETERS = {
   rbf: { gamma },
   laplacian: { gamma },
+  exponential: { gamma },
   polynomial: { gamma, degree: v.optional(whole(1, 20), 3), constant: v.optional(nonNegative, 1) },
   linear: {},
   precomputed: {},
@@ -64,6 +66,11 @@ export function rbf(options?: { gamma?: number }): Kernel {
 /** exp(−γ Σ|xⱼ − yⱼ|). By default γ is 1 over the median of that distance between unlike rows. */
 export function laplacian(options?: { gamma?: number }): Kernel {
   return create('laplacian', options);
+}
+
+/** exp(−γ‖x − y‖). By default γ is 1 over the median distance between unlike rows. */
+export function exponential(options?: { gamma?: number }): Kernel {
+  return create('exponential', options);
 }
 
 /** (γ x·y + constant)^degree. By default γ is 1 over the rows' median ‖x‖², `constant` 1 and `degree` 3. */

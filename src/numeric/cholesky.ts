@@ -29,7 +29,7 @@ export function solveCholesky(factor: Float64Array, right: ArrayLike<number>): F
 }
 
 /** Solves Uᵀ x = values in place. */
-function solveLower(factor: Float64Array, values: Float64Array): Float64Array {
+export function solveLower(factor: Float64Array, values: Float64Array): Float64Array {
   for (let j = 0, column = 0; j < values.length; j++, column += values.length) {
     let rest = values[j];
     for (let i = 0; i < j; i++) rest -= factor[column + i] * values[i];

@@ -10,6 +10,7 @@ export function directKernel({ type, gamma, kappa, degree, constant, power }) {
   const profile = {
     rbf: (x, y) => Math.exp(-gamma * squaredDistance(x, y)),
     laplacian: (x, y) => Math.exp(-gamma * sum(x.map((value, j) => Math.abs(value - y[j])))),
+    exponential: (x, y) => Math.exp(-gamma * Math.sqrt(squaredDistance(x, y))),
     polynomial: (x, y) => (gamma * directDot(x, y) + constant) ** degree,
     linear: directDot,
     'von-mises-fisher': (x, y) => Math.exp(kappa * (directDot(x, y) - 1)),

@@ -6,6 +6,7 @@ import {
   multiplyPanels,
   productsToDistances,
   rowLengths,
+  takeRoots,
 } from '../../numeric/simd/generated/panels.ts';
 import { copyOf, f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { Kernel, KernelName } from '../kernels.ts';
@@ -29,6 +30,7 @@ const MEASURES: Record<KernelName, 'product' | 'squared distance' | 'manhattan'>
   precomputed: 'product',
   rbf: 'squared distance',
   'von-mises-fisher': 'squared distance',
+  exponential: 'squared distance',
   geodesic: 'squared distance',
   laplacian: 'manhattan',
 };
@@ -139,6 +141,7 @@ export class Evaluator {
       const own = lengths.subarray(from + done);
       productsToDistances(target, step, panels, width, panelCount, starts, indices, values, rows, spare, own);
     }
+    if (this.#kernel.type === 'exponential') takeRoots(strips, strips.length);
     if (this.#kernel.type === 'geodesic') chordsToArcs(strips);
     return strips;
   }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { optionError, seed, whole } from '../../core/options.ts';
 import { runPlan } from '../../core/plan.ts';
+import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
 import { splitColumns } from '../../numeric/products.ts';
 import { addCross, addProduct } from '../../numeric/simd/generated/dense.ts';
@@ -9,7 +10,7 @@ import type { PanelVisitor } from './evaluator.ts';
 import { intoColumns, type KernelFunction, visitPanels } from './expansion.ts';
 import { planGramStrips, toSample, writeGram } from './matrix.ts';
 import { countRows, joinRows, LANES, type SparseRows, takeSparseRows } from './panels.ts';
-import { drawRows, type Space } from './space.ts';
+import type { Space } from './space.ts';
 
 export interface RankOptions {
   /**
@@ -42,7 +43,7 @@ export interface FeatureMap extends Space {
 export function fitFeatureMap(table: Table, space: Space, rank: number, seed: number): FeatureMap {
   if (space.kernel.type === 'precomputed')
     throw optionError('rank', 'left out for a precomputed kernel', rank);
-  const sample = toSample(table.take(drawRows(table.rowCount, rank, seed)), space);
+  const sample = toSample(table.take(sampleRows(table.rowCount, rank, seed)), space);
   const landmarks = sample.rows as SparseRows;
   const size = countRows(landmarks);
   const strips = runPlan(planGramStrips(sample));
@@ -114,18 +115,29 @@ export function toKernelFunction(map: FeatureMap, direction: Float64Array, offse
 const BLOCK = 22 * LANES;
 
 /**
- * Σ zzᵀ over the rows, where z is the features, then 1, then the target if there is one. Each column of
- * the result is filled down to its diagonal.
+ * Σ weight × zzᵀ over the rows, where z is the features, then 1, then any targets. Each column of the result
+ * is filled down to its diagonal.
  */
-export function featureProducts(table: Table, map: Features, target?: Float64Array): Float64Array {
-  const size = map.width + (target ? 2 : 1);
+export function featureProducts(
+  table: Table,
+  map: Features,
+  target: Float64Array | Float64Array[] = [],
+  weights?: Float64Array,
+): Float64Array {
+  const targets = [target].flat();
+  const size = map.width + 1 + targets.length;
   return withWorkspace({ block: f64s(BLOCK * size), sums: f64s(size * size) }, ({ block, sums }) => {
     const place = intoColumns(splitColumns(block, BLOCK).slice(0, map.width));
     visitFeatures(table, map, (features, first, lanes) => {
       const start = first % BLOCK;
       place(features, start, lanes);
       block.fill(1, map.width * BLOCK + start, map.width * BLOCK + start + lanes);
-      if (target) block.set(target.subarray(first, first + lanes), (size - 1) * BLOCK + start);
+      for (const [k, values] of targets.entries())
+        block.set(values.subarray(first, first + lanes), (map.width + 1 + k) * BLOCK + start);
+      for (let lane = 0; weights && lane < lanes; lane++) {
+        const root = Math.sqrt(weights[first + lane]);
+        for (let i = start + lane; root !== 1 && i < block.length; i += BLOCK) block[i] *= root;
+      }
       if (start + lanes < BLOCK && first + lanes < table.rowCount) return;
       for (let j = 0; j < size; j += 16) {
         const count = Math.min(16, size - j);

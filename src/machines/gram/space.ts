@@ -3,7 +3,7 @@ import { raiseShare } from '../../composition/radial.ts';
 import { requireComplete, requireRows } from '../../core/checks.ts';
 import { cellError, KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
-import { createRandom, sequence } from '../../core/random.ts';
+import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
 import { median, select } from '../../numeric/quantile.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
@@ -40,7 +40,7 @@ export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Spac
   const fixed = kernel.power || kernel.type === 'polynomial' || (kernel.type === 'linear' && keepOrigin);
   const centres = fixed ? origin : centresOf(table.columns);
   if (kernel.type === 'linear' || kernel.gamma || kernel.kappa) return { kernel, centres };
-  const few = table.rowCount > SCALE_ROWS ? table.take(drawRows(table.rowCount, SCALE_ROWS, 0)) : table;
+  const few = table.rowCount > SCALE_ROWS ? table.take(sampleRows(table.rowCount, SCALE_ROWS)) : table;
   const gamma = 1 / typicalMeasure(few, { kernel, centres });
   if (gamma === Infinity) {
     throw new KernelkitError(
@@ -103,18 +103,14 @@ export function* mappedBlocks(table: Table, space: Space): Generator<[SparseRows
   }
 }
 
-/** `count` rows at random, in ascending order. */
-export function drawRows(rowCount: number, count: number, seed: number): Int32Array {
-  return createRandom(seed).shuffle(sequence(rowCount)).slice(0, count).sort();
-}
-
 /** Rough medians, which no outlier moves. A column with many zeros keeps them, to stay sparse. */
 function centresOf(columns: readonly Float64Array[]): Float64Array {
-  const values = new Float64Array(Math.min(CENTRE_ROWS, columns[0].length));
+  const rows = sampleRows(columns[0].length, CENTRE_ROWS);
+  const values = new Float64Array(rows.length);
   return Float64Array.from(columns, (column) => {
     let zeros = 0;
     for (let k = 0; k < values.length; k++) {
-      values[k] = column[Math.floor((k * column.length) / values.length)];
+      values[k] = column[rows[k]];
       zeros += +(values[k] === 0);
     }
     return 8 * zeros >= values.length ? 0 : select(values, values.length >> 1);
@@ -126,7 +122,11 @@ function typicalMeasure(table: Table, { kernel, centres }: Space): number {
   const rows = mapRows(table, { kernel, centres });
   const count = countRows(rows);
   // Rounding in the radial map leaves equal compositions this far apart.
-  const floor = !kernel.power ? 0 : kernel.type === 'laplacian' || kernel.type === 'geodesic' ? 1e-13 : 1e-26;
+  const floor = !kernel.power
+    ? 0
+    : kernel.type === 'rbf' || kernel.type === 'von-mises-fisher'
+      ? 1e-26
+      : 1e-13;
   return withWorkspace(evaluatorSlots(rows, centres.length), (arrays) => {
     const evaluator = new Evaluator(kernel, arrays);
     if (kernel.type === 'polynomial') return median(arrays.lengths.filter(Boolean)) || 1;

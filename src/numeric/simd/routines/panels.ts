@@ -220,6 +220,11 @@ export function rowLengths(lengths: F64s, starts: I32s, values: F64s, count: i32
   }
 }
 
+/** values ← √values. The count is even. */
+export function takeRoots(values: F64s, count: i32): void {
+  for (let i = 0; i < count; i += 2) setPair(values, i, f64x2.sqrt(getPair(values, i)));
+}
+
 /**
  * values ← exp(−rate × values), to about one unit in the last place, and 0 past an exponent of −708. It
  * takes half the operations of the shared `exp`, by a table: 2 to the powers j / 256, followed by the
