@@ -96,7 +96,10 @@ export class KdiSummary implements Model {
     const theirs = other.#settle();
     if (theirs.length === 0) return this;
     const ours = this.#settle();
-    const matched = matchTable(positionsOf(other.#columns), ours.length > 0 ? this.#columns : undefined);
+    const matched = matchTable(
+      positionsOf(other.#columns),
+      ours.length > 0 ? withoutSchema(this.#columns) : undefined,
+    );
     const sketches = matched.columns.map(([at], j) => mergeSketches(ours[j] ?? EMPTY_SKETCH, theirs[at]));
     this.#update(other.#columns, other.#rowCount, sketches);
     return this;
