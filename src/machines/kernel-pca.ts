@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import { requireRows } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
 import { KernelkitError } from '../core/errors.ts';
-import { toTable } from '../core/input.ts';
+import { specOf, toTable } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { parseOptions, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { readOnly } from '../core/read-only.ts';
 import { numberedNames, Table } from '../core/table.ts';
 import { type Eigenpairs, largestEntry, leadingEigenpairs } from '../numeric/eigen.ts';
 import { withWorkspace } from '../numeric/simd/workspace.ts';
@@ -66,15 +67,15 @@ export class KernelPcaModel implements Model {
 
   /** @internal */
   constructor(state: KernelPcaState) {
-    const names = numberedNames('pc', state.eigenvalues.length);
+    const names = Object.freeze(numberedNames('pc', state.eigenvalues.length));
     this.#state = state;
-    this.warnings = state.warnings;
-    this.columns = state.expansion.columns;
-    this.kernel = state.expansion.kernel;
-    this.eigenvalues = state.eigenvalues;
+    this.warnings = readOnly(state.warnings);
+    this.columns = specOf(state.expansion.columns);
+    this.kernel = readOnly(state.expansion.kernel);
+    this.eigenvalues = readOnly(state.eigenvalues);
     this.explainedVariance = state.eigenvalues.map((value) => value / state.total);
-    this.scores = new Table(state.scores, names);
-    this.loadings = new Table(state.loadings, names);
+    this.scores = new Table(readOnly(state.scores), names);
+    this.loadings = new Table(readOnly(state.loadings), names);
     Object.freeze(this);
   }
 
@@ -83,21 +84,25 @@ export class KernelPcaModel implements Model {
     return this.scores.withColumns(evaluate(this.#state.expansion, data));
   }
 
-  /** The `count` columns with the largest loadings on an axis, given by name or zero-based index. */
-  drivers(axis: string | number, count = 5): Driver[] {
+  /** The `count` columns, by default 5, with the largest loadings on an axis, given by name or zero-based index. */
+  drivers(axis: string | number, count?: number): Driver[] {
     if (this.kernel.type === 'precomputed') return [];
-    return Array.from(this.loadings.column(axis), (loading, j) => ({
+    const loadings = this.loadings.column(axis);
+    return largestLoadings(loadings, count).map((j) => ({
       column: this.columns.names[j],
-      loading,
-    }))
-      .sort((a, b) => Math.abs(b.loading) - Math.abs(a.loading))
-      .slice(0, count);
+      loading: loadings[j],
+    }));
   }
 
   /** @internal */
   toState() {
     return this.#state;
   }
+}
+
+/** The indices of the loadings of largest size. */
+export function largestLoadings(loadings: Float64Array, count = 5): number[] {
+  return [...loadings.keys()].sort((a, b) => Math.abs(loadings[b]) - Math.abs(loadings[a])).slice(0, count);
 }
 
 /**

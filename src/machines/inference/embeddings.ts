@@ -1,10 +1,11 @@
 import { requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
-import { toTable } from '../../core/input.ts';
+import { specOf, toTable } from '../../core/input.ts';
 import { encodeLabels, type Label, rowsByClass } from '../../core/labels.ts';
 import type { Model } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
+import { readOnly } from '../../core/read-only.ts';
 import { Table } from '../../core/table.ts';
 import { type Expansion, evaluate, toExpansion } from '../gram/expansion.ts';
 import { toSample } from '../gram/matrix.ts';
@@ -30,21 +31,21 @@ export class EmbeddingsModel<L extends Label = Label> implements Model {
   readonly groups: readonly L[];
   /** The distance between each two groups' means, with rows and columns in the order of `groups`. */
   readonly distances: Table;
-  readonly #expansion: Expansion;
+  readonly #state: EmbeddingsState<L>;
 
   /** @internal */
-  constructor({ expansion, groups, distances }: EmbeddingsState<L>) {
-    this.#expansion = expansion;
-    this.columns = expansion.columns;
-    this.kernel = expansion.kernel;
-    this.groups = Object.freeze(groups);
-    this.distances = new Table(distances, groups.map(String));
+  constructor(state: EmbeddingsState<L>) {
+    this.#state = state;
+    this.columns = specOf(state.expansion.columns);
+    this.kernel = readOnly(state.expansion.kernel);
+    this.groups = readOnly(state.groups);
+    this.distances = new Table(readOnly(state.distances), Object.freeze(state.groups.map(String)));
     Object.freeze(this);
   }
 
   /** A column for each group: a row's mean kernel value with the group's rows. */
   transform(data: Data): Table {
-    return this.distances.withColumns(evaluate(this.#expansion, data));
+    return this.distances.withColumns(evaluate(this.#state.expansion, data));
   }
 
   /** The witness function: positive where group `first` is denser than `second`. By default the first two. */
@@ -56,7 +57,7 @@ export class EmbeddingsModel<L extends Label = Label> implements Model {
 
   /** @internal */
   toState(): EmbeddingsState<L> {
-    return { expansion: this.#expansion, groups: this.groups, distances: this.distances.columns };
+    return this.#state;
   }
 }
 
