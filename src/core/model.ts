@@ -51,7 +51,10 @@ function savedArray(test: (item: unknown) => boolean, expected: string) {
 /** Any number, infinite or `NaN` included. */
 export const savedNumber = v.pipe(v.custom<number>(isSavedNumber, 'Expected a number'), v.transform(Number));
 
-export const savedFinite = v.pipe(savedNumber, v.finite());
+export const savedFinite = v.pipe(
+  savedNumber,
+  v.check((value) => Number.isFinite(value), 'Expected a finite number'),
+);
 
 /** Finite numbers, as a `Float64Array`. */
 export const savedNumbers = v.pipe(
@@ -77,7 +80,7 @@ const savedReading = v.pipe(
     missing: v.optional(savedText),
     notMissing: v.optional(savedText),
     dateOrder: v.optional(v.picklist(['dmy', 'mdy', 'ymd'])),
-    firstYear: v.optional(v.pipe(v.number(), v.integer())),
+    firstYear: v.optional(savedFinite),
     levels: v.optional(savedText),
   }),
   v.transform(frozen),

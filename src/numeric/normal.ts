@@ -53,7 +53,7 @@ function tabulate(): Float64Array {
   return table;
 }
 
-// Rational functions for the centre, the tail and the far tail: a numerator, then a denominator, highest power first.
+// Rational functions for the centre and the tail: a numerator, then a denominator, highest power first.
 const CENTRE = [
   2509.0809287301227, 33430.57558358813, 67265.7709270087, 45921.95393154987, 13731.69376550946,
   1971.5909503065513, 133.14166789178438, 3.3871328727963665, 5226.495278852854, 28729.085735721943,
@@ -63,12 +63,6 @@ const TAIL = [
   7.745450142783414e-4, 0.022723844989269184, 0.2417807251774506, 1.2704582524523684, 3.6478483247632045,
   5.769497221460691, 4.630337846156546, 1.4234371107496835, 1.0507500716444169e-9, 5.475938084995345e-4,
   0.015198666563616457, 0.14810397642748008, 0.6897673349851, 1.6763848301838038, 2.053191626637759, 1,
-];
-const FAR_TAIL = [
-  2.0103343992922881e-7, 2.7115555687434876e-5, 0.0012426609473880784, 0.026532189526576124,
-  0.29656057182850487, 1.7848265399172913, 5.463784911164114, 6.657904643501103, 2.0442631033899397e-15,
-  1.421511758316446e-7, 1.8463183175100548e-5, 7.868691311456133e-4, 0.014875361290850615, 0.1369298809227358,
-  0.599832206555888, 1,
 ];
 
 /**
@@ -80,8 +74,16 @@ export function normalQuantile(p: number): number {
   const q = p - 0.5;
   if (Math.abs(q) <= 0.425) return q * rational(CENTRE, 0.180625 - q * q);
   const r = Math.sqrt(-Math.log(q < 0 ? p : 1 - p));
-  const size = r <= 5 ? rational(TAIL, r - 1.6) : r === Infinity ? r : rational(FAR_TAIL, r - 5);
+  const size = r <= 5 ? rational(TAIL, r - 1.6) : farQuantile(r);
   return q < 0 ? -size : size;
+}
+
+/** Solves r² = z² / 2 − ln(R(z) / √2π) by substitution. Past r = 5, each round gains a factor of z² > 44. */
+function farQuantile(r: number): number {
+  let z = Math.SQRT2 * r;
+  for (let k = 0; k < 10 && z < Infinity; k++)
+    z = Math.sqrt(2 * (r * r + Math.log(millsRatio(z) / ROOT_TWO_PI)));
+  return z;
 }
 
 function rational(coefficients: readonly number[], x: number): number {

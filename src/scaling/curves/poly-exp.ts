@@ -2,9 +2,8 @@ import { Locator } from '../../numeric/locator.ts';
 import { multiplyInto } from '../../numeric/products.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { kernelReach, type PolyExpKernel, poissonForm } from '../../smoothing/kernels.ts';
-import { type Distinct, runningTotals } from '../../smoothing/sums/distinct.ts';
-import { PolyExpSums } from '../../smoothing/sums/poly-exp.ts';
-import { VALUE } from '../../smoothing/sums/terms.ts';
+import { type Distinct, distinctSources, runningTotals } from '../../smoothing/sums/distinct.ts';
+import { PolyExpTable } from '../../smoothing/sums/poly-exp-table.ts';
 import { NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
 import { interpolation, NODES, TERMS } from './polynomials.ts';
 
@@ -40,7 +39,7 @@ export function polyExpPieces(
   });
   const shifted = sources.values.slice();
   for (let i = 0; i < shifted.length; i++) shifted[i] -= origin;
-  const [[sums]] = new PolyExpSums(shifted, [sources.weights], kernel, bandwidth).at(points, [VALUE]);
+  const sums = sumsAt(points, distinctSources(shifted, sources.weights), kernel, bandwidth);
   const layout = {
     matrix: copyOf(interpolation()),
     heights: copyOf(sums),
@@ -118,4 +117,16 @@ function kinkErrorOf(kernel: PolyExpKernel): (width: number) => number {
       (sum, term, power) => sum + (power % 2) * Math.abs(term) * 0.02 * width * (width / 5) ** power,
       0,
     );
+}
+
+/** Straight from the table of moments, which keeps the rest of the sum engine out of a bundle. */
+function sumsAt(points: Float64Array, sources: Distinct, kernel: PolyExpKernel, bandwidth: number) {
+  const { c, rate } = poissonForm(kernel);
+  const table = new PolyExpTable(sources, rate / bandwidth, c.length);
+  return points.map((point) => {
+    table.moveTo(point, false);
+    let sum = c[0] * table.tied;
+    for (let k = 0; k < 2 * c.length; k++) sum += c[k >> 1] * table.moments[k];
+    return sum;
+  });
 }

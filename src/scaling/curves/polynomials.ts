@@ -2,7 +2,7 @@
 export const TERMS = 8;
 
 /** Chebyshev's nodes in [0, 1], where interpolation errs least. */
-export const NODES = Array.from(
+export const NODES = /* @__PURE__ */ Array.from(
   { length: TERMS },
   (_, i) => Math.sin((Math.PI * (i + 0.5)) / (2 * TERMS)) ** 2,
 );

@@ -6,7 +6,10 @@ import { TERMS } from './polynomials.ts';
 import { Spline } from './spline.ts';
 import { Staircase } from './staircase.ts';
 
-const savedPositive = v.pipe(savedFinite, v.gtValue(0));
+const savedPositive = v.pipe(
+  savedFinite,
+  v.check((value) => value > 0, 'Expected a positive number'),
+);
 
 export const savedAscending = v.pipe(
   savedNumbers,

@@ -1,4 +1,3 @@
-import { findRoot } from '../../numeric/brent.ts';
 import { Locator } from '../../numeric/locator.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Curve, Range } from './curve.ts';
@@ -53,12 +52,15 @@ export class Staircase implements Curve {
     }
     const { points, byLevel } = this.#ladder;
     const above = byLevel.countUpTo(level);
-    return findRoot(
-      (x) => this.at(x) - level,
-      points[above - 1],
-      points[above],
-      1e-13 * this.#parts.bandwidth,
-    );
+    let [low, high] = [points[above - 1], points[above]];
+    if (this.at(low) === level) return low;
+    // The curve is level but for its steps, where interpolation gains little over bisection.
+    for (let x = (low + high) / 2; x > low && x < high; x = (low + high) / 2) {
+      if (high - low < 1e-13 * this.#parts.bandwidth) break;
+      if (this.at(x) < level) low = x;
+      else high = x;
+    }
+    return high;
   }
 
   toState() {
