@@ -3,6 +3,7 @@ import { clr, radial } from '../composition/estimators.ts';
 import type { Estimator } from '../core/estimator.ts';
 import { embeddings } from '../machines/inference/estimator.ts';
 import { kernelPca } from '../machines/kernel-pca-estimator.ts';
+import { learnedKernel, learnedKernelClassifier } from '../machines/learned/estimators.ts';
 import { kernelRidge } from '../machines/ridge/estimator.ts';
 import { svm, svr } from '../machines/svm/estimators.ts';
 import { kernelBayes, projectedBayes } from '../pursuit/bayes/estimators.ts';
@@ -14,6 +15,7 @@ import { kdi, kdiSummary } from '../scaling/estimators.ts';
 import { density, smoother } from '../smoothing/estimators.ts';
 import { kriging } from '../spatial/estimator.ts';
 import { regressionKriging } from '../spatial/regression-kriging.ts';
+import { blendClassifier, blendRegressor } from './blend/estimators.ts';
 import { plainSteps } from './steps/estimators.ts';
 
 const list = [
@@ -36,6 +38,10 @@ const list = [
   svr,
   kernelRidge,
   embeddings,
+  learnedKernel,
+  learnedKernelClassifier,
+  blendRegressor,
+  blendClassifier,
   kriging,
   regressionKriging,
   ...plainSteps,
