@@ -1,6 +1,7 @@
 import { dbscan, meanShift } from '../clustering/estimators.ts';
 import { clr, radial } from '../composition/estimators.ts';
 import type { Estimator } from '../core/estimator.ts';
+import { dissimilarity } from '../machines/dissimilarity.ts';
 import { embeddings } from '../machines/inference/estimator.ts';
 import { kernelPca } from '../machines/kernel-pca-estimator.ts';
 import { learnedKernel, learnedKernelClassifier } from '../machines/learned/estimators.ts';
@@ -44,6 +45,7 @@ const list = [
   blendClassifier,
   kriging,
   regressionKriging,
+  dissimilarity,
   ...plainSteps,
 ] as const;
 
