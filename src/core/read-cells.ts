@@ -47,7 +47,10 @@ export function readNumbers(cells: CellSource, reading: Reading, strict = false)
 }
 
 /** The numbers, with `NaN` for those that mark a missing value. They are copied only if any does. */
-export function withoutMarks(numbers: Float64Array, { missing, decimal }: Reading): Float64Array {
+export function withoutMarks(
+  numbers: Float64Array,
+  { missing, decimal }: Omit<Reading, 'type'>,
+): Float64Array {
   const marks = missing?.map((mark) => Number(mark || Number.NaN) || parseNumber(mark, { decimal }));
   if (!marks?.some((mark) => numbers.indexOf(mark) >= 0)) return numbers;
   return numbers.map((value) => (marks.includes(value) ? Number.NaN : value));

@@ -35,6 +35,7 @@ export const DATE: Reading = /* @__PURE__ */ Object.freeze({ type: 'date' });
 
 /** A copy of a reading that cannot be changed, as a model must have it. */
 export function frozen(reading: Reading): Reading {
+  if (Object.isFrozen(reading)) return reading;
   if (reading.type === 'number' && Object.keys(reading).length === 1) return NUMBER;
   return JSON.parse(JSON.stringify(reading), (_, value) => Object.freeze(value));
 }

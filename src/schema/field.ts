@@ -90,7 +90,7 @@ export class Field {
 
   /** @internal */
   get tally(): Tally {
-    return this.settled ?? this.cells.tally();
+    return this.settled?.tally ?? this.cells.tally();
   }
 
   /** @internal */
@@ -148,7 +148,7 @@ export class Field {
   /** @internal */
   readingAs(type: ColumnType): Reading {
     if (this.readAs?.type === type) return this.readAs;
-    return inferReading(type, () => this.settled ?? this.cells.survey().tally, this.cells.spelling);
+    return inferReading(type, () => this.settled?.tally ?? this.cells.survey().tally, this.cells.spelling);
   }
 
   /** @internal The cells as a model reads them. What the user says of this file comes first, and its own guesses last. */
@@ -168,7 +168,13 @@ export class Field {
 
   /** @internal */
   with(changes: Partial<FieldParts>): Field {
-    return new Field({ ...(this as FieldParts), ...changes });
+    const { name, heading, cells, place, storage, declared, readAs, aside, made, settled } = this;
+    return new Field(
+      Object.assign(
+        { name, heading, cells, place, storage, declared, readAs, aside, made, settled },
+        changes,
+      ),
+    );
   }
 
   private numbersBy(reading: Reading, strict: boolean): Float64Array {

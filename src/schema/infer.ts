@@ -3,7 +3,7 @@ import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
 import type { DecimalMark } from '../core/numerals.ts';
 import { cellText } from '../core/read-cells.ts';
 import { sampleRows } from '../core/sample-rows.ts';
-import type { ColumnType, Reading } from '../core/schema.ts';
+import { type ColumnType, frozen, NUMBER, type Reading } from '../core/schema.ts';
 import { centuryOf } from './dates.ts';
 import type { Field, FieldType } from './field.ts';
 import type { Spellings } from './respell.ts';
@@ -11,7 +11,8 @@ import { MARKS, type Spelling } from './spelling.ts';
 import { isSequence, type Tally } from './survey.ts';
 
 /** All that a column's type depends on, besides its declaration. */
-export interface Evidence extends Tally {
+export interface Evidence {
+  tally: Tally;
   /** Whether numbers and words together make a few values, as 1, 2, 3 and "more" do. */
   graded: boolean;
   /** Whether its name suggests an identifier, and its values bear that out. */
@@ -57,11 +58,11 @@ function identifies({ cells }: Field, { texts }: Tally): boolean {
 
 /** The evidence of some of a column's cells, with the tally of them all. */
 export function withTally(
-  { graded, identifies }: Omit<Evidence, keyof Tally | 'counts'>,
+  { graded, identifies }: Pick<Evidence, 'graded' | 'identifies'>,
   tally: Tally,
 ): Evidence {
   // So few as to be categories, consecutive values can be chance.
-  return { ...tally, graded, identifies, counts: tally.max - tally.min >= FEW_VALUES && isSequence(tally) };
+  return { tally, graded, identifies, counts: tally.max - tally.min >= FEW_VALUES && isSequence(tally) };
 }
 
 /** With fewer values, a column is more likely a factor than a list of subjects or sites. */
@@ -87,10 +88,10 @@ export function repeatsOf(values: ArrayLike<unknown>): {
 }
 
 export function inferType({ evidence, storage, cells }: Field): FieldType {
-  const { dates, texts, codes, fractional, shownMarks, likelyMarks } = evidence;
-  const numbers = evidence.numbers + evidence.unclear;
+  const { dates, texts, codes, fractional, shownMarks, likelyMarks, unclear } = evidence.tally;
+  const numbers = evidence.tally.numbers + unclear;
   if (evidence.identifies) return 'identifier';
-  if (numbers + dates + texts === 0) return evidence.gaps.length > 1 ? 'category' : 'empty';
+  if (numbers + dates + texts === 0) return evidence.tally.gaps.length > 1 ? 'category' : 'empty';
   if (numbers < dates + texts) return dates >= texts ? 'date' : 'category';
   const lists = shownMarks === MARKS.pair && !(likelyMarks & MARKS.comma) && !cells.spelling.decimal;
   if (evidence.graded || lists || storage === 'string') return 'category';
@@ -98,12 +99,25 @@ export function inferType({ evidence, storage, cells }: Field): FieldType {
   return evidence.counts ? 'identifier' : 'number';
 }
 
+/** Most columns have one of these readings, which a wide table then holds only once. */
+const PLAIN_NUMBERS = {
+  none: NUMBER,
+  point: frozen({ type: 'number', decimal: 'point' }),
+  comma: frozen({ type: 'number', decimal: 'comma' }),
+  either: frozen({ type: 'number', decimal: 'either' }),
+};
+
 /** How the cells of a column of this type are read. What the user has said comes first. */
 export function inferReading(type: ColumnType, tally: () => Tally, spelling: Spelling): Reading {
   const { missing, notMissing } = spelling;
+  if (type === 'number') {
+    const decimal = spelling.decimal ?? decimalOf(tally());
+    const { unit } = tally();
+    return missing || notMissing || unit
+      ? defined({ type, missing, notMissing, decimal, unit })
+      : PLAIN_NUMBERS[decimal ?? 'none'];
+  }
   const reading = { type, missing, notMissing };
-  if (type === 'number')
-    return defined({ ...reading, decimal: spelling.decimal ?? decimalOf(tally()), unit: tally().unit });
   if (type !== 'date') return defined(reading);
   const { dayFirst, shortYears, numbers, dates } = tally();
   const shown = dayFirst ? (dayFirst > 0 ? 'dmy' : 'mdy') : undefined;

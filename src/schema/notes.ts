@@ -11,7 +11,7 @@ const NINES = /^-999+(?:\.9+)?$/;
 function remarksOn(field: Field): (string | false)[] {
   const { tally, heading, declared, reading, type } = field;
   const { gaps, min, max, fractional, shownMarks, unclear } = tally;
-  const { shortYears } = field.settled ?? field.cells.survey().tally;
+  const { shortYears } = field.settled?.tally ?? field.cells.survey().tally;
   const years = shortYears > 0n && centuryOf(shortYears);
   const inferred = type === 'number' && !declared && !fractional;
   const borrowed =

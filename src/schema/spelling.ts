@@ -29,6 +29,7 @@ export const MARKS = { point: 1, comma: 2, either: 3, pair: 4 };
 /** The one decimal mark with which trimmed text is a number, as a bit, or else 0. */
 export function markShownBy(text: string): number {
   if (!/[.,]/.test(text)) return 0;
+  if (/^-?\d+\.(?:\d\d?|\d{4,})$/.test(text)) return MARKS.point;
   const [point, comma] = [toPlainNumber(text, 'point'), toPlainNumber(text, 'comma')];
   if (!comma) return point ? MARKS.point : 0;
   if (point) return 0;

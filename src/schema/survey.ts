@@ -16,7 +16,9 @@ import { fastMark, looksLikeCode, MARKS, markShownBy, type Spelling } from './sp
 /** A cell as its file holds it. In a text file every cell is a string. */
 export type Cell = string | number | bigint | boolean | Date | null;
 
-const NO_CELLS = {
+const NO_GAPS: readonly string[] = [];
+
+const emptyTally = () => ({
   /** Plain numbers. With the next three, all the cells that are not missing. */
   numbers: 0,
   /** Numbers whose value waits on the column's reading, as those of $12, 5% and 1,250 do. */
@@ -38,15 +40,15 @@ const NO_CELLS = {
   /** The first per cent or currency sign. */
   unit: undefined as string | undefined,
   /** The marks that were taken as missing, but would be labels among text. */
-  gaps: [] as readonly string[],
+  gaps: NO_GAPS,
   /** The dates that can only have their day first, less those that can only have their month first. */
   dayFirst: 0,
   /** A bit for each year that is written in two digits. */
   shortYears: 0n,
-};
+});
 
 /** What some cells of a column show. */
-export type Tally = typeof NO_CELLS;
+export type Tally = ReturnType<typeof emptyTally>;
 
 export interface Survey {
   numbers: Float64Array;
@@ -122,7 +124,7 @@ export function glance(
   known?: Float64Array,
 ): Tally | undefined {
   if (length < 4 * GLANCED) return undefined;
-  const tally = { ...NO_CELLS };
+  const tally = emptyTally();
   const seen = { missing: 0, dates: 0, texts: 0 };
   for (const row of sampleRows(length, GLANCED)) {
     if (known && !Number.isNaN(known[row])) return undefined;
@@ -144,38 +146,38 @@ export function surveyCells(
   spelling: Spelling,
 ): Survey {
   const mark = fastMark(spelling);
-  const { likely } = spelling;
-  const tally = {
-    ...NO_CELLS,
-    codes,
-    likelyMarks: likely ? MARKS[likely] : 0,
-    usedMarks: mark ? MARKS[mark] : 0,
-  };
-  const sorts = new Map<Cell, Sort>();
-  let [missing, inexact] = [0, 0];
+  const tally = emptyTally();
+  tally.codes = codes;
+  tally.likelyMarks = spelling.likely ? MARKS[spelling.likely] : 0;
+  tally.usedMarks = mark ? MARKS[mark] : 0;
+  let sorts: Map<Cell, Sort> | undefined;
+  let missing = 0;
+  let longCodes = false;
   for (let row = nextGap(given, 0); row < given.length; row = nextGap(given, row + 1)) {
     const cell = at(row);
-    let sort = sorts.get(cell);
+    let sort = sorts?.get(cell);
     const value = sort ? Number.NaN : plainNumber(cell, mark);
     if (!Number.isNaN(value)) {
       given[row] = value;
       const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
-      if (spelt && looksLikeCode(String(cell).trim()))
-        [tally.codes, inexact] = [tally.codes + 1, inexact + Number(value >= 2 ** 63)];
+      if (!spelt || !looksLikeCode(String(cell).trim())) continue;
+      tally.codes++;
+      longCodes ||= value >= 2 ** 63;
       continue;
     }
     if (!sort) {
       sort = sortOf(cell, spelling, tally);
+      sorts ??= new Map();
       if (sorts.size < REMEMBERED) sorts.set(cell, sort);
     }
     if (sort === 'missing') missing++;
     else tally[sort]++;
     if (sort === 'unclear') given[row] = parseNumber((cell as string).trim(), { decimal: mark ?? 'either' });
   }
-  const numbers = withoutMarks(given, { ...spelling, type: 'number' });
+  const numbers = withoutMarks(given, spelling);
   if (numbers !== given) missing += given.filter((value, row) => !Object.is(value, numbers[row])).length;
   tally.numbers = Math.max(0, numbers.length - missing - tally.unclear - tally.dates - tally.texts);
-  measure(numbers, tally, inexact > 0);
+  measure(numbers, tally, longCodes);
   if (tally.fractional) tally.shownMarks |= markOfFractions(numbers, at);
   return { numbers, tally };
 }
@@ -198,7 +200,10 @@ function measure(numbers: Float64Array, tally: Tally, longCodes: boolean): void 
     else whole = Number.isNaN(value);
   }
   const huge = !longCodes && min <= max && Math.max(-min, max) >= 2 ** 63;
-  Object.assign(tally, { min, max, hash, fractional: !whole || huge });
+  tally.min = min;
+  tally.max = max;
+  tally.hash = hash;
+  tally.fractional = !whole || huge;
 }
 
 /** Fractions that could all be thousands, as 1.250 could, are looked at up to this many. */
