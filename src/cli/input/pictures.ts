@@ -4,8 +4,8 @@ import type { Context } from '../framework/context.ts';
 
 export const isPicture = (path: string) => /\.png$/i.test(path);
 
-export function refuseTableFlags({ flags }: Context, names: readonly string[]): void {
-  const stray = names.find((name) => name in flags);
+export function refuseTableFlags({ flags, options }: Context, names: readonly string[]): void {
+  const stray = names.find((name) => name in flags || name in options);
   if (stray) throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures.`);
 }
 

@@ -15,11 +15,9 @@ export interface Blends {
   height: number;
 }
 
-const TABLE_FLAGS = ['remove', 'time', 'columns', 'exclude', 'target'];
-
 export async function readBlends(context: Context, files = context.files): Promise<Blends> {
   const { flags } = context;
-  refuseTableFlags(context, TABLE_FLAGS);
+  refuseTableFlags(context, ['remove', 'time', 'columns', 'exclude', 'types', 'target']);
   if (!flags.json && !isPicture(flags.output ?? '')) {
     throw new KernelkitError('invalid-option', 'Name the layers with option output, such as layer.png.');
   }

@@ -3,8 +3,9 @@ import { concatenate } from '../../core/arrays.ts';
 import { completeTable } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
-import { matchTable } from '../../core/input.ts';
+import { matchTable, specOf } from '../../core/input.ts';
 import { defineLoader, type Model, savedNumbers } from '../../core/model.ts';
+import { readOnly } from '../../core/read-only.ts';
 import { numberedNames, Table, tableLike } from '../../core/table.ts';
 import { multiplyColumns } from '../../numeric/products.ts';
 import { addScaled } from '../../numeric/vectors.ts';
@@ -54,15 +55,15 @@ export class IcaModel implements Model {
   /** @internal */
   constructor(state: IcaState) {
     this.#state = state;
-    this.columns = state.columns;
-    this.components = numberedNames('ic', state.unmixing.length);
-    this.means = [...state.means];
-    this.unmixing = state.unmixing.map((weights) => [...weights]);
-    this.mixing = this.means.map((_, j) => state.mixing.map((loadings) => loadings[j]));
-    this.negentropies = [...state.negentropies];
+    this.columns = specOf(state.columns);
+    this.components = readOnly(numberedNames('ic', state.unmixing.length));
+    this.means = readOnly([...state.means]);
+    this.unmixing = readOnly(state.unmixing.map((weights) => [...weights]));
+    this.mixing = readOnly(this.means.map((_, j) => state.mixing.map((loadings) => loadings[j])));
+    this.negentropies = readOnly([...state.negentropies]);
     this.rank = state.rank;
     this.converged = state.converged;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 
