@@ -22,6 +22,14 @@ export function standardTarget(given: Column, rowCount: number) {
 }
 
 /** The sum of the squared errors of predictions for some rows. */
-export function squaredError(predictions: Float64Array, target: Float64Array, rows: Int32Array): number {
-  return predictions.reduce((sum, prediction, i) => sum + (prediction - target[rows[i]]) ** 2, 0);
+export function squaredError(
+  predictions: Float64Array,
+  target: Float64Array,
+  rows: Int32Array,
+  weights?: Float64Array,
+): number {
+  return predictions.reduce(
+    (sum, prediction, i) => sum + (weights?.[rows[i]] ?? 1) * (prediction - target[rows[i]]) ** 2,
+    0,
+  );
 }

@@ -1,3 +1,4 @@
+import { KernelkitError, show } from '../core/errors.ts';
 import { deviationOf, type Moments, meanOf, momentsOf } from './moments.ts';
 
 /** A column is standardized as (x − centre) × scale. */
@@ -8,8 +9,20 @@ export interface Standardization {
   scales: Float64Array;
 }
 
-/** What gives columns with these moments mean 0 and variance 1. */
-export function standardizationOf(moments: readonly Moments[]): Standardization {
+/** Below this, a standard deviation may be a subnormal number, whose reciprocal overflows. */
+const LEAST_RANGE = 2 ** -1000;
+
+/** What gives columns with these moments mean 0 and variance 1. Refuses a spread that has no finite reciprocal. */
+export function standardizationOf(moments: readonly Moments[], names?: readonly string[]): Standardization {
+  for (const [j, { min, max }] of moments.entries()) {
+    if (!(max > min) || (max - min > LEAST_RANGE && max - min < Infinity)) continue;
+    const [column, remedy] = [names?.[j], max - min < 1 ? 'Multiply' : 'Divide'];
+    throw new KernelkitError(
+      'out-of-range',
+      `${column === undefined ? 'A column' : `Column ${show(column)}`} runs from ${min} to ${max}, a range that 64-bit numbers cannot rescale. ${remedy} it by 1e100.`,
+      { column },
+    );
+  }
   return {
     centres: Float64Array.from(moments, (each) => (each.count ? meanOf(each) : 0)),
     scales: Float64Array.from(moments, (each) => each.rootSquares && 1 / deviationOf(each)),

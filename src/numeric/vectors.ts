@@ -1,3 +1,5 @@
+import { toWeights } from '../core/checks.ts';
+
 /** The dot product of two plain arrays. */
 export function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;
@@ -18,4 +20,11 @@ export function normalise(vector: Float64Array): number {
   if (length < 1e-300) return 0;
   for (let i = 0; i < vector.length; i++) vector[i] /= length;
   return length;
+}
+
+/** Row weights, checked and brought to a mean of 1, so that their unit does not matter. */
+export function relativeWeights(given: ArrayLike<number>, rowCount: number): Float64Array {
+  const weights = toWeights(given, rowCount);
+  const mean = weights.reduce((sum, weight) => sum + weight, 0) / rowCount;
+  return weights.map((weight) => weight / mean);
 }

@@ -1,8 +1,9 @@
+import { planClassify } from '../analysis/classify.ts';
+import { planRegress } from '../analysis/regress.ts';
 import type { Plan } from '../core/plan.ts';
 import { planGram } from '../machines/gram/gram.ts';
 import { planHsicTest } from '../machines/inference/hsic.ts';
 import { planMmdTest } from '../machines/inference/mmd.ts';
-import { planClassify, planRegress } from '../workflow/assess.ts';
 import { planCrossValidation } from '../workflow/cross-validate.ts';
 import { estimators, type Listed } from '../workflow/estimators.ts';
 import { planPipeline, planTuning } from '../workflow/pipeline.ts';

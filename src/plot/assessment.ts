@@ -1,4 +1,6 @@
 import { barX, cell, dot, line, ruleY, text } from '@observablehq/plot';
+import type { Assessment } from '../analysis/supervised/assess.ts';
+import type { ScoreRow } from '../analysis/supervised/score-rows.ts';
 import type { Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
@@ -6,10 +8,9 @@ import { gather, Table } from '../core/table.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import type { ProjectedBayesModel } from '../pursuit/bayes/model.ts';
 import type { PursuitRegressionModel } from '../pursuit/regression/model.ts';
-import type { Contender } from '../workflow/assess/contenders.ts';
-import type { Assessment } from '../workflow/assess.ts';
 import { SCORE_LABELS, type ScoreName } from '../workflow/scoring.ts';
 import type { Figure, Panel } from './figure.ts';
+import { importancePanels } from './importance.ts';
 import { plotProjection, plotRidges } from './pursuit.ts';
 import { fitText } from './svg.ts';
 import { COLORS } from './theme.ts';
@@ -19,31 +20,46 @@ const HEIGHT = 320;
 /** A confusion matrix shows the commonest classes, up to this many. */
 const MOST_CLASSES = 15;
 const MOST_TERMS = 3;
-const ROLE_COLORS = { method: COLORS.blue, comparison: COLORS.sky, baseline: COLORS.grey };
+const ROLE_COLORS = {
+  method: COLORS.blue,
+  member: COLORS.sky,
+  comparison: COLORS.sky,
+  baseline: COLORS.grey,
+};
 
 /**
- * What `classify` or `regress` found: the scores beside the baselines', the predictions against the truth,
- * and for projection pursuit the classes in their projection or the ridge curves.
+ * What `classify` or `regress` found: the scores beside the baselines', the predictions against the truth, the
+ * most important columns with their curves, and for projection pursuit its projections.
  *
- * @example renderSvg(plotAssessment(measurements, species, classify(measurements, species)))
+ * @example renderSvg(plotAssessment(classify(penguins, 'species')))
  */
+export function plotAssessment(assessment: Assessment): Figure;
+/** The same, with a name for a target that was given as values. The data and the target are those of the call. */
 export function plotAssessment(
   data: Data,
-  target: ArrayLike<Label>,
+  target: unknown,
   assessment: Assessment,
-  targetName = 'the target',
+  targetName?: string,
+): Figure;
+export function plotAssessment(
+  first: Data,
+  _target?: unknown,
+  assessment = first as Assessment,
+  targetName?: string,
 ): Figure {
-  const { method, model, validation, contenders } = assessment;
-  const predictions = validation?.predictions ?? model.predict(data);
-  const panels = model.classes
-    ? [confusionPanel(target, predictions as Label[])]
-    : errorPanels(toVector(target, 'target'), predictions as Float64Array);
+  const { method, model, validation, contenders, rows, selection } = assessment;
+  const actual = model.classes ? selection.labels() : selection.numbers();
+  const predictions = validation?.predictions ?? model.predict(selection.mixed);
+  const panels =
+    actual instanceof Float64Array
+      ? errorPanels(actual, predictions as Float64Array)
+      : [confusionPanel(actual, predictions as Label[])];
   if (validation) panels.unshift(scorePanel(contenders, model.classes ? 'balancedAccuracy' : 'rSquared'));
-  panels.push(...modelPanels(data, target, assessment));
+  panels.push(...importancePanels(assessment), ...modelPanels(selection.mixed, actual, assessment));
   return {
-    title: `Predicting ${targetName} by ${method}`,
+    title: `Predicting ${targetName ?? selection.target ?? 'the target'} by ${contenders[0]?.name ?? method}`,
     subtitle: validation
-      ? `Scores and predictions are of held-out rows, in ${validation.foldScores.length} folds`
+      ? `Scores and predictions are of ${rows.length} held-out rows, in ${validation.foldScores.length} folds`
       : 'Predictions are of rows that the model was fitted on',
     panels: panels.map((panel) => ({ ...panel, height: HEIGHT })),
   };
@@ -66,7 +82,7 @@ function modelPanels(data: Data, target: ArrayLike<Label>, { method, model: pipe
   return panels.slice(0, Math.min(MOST_TERMS, model.terms.length));
 }
 
-function scorePanel(contenders: readonly Contender[], name: ScoreName): Panel {
+function scorePanel(contenders: readonly ScoreRow[], name: ScoreName): Panel {
   const bars = contenders.map(({ name: label, role, scores, standardErrors }) => {
     const [score = 0, error] = [scores[name], standardErrors[name] || 0];
     // R² has no floor, and one wild model must not squeeze the others' bars.

@@ -19,11 +19,11 @@ const FENCE = 3;
 const FENCE_ROWS = 2000;
 
 /** Gives a column mean 0 and variance 1, after holding it between two limits. */
-export function standardise(column: Float64Array, low = -Infinity, high = Infinity) {
+export function standardise(column: Float64Array, low = -Infinity, high = Infinity, name?: string) {
   const held = hold(column, low, high);
   const moments = momentsOf(held);
   const { min, meanAboveMin } = moments;
-  const [scale] = standardizationOf([moments]).scales;
+  const [scale] = standardizationOf([moments], name === undefined ? [] : [name]).scales;
   // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
   const values = new Float64Array(held.length);
   for (let i = 0; i < values.length; i++) values[i] = Math.fround((held[i] - min - meanAboveMin) * scale);
@@ -56,7 +56,7 @@ export function hold(values: Float64Array, low: number, high: number): Float64Ar
 
 /** Standardises a table within limits for each column. Refuses one in which nothing varies. */
 export function standardiseTable(table: Table, limits = table.columns.map((column) => fenceOf(column))) {
-  const parts = table.columns.map((column, j) => standardise(column, ...limits[j]));
+  const parts = table.columns.map((column, j) => standardise(column, ...limits[j], table.names[j]));
   const constant = table.names.filter((_, j) => parts[j].scale === 0);
   if (constant.length === parts.length) throw nothingVaries();
   const inputs: Inputs = {

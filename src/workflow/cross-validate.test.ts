@@ -26,7 +26,7 @@ it('predicts each row by a pipeline that was fitted on the other folds alone', (
     expect(Array.from(test, (row) => result.predictions[row])).toEqual([...model.predict(data.take(test))]);
     expect(test.every((row) => result.fold[row] === k)).toBe(true);
   }
-  expect(saveModel(result.model)).toBe(saveModel(fitPipeline(data, y, { steps })));
+  expect(saveModel(result.model)).toBe(saveModel(fitPipeline(data, y, { steps, calibrate: true })));
 });
 
 it('scores each candidate as cross-validating it would, and fits the best', () => {

@@ -1,23 +1,26 @@
 import * as v from 'valibot';
+import { concatenate } from '../core/arrays.ts';
 import type { Data } from '../core/columns.ts';
 import { showAll } from '../core/errors.ts';
 import type { Fold } from '../core/folds.ts';
-import { encodeLabels, type Label } from '../core/labels.ts';
+import type { Label } from '../core/labels.ts';
 import { flag, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { sequence } from '../core/random.ts';
-import { Table } from '../core/table.ts';
-import { classesOf, foldsOf, takeTarget } from './pipeline/dataset.ts';
+import { gather, Table } from '../core/table.ts';
+import { type Calibration, calibrate, thresholdOf } from './calibrate.ts';
+import { isPartition, requirePartition } from './folds.ts';
+import { classesOf, type Dataset, foldsOf, truthOf } from './pipeline/dataset.ts';
 import { planFolds } from './pipeline/held-out.ts';
 import type { PipelineModel } from './pipeline/model.ts';
 import { type PipelineOptions, prepare, scoresFor } from './pipeline/recipe.ts';
+import { decide } from './pipeline/threshold.ts';
 import { restoreModel } from './save.ts';
-import { meanAndError, predictionsOf, type Scores, scoreOf } from './scoring.ts';
-import type { Target } from './steps.ts';
+import { meanAndError, type Scores, scoresOf, takeTruth } from './scoring.ts';
 import type { HeldOut } from './validated.ts';
+import { poolFolds, wholeFold } from './validation.ts';
 
-export interface CrossValidationOptions extends PipelineOptions {
-  /** Whether to fit the pipeline on every row too, as `model`. Default false. */
+export interface CrossValidationOptions extends Omit<PipelineOptions, 'calibrate'> {
+  /** Whether to fit the pipeline on every row too, as `model`, calibrated by the folds. Default false. */
   refit?: boolean;
 }
 
@@ -27,12 +30,14 @@ export interface CrossValidation {
   /** The standard deviation of each score between folds, over the root of their number. */
   standardErrors: Scores;
   foldScores: Scores[];
-  /** The fold, from 0, that held each row out. */
+  /** The fold, from 0, that held each row out: the last if several did, and −1 if none. */
   fold: Int32Array;
   /** Each row's prediction by the pipeline that was fitted without its fold. */
   predictions: Float64Array | Label[];
   /** Likewise a classifier's probabilities, a column for each class. */
   probabilities: Table | undefined;
+  /** Of two classes, the one that precision and recall refer to. */
+  positive: Label | undefined;
   /** With `refit`, the pipeline fitted on every row. */
   model: PipelineModel | undefined;
   warnings: string[];
@@ -60,58 +65,72 @@ export function* planCrossValidation(
   const { refit } = parseOptions({ refit: v.optional(flag, false) }, { refit: given });
   const { dataset, recipe } = prepare(data, target, options);
   const folds = foldsOf(dataset, recipe);
-  const classes = classesOf(dataset);
-  // The fit on every row is one more piece, so that it keeps a thread busy beside the folds.
-  const whole = refit ? [{ train: sequence(dataset.rowCount), test: sequence(0) }] : [];
-  const results = yield* planFolds({ dataset, recipe, folds: [...whole, ...folds], gives: 'predictions' });
-  const model = refit ? (restoreModel(results.shift()?.saved) as PipelineModel) : undefined;
+  if (recipe.threshold === 'auto') requirePartition(folds, dataset.rowCount);
+  const all = refit ? [wholeFold(dataset), ...folds] : folds;
+  const results = yield* planFolds({ dataset, recipe, folds: all, gives: 'predictions' });
+  let model = refit ? (restoreModel(results.shift()?.saved) as PipelineModel) : undefined;
+  let outcomes = results.map((result) => result.heldOut as HeldOut);
+  if (model && (dataset.labels || isPartition(folds, dataset.rowCount))) {
+    const calibrated = calibrate(model, dataset, poolFolds(outcomes, folds, dataset.rowCount), folds, recipe);
+    [model, outcomes] = [calibrated.model, splitFolds(calibrated.heldOut, folds)];
+  }
+  const scored = scoreFolds(dataset, folds, outcomes, recipe);
+  const warnings = model?.warnings ?? new Set(results.flatMap((result) => result.warnings ?? []));
+  return { ...scored, model, warnings: [...scored.warnings, ...warnings] };
+}
 
-  const actual = dataset.target as Target;
-  const names = scoresFor(dataset);
-  const score = (truth: Target, outcome: HeldOut): Scores =>
-    Object.fromEntries(names.map((name) => [name, scoreOf(name, truth, outcome, classes)]));
-  const outcomes = results.map((result) => result.heldOut as HeldOut);
-  const foldScores = folds.map(({ test }, k) => score(takeTarget(actual, test), outcomes[k]));
+/** The answers for each fold's test rows. */
+export function splitFolds(heldOut: HeldOut, folds: readonly Fold[]): HeldOut[] {
+  return folds.map(({ test }) => heldOut.map((column) => gather(column, test)));
+}
+
+/** Scores each fold's answers. A fold's threshold, if it is to be chosen, comes from the other folds. */
+export function scoreFolds(
+  dataset: Dataset,
+  folds: readonly Fold[],
+  outcomes: readonly HeldOut[],
+  { threshold }: Calibration,
+): Omit<CrossValidation, 'model'> {
+  const [truth, classes, names] = [truthOf(dataset), classesOf(dataset), scoresFor(dataset)];
+  const heldOut = poolFolds(outcomes, folds, dataset.rowCount);
+  const decided = folds.map(({ train }, k) =>
+    classes.length
+      ? decide(outcomes[k], thresholdOf(threshold, truth, heldOut, threshold === 'auto' ? train : undefined))
+      : new Int32Array(0),
+  );
+  const foldScores = folds.map(({ test }, k) =>
+    scoresOf(names, takeTruth(truth, test), outcomes[k], decided[k]),
+  );
   const spread = (name: keyof Scores) =>
     meanAndError(Float64Array.from(foldScores, (each) => each[name] ?? 0));
-  const { fold, heldOut } = pool(outcomes, folds, actual.length);
+  const join = (parts: Int32Array[]) => new Int32Array(concatenate(parts));
+  const tested = heldOut.map((_, column) => concatenate(outcomes.map((outcome) => outcome[column])));
+  const fold = new Int32Array(dataset.rowCount).fill(-1);
+  const labels = new Array<Label>(classes.length && dataset.rowCount).fill(Number.NaN);
+  for (const [k, { test }] of folds.entries()) {
+    for (let i = 0; i < test.length; i++) fold[test[i]] = k;
+    for (let i = 0; i < decided[k].length; i++) labels[test[i]] = classes[decided[k][i]];
+  }
   return {
-    scores: score(actual, heldOut),
+    scores: scoresOf(names, takeTruth(truth, join(folds.map(({ test }) => test))), tested, join(decided)),
     standardErrors: Object.fromEntries(names.map((name) => [name, spread(name).standardError])),
     foldScores,
     fold,
-    predictions: predictionsOf(heldOut, classes),
+    predictions: classes.length ? labels : heldOut[0],
     probabilities: classes.length ? new Table(heldOut, classes.map(String)) : undefined,
-    model,
-    warnings: [
-      ...unseenClasses(actual, fold, classes),
-      ...(model?.warnings ?? new Set(results.flatMap(({ warnings }) => warnings ?? []))),
-    ],
+    positive: classes[truth.positive ?? -1],
+    warnings: unseenClasses(truth.values, fold, classes),
   };
 }
 
-/** Puts each fold's answers at their rows. */
-function pool(outcomes: HeldOut[], folds: Fold[], rowCount: number) {
-  const fold = new Int32Array(rowCount);
-  const heldOut = outcomes[0].map(() => new Float64Array(rowCount));
-  for (const [k, { test }] of folds.entries()) {
-    for (let i = 0; i < test.length; i++) {
-      fold[test[i]] = k;
-      for (let c = 0; c < heldOut.length; c++) heldOut[c][test[i]] = outcomes[k][c][i];
-    }
-  }
-  return { fold, heldOut };
-}
-
 /** A class that lies wholly in one fold is never in the training rows when it is tested. */
-function unseenClasses(actual: Target, fold: Int32Array, classes: readonly Label[]): string[] {
-  if (!Array.isArray(actual)) return [];
-  const { codes } = encodeLabels(actual, actual.length);
+function unseenClasses(codes: ArrayLike<number>, fold: Int32Array, classes: readonly Label[]): string[] {
+  if (classes.length === 0) return [];
   const home = new Int32Array(classes.length);
   const spread = new Uint8Array(classes.length);
   for (let row = 0; row < codes.length; row++) home[codes[row]] = fold[row];
   for (let row = 0; row < codes.length; row++) spread[codes[row]] |= +(home[codes[row]] !== fold[row]);
-  const unseen = classes.filter((_, code) => !spread[code]);
+  const unseen = classes.filter((_, code) => !spread[code] && home[code] >= 0);
   if (unseen.length === 0) return [];
   return [`These classes lie in one row or fold each, so they always count as misses: ${showAll(unseen)}.`];
 }

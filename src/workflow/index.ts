@@ -1,17 +1,10 @@
-export type { Contender } from './assess/contenders.ts';
-export type { ClassifierName, PreparationOptions, RegressorName } from './assess/methods.ts';
-export {
-  type Assessment,
-  type AssessmentOptions,
-  type ClassifyOptions,
-  classify,
-  type RegressOptions,
-  regress,
-} from './assess.ts';
 export { groupCopies } from './copies.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
+export { type Dependence, partialDependence } from './dependence.ts';
 export { type FoldOptions, makeFolds } from './folds.ts';
+export type { Importance } from './importance.ts';
 export type { Candidate } from './pipeline/held-out.ts';
+export type { PredictionInterval } from './pipeline/intervals.ts';
 export type { PipelineModel, Predictions } from './pipeline/model.ts';
 export type { PipelineOptions } from './pipeline/recipe.ts';
 export { fitPipeline, type Tuning, tune } from './pipeline.ts';
@@ -19,9 +12,13 @@ export {
   accuracy,
   adjustedRandIndex,
   auroc,
+  averagePrecision,
   balancedAccuracy,
   logLoss,
   meanAbsoluteError,
+  type PositiveOptions,
+  precision,
+  recall,
   rmse,
   rSquared,
 } from './scores.ts';

@@ -87,9 +87,13 @@ describe('columns of categories', () => {
     expectRefusal(() => model.transform({ id }), 'limit-exceeded', /20000 columns/);
   });
 
-  it('are refused without a one-hot step, or if they are numbers written as text', () => {
+  it('are refused without a one-hot step, and numbers written as text are numbers', () => {
     expectRefusal(() => fitPipeline({ site }, y, { steps: ['least-squares'] }), 'invalid-data', /one-hot/);
-    expectRefusal(() => fitPipeline({ x: ['1.5', '2'] }), 'invalid-data', /Convert the column/);
+    expect(
+      fitPipeline({ x: ['1.5', '2'] }, { steps: ['impute'] })
+        .transform({ x: '3.5' })
+        .toRows(),
+    ).toEqual([[3.5]]);
   });
 });
 

@@ -2,13 +2,16 @@ import type { Data } from '../core/columns.ts';
 import type { Label } from '../core/labels.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { isList } from '../core/rows.ts';
-import { planChain } from './pipeline/chain.ts';
+import { calibrate, thresholdOf } from './calibrate.ts';
+import { requirePartition } from './folds.ts';
+import { type Dataset, foldsOf, truthOf } from './pipeline/dataset.ts';
 import { settle } from './pipeline/grid.ts';
 import { planRecipe, planSearch, type Search } from './pipeline/held-out.ts';
 import type { PipelineModel } from './pipeline/model.ts';
-import { type PipelineOptions, prepare } from './pipeline/recipe.ts';
+import { type PipelineOptions, prepare, type Recipe } from './pipeline/recipe.ts';
 import type { ScoreName } from './scoring.ts';
 import type { Step } from './steps.ts';
+import { planFoldPass } from './validation.ts';
 
 /** A pipeline's target, or its options if it needs no target. */
 export type TargetOrOptions = ArrayLike<Label> | PipelineOptions | undefined;
@@ -27,7 +30,20 @@ export function* planPipeline(data: Data, target?: TargetOrOptions, options?: Pi
   const { dataset, recipe } = isList(target)
     ? prepare(data, target, options)
     : prepare(data, undefined, options ?? (target as PipelineOptions));
-  return yield* planRecipe(dataset, recipe);
+  return yield* planCalibrated(dataset, recipe);
+}
+
+/** Fits a recipe, with a pass over the folds if its intervals or its threshold need one. */
+export function* planCalibrated(dataset: Dataset, recipe: Recipe): Plan<PipelineModel> {
+  if (recipe.threshold !== 'auto' && !(recipe.calibrate && !dataset.labels)) {
+    const model = yield* planRecipe(dataset, recipe);
+    return recipe.threshold
+      ? model.with({ threshold: thresholdOf(recipe.threshold, truthOf(dataset), []) })
+      : model;
+  }
+  const folds = requirePartition(foldsOf(dataset, recipe), dataset.rowCount);
+  const { model, heldOut } = yield* planFoldPass(dataset, recipe, folds);
+  return calibrate(model, dataset, heldOut, folds, recipe).model;
 }
 
 export interface Tuning extends Search {
@@ -53,6 +69,6 @@ export function* planTuning(data: Data, target: ArrayLike<Label>, options: Pipel
   const { dataset, recipe } = prepare(data, target, options);
   const search = yield* planSearch(dataset, recipe);
   const steps = settle(recipe, search.best.values);
-  const model = yield* planChain(dataset, steps, recipe.targetTransform);
+  const model = yield* planCalibrated(dataset, { ...recipe, steps, axes: [] });
   return { ...search, score: recipe.score, steps: steps as Step[], model };
 }

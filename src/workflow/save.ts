@@ -1,7 +1,8 @@
 import type { Model } from '../core/model.ts';
 import { type Loaders, readModel, restore } from '../core/model-file.ts';
 import { estimators, type Listed } from './estimators.ts';
-import { loadPipeline, type PipelineModel } from './pipeline/model.ts';
+import { loadPipeline } from './pipeline/load.ts';
+import type { PipelineModel } from './pipeline/model.ts';
 
 export { saveModel } from '../core/model-file.ts';
 

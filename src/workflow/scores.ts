@@ -1,23 +1,57 @@
+import * as v from 'valibot';
 import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { toTable, toVector } from '../core/input.ts';
 import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
+import { optionError, parseOptions } from '../core/options.ts';
 import { Table } from '../core/table.ts';
 import { momentsOf } from '../numeric/moments.ts';
-import { argsort } from '../numeric/sort.ts';
+import {
+  accuracyOf,
+  logLossOf,
+  overClasses,
+  precisionOf,
+  type Ranking,
+  rank,
+  rarerOf,
+  recallOf,
+  type Tally,
+  tally,
+} from './class-metrics.ts';
 
 type Labels = ArrayLike<Label>;
 
+export interface PositiveOptions {
+  /** The class to score. Default: of two classes the rarer, and of more the mean over them all. */
+  positive?: Label;
+}
+
+export const positiveOption = { positive: v.optional(v.union([v.string(), v.number(), v.boolean()])) };
+
 /** The share of rows whose predicted label is the actual one. */
 export function accuracy(actual: Labels, predicted: Labels): number {
-  return sum(countHits(actual, predicted).hits) / actual.length;
+  return accuracyOf(tallyLabels(encode(actual), predicted));
 }
 
 /** The mean, over the actual classes, of the share of each that is predicted rightly. */
 export function balancedAccuracy(actual: Labels, predicted: Labels): number {
-  const { hits, counts } = countHits(actual, predicted);
-  return sum(hits.map((hit, k) => hit / counts[k])) / hits.length;
+  const sums = tallyLabels(encode(actual), predicted);
+  return overClasses(sums.actual, (code) => recallOf(sums, code));
+}
+
+/** The share of the rows predicted as a class that belong to it; 0 if there are none. */
+export function precision(actual: Labels, predicted: Labels, options?: PositiveOptions): number {
+  const labels = encode(actual);
+  const sums = tallyLabels(labels, predicted);
+  return overClasses(labels.counts, (code) => precisionOf(sums, code), positiveOf(labels, options));
+}
+
+/** The share of a class's rows that are predicted as it. */
+export function recall(actual: Labels, predicted: Labels, options?: PositiveOptions): number {
+  const labels = encode(actual);
+  const sums = tallyLabels(labels, predicted);
+  return overClasses(labels.counts, (code) => recallOf(sums, code), positiveOf(labels, options));
 }
 
 /**
@@ -26,34 +60,28 @@ export function balancedAccuracy(actual: Labels, predicted: Labels): number {
  * is the mean of each against the rest.
  */
 export function auroc(actual: Labels, scores: Data): number {
-  const labels = encode(actual);
-  requireTwoClasses(labels);
-  const table = toTable(scores);
-  if (labels.classes.length === 2 && table.columns.length === 1) {
-    requireLength(completeTable(table).columns[0], actual.length, 'scores');
-    return areaFor(1, labels, table.columns[0]);
-  }
-  const columns = classColumns(labels, table);
-  return sum(columns.map((column, k) => areaFor(k, labels, column))) / columns.length;
+  return rankingScore('auroc', actual, scores);
+}
+
+/**
+ * The area under the precision-recall curve, in steps. `scores` is as for {@link auroc}; one number a row is
+ * taken to be higher for `positive`, which is then the later class by default.
+ */
+export function averagePrecision(actual: Labels, scores: Data, options?: PositiveOptions): number {
+  return rankingScore('averagePrecision', actual, scores, options);
 }
 
 /**
  * The mean of −ln(the probability given to the actual class), from what `predictProba` gives, or for two classes
- * from the probability of the later one in sorted order. Probabilities are floored at 2⁻⁵², so one confident mistake does not make it infinite.
+ * from the probability of the later one in sorted order. Probabilities are floored at 2⁻⁵².
  */
 export function logLoss(actual: Labels, probabilities: Data): number {
   const labels = encode(actual);
   const table = toTable(probabilities);
-  const isBinary = labels.classes.length === 2 && table.columns.length === 1;
-  const columns = classColumns(
-    labels,
-    isBinary ? new Table([table.columns[0].map((p) => 1 - p), ...table.columns]) : table,
-  );
-  let total = 0;
-  for (let row = 0; row < actual.length; row++) {
-    total -= Math.log(Math.max(columns[labels.codes[row]][row], Number.EPSILON));
-  }
-  return total / actual.length;
+  const both = isBinary(labels, table)
+    ? new Table([table.columns[0].map((p) => 1 - p), ...table.columns])
+    : table;
+  return logLossOf(labels.codes, classColumns(labels, both));
 }
 
 /** The root of the mean squared error, in the target's units. */
@@ -108,12 +136,44 @@ function encode(actual: Labels): EncodedLabels {
   return encodeLabels(actual, actual.length, 'actual');
 }
 
-function countHits(actual: Labels, predicted: Labels) {
-  const { classes, codes, counts } = encode(actual);
-  requireLength(predicted, actual.length, 'predicted');
-  const hits = classes.map(() => 0);
-  for (let row = 0; row < codes.length; row++) if (predicted[row] === actual[row]) hits[codes[row]]++;
-  return { hits, counts };
+function tallyLabels({ classes, codes }: EncodedLabels, predicted: Labels): Tally {
+  requireLength(predicted, codes.length, 'predicted');
+  const indices = new Map(classes.map((label, code) => [label, code]));
+  return tally(
+    codes,
+    codes.map((_, row) => indices.get(predicted[row]) ?? -1),
+    classes.length,
+  );
+}
+
+/** The number of the class that precision and recall refer to, if they are not means over the classes. */
+export function positiveOf(
+  { classes, counts }: EncodedLabels,
+  options?: PositiveOptions,
+): number | undefined {
+  const { positive } = parseOptions(positiveOption, options);
+  if (positive === undefined) return rarerOf(counts);
+  const code = classes.map(String).indexOf(String(positive));
+  if (code >= 0) return code;
+  throw optionError('positive', `one of the classes ${showAll(classes)}`, positive);
+}
+
+const isBinary = ({ classes }: EncodedLabels, { columns }: Table) =>
+  classes.length === 2 && columns.length === 1;
+
+function rankingScore(name: keyof Ranking, actual: Labels, scores: Data, options?: PositiveOptions): number {
+  const labels = encode(actual);
+  requireTwoClasses(labels);
+  const table = toTable(scores);
+  const positive = positiveOf(labels, options);
+  if (isBinary(labels, table)) {
+    requireLength(completeTable(table).columns[0], actual.length, 'scores');
+    return rank(labels.codes, options?.positive === undefined ? 1 : (positive as number), table.columns[0])[
+      name
+    ];
+  }
+  const columns = classColumns(labels, table);
+  return overClasses(labels.counts, (code) => rank(labels.codes, code, columns[code])[name], positive);
 }
 
 /** The column of each actual class: by name if the columns have names, otherwise in sorted order. */
@@ -125,23 +185,6 @@ function classColumns({ classes, codes }: EncodedLabels, table: Table): readonly
     'column-mismatch',
     `Got ${show(table.columns.length)} columns for the classes ${showAll(classes)}. Give one for each.`,
   );
-}
-
-/** The Mann-Whitney statistic of one class against the rest. */
-function areaFor(positive: number, { codes, counts }: EncodedLabels, scores: Float64Array): number {
-  const { values, order } = argsort(scores);
-  // Looked up apart from the counting, so that the scattered reads overlap.
-  for (let i = 0; i < order.length; i++) order[i] = +(codes[order[i]] === positive);
-  let wins = 0;
-  let negativesBelow = 0;
-  for (let start = 0, end = 0; start < values.length; start = end) {
-    let positives = 0;
-    for (; end < values.length && values[end] === values[start]; end++) positives += order[end];
-    const negatives = end - start - positives;
-    wins += positives * (negativesBelow + negatives / 2);
-    negativesBelow += negatives;
-  }
-  return wins / (counts[positive] * negativesBelow);
 }
 
 function errorsOf(actual: Column, predicted: Column): Float64Array {

@@ -1,15 +1,31 @@
-import { toVector } from '../core/input.ts';
-import { encodeLabels, type Label } from '../core/labels.ts';
-import { Table } from '../core/table.ts';
-import { mostProbable } from '../numeric/class-scores.ts';
+// The scores of held-out predictions, by name.
+import { gather } from '../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { type PipelineModel, restoreTarget } from './pipeline/model.ts';
-import { accuracy, auroc, balancedAccuracy, logLoss, meanAbsoluteError, rmse, rSquared } from './scores.ts';
-import type { Stage } from './steps/stage.ts';
-import type { Target } from './steps.ts';
+import { dot } from '../numeric/vectors.ts';
+import {
+  accuracyOf,
+  logLossOf,
+  overClasses,
+  precisionOf,
+  type Ranking,
+  rank,
+  recallOf,
+  type Tally,
+  tally,
+} from './class-metrics.ts';
+import { decide } from './pipeline/threshold.ts';
+import { meanAbsoluteError, rmse, rSquared } from './scores.ts';
 import type { HeldOut } from './validated.ts';
 
-export const CLASS_SCORES = ['accuracy', 'balancedAccuracy', 'auroc', 'logLoss'] as const;
+export const CLASS_SCORES = [
+  'accuracy',
+  'balancedAccuracy',
+  'auroc',
+  'logLoss',
+  'precision',
+  'recall',
+  'averagePrecision',
+] as const;
 export const REGRESSION_SCORES = ['rmse', 'meanAbsoluteError', 'rSquared'] as const;
 
 export type ScoreName = (typeof CLASS_SCORES)[number] | (typeof REGRESSION_SCORES)[number];
@@ -23,6 +39,9 @@ export const SCORE_LABELS: Readonly<Record<ScoreName, string>> = {
   balancedAccuracy: 'balanced accuracy',
   auroc: 'AUROC',
   logLoss: 'log loss',
+  precision: 'precision',
+  recall: 'recall',
+  averagePrecision: 'average precision',
   rmse: 'RMSE',
   meanAbsoluteError: 'MAE',
   rSquared: 'R²',
@@ -30,41 +49,93 @@ export const SCORE_LABELS: Readonly<Record<ScoreName, string>> = {
 
 export const isLoss = (name: ScoreName) => ['logLoss', 'rmse', 'meanAbsoluteError'].includes(name);
 
-/** A pipeline's answers for rows that have passed its transforms. A class that it never saw gets probability 0. */
-export function outcomeOf(pipeline: PipelineModel, rows: Table, classes: readonly Label[]): HeldOut {
-  const model = pipeline.model as Required<Stage>;
-  if (classes.length === 0)
-    return [restoreTarget(model.predict(rows), pipeline.targetTransform) as Float64Array];
-  const { columns } = model.predictProba(rows);
-  return classes.map((label) => columns[model.classes.indexOf(label)] ?? new Float64Array(rows.rowCount));
+/** What predictions are judged against. */
+export interface Truth {
+  /** A regression's target, or the number of each row's class. */
+  values: Float64Array | Int32Array;
+  weights: Float64Array | undefined;
+  /** Of two classes, the one that precision, recall and a threshold refer to. */
+  positive: number | undefined;
 }
 
-/** If the training rows hold just one class, that class is all that any classifier could answer. */
-export function oneClassOutcome(
-  train: Target,
-  rowCount: number,
-  classes: readonly Label[],
-): HeldOut | undefined {
-  if (!Array.isArray(train) || train.some((label) => label !== train[0])) return undefined;
-  return classes.map((label) => new Float64Array(rowCount).fill(label === train[0] ? 1 : 0));
+export function takeTruth({ values, weights, positive }: Truth, rows: Int32Array): Truth {
+  return {
+    values: values instanceof Int32Array ? rows.map((row) => values[row]) : gather(values, rows),
+    weights: weights && gather(weights, rows),
+    positive,
+  };
 }
 
-export function predictionsOf(heldOut: HeldOut, classes: readonly Label[]): Target {
-  return classes.length ? mostProbable(heldOut, classes) : heldOut[0];
-}
-
-export function scoreOf(
-  name: ScoreName,
-  actual: Target,
+/** Some scores of predictions. `decided` numbers the predicted classes, if they are not the most probable. */
+export function scoresOf(
+  names: readonly ScoreName[],
+  truth: Truth,
   heldOut: HeldOut,
-  classes: readonly Label[],
-): number {
-  if (name !== 'auroc' && name !== 'logLoss') {
-    const score = { accuracy, balancedAccuracy, rmse, meanAbsoluteError, rSquared }[name];
-    return score(actual as Float64Array, predictionsOf(heldOut, classes) as Float64Array);
+  decided?: Int32Array,
+): Scores {
+  const { values, weights } = truth;
+  const scorers: Partial<Record<ScoreName, () => number>> =
+    values instanceof Int32Array
+      ? classScorers(values, truth, heldOut, decided)
+      : regressionScorers(values, heldOut[0], weights);
+  return Object.fromEntries(names.map((name) => [name, scorers[name]?.()]));
+}
+
+function classScorers(
+  codes: Int32Array,
+  { weights, positive }: Truth,
+  heldOut: HeldOut,
+  decided = decide(heldOut),
+) {
+  const sums: Tally = tally(codes, decided, heldOut.length, weights);
+  const rankings: Ranking[] = [];
+  const ranked = (code: number) => (rankings[code] ??= rank(codes, code, heldOut[code], weights));
+  const mean = (score: (code: number) => number) => () => overClasses(sums.actual, score, positive);
+  return {
+    accuracy: () => accuracyOf(sums),
+    balancedAccuracy: () => overClasses(sums.actual, (code) => recallOf(sums, code)),
+    auroc: mean((code) => ranked(code).auroc),
+    logLoss: () => logLossOf(codes, heldOut, weights),
+    precision: mean((code) => precisionOf(sums, code)),
+    recall: mean((code) => recallOf(sums, code)),
+    averagePrecision: mean((code) => ranked(code).averagePrecision),
+  };
+}
+
+function regressionScorers(y: Float64Array, predicted: Float64Array, weights?: Float64Array) {
+  if (!weights) {
+    return {
+      rmse: () => rmse(y, predicted),
+      meanAbsoluteError: () => meanAbsoluteError(y, predicted),
+      rSquared: () => rSquared(y, predicted),
+    };
   }
-  if (name === 'auroc' && actual.every((label) => label === actual[0])) return Number.NaN;
-  return { auroc, logLoss }[name](actual, new Table(heldOut, classes.map(String)));
+  const typical = meanOf(momentsOf(weights));
+  const mean = dot(y, weights) / typical / y.length;
+  const zeros = new Float64Array(y.length);
+  const errors = (guess: (row: number) => number, power: number) =>
+    y.map((value, row) => (value - guess(row)) * (weights[row] / typical) ** power);
+  const error = () =>
+    rmse(
+      errors((row) => predicted[row], 0.5),
+      zeros,
+    );
+  return {
+    rmse: error,
+    meanAbsoluteError: () =>
+      meanAbsoluteError(
+        errors((row) => predicted[row], 1),
+        zeros,
+      ),
+    rSquared: () =>
+      1 -
+      (error() /
+        (rmse(
+          errors(() => mean, 0.5),
+          zeros,
+        ) || Number.NaN)) **
+        2,
+  };
 }
 
 /** The mean of the scores that are defined, and its standard error if they were independent. */
@@ -72,20 +143,4 @@ export function meanAndError(scores: Float64Array): { score: number; standardErr
   const moments = momentsOf(scores);
   const standardError = moments.count > 1 ? deviationOf(moments) / Math.sqrt(moments.count) : Number.NaN;
   return { score: moments.count ? meanOf(moments) : Number.NaN, standardError };
-}
-
-/** The scores of the best answer that ignores the columns: the classes' shares, or the mean. */
-export function constantScores(target: ArrayLike<Label>, isClassifier: boolean): Scores {
-  if (!isClassifier) {
-    const actual = toVector(target, 'target');
-    const mean = new Float64Array(actual.length).fill(meanOf(momentsOf(actual)));
-    return { rmse: rmse(actual, mean), meanAbsoluteError: meanAbsoluteError(actual, mean), rSquared: 0 };
-  }
-  const shares = Array.from(encodeLabels(target, target.length).counts, (count) => count / target.length);
-  return {
-    accuracy: shares.reduce((most, share) => Math.max(most, share)),
-    balancedAccuracy: 1 / shares.length,
-    auroc: 0.5,
-    logLoss: shares.reduce((loss, share) => loss - share * Math.log(share), 0),
-  };
 }

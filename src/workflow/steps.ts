@@ -79,21 +79,26 @@ export interface Supervision {
   target?: Target;
   /** Each row's group or spatial block. */
   groups?: Int32Array;
+  weights?: Float64Array;
 }
 
 /** Fits one step. It gives nothing for a column-wise step that has no numeric columns to work on. */
 export function* planStage(
   { step, ...options }: StepSpec,
   { numbers, text }: Frame,
-  { target, groups }: Supervision = {},
+  { target, groups, weights }: Supervision = {},
 ): Plan<Stage | undefined> {
-  if (step === 'one-hot') return fitEncoder(text, parseOptions(oneHotOptions, options).maxCategories);
+  if (step === 'one-hot') return fitEncoder(text, parseOptions(oneHotOptions, options));
   if (numbers.columns.length === 0) {
     if (text.size > 0) return undefined;
     throw new KernelkitError('insufficient-data', `There are no columns left for the ${step} step.`);
   }
   const estimator = traitsOf(step) as Required<Estimator<object>>;
-  const settings = groups && 'groups' in estimator.options ? { ...options, groups } : options;
+  const settings = {
+    ...options,
+    ...(groups && 'groups' in estimator.options && { groups }),
+    ...(weights && estimator.role !== 'transformer' && { weights }),
+  };
   const fitted = estimator.fit(numbers, target as never, settings);
   return 'kind' in fitted ? fitted : yield* fitted;
 }
@@ -106,6 +111,6 @@ export function variantFitter(variants: readonly StepSpec[], frame: Frame, super
   return (index: number) => stages?.[index] ?? runPlan(planStage(variants[index], frame, supervision));
 }
 
-function traitsOf(step: StepName): Estimator<object> {
+export function traitsOf(step: StepName): Estimator<object> {
   return stepEstimators.get(step) ?? { name: step, role: 'transformer', options: oneHotOptions };
 }

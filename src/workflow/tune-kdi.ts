@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { type Data, toColumns } from '../core/columns.ts';
-import type { Label } from '../core/labels.ts';
+import { FEW_VALUES, type Label } from '../core/labels.ts';
 import { described, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { ALPHAS, kdiChoices } from '../scaling/choices.ts';
@@ -48,8 +48,6 @@ export interface KdiTuning {
   /** Every alpha between those two limits, with each spread. */
   candidates: KdiCandidate[];
 }
-
-const MOST_NUMBERED_CLASSES = 12;
 
 const { alpha: _, ...shapeOptions } = kdiOptions;
 
@@ -119,7 +117,7 @@ function holdsClasses(target: ArrayLike<Label>): boolean {
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
     if (typeof cell === 'string' || typeof cell === 'boolean') return true;
-    if (!Number.isInteger(cell) || seen.add(cell).size > MOST_NUMBERED_CLASSES) return false;
+    if (!Number.isInteger(cell) || seen.add(cell).size > FEW_VALUES) return false;
   }
   return true;
 }

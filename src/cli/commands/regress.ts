@@ -1,39 +1,24 @@
-import { KernelkitError, show } from '../../core/errors.ts';
-import { LOSSES } from '../../pursuit/regression/losses.ts';
-import type { Selection } from '../../schema/select.ts';
-import { REGRESSORS, type RegressorName } from '../../workflow/assess/methods.ts';
-import { planRegress, type RegressOptions } from '../../workflow/assess.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag } from '../framework/flags.ts';
 import { supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
 
+const { degree: _, ...options } = supervisedOptions('regressor', {
+  quantile: flag.number('predict this quantile, between 0 and 1, in place of the mean'),
+  trend: flag.text('METHOD', 'kriging: the regression on the other columns (default: least-squares)'),
+  targetTransform: flag.choice(['kdi', 'standardize'], 'fit a transformed target, and map predictions back'),
+}) as ReturnType<typeof supervisedOptions> & { degree: unknown };
+
 export default defineCommand({
-  summary: 'Fit a regression, and score it beside least squares',
+  summary: 'Fit a regression, score it on held-out rows, and rank the columns',
   description:
-    "Adds each row's held-out prediction, and predicts the rows whose target is missing. Text columns are one-hot coded.",
+    "Adds each row's held-out prediction, and predicts the rows whose target is missing. It takes numbers, text, dates and gaps. The saved model gives intervals, with apply --level.",
   examples: [
     'kernelkit regress concrete.csv --target strength --model strength.json --plot strength.svg',
-    'kernelkit regress soil.csv --target carbon --categories soil_type --coordinates x,y',
-    'kernelkit regress houses.csv --target price --method least-squares --alpha auto',
+    'kernelkit regress soil.csv --target carbon --coordinates x,y --method kriging',
+    'kernelkit regress sales.csv --target units --time date --quantile 0.95',
   ],
-  options: {
-    method: flag.choice(
-      Object.keys(REGRESSORS) as RegressorName[],
-      'the regression (default: pursuit, or svr for compositions)',
-    ),
-    terms: flag.value('N|auto', 'pursuit: the number of terms (default: auto)'),
-    loss: flag.choice(LOSSES, 'pursuit: what is minimised (default: squared)'),
-    quantile: flag.number('pursuit: fit this quantile, between 0 and 1'),
-    cost: flag.value('NUMBER|auto', "svr: the price of an error, in the target's units (default: auto)"),
-    epsilon: flag.number("svr: errors up to this are free (default: a tenth of the target's sd)"),
-    penalty: flag.value('NUMBER|auto', 'kernel-ridge (default: auto), least-squares (default: 0): the ridge'),
-    targetTransform: flag.choice(
-      ['kdi', 'standardize'],
-      'fit a transformed target, and map predictions back',
-    ),
-    ...supervisedOptions,
-  },
+  options,
   flags: {
     ...supervisedFlags,
     degree: flag.number(
@@ -41,28 +26,5 @@ export default defineCommand({
       'N',
     ),
   },
-  run: (context) =>
-    runAssessment(context, {
-      target: numericTarget,
-      plan: (data, y, options) => planRegress(data, y, options as RegressOptions),
-      report(y, { validation }) {
-        const { loss, quantile = loss === 'quantile' ? 0.5 : undefined } = context.options;
-        if (!validation || quantile === undefined) return;
-        const predictions = validation.predictions as Float64Array;
-        const coverage = y.filter((value, row) => value <= predictions[row]).length / y.length;
-        context.report(
-          { coverage },
-          `Those scores judge a mean. As a ${quantile} quantile, the predictions cover ${coverage.toFixed(3)} of the held-out rows.`,
-        );
-      },
-    }),
+  run: (context) => runAssessment(context, 'regressor'),
 });
-
-function numericTarget(rows: Selection): Float64Array {
-  const { name, type } = rows.sheet.field(rows.target as string);
-  if (type !== 'category') return rows.numbers();
-  throw new KernelkitError(
-    'invalid-data',
-    `Column ${show(name)} holds text. To predict a class, use classify.`,
-  );
-}

@@ -3,7 +3,7 @@ import { requireRows } from '../../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { innerFolds } from '../../core/folds.ts';
-import { toTable } from '../../core/input.ts';
+import { specOf, toTable } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
@@ -33,7 +33,7 @@ const PENALTIES = Array.from({ length: 11 }, (_, k) => 10 / 5 ** k);
 /** A kernel ridge regression. */
 export class KernelRidgeModel implements Model {
   readonly kind = 'kernel-ridge';
-  readonly warnings: readonly string[] = [];
+  readonly warnings: readonly string[] = Object.freeze([]);
   readonly columns: ColumnSpec;
   /** The kernel, with its defaults and any chosen power filled in. */
   readonly kernel: Kernel;
@@ -43,8 +43,8 @@ export class KernelRidgeModel implements Model {
   /** @internal */
   constructor({ expansion, penalty }: { expansion: Expansion; penalty: number }) {
     this.#expansion = expansion;
-    this.columns = expansion.columns;
-    this.kernel = expansion.kernel;
+    this.columns = specOf(expansion.columns);
+    this.kernel = Object.freeze(expansion.kernel);
     this.penalty = penalty;
     Object.freeze(this);
   }

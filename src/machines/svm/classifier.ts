@@ -3,7 +3,7 @@ import { requireRows } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError, showAll } from '../../core/errors.ts';
 import { type Fold, innerFolds } from '../../core/folds.ts';
-import { toTable } from '../../core/input.ts';
+import { specOf, toTable } from '../../core/input.ts';
 import {
   type EncodedLabels,
   encodeLabels,
@@ -14,8 +14,10 @@ import {
 import type { Model } from '../../core/model.ts';
 import { described, optionError, parseOptions, positive } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
-import { Table } from '../../core/table.ts';
+import { readOnly } from '../../core/read-only.ts';
+import { gather, Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
+import { relativeWeights } from '../../numeric/vectors.ts';
 import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
 import { LANES } from '../gram/panels.ts';
 import type { Kernel } from '../kernels.ts';
@@ -61,6 +63,7 @@ export class SvmModel<L extends Label = Label> implements Model {
   readonly support: Int32Array;
   readonly converged: boolean;
   readonly #expansion: Expansion;
+  readonly #support: Int32Array;
   readonly #slope: number;
 
   /** @internal */
@@ -68,11 +71,12 @@ export class SvmModel<L extends Label = Label> implements Model {
     this.#expansion = expansion;
     this.#slope = slope;
     this.warnings = convergenceWarnings(converged);
-    this.columns = expansion.columns;
-    this.kernel = expansion.kernel;
+    this.columns = specOf(expansion.columns);
+    this.kernel = Object.freeze(expansion.kernel);
     this.cost = cost;
-    this.classes = Object.freeze(classes);
-    this.support = support;
+    this.classes = readOnly(classes);
+    this.support = readOnly(support);
+    this.#support = support;
     this.converged = converged;
     Object.freeze(this);
   }
@@ -109,8 +113,15 @@ export class SvmModel<L extends Label = Label> implements Model {
 
   /** @internal */
   toState(): SvmState<L> {
-    const { cost, classes, support, converged } = this;
-    return { expansion: this.#expansion, cost, classes, support, converged, slope: this.#slope };
+    const { cost, classes, converged } = this;
+    return {
+      expansion: this.#expansion,
+      cost,
+      classes,
+      support: this.#support,
+      converged,
+      slope: this.#slope,
+    };
   }
 }
 
@@ -142,7 +153,9 @@ export function* planSvm<L extends Label>(
   requireRows(table);
   const encoded = encodeLabels(labels, table.rowCount);
   requireClasses(encoded);
-  const weights = classWeights(encoded, settings.classWeight);
+  const byClass = classWeights(encoded, settings.classWeight);
+  const byRow = settings.weights && relativeWeights(settings.weights, table.rowCount);
+  const weights = gather(byClass, encoded.codes).map((weight, row) => weight * (byRow?.[row] ?? 1));
   const choosing = settings.cost === 'auto' || settings.kernel.power === 'auto';
   const enough = choosing ? ENOUGH_HELD_OUT : CALIBRATION_ROWS;
   const folds = innerFolds(table.rowCount, { ...settings, enough }, encoded.codes);
@@ -177,18 +190,14 @@ function pairProblems(labels: EncodedLabels, weights: Float64Array) {
     const rows = new Int32Array(members[first].length + members[second].length);
     rows.set(members[first]);
     rows.set(members[second], members[first].length);
-    const byClass = (negative: number, positive: number) =>
-      new Float64Array(rows.length).fill(negative).fill(positive, members[first].length);
-    return {
-      rows,
-      targets: byClass(-1, 1),
-      bounds: byClass(-weights[first], weights[second]),
-    };
+    const targets = new Float64Array(rows.length).fill(-1).fill(1, members[first].length);
+    return { rows, targets, bounds: targets.map((side, k) => side * weights[rows[k]]) };
   });
 }
 
 function scoreFolds(margins: Float64Array[][], folds: Fold[], labels: EncodedLabels, weights: Float64Array) {
-  const codes = Int32Array.from(folds.flatMap(({ test }) => Array.from(test, (row) => labels.codes[row])));
+  const rows = Int32Array.from(folds.flatMap(({ test }) => [...test]));
+  const codes = rows.map((row) => labels.codes[row]);
   const scores = labels.classes.map(() => new Float64Array(codes.length).fill(Infinity));
   const pairs = classPairs(scores.length);
   let start = 0;
@@ -199,5 +208,5 @@ function scoreFolds(margins: Float64Array[][], folds: Fold[], labels: EncodedLab
     }
     start += test.length;
   }
-  return calibrate(scores, codes, weights);
+  return calibrate(scores, codes, gather(weights, rows));
 }

@@ -25,7 +25,7 @@ const PLAIN_SLOPE = 2;
  * a little, so that perfect separation does not give certainty; there is no intercept, which could make the
  * likeliest class another than the one predicted.
  */
-export function calibrate(scores: Float64Array[], codes: Int32Array, classWeights: Float64Array) {
+export function calibrate(scores: Float64Array[], codes: Int32Array, weights: Float64Array) {
   if (codes.length === 0) return { slope: PLAIN_SLOPE, loss: 0 };
   const smoothing = 2 / (codes.length + 4) / scores.length;
   const count = scores.length;
@@ -37,7 +37,7 @@ export function calibrate(scores: Float64Array[], codes: Int32Array, classWeight
     for (let k = 0; k < count; k++) {
       gaps[row * count + k] = (top - scores[k][row]) / 2;
       const label = k === codes[row] ? 1 - smoothing * (count - 1) : smoothing;
-      labelGap += classWeights[codes[row]] * label * gaps[row * count + k];
+      labelGap += weights[row] * label * gaps[row * count + k];
     }
   }
   const lossAt = (logSlope: number) => {
@@ -46,7 +46,7 @@ export function calibrate(scores: Float64Array[], codes: Int32Array, classWeight
     for (let row = 0; row < codes.length; row++) {
       let total = 0;
       for (let k = row * count; k < (row + 1) * count; k++) total += Math.exp(-slope * gaps[k]);
-      loss += classWeights[codes[row]] * Math.log(total);
+      loss += weights[row] * Math.log(total);
     }
     return loss;
   };

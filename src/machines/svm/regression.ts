@@ -2,11 +2,13 @@ import * as v from 'valibot';
 import { requireRows } from '../../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../../core/columns.ts';
 import { innerFolds } from '../../core/folds.ts';
-import { toTable } from '../../core/input.ts';
+import { specOf, toTable } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { nonNegative, parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
+import { readOnly } from '../../core/read-only.ts';
+import { relativeWeights } from '../../numeric/vectors.ts';
 import { type Expansion, evaluate } from '../gram/expansion.ts';
 import type { Kernel } from '../kernels.ts';
 import { ENOUGH_HELD_OUT } from '../selection.ts';
@@ -43,17 +45,19 @@ export class SvrModel implements Model {
   /** The zero-based training rows that are support vectors. */
   readonly support: Int32Array;
   readonly converged: boolean;
+  readonly #support: Int32Array;
   readonly #expansion: Expansion;
 
   /** @internal */
   constructor({ expansion, cost, epsilon, support, converged }: SvrState) {
     this.#expansion = expansion;
     this.warnings = convergenceWarnings(converged);
-    this.columns = expansion.columns;
-    this.kernel = expansion.kernel;
+    this.columns = specOf(expansion.columns);
+    this.kernel = Object.freeze(expansion.kernel);
     this.cost = cost;
     this.epsilon = epsilon;
-    this.support = support;
+    this.support = readOnly(support);
+    this.#support = support;
     this.converged = converged;
     Object.freeze(this);
   }
@@ -64,8 +68,8 @@ export class SvrModel implements Model {
 
   /** @internal */
   toState(): SvrState {
-    const { cost, epsilon, support, converged } = this;
-    return { expansion: this.#expansion, cost, epsilon, support, converged };
+    const { cost, epsilon, converged } = this;
+    return { expansion: this.#expansion, cost, epsilon, support: this.#support, converged };
   }
 }
 
@@ -88,11 +92,15 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
   const { cost = deviation, epsilon = deviation / 10 } = settings;
   const choosing = cost === 'auto' || settings.kernel.power === 'auto';
   const folds = choosing ? innerFolds(table.rowCount, { ...settings, enough: ENOUGH_HELD_OUT }) : [];
+  const weights = settings.weights && relativeWeights(settings.weights, table.rowCount);
   const job = {
-    problems: [tubeProblem(target, epsilon / deviation)],
+    problems: [tubeProblem(target, epsilon / deviation, weights)],
     folds,
     score: (predictions: Float64Array[][]) => ({
-      loss: folds.reduce((sum, { test }, f) => sum + squaredError(predictions[f][0], target, test), 0),
+      loss: folds.reduce(
+        (sum, { test }, f) => sum + squaredError(predictions[f][0], target, test, weights),
+        0,
+      ),
     }),
     rescale,
   };
@@ -104,8 +112,12 @@ export function* planSvr(data: Data, y: Column, options?: SvrOptions): Plan<SvrM
 }
 
 /** Each row has two variables: one pulls the function up to the tube around it, the other down. */
-function tubeProblem(target: Float64Array, epsilon: number): DualProblem {
+function tubeProblem(target: Float64Array, epsilon: number, weights?: Float64Array): DualProblem {
   const rows = sequence(2 * target.length).map((k) => k >> 1);
-  const bounds = new Float64Array(rows.length).map((_, k) => (k % 2 ? -1 : 1));
-  return { rows, bounds, targets: bounds.map((side, k) => target[rows[k]] - side * epsilon) };
+  const sides = new Float64Array(rows.length).map((_, k) => (k % 2 ? -1 : 1));
+  return {
+    rows,
+    bounds: sides.map((side, k) => side * (weights?.[rows[k]] ?? 1)),
+    targets: sides.map((side, k) => target[rows[k]] - side * epsilon),
+  };
 }

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Fold } from '../../core/folds.ts';
-import { described, positive, proportion, type Settings } from '../../core/options.ts';
+import { described, list, positive, proportion, type Settings } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
@@ -21,6 +21,8 @@ export interface SolverOptions extends KernelOptions, RankOptions, SelectionOpti
   tolerance?: number;
   /** Megabytes of kernel values to keep, up to 2,000. Default 1,000. Only what is needed is used. */
   cacheSize?: number;
+  /** Multiplies the cost of each row, after the weights are brought to a mean of 1. Default: 1 each. */
+  weights?: ArrayLike<number>;
 }
 
 export const solverOptions = {
@@ -28,6 +30,7 @@ export const solverOptions = {
   cost: v.optional(positiveOrAuto),
   tolerance: v.optional(proportion),
   cacheSize: v.optional(described(v.pipe(positive, v.maxValue(2000)), 'a positive number up to 2000'), 1000),
+  weights: v.optional(list),
   ...rankOptions,
   ...selectionOptions,
 };
@@ -152,6 +155,8 @@ function finish(
   };
 }
 
-export function convergenceWarnings(converged: boolean): string[] {
-  return converged ? [] : ['The solver stopped before it converged. Scale the columns, or lower the cost.'];
+export function convergenceWarnings(converged: boolean): readonly string[] {
+  return Object.freeze(
+    converged ? [] : ['The solver stopped before it converged. Scale the columns, or lower the cost.'],
+  );
 }

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import { completeTable } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { matchTable } from '../../core/input.ts';
+import { matchTable, specOf } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
 import { defineLoader, type Model, savedFinite, savedLabels, savedNumbers } from '../../core/model.ts';
+import { readOnly } from '../../core/read-only.ts';
 import { numberedNames, Table } from '../../core/table.ts';
 import { mostProbable } from '../../numeric/class-scores.ts';
 import { posteriors } from '../../numeric/simd/generated/pursuit-classes.ts';
@@ -65,13 +66,13 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
   /** @internal */
   constructor(state: BayesState) {
     this.#state = state;
-    this.columns = state.columns;
-    this.classes = [...state.classes] as L[];
+    this.columns = specOf(state.columns);
+    this.classes = readOnly(state.classes) as L[];
     this.priors = [...state.priors];
     this.directions = state.directions.map((direction) => [...direction]);
     this.penalty = state.penalty;
     this.converged = state.converged;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 

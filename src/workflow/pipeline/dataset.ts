@@ -1,12 +1,16 @@
-import { completeTable, completeVector, requireRows } from '../../core/checks.ts';
-import { type ColumnSpec, type Data, toColumns } from '../../core/columns.ts';
+import { completeTable, completeVector, requireRows, toWeights } from '../../core/checks.ts';
+import { type ColumnSpec, type Data, type RawColumns, toColumns } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { Fold } from '../../core/folds.ts';
-import { specOf } from '../../core/input.ts';
+import { schemaOf, specOf } from '../../core/input.ts';
 import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
 import { parseOptions } from '../../core/options.ts';
+import type { Plan } from '../../core/plan.ts';
 import { gather, tableLike } from '../../core/table.ts';
-import { type FoldSettings, groupCodes, splitIntoFolds } from '../folds.ts';
+import { select } from '../../schema/select.ts';
+import { checkFolds, type FoldSettings, groupCodes, splitIntoFolds } from '../folds.ts';
+import { positiveOf } from '../scores.ts';
+import type { Truth } from '../scoring.ts';
 import { isMissing, oneHotOptions } from '../steps/one-hot.ts';
 import { isModelStep, roleOf, type StepSpec, type Target } from '../steps.ts';
 import { type Frame, findCategorical, splitFrame } from './frame.ts';
@@ -16,17 +20,22 @@ export interface Dataset extends Frame {
   columns: ColumnSpec;
   rowCount: number;
   target: Target | undefined;
-  /** Each row's group or spatial block. */
+  /** A classifier's classes in sorted order, the number of each row's, and that of the positive one. */
+  labels: { classes: Label[]; codes: Int32Array; positive: number | undefined } | undefined;
+  /** Each row's group, spatial block or stretch of time. */
   groups: Int32Array | undefined;
+  weights: Float64Array | undefined;
+  /** Folds that were given ready-made. */
+  folds?: readonly Fold[];
 }
 
 export function toDataset(
   data: Data,
   target: ArrayLike<Label> | undefined,
   steps: readonly StepSpec[],
-  settings: FoldSettings,
+  settings: FoldSettings & { weights?: ArrayLike<number>; positive?: Label },
 ): Dataset {
-  const raw = toColumns(data);
+  const raw = withSchema(data);
   const rowCount = raw.columns[0]?.length ?? 0;
   requireRows({ rowCount });
   const { step, ...encoding } = steps.find((each) => each.step === 'one-hot') ?? {};
@@ -36,22 +45,37 @@ export function toDataset(
     ...frame,
     columns: specOf(raw),
     rowCount,
-    target: toTarget(target, rowCount, steps[steps.length - 1]),
+    ...toTarget(target, rowCount, steps[steps.length - 1], settings.positive),
     groups: groupCodes(rowCount, settings),
+    weights: settings.weights && toWeights(settings.weights, rowCount),
+    folds: typeof settings.folds === 'number' ? undefined : checkFolds(settings.folds, rowCount),
   };
 }
 
-function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: StepSpec): Target | undefined {
+/** The columns with their schema. Text is read as a file's is, so that new rows can be read in the same way. */
+function withSchema(data: Data): RawColumns {
+  const raw = toColumns(data);
+  const isText = (cells: ArrayLike<unknown>) =>
+    Array.isArray(cells) && cells.some((cell) => typeof cell === 'string');
+  if (raw.schema || !raw.columns.some(isText)) return { ...raw, schema: schemaOf(raw, data) };
+  return toColumns(select(data, { columns: raw.names, text: true }).mixed);
+}
+
+function toTarget(given: ArrayLike<Label> | undefined, rowCount: number, last: StepSpec, positive?: Label) {
   const role = roleOf(last);
-  if (role !== 'classifier' && role !== 'regressor') return undefined;
+  if (role !== 'classifier' && role !== 'regressor') return { target: undefined, labels: undefined };
   if (!given) throw new KernelkitError('invalid-data', `The ${last.step} step needs a target. Give one.`);
   if (role === 'classifier') {
     const labels = encodeLabels(given, rowCount, 'target');
+    const { classes, codes } = labels;
     requireTwoClasses(labels);
-    return pick(labels.classes, labels.codes);
+    return {
+      target: pick(classes, codes),
+      labels: { classes, codes, positive: positiveOf(labels, { positive }) },
+    };
   }
   const target = completeVector(given, rowCount, 'target');
-  if (target.some((value) => value !== target[0])) return target;
+  if (target.some((value) => value !== target[0])) return { target, labels: undefined };
   throw new KernelkitError(
     'insufficient-data',
     `The target is ${target[0]} in every row: nothing to predict.`,
@@ -65,13 +89,14 @@ export function hasGaps(data: Data): boolean {
   );
 }
 
-/** The labels of a classifier's data; nothing for a regression's. */
-export function labelsOf({ target }: Dataset): Label[] | undefined {
-  return Array.isArray(target) ? target : undefined;
+/** What predictions of these rows are scored against. */
+export function truthOf({ target, labels, weights }: Dataset): Truth {
+  return { values: labels?.codes ?? (target as Float64Array), weights, positive: labels?.positive };
 }
 
-export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitIntoFolds>[1]): Fold[] {
-  if (dataset.target) return splitIntoFolds(dataset.rowCount, settings, dataset.groups, labelsOf(dataset));
+export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitIntoFolds>[1]): readonly Fold[] {
+  const { target, folds, rowCount, groups, labels } = dataset;
+  if (target) return folds ?? splitIntoFolds(rowCount, settings, groups, labels?.codes);
   throw new KernelkitError(
     'invalid-option',
     'Option steps must end in a classifier or a regression to be scored.',
@@ -83,7 +108,7 @@ export function foldsOf(dataset: Dataset, settings: Parameters<typeof splitIntoF
  * numbers are written over `buffers`, if those are given: fresh memory costs more than the copy.
  */
 export function takeRows(dataset: Dataset, rows: Int32Array, buffers?: Float64Array[]): Dataset {
-  const { numbers, text, target, groups } = dataset;
+  const { numbers, text, target, labels, groups, weights } = dataset;
   const columns = numbers.columns.map((column, j) =>
     gather(column, rows, buffers?.[j].subarray(0, rows.length)),
   );
@@ -93,7 +118,9 @@ export function takeRows(dataset: Dataset, rows: Int32Array, buffers?: Float64Ar
     numbers: tableLike(numbers, columns),
     text: new Map([...text].map(([name, cells]) => [name, pick(cells, rows)])),
     target: target && takeTarget(target, rows),
-    groups: groups && Int32Array.from(gather(groups, rows)),
+    labels: labels && { ...labels, codes: rows.map((row) => labels.codes[row]) },
+    groups: groups && rows.map((row) => groups[row]),
+    weights: weights && gather(weights, rows),
   };
 }
 
@@ -114,19 +141,29 @@ export function onRows<Result>(rows: Int32Array, job: () => Result): Result {
   try {
     return job();
   } catch (error) {
-    if (!(error instanceof KernelkitError)) throw error;
-    if (error.row === undefined) {
-      if (error.code !== 'insufficient-data') throw error;
-      throw new KernelkitError(error.code, IN_FOLD + error.message.replace(IN_FOLD, ''), error);
-    }
-    const row = rows[error.row];
-    const message = error.message.replace(/\b(row) \d+/i, `$1 ${row + 1}`);
-    throw new KernelkitError(error.code, message, { row, column: error.column });
+    if (!(error instanceof KernelkitError) || error.code !== 'insufficient-data' || error.row !== undefined)
+      throw renumbered(error, rows);
+    throw new KernelkitError(error.code, IN_FOLD + error.message.replace(IN_FOLD, ''), error);
   }
 }
 
+/** Likewise a plan on some of a table's rows. */
+export function* planOnRows<Result>(rows: Int32Array, plan: Plan<Result>): Plan<Result> {
+  try {
+    return yield* plan;
+  } catch (error) {
+    throw renumbered(error, rows);
+  }
+}
+
+function renumbered(error: unknown, rows: Int32Array): unknown {
+  if (!(error instanceof KernelkitError) || error.row === undefined) return error;
+  const row = rows[error.row];
+  const message = error.message.replace(/\b(row) \d+/i, `$1 ${row + 1}`);
+  return new KernelkitError(error.code, message, { row, column: error.column });
+}
+
 /** A classifier's classes in sorted order; none for a regression. */
-export function classesOf(dataset: Dataset): Label[] {
-  const labels = labelsOf(dataset);
-  return labels ? encodeLabels(labels, labels.length).classes : [];
+export function classesOf({ labels }: Dataset): Label[] {
+  return labels?.classes ?? [];
 }

@@ -4,13 +4,13 @@ import type { Fold } from '../../core/folds.ts';
 import type { Label } from '../../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
 import { choose } from '../../numeric/selection.ts';
-import { isLoss, meanAndError, oneClassOutcome, outcomeOf, scoreOf } from '../scoring.ts';
+import { isLoss, meanAndError, scoresOf } from '../scoring.ts';
 import type { Stage } from '../steps/stage.ts';
 import { areSlow, type Target, variantFitter, withoutRepeats } from '../steps.ts';
 import type { HeldOut } from '../validated.ts';
 import { planChain, transformTarget } from './chain.ts';
-import { classesOf, type Dataset, foldsOf, onRows, takeRows } from './dataset.ts';
-import { advance, type Frame } from './frame.ts';
+import { classesOf, type Dataset, foldsOf, onRows, takeRows, truthOf } from './dataset.ts';
+import { advance, type Frame, rowCountOf } from './frame.ts';
 import { combinationCount, settle, valuesAt, variantsOf } from './grid.ts';
 import { PipelineModel } from './model.ts';
 import type { Recipe } from './recipe.ts';
@@ -37,7 +37,8 @@ export function* planRecipe(dataset: Dataset, recipe: Recipe): Plan<PipelineMode
   return yield* planChain(dataset, (yield* planSettled(dataset, recipe)).steps, recipe.targetTransform);
 }
 
-function* planSettled(dataset: Dataset, recipe: Recipe): Plan<Recipe> {
+/** The recipe with its axes chosen. */
+export function* planSettled(dataset: Dataset, recipe: Recipe): Plan<Recipe> {
   if (recipe.axes.length === 0) return recipe;
   return { ...recipe, steps: settle(recipe, (yield* planSearch(dataset, recipe)).best.values), axes: [] };
 }
@@ -69,15 +70,15 @@ interface FoldJob {
   recipe: Recipe;
   /** A fold without test rows only fits. */
   folds: readonly Fold[];
-  /** The score of each combination of the axes; or else, with these tuned inside the fold, its predictions. */
-  gives: 'scores' | 'predictions';
+  /** The score of each combination of the axes; or else, with these tuned inside the fold, its predictions, and its model too. */
+  gives: 'scores' | 'predictions' | 'models';
 }
 
 export interface FoldResult {
   score?: number;
   heldOut?: HeldOut;
   warnings?: readonly string[];
-  /** The pipeline's state, from a fold without test rows. */
+  /** The pipeline's state. */
   saved?: object;
 }
 
@@ -112,31 +113,44 @@ function foldRunner(
   buffers: Float64Array[],
 ) {
   const train = takeRows(dataset, fold.train, buffers);
+  if (fold.test.length === 0) return () => ({ saved: stateOf(runPlan(planRecipe(train, recipe))) });
   const test = takeRows(
     dataset,
     fold.test,
     buffers.map((buffer) => buffer.subarray(train.rowCount)),
   );
-  const known = oneClassOutcome(train.target as Target, test.rowCount, classes);
-  let fit: ReturnType<typeof candidateFitter> | undefined;
-  return (candidate: number): FoldResult => {
-    const report = (heldOut: HeldOut, warnings?: readonly string[]) =>
-      gives === 'scores'
-        ? { score: scoreOf(recipe.score, test.target as Target, heldOut, classes) }
-        : { heldOut, warnings };
-    if (known) return report(known);
-    if (!fit) {
-      const own = gives === 'scores' ? recipe : onRows(fold.train, () => runPlan(planSettled(train, recipe)));
-      const lean = own.axes.length === 0 && test.rowCount > 0;
-      fit = candidateFitter(lean ? { ...own, steps: withoutRepeats(own.steps) } : own, fold, train, test);
-    }
+  const report = (heldOut: HeldOut, pipeline?: PipelineModel): FoldResult =>
+    gives === 'scores'
+      ? { score: scoresOf([recipe.score], truthOf(test), heldOut)[recipe.score] }
+      : {
+          heldOut,
+          warnings: pipeline?.warnings,
+          saved: gives === 'models' ? pipeline && stateOf(pipeline) : undefined,
+        };
+  const known = oneClassOutcome(train.target as Target, test, classes);
+  if (known) return () => report(known);
+  const own = gives === 'scores' ? recipe : onRows(fold.train, () => runPlan(planSettled(train, recipe)));
+  const fit = candidateFitter(
+    own.axes.length ? own : { ...own, steps: withoutRepeats(own.steps) },
+    fold,
+    train,
+    test,
+  );
+  return (candidate: number) => {
     const { pipeline, rows } = fit(candidate);
-    if (test.rowCount === 0) return { saved: { kind: pipeline.kind, ...pipeline.toState() } };
     return report(
-      onRows(fold.test, () => outcomeOf(pipeline, rows, classes)),
-      pipeline.warnings,
+      onRows(fold.test, () => pipeline.answer(rows, classes)),
+      pipeline,
     );
   };
+}
+
+const stateOf = (pipeline: PipelineModel) => ({ kind: pipeline.kind, ...pipeline.toState() });
+
+/** If the training rows hold just one class, that class is all that any classifier could answer. */
+export function oneClassOutcome(train: Target, test: Frame, classes: readonly Label[]): HeldOut | undefined {
+  if (!Array.isArray(train) || train.some((label) => label !== train[0])) return undefined;
+  return classes.map((label) => new Float64Array(rowCountOf(test)).fill(label === train[0] ? 1 : 0));
 }
 
 /** A fold's rows as they reach one step. */
@@ -157,26 +171,24 @@ function candidateFitter(recipe: Recipe, fold: Fold, train: Dataset, test: Datas
   const { target, transform } = transformTarget(train.target, recipe.targetTransform);
   const steps = variantsOf(recipe);
   const levels: Level[] = [{ train, test }];
-  // Errors of the fit on every row need no word of folds.
-  const within = <Result>(rows: Int32Array, job: () => Result) => (test.rowCount ? onRows(rows, job) : job());
   return (candidate: number) => {
     for (const [depth, { variants, indexFor }] of steps.entries()) {
       const [level, variant] = [levels[depth], indexFor(candidate)];
       if (level.variant === variant) continue;
       levels.length = depth + 1;
-      const stage = within(fold.train, () => {
-        level.fit ??= variantFitter(variants, level.train, { target, groups: train.groups });
+      const stage = onRows(fold.train, () => {
+        level.fit ??= variantFitter(variants, level.train, { ...train, target });
         return level.fit(variant);
       });
       Object.assign(level, { variant, stage });
       if (depth === steps.length - 1) break;
       const next = (part: 'train' | 'test') =>
-        within(fold[part], () => (stage ? advance(level[part], stage) : level[part]));
+        onRows(fold[part], () => (stage ? advance(level[part], stage) : level[part]));
       levels.push({ train: next('train'), test: next('test') });
     }
     const stages = levels.flatMap(({ stage }) => stage ?? []);
     return {
-      pipeline: new PipelineModel(train.columns, stages, undefined, transform),
+      pipeline: new PipelineModel(train.columns, stages, undefined, { targetTransform: transform }),
       rows: levels[steps.length - 1].test.numbers,
     };
   };

@@ -1,17 +1,34 @@
 import * as v from 'valibot';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { KernelkitError, show } from '../../core/errors.ts';
-import { matchTable, specOf } from '../../core/input.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { matchTable, specOf, withoutSchema } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
-import { defineLoader, type Model, savedColumns, savedText } from '../../core/model.ts';
+import type { Model } from '../../core/model.ts';
+import { parseOptions, proportion } from '../../core/options.ts';
+import { readOnly } from '../../core/read-only.ts';
 import { Table, tableLike } from '../../core/table.ts';
-import { estimatorOf } from '../estimators.ts';
-import { encoder } from '../steps/one-hot.ts';
+import type { Kernel } from '../../machines/kernels.ts';
+import { defined } from '../../schema/infer.ts';
 import type { Stage } from '../steps/stage.ts';
-import { advance, type Frame, isEncoder, matchFrame } from './frame.ts';
+import type { HeldOut } from '../validated.ts';
+import { advance, type Frame, isEncoder, matchFrame, rowCountOf } from './frame.ts';
+import { type Intervals, type PredictionInterval, quantilesAt } from './intervals.ts';
+import { firstOutside, type Ranges } from './ranges.ts';
+import { decide, type Threshold } from './threshold.ts';
 
 /** Numbers from a regression, labels from a classifier, or cluster numbers. */
 export type Predictions = Float64Array | Int32Array | Label[];
+
+/** What a pipeline has learnt beside its steps. */
+export interface PipelineParts {
+  targetTransform?: Stage;
+  ranges?: Ranges;
+  intervals?: Intervals;
+  threshold?: Threshold;
+  coordinates?: readonly string[];
+}
+
+const intervalOptions = { level: v.optional(proportion, 0.9) };
 
 /** Fitted steps that are applied, saved and loaded as one. */
 export class PipelineModel implements Model {
@@ -26,21 +43,39 @@ export class PipelineModel implements Model {
   readonly model: Stage | undefined;
   /** A classifier's classes, in the order of the columns of `predictProba`. */
   readonly classes: readonly Label[] | undefined;
+  /** Of two classes, `positive` is predicted where its probability is at least `value`. */
+  readonly threshold: { positive: Label; value: number } | undefined;
   /** The fitted transform of a regression's target, which `predict` undoes. */
   readonly targetTransform: Stage | undefined;
+  /** Those of its columns that say where a row lies. A row that lacks one gets `NaN`. */
+  readonly coordinates: readonly string[] | undefined;
   readonly warnings: readonly string[];
-  private readonly transforms: readonly Stage[];
+  readonly #categorical: ReadonlySet<string>;
+  readonly #transforms: readonly Stage[];
+  readonly #parts: PipelineParts;
 
   /** @internal */
-  constructor(columns: ColumnSpec, steps: Stage[], warnings?: readonly string[], targetTransform?: Stage) {
+  constructor(
+    columns: ColumnSpec,
+    steps: readonly Stage[],
+    warnings?: readonly string[],
+    parts: PipelineParts = {},
+  ) {
+    const { targetTransform, threshold, coordinates } = parts;
     this.columns = specOf(columns);
-    this.categorical = new Set(steps.find(isEncoder)?.columns.map(({ name }) => name));
-    this.steps = Object.freeze(steps);
+    this.#categorical = new Set(steps.find(isEncoder)?.columns.map(({ name }) => name));
+    this.categorical = new Set(this.#categorical);
+    this.steps = Object.freeze([...steps]);
     this.model = steps.at(-1)?.predict ? steps.at(-1) : undefined;
-    this.transforms = steps.slice(0, this.model && -1);
+    this.#transforms = steps.slice(0, this.model && -1);
+    this.#parts = parts;
     this.classes = this.model?.classes;
+    this.threshold = readOnly(
+      threshold && { ...threshold, positive: this.classes?.[threshold.positive] as Label },
+    );
     this.targetTransform = targetTransform;
-    this.warnings = Object.freeze(
+    this.coordinates = readOnly(coordinates);
+    this.warnings = readOnly(
       warnings ?? [...steps, targetTransform].flatMap((stage) => stage?.warnings ?? []),
     );
     Object.freeze(this);
@@ -48,20 +83,18 @@ export class PipelineModel implements Model {
 
   /** The columns after every step but the final model: what that model sees. */
   transform(data: Data): Table {
-    let frame = matchFrame(data, this.columns, this.categorical);
-    for (const stage of this.transforms) frame = advance(frame, stage);
-    return frame.numbers;
+    return this.prepare(this.read(data));
   }
 
   /** Undoes `transform`, if each step can be undone. Filled-in values stay filled. */
   inverseTransform(data: Data): Table {
     const output = this.transform(emptyTable(this.columns));
-    return this.transforms.reduceRight(
+    return this.#transforms.reduceRight(
       (table, stage) => {
-        if (stage.kind === 'impute') return table;
+        if (stage.kind === 'impute' && !addsColumns(stage)) return table;
         return stage.inverseTransform?.(table) ?? refuse(`its ${stage.kind} step cannot be undone`);
       },
-      matchTable(data, output),
+      matchTable(data, withoutSchema(output)),
     );
   }
 
@@ -71,8 +104,17 @@ export class PipelineModel implements Model {
    * @example pipeline.predict({ sex: 'F', length: 0.53 })[0]
    */
   predict(data: Data): Predictions {
-    const predictions = this.model?.predict?.(this.transform(data));
-    return restoreTarget(predictions ?? refuse('it ends in no model; use transform'), this.targetTransform);
+    if (this.threshold) return this.labelsOf(this.predictProba(data).columns);
+    const frame = this.read(data);
+    const rows = this.prepare(frame);
+    const predictions = this.model?.predict?.(rows) ?? refuse('it ends in no model; use transform');
+    if (!(predictions instanceof Float64Array)) return predictions;
+    const { intervals } = this.#parts;
+    const own = this.#inTargetUnits(predictions);
+    const [moved] = intervals?.quantile
+      ? quantilesAt(intervals, [own, ...rows.columns], [intervals.quantile])
+      : [own];
+    return this.#wherePlaced(moved, frame);
   }
 
   /** A column of probabilities for each class. */
@@ -80,69 +122,129 @@ export class PipelineModel implements Model {
     return this.model?.predictProba?.(this.transform(data)) ?? refuse('it does not end in a classifier');
   }
 
+  /**
+   * A regression's predictions, and bounds that hold the actual value with probability `level` (default 0.9).
+   *
+   * @example const { predicted, lower, upper } = regress(houses, 'price').model.predictInterval(house)
+   */
+  predictInterval(data: Data, options?: { level?: number }): PredictionInterval {
+    const { level } = parseOptions(intervalOptions, options);
+    const frame = this.read(data);
+    const [predicted, lower, upper] = this.#bounds(this.prepare(frame), level).map((each) =>
+      this.#wherePlaced(each, frame),
+    );
+    return { predicted, lower, upper };
+  }
+
+  /** 1 for each row with a number that lies beyond its training range by over half the width of that range. */
+  outside(data: Data): Uint8Array {
+    const found = this.firstOutside(this.read(data)) ?? refuse('it was saved without its training ranges');
+    return Uint8Array.from(found, (column) => +(column >= 0));
+  }
+
+  /** Whether its rows are compositions, whose totals mean nothing. */
+  get isComposition(): boolean {
+    return this.steps.some(
+      (stage) => stage.kind === 'composition' || (stage as { kernel?: Kernel }).kernel?.power,
+    );
+  }
+
+  /** @internal */
+  read(data: Data): Frame {
+    return matchFrame(data, this.columns, this.#categorical);
+  }
+
+  /** @internal */
+  prepare(frame: Frame): Table {
+    return this.#transforms.reduce(advance, frame).numbers;
+  }
+
+  /**
+   * The model's own answers for prepared rows. Any of `classes` that it never saw gets probability 0.
+   * @internal
+   */
+  answer(rows: Table, classes: readonly Label[]): HeldOut {
+    const model = this.model as Required<Stage>;
+    if (classes.length === 0) return [this.#inTargetUnits(model.predict(rows) as Float64Array)];
+    const { columns } = model.predictProba(rows);
+    return classes.map((label) => columns[model.classes.indexOf(label)] ?? new Float64Array(rows.rowCount));
+  }
+
+  /** @internal */
+  labelsOf(probabilities: readonly Float64Array[]): Label[] {
+    return Array.from(decide(probabilities, this.#parts.threshold), (code) => this.classes?.[code] as Label);
+  }
+
+  /** @internal */
+  firstOutside(frame: Frame): Int32Array | undefined {
+    const { ranges } = this.#parts;
+    return ranges && firstOutside(frame.numbers, rowCountOf(frame), ranges, this.isComposition);
+  }
+
+  /** @internal */
+  with(parts: PipelineParts): PipelineModel {
+    return new PipelineModel(this.columns, this.steps, this.warnings, { ...this.#parts, ...parts });
+  }
+
   /** @internal */
   toState() {
+    const { targetTransform, ranges, intervals, threshold, coordinates } = this.#parts;
     const flatten = (stage: Stage) => ({ kind: stage.kind, ...stage.toState() });
     return {
       columns: this.columns,
       steps: this.steps.map(flatten),
-      ...(this.targetTransform && { targetTransform: flatten(this.targetTransform) }),
+      ...(targetTransform && { targetTransform: flatten(targetTransform) }),
+      ...defined({ ranges, intervals, threshold, coordinates }),
       warnings: this.warnings,
     };
+  }
+
+  #bounds(rows: Table, level: number): Float64Array[] {
+    const { intervals } = this.#parts;
+    if (!intervals) {
+      const { predicted, lower, upper } =
+        this.model?.predictInterval?.(rows, { level }) ??
+        refuse(
+          'it has no intervals. They come with a regression that is validated, or fitted with calibrate: true',
+        );
+      return [predicted, lower, upper].map((each) => this.#inTargetUnits(each));
+    }
+    const [own] = this.answer(rows, []);
+    const levels = [intervals.quantile ?? 0.5, (1 - level) / 2, (1 + level) / 2];
+    const [moved, lower, upper] = quantilesAt(intervals, [own, ...rows.columns], levels);
+    return [intervals.quantile ? moved : own, lower, upper];
+  }
+
+  #inTargetUnits(values: Float64Array): Float64Array {
+    return restoreTarget(values, this.targetTransform);
+  }
+
+  #wherePlaced(values: Float64Array, { numbers }: Frame): Float64Array {
+    for (const name of this.coordinates ?? []) {
+      const column = numbers.column(name);
+      for (let row = 0; row < values.length; row++) if (Number.isNaN(column[row])) values[row] = Number.NaN;
+    }
+    return values;
   }
 }
 
 /** Predictions in the target's own units. */
-export function restoreTarget(predictions: Predictions, transform: Stage | undefined): Predictions {
-  return transform?.inverseTransform?.(new Table([predictions as Float64Array])).columns[0] ?? predictions;
+export function restoreTarget(values: Float64Array, transform: Stage | undefined): Float64Array {
+  return transform?.inverseTransform?.(new Table([values])).columns[0] ?? values;
 }
 
-function refuse(cause: string): never {
+/** Whether an `impute` step appends indicators. */
+export function addsColumns(stage: Stage): boolean {
+  return Boolean((stage as { marked?: Int32Array }).marked?.length);
+}
+
+export function refuse(cause: string): never {
   throw new KernelkitError('invalid-model', `This pipeline cannot do that: ${cause}.`);
 }
 
-function emptyTable(columns: ColumnSpec): Table {
+export function emptyTable(columns: ColumnSpec): Table {
   return tableLike(
     columns,
     columns.names.map(() => new Float64Array(0)),
   );
 }
-
-const savedStage = v.looseObject({ kind: v.string() });
-
-/** No rows are passed through the steps as they load, which shows that each takes what the last gave. */
-export const loadPipeline = defineLoader(
-  v.object({
-    columns: savedColumns,
-    steps: v.array(savedStage),
-    targetTransform: v.optional(savedStage),
-    warnings: savedText,
-  }),
-  (state, load) => {
-    const restore = (saved: { kind: string }, width: number): Stage =>
-      (saved.kind === encoder.kind ? encoder.loader : estimatorOf(saved.kind)?.loadStep)?.(width)(
-        saved,
-        load,
-      ) ?? load(saved);
-    const savedEncoder = state.steps.find(({ kind }) => kind === 'one-hot');
-    const text = savedEncoder && (restore(savedEncoder, 0) as ReturnType<typeof encoder.create>).columns;
-    const categorical = new Set(text?.map(({ name }) => name));
-    try {
-      let frame: Frame = matchFrame(emptyTable(state.columns), state.columns, categorical);
-      if (frame.text.size !== categorical.size) refuse('it one-hots a column that it does not take');
-      const steps = state.steps.map((saved, index) => {
-        const stage = restore(saved, saved === savedEncoder ? 0 : frame.numbers.columns.length);
-        if (stage.predict && index === state.steps.length - 1) stage.predict(frame.numbers);
-        else if (stage.transform || isEncoder(stage)) frame = advance(frame, stage);
-        else refuse(`a ${show(stage.kind)} cannot be step ${index + 1}`);
-        return stage;
-      });
-      const target = state.targetTransform && restore(state.targetTransform, 1);
-      if (target && !target.inverseTransform) refuse('the transform of its target cannot be undone');
-      return new PipelineModel(state.columns, steps, state.warnings, target);
-    } catch (error) {
-      if (!(error instanceof KernelkitError) || error.code === 'invalid-model') throw error;
-      return refuse(`its steps do not fit each other. ${error.message.slice(0, -1)}`);
-    }
-  },
-);

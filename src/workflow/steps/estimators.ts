@@ -9,11 +9,20 @@ import {
   imputer,
   standardizer,
 } from './columnwise.ts';
+import { calendar, type DatesOptions, datesOptions, fitCalendar } from './dates.ts';
 import { discriminant, fitDiscriminant, fitGaussianBayes, gaussianBayes } from './gaussian-classes.ts';
 import { fitLeastSquares, type LinearOptions, leastSquares, linearOptions } from './least-squares.ts';
 import { fitPca, type PcaOptions, pca, pcaOptions } from './pca.ts';
 
 export const plainSteps = [
+  defineEstimator({
+    name: 'dates',
+    role: 'transformer',
+    options: datesOptions,
+    fit: (data, _, options: DatesOptions) => fitCalendar(data, options),
+    loadStep: calendar.loader,
+    columnwise: true,
+  }),
   defineEstimator({
     name: 'impute',
     role: 'transformer',

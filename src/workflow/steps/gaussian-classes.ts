@@ -6,7 +6,8 @@ import { savedLabels, savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { affine } from '../../numeric/standardize.ts';
+import { dot, relativeWeights } from '../../numeric/vectors.ts';
 import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
 import { solveRidge, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';
@@ -25,7 +26,7 @@ export const discriminant = defineStage(
 /** Fisher's linear discriminant, with the classes' shares of the training rows as priors. */
 export function fitDiscriminant(table: Table, options: LinearOptions, target: ArrayLike<Label>) {
   const penalty = penaltyOf(table, options, 'auto');
-  const { labels, units, offsets, residuals } = centreClasses(table, target);
+  const { labels, sizes, units, offsets, residuals } = centreClasses(table, target, options.weights);
   const unchanged = { centres: units.scales.map(() => 0), scales: units.scales.map(() => 1) };
   const solutions = solveRidge(residuals, unchanged, offsets, penalty);
   const freedom = Math.max(1, table.rowCount - offsets.length);
@@ -34,8 +35,9 @@ export function fitDiscriminant(table: Table, options: LinearOptions, target: Ar
     means: units.centres,
     weights: solutions.map((solution) => solution.map((weight, j) => weight * freedom * units.scales[j])),
     levels: Float64Array.from(
-      labels.counts,
-      (count, k) => Math.log(count / table.rowCount) - (freedom * dot(solutions[k], offsets[k])) / 2,
+      sizes,
+      (size, k) =>
+        Math.log(size / table.rowCount || Number.MIN_VALUE) - (freedom * dot(solutions[k], offsets[k])) / 2,
     ),
   });
 }
@@ -73,26 +75,37 @@ export function fitGaussianBayes(table: Table, options: object, target: ArrayLik
   });
 }
 
-/** In standard units: each class's mean, and each row's difference from the mean of its class. */
-function centreClasses(table: Table, target: ArrayLike<Label>) {
+/** In standard units: each class's mean, and each row's difference from the mean of its class, times √weight. */
+function centreClasses(table: Table, target: ArrayLike<Label>, given?: ArrayLike<number>) {
   const labels = encodeLabels(target, table.rowCount);
   requireTwoClasses(labels);
   const units = unitScales(table);
+  const weights = given && relativeWeights(given, table.rowCount);
+  const sizes = new Float64Array(labels.counts.length);
+  for (let row = 0; row < table.rowCount; row++) sizes[labels.codes[row]] += weights ? weights[row] : 1;
   const centred = table.columns.map((column, j) =>
-    centreColumn(column, units.centres[j], units.scales[j], labels),
+    centreColumn(column, units.centres[j], units.scales[j], { codes: labels.codes, sizes, weights }),
   );
   const offsets = byClass(centred.map(({ means }) => means));
-  return { labels, units, offsets, residuals: centred.map(({ residuals }) => residuals) };
+  return { labels, sizes, units, offsets, residuals: centred.map(({ residuals }) => residuals) };
 }
 
-function centreColumn(column: Float64Array, centre: number, scale: number, { codes, counts }: EncodedLabels) {
-  const sums = new Float64Array(counts.length);
-  for (let row = 0; row < column.length; row++) sums[codes[row]] += (column[row] - centre) * scale;
-  const means = sums.map((sum, k) => sum / counts[k]);
-  const residuals = new Float64Array(column.length);
+function centreColumn(
+  column: Float64Array,
+  centre: number,
+  scale: number,
+  { codes, sizes, weights }: { codes: Int32Array; sizes: Float64Array; weights?: Float64Array },
+) {
+  const residuals = affine(column, centre, scale);
+  const sums = new Float64Array(sizes.length);
   for (let row = 0; row < column.length; row++)
-    residuals[row] = (column[row] - centre) * scale - means[codes[row]];
-  return { means, residuals };
+    sums[codes[row]] += weights ? weights[row] * residuals[row] : residuals[row];
+  const means = sums.map((sum, k) => sum / sizes[k] || 0);
+  for (let row = 0; row < column.length; row++) residuals[row] -= means[codes[row]];
+  return {
+    means,
+    residuals: weights ? residuals.map((value, row) => value * Math.sqrt(weights[row])) : residuals,
+  };
 }
 
 function classVariances(residuals: Float64Array, { codes, counts }: EncodedLabels): Float64Array {

@@ -2,11 +2,12 @@ import * as v from 'valibot';
 import { concatenate } from '../../core/arrays.ts';
 import { completeTable, requireRows } from '../../core/checks.ts';
 import { savedFinite, savedNumbers } from '../../core/model.ts';
-import { nonNegative, parseOptions } from '../../core/options.ts';
-import type { Table } from '../../core/table.ts';
+import { list, nonNegative, parseOptions } from '../../core/options.ts';
+import { Table } from '../../core/table.ts';
 import { meanOf, momentsOf } from '../../numeric/moments.ts';
 import { crossColumns, splitColumns } from '../../numeric/products.ts';
 import type { Standardization } from '../../numeric/standardize.ts';
+import { dot, relativeWeights } from '../../numeric/vectors.ts';
 import { defaultPenalty, solveRidge, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';
 
@@ -16,10 +17,15 @@ export interface LinearOptions {
    * Default 0 for least squares and `'auto'` for the discriminant.
    */
   penalty?: number | 'auto';
+  /** A weight for each row. Default: 1 each. */
+  weights?: ArrayLike<number>;
 }
 
 export function linearOptions(fallback: number | 'auto') {
-  return { penalty: v.optional(v.union([nonNegative, v.picklist(['auto'])]), fallback) };
+  return {
+    penalty: v.optional(v.union([nonNegative, v.picklist(['auto'])]), fallback),
+    weights: v.optional(list),
+  };
 }
 
 export function penaltyOf(table: Table, options: LinearOptions, fallback: number | 'auto'): number {
@@ -38,11 +44,31 @@ export function fitLeastSquares(table: Table, options: LinearOptions, target: Fl
   const penalty = penaltyOf(table, options, 0);
   requireRows(table, 2);
   const units = unitScales(table);
-  const level = meanOf(momentsOf(target));
-  const { right, products } = normalEquations(table, units, target, level);
-  const [solution] = solveRidge(table.columns, units, [right], penalty, products);
-  const weights = solution.map((weight, j) => weight * units.scales[j]);
-  return leastSquares.create({ means: units.centres, weights, level });
+  const solve = (
+    rows: Table,
+    { centres }: Pick<Standardization, 'centres'>,
+    y: Float64Array,
+    level: number,
+  ) => {
+    const own = { centres, scales: units.scales };
+    const { right, products } = normalEquations(rows, own, y, level);
+    return solveRidge(rows.columns, own, [right], penalty, products)[0].map(
+      (weight, j) => weight * own.scales[j],
+    );
+  };
+  if (!options.weights) {
+    const level = meanOf(momentsOf(target));
+    return leastSquares.create({ means: units.centres, weights: solve(table, units, target, level), level });
+  }
+  // Weighted least squares is the ordinary kind, on rows that are centred and multiplied by √weight.
+  const shares = relativeWeights(options.weights, table.rowCount);
+  const all = [target, ...table.columns];
+  const means = Float64Array.from(all, (column) => dot(column, shares) / shares.length);
+  const [y, ...columns] = all.map((column, j) =>
+    column.map((x, row) => (x - means[j]) * Math.sqrt(shares[row])),
+  );
+  const weights = solve(new Table(columns), { centres: new Float64Array(columns.length) }, y, 0);
+  return leastSquares.create({ means: means.slice(1), weights, level: means[0] });
 }
 
 /** Up to this many columns, reading them costs more than multiplying them. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { KernelkitError, show } from '../../core/errors.ts';
 import { savedText } from '../../core/model.ts';
-import { described, whole } from '../../core/options.ts';
+import { described, flag, type Settings, whole } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { defineStage } from './stage.ts';
 
@@ -10,11 +10,14 @@ export interface OneHotOptions {
   columns?: readonly string[];
   /** A column's most frequent categories, up to this many, get a column each. Default 100. */
   maxCategories?: number;
+  /** Whether missing cells count as a category. Default false. */
+  indicators?: boolean;
 }
 
 export const oneHotOptions = {
   columns: v.optional(described(savedText, 'an array of column names'), []),
   maxCategories: v.optional(whole(1), 100),
+  indicators: v.optional(flag, false),
 };
 
 /** Columns of categories, by name. */
@@ -22,21 +25,23 @@ export type Categories = ReadonlyMap<string, ArrayLike<unknown>>;
 
 export const encoder = defineStage(
   'one-hot',
-  { columns: v.array(v.object({ name: v.string(), categories: savedText })) },
+  { columns: v.array(v.object({ name: v.string(), categories: v.array(v.nullable(v.string())) })) },
   () => 0,
   ({ columns }) => {
-    const names = columns.flatMap(({ name, categories }) => categories.map((each) => `${name}=${each}`));
+    const names = columns.flatMap(({ name, categories }) =>
+      categories.map((each) => (each === null ? missingName(name) : `${name}=${each}`)),
+    );
     const indices = columns.map(({ categories }) => new Map(categories.map((each, k) => [each, k])));
     return {
       warnings: [],
-      /** Appends the indicators. A missing or unknown category has 0 in all of its column's. */
+      /** Appends the indicators. An unknown category has 0 in all of its column's. Missing cells are the category `null`. */
       encode(numbers: Table, text: Categories): Table {
         requireRoom(names.length, text.get(columns[0]?.name)?.length ?? 0);
         const indicators = columns.flatMap(({ name, categories }, j) => {
           const cells = text.get(name) ?? [];
           const own = categories.map(() => new Float64Array(cells.length));
           for (let row = 0; row < cells.length; row++) {
-            const index = isMissing(cells[row]) ? undefined : indices[j].get(String(cells[row]));
+            const index = indices[j].get(isMissing(cells[row]) ? null : String(cells[row]));
             if (index !== undefined) own[index][row] = 1;
           }
           return own;
@@ -60,7 +65,10 @@ function requireRoom(width: number, rowCount: number): void {
 
 export type Encoder = ReturnType<typeof encoder.create>;
 
-export function fitEncoder(text: Categories, maxCategories: number): Encoder {
+export function fitEncoder(
+  text: Categories,
+  { maxCategories, indicators }: Settings<typeof oneHotOptions>,
+): Encoder {
   const warnings: string[] = [];
   const columns = [...text].map(([name, cells]) => {
     const counts = new Map<string, number>();
@@ -73,10 +81,14 @@ export function fitEncoder(text: Categories, maxCategories: number): Encoder {
       );
     }
     const ranked = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, maxCategories);
-    return { name, categories: ranked.map(([category]) => category).sort() };
+    const hasGaps = indicators && Array.prototype.some.call(cells, isMissing);
+    return { name, categories: [...ranked.map(([category]) => category).sort(), ...(hasGaps ? [null] : [])] };
   });
   return encoder.create({ columns }, warnings);
 }
+
+/** The name of the indicator of a column's gaps. */
+export const missingName = (column: string) => `${column} is missing`;
 
 export function isMissing(cell: unknown): boolean {
   return cell === null || cell === undefined || Number.isNaN(cell);

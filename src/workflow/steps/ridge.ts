@@ -16,7 +16,7 @@ export function unitScales({ columns, names, rowCount }: Table): Standardization
   for (const [j, { count, min, max }] of moments.entries()) {
     if (count < rowCount || !Number.isFinite(max - min)) requireComplete(columns[j], names[j]);
   }
-  return standardizationOf(moments);
+  return standardizationOf(moments, names);
 }
 
 /** A penalty that is negligible for a tall table, and keeps a wide one from being fitted exactly. */

@@ -3,7 +3,9 @@ import type { Data } from '../../core/columns.ts';
 import type { Label } from '../../core/labels.ts';
 import { defineLoader, type Loader, type Model } from '../../core/model.ts';
 import type { Settings } from '../../core/options.ts';
+import { readOnly } from '../../core/read-only.ts';
 import type { Table } from '../../core/table.ts';
+import type { PredictionInterval } from '../pipeline/intervals.ts';
 
 /** A fitted step of a pipeline: one of the library's models, or one that exists only in pipelines. */
 export interface Stage extends Model {
@@ -14,6 +16,7 @@ export interface Stage extends Model {
   inverseTransform?(data: Data): Table;
   predict?(data: Table): Float64Array | Int32Array | Label[];
   predictProba?(data: Table): Table;
+  predictInterval?(data: Table, options: { level: number }): PredictionInterval;
 }
 
 type StageOf<State, Methods> = Readonly<
@@ -38,7 +41,13 @@ export function defineStage<Entries extends v.ObjectEntries, Methods extends Par
   methods: (state: Settings<Entries>) => Methods,
 ): StageKind<Settings<Entries>, Methods> {
   const create = (state: Settings<Entries>, warnings: readonly string[] = []) =>
-    Object.freeze({ kind, ...state, ...methods(state), warnings, toState: () => state });
+    Object.freeze({
+      kind,
+      ...readOnly(state),
+      ...methods(state),
+      warnings: readOnly(warnings),
+      toState: () => state,
+    });
   const loader = (width: number) =>
     defineLoader(
       v.pipe(

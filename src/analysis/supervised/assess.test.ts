@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { expectClose, expectRefusal } from '../../test/support/expect.ts';
-import { samples } from '../../test/support/samples.ts';
-import { classify, crossValidate, fitPipeline, regress, saveModel } from '../index.ts';
+import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
+import { samples } from '../../../test/support/samples.ts';
+import { classify, crossValidate, fitPipeline, regress, saveModel } from '../../index.ts';
 
 const [a, b, c] = [1, 2, 3].map((seed) => samples.normal(120, seed));
 const site = Array.from(a, (_, row) => ['north', 'south'][row % 2]);
@@ -54,10 +54,10 @@ it("compares the geometries on the same folds, and ignores each sample's depth",
 });
 
 it.each([
-  [{ cost: 3 }, /cost does not apply to projected-bayes.*'svm'/],
+  [{ method: 'projected-bayes', cost: 3 }, /cost does not apply to projected-bayes.*'svm'/],
   [{ colour: 3 }, /colour does not apply/],
   [{ method: 'svr' }, /method must be/],
-  [{ power: 0.5 }, /only with geometry: 'radial'/],
+  [{ geometry: 'none', power: 0.5 }, /radial for a power/],
   [{ compare: true, geometry: 'none' }, /compare/],
   [{ scale: 'pca' }, /scale must be/],
   [{ method: 'svm', kernel: 'precomputed' }, /computed from rows/],

@@ -1,0 +1,155 @@
+// What `classify` and `regress` share: from any table to a model, its scores and its explanation.
+import type { Data } from '../../core/columns.ts';
+import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
+import { showAll } from '../../core/errors.ts';
+import type { Plan } from '../../core/plan.ts';
+import type { Role, Selection } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import type { CrossValidation } from '../../workflow/cross-validate.ts';
+import type { Importance } from '../../workflow/importance.ts';
+import { hasGaps, planOnRows } from '../../workflow/pipeline/dataset.ts';
+import type { PipelineModel } from '../../workflow/pipeline/model.ts';
+import type { Step } from '../../workflow/steps.ts';
+import { chooseGeometry, type Geometry } from '../geometry.ts';
+import { planFit } from './fit.ts';
+import { checkPreparation, chooseMethod, type Preparation } from './methods.ts';
+import { type AssessmentSettings, type Method, resolveOptions, type Task } from './options.ts';
+import { withPredictions } from './output.ts';
+import type { ScoreRow } from './score-rows.ts';
+import { readTarget } from './target.ts';
+import { chooseTrainingRows } from './training-rows.ts';
+
+export interface Assessment {
+  method: Method;
+  /** The pipeline as plain data, for `fitPipeline`. */
+  steps: Step[];
+  /** That pipeline, fitted on every training row. */
+  model: PipelineModel;
+  /** The zero-based rows that it was fitted on: those with a target. */
+  rows: Int32Array;
+  /** Their held-out predictions and scores, unless `validate` was false. */
+  validation: CrossValidation | undefined;
+  /** The table of scores: the method first, then its members, any comparisons and the baselines. */
+  contenders: ScoreRow[];
+  /** The input columns, from the most important down. */
+  importance: Importance[];
+  /** With a `quantile`, the share of held-out targets at or below their predictions. */
+  coverage: number | undefined;
+  /** The table with each row's held-out prediction, or else the final model's. */
+  readonly output: Sheet;
+  /** The number of rows that were kept in one fold with a copy, for want of a `group`. */
+  copies: number;
+  decisions: Decision[];
+  /** Sentences about how cells were read, and about the rows that were left out. */
+  notes: string[];
+  warnings: string[];
+  /** The predictors, the target and the training rows, as they were read. */
+  selection: Selection;
+}
+
+export function* planAssessment(
+  task: Task,
+  data: Data,
+  target: Role | undefined,
+  options?: object,
+): Plan<Assessment> {
+  const { settings, own, given } = resolveOptions(task, options);
+  const { sheet, parts, geometry, decisions } = geometryOf(data, target, settings, own);
+  const chosen = chooseMethod(task, settings, own, geometry !== 'none');
+  const method = chosen.value;
+  const krige =
+    method === 'kriging' ? 'always' : method === 'auto' && task === 'regressor' ? 'if allowed' : 'never';
+  const training = chooseTrainingRows(sheet, target, settings, { parts, krige });
+  const { selection } = training;
+  const y = readTarget(task, selection);
+  const preparation = preparationOf(selection, settings, geometry);
+  const job = { task, method, own, settings, preparation };
+  const {
+    decisions: folding,
+    warnings,
+    ...fitted
+  } = yield* planOnRows(selection.rows, planFit(training, y, job));
+  let output: Sheet | undefined;
+  return {
+    method,
+    ...fitted,
+    rows: selection.rows,
+    selection,
+    get output() {
+      output ??= withPredictions(selection, fitted.model, fitted.validation);
+      return output;
+    },
+    decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...folding]),
+    notes: [...selection.notes, ...preparationNotes(selection, preparation)],
+    warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
+  };
+}
+
+function geometryOf(data: Data, target: Role | undefined, settings: AssessmentSettings, own: object) {
+  const {
+    compare,
+    scale,
+    alpha,
+    spread,
+    group,
+    groups,
+    time,
+    weights,
+    coordinates,
+    categories = [],
+  } = settings;
+  const roles = [
+    target,
+    group,
+    groups,
+    time,
+    weights,
+    ...categories,
+    ...(Array.isArray(coordinates) ? coordinates : []),
+  ];
+  // A comparison takes the options of both geometries.
+  const asked = compare
+    ? { geometry: settings.geometry ?? 'radial', power: undefined, zeros: undefined }
+    : {};
+  const chosen = chooseGeometry(
+    data,
+    { ...settings, ...own, ...asked, scale: scale ?? alpha ?? spread },
+    { roles, keepTotals: true },
+  );
+  checkPreparation(settings, compare ? ['radial', 'clr'] : [chosen.geometry]);
+  return chosen;
+}
+
+function preparationOf(
+  { names, schema, data }: Selection,
+  settings: AssessmentSettings,
+  geometry: Geometry,
+): Preparation {
+  // A composition has many parts and seldom a gap, so its model fills them only if training had some.
+  const impute = settings.impute && (geometry === 'none' || hasGaps(data));
+  return { ...settings, geometry, impute, dates: names.filter((_, j) => schema[j].type === 'date') };
+}
+
+function preparationNotes({ names, schema, data }: Selection, { dates, geometry }: Preparation): string[] {
+  const categories = names.filter((_, j) => schema[j].type === 'category');
+  const gappy = data.names.filter((_, j) => data.columns[j].includes(Number.NaN));
+  const marked = geometry === 'none' ? ', and marked them by indicators' : '';
+  return [
+    ...(categories.length ? [`One-hot coded ${showAll(categories)}.`] : []),
+    ...(dates.length
+      ? [`Took ${showAll(dates)} as a trend, with any cycles of the day, week and year.`]
+      : []),
+    ...(gappy.length ? [`Filled the gaps in ${showAll(gappy)} with medians${marked}.`] : []),
+  ];
+}
+
+/** What was decided, and every other option that was given. */
+function withGiven(given: Record<string, unknown>, decided: readonly Decision[]): Decision[] {
+  const others = Object.keys(given).filter((name) => !decided.some(({ option }) => option === name));
+  return [
+    ...decided.map((each) =>
+      each.option in given && each.reason === DEFAULT ? { ...each, reason: GIVEN } : each,
+    ),
+    ...others.map((option) => ({ option, value: given[option], reason: GIVEN })),
+  ];
+}

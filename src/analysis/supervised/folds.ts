@@ -1,0 +1,53 @@
+// Folds that match the data: by group, by spatial block, by time, or with copies of a row together.
+import { DEFAULT, type Decision } from '../../core/decisions.ts';
+import type { Fold } from '../../core/folds.ts';
+import type { Role } from '../../schema/select.ts';
+import { countRepeats, groupCopies } from '../../workflow/copies.ts';
+import { groupCodes, requirePartition } from '../../workflow/folds.ts';
+import { type Dataset, foldsOf } from '../../workflow/pipeline/dataset.ts';
+import type { Recipe } from '../../workflow/pipeline/recipe.ts';
+import type { Target } from '../../workflow/steps.ts';
+import { type Preparation, stepsFor } from './methods.ts';
+import type { AssessmentSettings } from './options.ts';
+import { plainly } from './score-rows.ts';
+import { chooseTime } from './time-order.ts';
+import { isWord, type TrainingRows } from './training-rows.ts';
+
+export interface Folding {
+  /** With each row's group, for the folds inside a fit too. */
+  dataset: Dataset;
+  /** A fit that is not validated needs none, and may have too few rows for them. */
+  getFolds(): readonly Fold[];
+  /** The number of rows that were kept in one fold with a copy. */
+  copies: number;
+  decisions: Decision[];
+}
+
+export function chooseFolds(
+  { selection, group, places }: TrainingRows,
+  { dataset, recipe }: { dataset: Dataset; recipe: Recipe },
+  settings: AssessmentSettings,
+  preparation: Preparation,
+): Folding {
+  const isFree = group === undefined && !places && !dataset.folds;
+  const linear = stepsFor({ step: 'least-squares', penalty: 'auto' }, plainly(preparation));
+  const found = isFree && settings.time === undefined ? chooseTime(selection, dataset, linear) : undefined;
+  const time = (found?.value ?? settings.time ?? 'none') as Role;
+  const times = isWord(selection.sheet, time, 'none')
+    ? undefined
+    : isWord(selection.sheet, time, 'rows')
+      ? selection.rows
+      : selection.numbers(time);
+  const firsts = isFree && !times ? groupCopies(selection.mixed, dataset.target as Target) : undefined;
+  const groups = group === undefined ? firsts : selection.labels(group);
+  const grouped = {
+    ...dataset,
+    groups: groupCodes(dataset.rowCount, { ...settings, groups, coordinates: places, time: times }),
+  };
+  return {
+    dataset: grouped,
+    getFolds: () => requirePartition(foldsOf(grouped, recipe), dataset.rowCount),
+    copies: firsts ? countRepeats(firsts) : 0,
+    decisions: [...(found ? [found] : []), { option: 'folds', value: settings.folds, reason: DEFAULT }],
+  };
+}

@@ -1,0 +1,29 @@
+import { type Selection, select } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import type { CrossValidation } from '../../workflow/cross-validate.ts';
+import { predictionColumns, predictRows, takesGaps } from '../../workflow/pipeline/apply.ts';
+import type { PipelineModel } from '../../workflow/pipeline/model.ts';
+
+/** The table with each row's held-out prediction. Rows that have none get the final model's, if it takes them. */
+export function withPredictions(
+  training: Selection,
+  model: PipelineModel,
+  validation?: CrossValidation,
+): Sheet {
+  // A composition's many parts make way for the results.
+  const place = model.isComposition ? 'substitute' : 'append';
+  const heldOut = validation && predictionColumns(validation.predictions, validation.probabilities);
+  if (heldOut && training.leftOut === 0) return training[place](heldOut);
+  const all = select(training.sheet, {
+    fitted: model.columns,
+    columns: training.names,
+    complete: !takesGaps(model),
+  });
+  const columns = predictRows(model, all.mixed);
+  // Both lists of rows ascend, and every training row is among the others.
+  for (let i = 0, at = 0; heldOut && i < training.rows.length; i++) {
+    while (all.rows[at] !== training.rows[i]) at++;
+    for (const name in columns) columns[name][at] = heldOut[name][i];
+  }
+  return all[place](columns);
+}

@@ -1,0 +1,125 @@
+// The table of scores: the method, its members, and what it is compared with, all on the same folds.
+import type { Fold } from '../../core/folds.ts';
+import type { Plan } from '../../core/plan.ts';
+import { scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
+import { classesOf, type Dataset, truthOf } from '../../workflow/pipeline/dataset.ts';
+import { toAxes } from '../../workflow/pipeline/grid.ts';
+import { planFolds } from '../../workflow/pipeline/held-out.ts';
+import type { Recipe } from '../../workflow/pipeline/recipe.ts';
+import { SCORE_LABELS, type Scores } from '../../workflow/scoring.ts';
+import type { StepSpec } from '../../workflow/steps.ts';
+import type { HeldOut, Validated } from '../../workflow/validated.ts';
+import { type Preparation, scaleSteps, stepsFor } from './methods.ts';
+
+/** One line of the table of scores. */
+export interface ScoreRow {
+  name: string;
+  /** The model that is returned, one that it blends or was chosen among, itself in another geometry, or a plainer method. */
+  role: 'method' | 'member' | 'comparison' | 'baseline';
+  /** A member's share of the blend. One of weight 0 is not saved. */
+  weight?: number;
+  scores: Scores;
+  standardErrors: Scores;
+}
+
+/** A baseline's power: Hellinger's, since a plain method should need no tuning. */
+const PLAIN_POWER = 0.5;
+
+const GEOMETRIES = [
+  { geometry: 'radial', power: 1 },
+  { geometry: 'radial', power: 'auto' },
+  { geometry: 'clr' },
+] as const;
+
+export interface Comparison {
+  first: ScoreRow;
+  members: Validated['members'];
+  model: StepSpec;
+  preparation: Preparation;
+  compare: boolean;
+}
+
+export function* planScoreRows(
+  dataset: Dataset,
+  recipe: Recipe,
+  folds: readonly Fold[],
+  { first, members, model, preparation, compare }: Comparison,
+): Plan<ScoreRow[]> {
+  const rows = [first];
+  const isListed = (name: string) => rows.some((row) => row.name === name);
+  const add = (row: Pick<ScoreRow, 'name' | 'role' | 'weight'>, outcomes: HeldOut[]) => {
+    const { scores, standardErrors } = scoreFolds(dataset, folds, outcomes, recipe);
+    rows.push({ ...row, scores, standardErrors });
+  };
+  for (const { name, weight, heldOut } of members) {
+    if (!isListed(name)) add({ name, role: 'member', weight }, splitFolds(heldOut, folds));
+  }
+  const plain = plainly(preparation);
+  const baselines = dataset.labels
+    ? [...(model.step === 'projected-bayes' ? ['kernel-bayes'] : []), 'discriminant']
+    : ['least-squares'];
+  const others = [
+    ...(compare ? GEOMETRIES : []).map((each) => ({
+      role: 'comparison' as const,
+      step: model,
+      own: { ...preparation, ...each },
+    })),
+    ...baselines.map((step) => ({ role: 'baseline' as const, step: { step } as StepSpec, own: plain })),
+  ];
+  for (const { role, step, own } of others) {
+    const name = nameOf(step.step, own);
+    if (isListed(name)) continue;
+    yield { stage: `Scoring ${name}`, fraction: 0 };
+    const steps = stepsFor(step, own);
+    const variant = { ...recipe, steps, axes: toAxes(steps, {}), targetTransform: undefined };
+    const results = yield* planFolds({ dataset, recipe: variant, folds, gives: 'predictions' });
+    add(
+      { name, role },
+      results.map(({ heldOut }) => heldOut as HeldOut),
+    );
+  }
+  add(
+    { name: dataset.labels ? 'commonest class' : 'mean', role: 'baseline' },
+    folds.map((fold) => constantOutcome(dataset, fold)),
+  );
+  return rows;
+}
+
+/** The preparation of a baseline, which tunes nothing. */
+export function plainly(preparation: Preparation): Preparation {
+  const power = typeof preparation.power === 'number' ? preparation.power : PLAIN_POWER;
+  return { ...preparation, power, scale: 'none', alpha: undefined, spread: undefined };
+}
+
+/** The best answer that ignores the columns: the training rows' mean, or their classes' shares. */
+function constantOutcome(dataset: Dataset, { train, test }: Fold): HeldOut {
+  const { values, weights } = truthOf(dataset);
+  const sums = new Float64Array(classesOf(dataset).length || 1);
+  const total = weights ? train.reduce((sum, row) => sum + weights[row], 0) : train.length;
+  for (const row of train) {
+    const share = (weights ? weights[row] : 1) / total;
+    if (dataset.labels) sums[values[row]] += share;
+    else sums[0] += share * values[row];
+  }
+  return Array.from(sums, (sum) => new Float64Array(test.length).fill(sum));
+}
+
+/** A method's name in the table of scores, with its geometry and scaling. */
+export function nameOf(method: string, preparation: Preparation): string {
+  const { geometry, power = 'auto' } = preparation;
+  const map = geometry === 'radial' && power !== 1 ? `radial, power ${power}` : geometry;
+  const details = [map, scaleSteps(preparation)[0]?.step === 'kdi' ? 'kdi' : 'none'].filter(
+    (each) => each !== 'none',
+  );
+  return details.length ? `${method} (${details.join(', ')})` : method;
+}
+
+/** Names a baseline whose loss is lower than the method's by two standard errors. */
+export function betterBaseline([own, ...others]: readonly ScoreRow[]): string[] {
+  const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
+  // Near 0, log losses differ by many standard errors and still predict alike.
+  const margin = Math.max(2 * Number(own.standardErrors[name]), name === 'logLoss' ? 0.02 : 0);
+  const bar = Number(own.scores[name]) - margin;
+  const winner = others.find(({ role, scores }) => role === 'baseline' && Number(scores[name]) < bar);
+  return winner ? [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`] : [];
+}

@@ -1,0 +1,118 @@
+// Whether rows follow time with errors that are alike, so that shuffled folds would leak.
+import { DEFAULT, type Decision } from '../../core/decisions.ts';
+import { firstEqualRows } from '../../core/equal-rows.ts';
+import { show } from '../../core/errors.ts';
+import { runPlan } from '../../core/plan.ts';
+import { gather } from '../../core/table.ts';
+import { argsort } from '../../numeric/sort.ts';
+import { standardize } from '../../numeric/standardize.ts';
+import { dot } from '../../numeric/vectors.ts';
+import type { Selection } from '../../schema/select.ts';
+import { planChain } from '../../workflow/pipeline/chain.ts';
+import type { Dataset } from '../../workflow/pipeline/dataset.ts';
+import type { StepSpec } from '../../workflow/steps.ts';
+
+/** At this correlation, knowing its two neighbours' errors takes about 8% off a row's own. */
+const ALIKE = 0.3;
+/** A column drifts if it changes at most rows, yet each value is this well correlated with the last. */
+const DRIFTING = 0.8;
+/** Several series may share the dates. Each of so many columns of categories is tried as their name. */
+const MOST_KEYS = 5;
+
+/**
+ * Tests the errors of a linear fit for lag-1 autocorrelation: along each column of dates, and along the rows.
+ * A sorted table's errors are alike too, so the rows count as time only if some predictor drifts with them.
+ */
+export function chooseTime(selection: Selection, dataset: Dataset, linear: readonly StepSpec[]): Decision {
+  const y = signalOf(dataset);
+  let errors: Float64Array | undefined;
+  const bar = Math.max(ALIKE, 3 / Math.sqrt(y.length));
+  const correlationIn = (order?: Int32Array) => {
+    const along = (values: Float64Array) => autocorrelation(order ? gather(values, order) : values);
+    // A weekly pattern can hide a target's autocorrelation, so dates always get the fit.
+    if (!order && !(along(y) > bar)) return 0;
+    errors ??= errorsOf(dataset, y, linear);
+    return along(errors);
+  };
+  const decision = (value: string, order: string, correlation: number) => ({
+    option: 'time',
+    value,
+    reason: `Errors are alike from one row to the next ${order} (correlation ${correlation.toFixed(2)}), so each fold is one stretch of time. To shuffle the rows, pass time: 'none'.`,
+  });
+  const keys = [...dataset.text.values()].slice(0, MOST_KEYS).map((cells) => firstEqualRows([cells]));
+  for (const { name } of selection.sheet.fields.filter(
+    (field) => field.type === 'date' && field.name !== selection.target && field.missingCount === 0,
+  )) {
+    const times = selection.numbers(name);
+    const { order } = argsort(times);
+    if (times[order[0]] === times[order[order.length - 1]]) continue;
+    const bySeries = keys.map((key) => argsort(gather(key, order)).order.map((i) => order[i]));
+    const correlation = Math.max(
+      ...[order, ...bySeries].map(correlationIn),
+      drifts(times) ? correlationIn() : 0,
+    );
+    if (correlation > bar) return decision(name, `in the order of ${show(name)}`, correlation);
+  }
+  const correlation = isSortedByTarget(dataset, y) ? 0 : correlationIn();
+  if (errors && correlation > bar) {
+    const drifting = dataset.numbers.columns.filter(drifts);
+    // Along a sorted predictor, a smooth curve leaves alike errors too. Their steps then are far from independent.
+    const isRough = Math.abs(autocorrelation(stepsOf(errors))) < ALIKE;
+    if (
+      drifting.some(isSorted)
+        ? isRough || drifting.some((column) => !isSorted(column) && isWalk(column))
+        : drifting.length > 0
+    ) {
+      return decision('rows', 'and the predictors drift', correlation);
+    }
+  }
+  return { option: 'time', value: 'none', reason: DEFAULT };
+}
+
+/** The target, or the indicator of its commonest class. */
+function signalOf({ target, labels }: Dataset): Float64Array {
+  if (!labels) return target as Float64Array;
+  const counts = labels.classes.map(() => 0);
+  for (const code of labels.codes) counts[code]++;
+  const commonest = counts.indexOf(Math.max(...counts));
+  return Float64Array.from(labels.codes, (code) => +(code === commonest));
+}
+
+function errorsOf(dataset: Dataset, y: Float64Array, linear: readonly StepSpec[]): Float64Array {
+  const model = runPlan(planChain({ ...dataset, target: y, weights: undefined }, linear, undefined));
+  const [fitted] = model.answer(model.prepare(dataset), []);
+  const errors = y.map((value, row) => value - fitted[row]);
+  // What an exact fit leaves is rounding and the penalty's bias.
+  return dot(errors, errors) > 1e-6 * dot(stepsOf(y), stepsOf(y)) ? errors : errors.fill(0);
+}
+
+/** `NaN` for a constant. Gaps count as the mean. */
+function autocorrelation(values: Float64Array): number {
+  const z = standardize([values])[0].map((value) => value || 0);
+  return dot(z.subarray(1), z) / dot(z, z);
+}
+
+const stepsOf = (values: Float64Array) => values.subarray(1).map((value, row) => value - values[row]);
+
+const isWalk = (values: Float64Array) => Math.abs(autocorrelation(stepsOf(values))) < ALIKE;
+
+function drifts(column: Float64Array): boolean {
+  return autocorrelation(column) > DRIFTING && 2 * stepsOf(column).filter(Boolean).length > column.length;
+}
+
+function isSorted(values: Float64Array): boolean {
+  const steps = stepsOf(values);
+  return !(steps.some((step) => step > 0) && steps.some((step) => step < 0));
+}
+
+/** A few sorted files, one after another, count as sorted. */
+function isSortedByTarget({ labels }: Dataset, y: Float64Array): boolean {
+  const files = 4;
+  if (labels)
+    return (
+      labels.codes.filter((code, row) => code !== labels.codes[row - 1]).length <=
+      files * labels.classes.length
+    );
+  const steps = stepsOf(y);
+  return Math.min(steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length) < files;
+}

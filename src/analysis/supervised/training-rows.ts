@@ -1,0 +1,181 @@
+// The columns that predict, the rows that can be learnt from, and the roles that the other columns have.
+import type { Data } from '../../core/columns.ts';
+import { DEFAULT, type Decision } from '../../core/decisions.ts';
+import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { toTable } from '../../core/input.ts';
+import { Table } from '../../core/table.ts';
+import { momentsOf } from '../../numeric/moments.ts';
+import { standardizationOf } from '../../numeric/standardize.ts';
+import { type Role, type Selection, select } from '../../schema/select.ts';
+import type { Sheet } from '../../schema/sheet.ts';
+import { findUnits } from '../../schema/structure.ts';
+import type { AssessmentSettings } from './options.ts';
+
+export interface TrainingRows {
+  selection: Selection;
+  group: Role | undefined;
+  /** The coordinates of the training rows. */
+  places: Table | undefined;
+  /** The names of the coordinates, if they are among the predictors. */
+  coordinates: readonly string[] | undefined;
+  decisions: Decision[];
+  warnings: string[];
+}
+
+interface Needs {
+  /** The columns of a composition. */
+  parts: readonly string[] | undefined;
+  /** Whether the method needs the coordinates among its columns, or only gains by them. */
+  krige: 'always' | 'if allowed' | 'never';
+}
+
+export function chooseTrainingRows(
+  given: Sheet,
+  target: Role | undefined,
+  settings: AssessmentSettings,
+  { parts, krige }: Needs,
+): TrainingRows {
+  if (given.rowCount === 0)
+    throw new KernelkitError('insufficient-data', `There are no rows in ${given.source}.`);
+  if (target === undefined) throw noTarget(given, parts);
+  const {
+    sheet,
+    coordinates = [],
+    placed,
+  } = placeCoordinates(given, settings.coordinates, krige === 'always');
+  const { categories = [], weights, impute, exclude = [] } = settings;
+  const types = categories.length
+    ? { ...Object.fromEntries(categories.map((name) => [name, 'category' as const])), ...settings.types }
+    : settings.types;
+  const columns = parts ?? (settings.columns && [...settings.columns, ...categories]);
+  const time = isWord(sheet, settings.time, 'rows', 'none') ? undefined : (settings.time as Role | undefined);
+  const { group, ...grouping } = chooseGroup(sheet, target, settings, parts);
+  const options = { types, target, exclude, text: !parts, dates: !parts };
+  const offered = select(sheet, { ...options, columns, roles: [group, weights] });
+  const isExcluded = (name: string) => exclude.some((each) => sheet.field(each).name === name);
+  const kriged = coordinates.filter(
+    (name) => krige === 'always' || (krige === 'if allowed' && !isExcluded(name)),
+  );
+  const names = [...new Set([...offered.names, ...kriged])];
+  requirePredictors(offered, names, columns !== undefined || kriged.length > 0);
+  const isData = (role: unknown) => typeof role === 'string' && names.includes(sheet.field(role).name);
+  const placing = [time, ...(placed?.columns ?? coordinates)];
+  const selection = select(offered.sheet, {
+    ...{ target, text: !parts, columns: names, complete: impute ? 'roles' : true },
+    roles: [group, weights, ...placing.filter((role) => !isData(role))],
+    required: placing.filter(isData) as string[],
+  });
+  standardizationOf(selection.data.columns.map(momentsOf), selection.data.names);
+  const [choice] = offered.decisions;
+  return {
+    selection,
+    group,
+    places:
+      placed?.take(selection.rows) ??
+      (coordinates.length
+        ? new Table(
+            coordinates.map((name) => selection.numbers(name)),
+            coordinates,
+          )
+        : undefined),
+    coordinates: coordinates.length && coordinates.every(isData) ? coordinates : undefined,
+    decisions: [
+      { ...choice, value: names, reason: parts && !settings.columns ? DEFAULT : choice.reason },
+      ...grouping.decisions,
+    ],
+    warnings: grouping.warnings,
+  };
+}
+
+/** Whether an option is one of its words, and not a column that has such a name. */
+export function isWord(sheet: Sheet, value: unknown, ...words: string[]): boolean {
+  return words.includes(value as string) && !sheet.names.includes(value as string);
+}
+
+/** Coordinates as names of the sheet's columns, or else as a table of their own, which kriging adds to the sheet. */
+function placeCoordinates(
+  sheet: Sheet,
+  given: Data | undefined,
+  needed: boolean,
+): { sheet: Sheet; coordinates?: readonly string[]; placed?: Table } {
+  if (given === undefined) return { sheet };
+  if (Array.isArray(given) && given.every((name) => typeof name === 'string')) {
+    return { sheet, coordinates: given.map((name) => sheet.field(name).name) };
+  }
+  const placed = toTable(given);
+  const isColumn = (name: string, j: number) => {
+    const own =
+      sheet.names.includes(name) && sheet.field(name).type !== 'category'
+        ? sheet.field(name).numbers()
+        : undefined;
+    return own?.every((value, row) => Object.is(value, placed.columns[j][row]));
+  };
+  if (placed.named && placed.names.every(isColumn)) return { sheet, coordinates: placed.names };
+  if (!needed) return { sheet, placed };
+  const wider = sheet.append(placed);
+  return { sheet: wider, coordinates: wider.names.slice(-placed.names.length) };
+}
+
+/** The rows of a subject or a site must stay in one fold, and its name is then no predictor. */
+function chooseGroup(
+  sheet: Sheet,
+  target: Role,
+  settings: AssessmentSettings,
+  parts: readonly string[] = [],
+) {
+  const given = (settings.group ?? settings.groups) as Role | undefined;
+  const { coordinates, time, folds, weights, columns = [], categories = [], types = {} } = settings;
+  const isPlanned =
+    coordinates !== undefined ||
+    (time !== undefined && !isWord(sheet, time, 'none')) ||
+    typeof folds !== 'number';
+  if (given !== undefined || isPlanned)
+    return { group: isWord(sheet, given, 'none') ? undefined : given, decisions: [], warnings: [] };
+  const units = findUnits(sheet, {
+    target,
+    exclude: [...parts, ...(typeof weights === 'string' ? [weights] : [])],
+  });
+  const predictors = Object.keys(types).filter((name) => types[name] !== 'identifier');
+  const asked = new Set([...columns, ...categories, ...predictors].map((name) => sheet.field(name).name));
+  const isAlone = sheet.fields.length <= (typeof target === 'string' ? 2 : 1);
+  const unit = units.find(({ name }) => !asked.has(name) && !isAlone);
+  const nested = unit ? undefined : units.find((each) => each.nested);
+  const reason = `${unit?.reason} So each stays in one fold, and the column does not predict. If the rows are independent, pass group: 'none'.`;
+  return {
+    group: unit?.name,
+    decisions: [{ option: 'group', value: unit?.name ?? 'none', reason: unit ? reason : DEFAULT }],
+    warnings: nested
+      ? [
+          `${nested.reason} If that names a subject or a site, the scores are too good: pass group: ${show(nested.name)}.`,
+        ]
+      : [],
+  };
+}
+
+function requirePredictors(offered: Selection, names: readonly string[], asked: boolean): void {
+  const target = offered.target === undefined ? 'the target' : show(offered.target);
+  if (names.length === 0)
+    throw new KernelkitError('insufficient-data', `There is no column to predict ${target} from.`);
+  if (
+    asked ||
+    names.some(
+      (name) => offered.sheet.field(name).type !== 'identifier' || !offered.data.names.includes(name),
+    )
+  )
+    return;
+  throw new KernelkitError(
+    'insufficient-data',
+    `The only column to predict ${target} from, ${showAll(names)}, counts the rows. To use it all the same, name it in option columns.`,
+    { column: names[0] },
+  );
+}
+
+function noTarget(sheet: Sheet, parts: readonly string[] | undefined): KernelkitError {
+  const measured = new Set(parts);
+  const names = sheet.names.filter((name) => !measured.has(name));
+  const hint = parts && names.length < 2 ? ' Join one to the samples with option metadata.' : '';
+  return new KernelkitError(
+    'invalid-option',
+    `Name the column to predict with option target: one of ${showAll(names, 20)}.${hint}`,
+  );
+}
