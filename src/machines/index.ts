@@ -6,6 +6,7 @@ export { type MmdOptions, type MmdResult, mmdTest, type PairResult } from './inf
 export type { PermutationOptions, PermutationResult } from './inference/permutation-test.ts';
 export { type Driver, fitKernelPca, type KernelPcaModel, type KernelPcaOptions } from './kernel-pca.ts';
 export {
+  exponential,
   geodesic,
   type Kernel,
   type KernelName,
@@ -18,6 +19,8 @@ export {
   rbf,
   vonMisesFisher,
 } from './kernels.ts';
+export type { LearnedKernelModel } from './learned/model.ts';
+export { fitLearnedKernel, type LearnedKernelOptions } from './learned.ts';
 export { fitKernelRidge, type KernelRidgeModel, type KernelRidgeOptions } from './ridge/ridge.ts';
 export type { SelectionOptions } from './selection.ts';
 export { fitSvm, type SvmModel, type SvmOptions } from './svm/classifier.ts';

@@ -47,6 +47,10 @@ const list = [
   regressionKriging,
   dissimilarity,
   ...plainSteps,
+  learnedKernel,
+  learnedKernelClassifier,
+  blendRegressor,
+  blendClassifier,
 ] as const;
 
 /** Any one of the definitions, with its own types. */

@@ -1,3 +1,5 @@
+export type { BlendModel } from './blend/model.ts';
+export type { BlendOptions } from './blend.ts';
 export { groupCopies } from './copies.ts';
 export { type CrossValidation, type CrossValidationOptions, crossValidate } from './cross-validate.ts';
 export { type Dependence, partialDependence } from './dependence.ts';

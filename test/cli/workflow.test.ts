@@ -14,10 +14,12 @@ it('classifies held-out rows, predicts those without a label, and applies the sa
   const dir = scratch({ 'a.csv': { name, a, b: b.with(2, null), site, kind: kind.with(5, null) } });
   const { columns, stderr } = dir.run('classify a.csv --target kind --model m.json --plot p.svg --folds 3');
   expect(columns.name).toEqual(name);
-  expect(columns.predicted[2]).toBeNull();
+  expect(columns.predicted[2]).toBe(kind[2]);
   expect(columns.predicted.filter((label, row) => label === kind[row]).length).toBeGreaterThan(50);
-  expect(stderr).toMatch(/Not used.*"name".*Left out 2 of 60.*\nkernel-bayes +0\.\d+ ± .*commonest class/s);
-  expect(dir.read('p.svg')).toMatch(/Rows by class/);
+  expect(stderr).toMatch(
+    /Not used.*"name".*Left out 1 of 60.*\nblend +[01]\.\d+ ± .*commonest class.*shuffled: a /s,
+  );
+  expect(dir.read('p.svg')).toMatch(/Rows by class.*Effect of a/s);
   const applied = dir.run('apply m.json a.csv').columns;
   expect(applied.probability_high[5]).toBe(columns.probability_high[5]);
   expect(applied.probability_high[6]).not.toBe(columns.probability_high[6]);
@@ -35,7 +37,7 @@ it('regresses on category codes, and matches them and their letter case in new r
   expect(json.scores.rmse).toBeLessThan(1e-6);
   const { columns, stderr } = dir.run('apply m.json new.csv');
   expectClose(columns.predicted[0], 3, { absolute: 1e-6 });
-  expect(stderr).toMatch(/Warning: .*"site".*none of the model's/);
+  expect(stderr).toMatch(/Warning: .*"site".*"west" \(1 row\)/);
 });
 
 it('takes spellings of a word as one class, but keeps genotypes apart', () => {
@@ -65,10 +67,12 @@ it('keeps groups whole, so that remembering a subject earns nothing', () => {
   expect(accuracy('')).toBe(accuracy(' --group subject'));
 });
 
-it('warns of a column within which the target never varies', () => {
+it('groups by a column within which the target never varies, or warns if it must predict', () => {
   const station = a.map((_, row) => row % 20);
   const dir = scratch({ 'a.csv': { station, a, kind: station.map((s) => s % 2) } });
-  expect(dir.run('classify a.csv --target kind --method discriminant').stderr).toMatch(/--group station/);
+  const run = (flags) => dir.run(`classify a.csv --target kind --method discriminant --json${flags}`).json;
+  expect(run('')).toMatchObject({ group: 'station', columns: ['a'] });
+  expect(run(' --columns station,a').warnings.join()).toMatch(/--group station/);
 });
 
 it('predicts from a few codes and from a depth of litter, and takes a sparse count for no subject', () => {
@@ -86,7 +90,7 @@ it('predicts from a few codes and from a depth of litter, and takes a sparse cou
   expect(dir.run('classify b.csv --target kind --method discriminant').stderr).not.toMatch(/never varies/);
 });
 
-it('fills gaps when most rows have one, and flags rows beyond the training range', () => {
+it('fills gaps, and flags rows beyond the training range', () => {
   const dir = scratch({
     'a.csv': { a, b: b.map((value, row) => (row % 4 ? null : value)), y },
     'new.csv': { a: [0, 50], b: [null, 0] },
@@ -108,7 +112,7 @@ it('applies a pipeline of transforms, and undoes it', () => {
 it.each([
   ['classify a.csv', /--target.*"kind"/],
   ['regress a.csv --target kind', /use classify/],
-  ['classify a.csv --target kind --cost 3', /--cost does not apply.*--method svm/],
+  ['classify a.csv --target kind --method discriminant --cost 3', /--cost does not apply.*--method svm/],
   ['classify a.csv --target kind --threads 0', /--threads must be/],
 ])('explains %s', (args, message) => {
   expect(scratch({ 'a.csv': { a, y, kind } }).fail(args)).toMatch(message);

@@ -14,6 +14,9 @@ import { betterBaseline, nameOf, planScoreRows } from './score-rows.ts';
 import type { TrainingRows } from './training-rows.ts';
 import { validatorFor } from './validators.ts';
 
+/** Past this many rows, a blend has three folds: a third of the rows then scores it to about 1%. */
+const MANY_ROWS = 20_000;
+
 interface Job {
   task: Task;
   method: Method;
@@ -33,14 +36,28 @@ export function* planFit(
   const last = modelStep(task, method, method === 'kriging' ? { ...own, coordinates } : own, settings);
   const steps = stepsFor(last, preparation) as Step[];
   const name = method === 'auto' ? 'blend' : method;
-  const { folds: count, stratify, seed, positive, threshold, targetTransform, compare } = settings;
+  const isLarge = method === 'auto' && target.length > MANY_ROWS;
+  const {
+    folds: count = isLarge ? 3 : 5,
+    stratify,
+    seed,
+    positive,
+    threshold,
+    targetTransform,
+    compare,
+  } = settings;
   const prepared = prepare(selection.mixed, target, {
     ...{ steps, folds: count, stratify, seed, positive, threshold, targetTransform: targetTransform as Step },
     weights: settings.weights === undefined ? undefined : selection.numbers(settings.weights),
   });
   const quantile = settings.quantile ?? prepared.recipe.quantile;
   const recipe = { ...prepared.recipe, quantile };
-  const { dataset, getFolds, copies, decisions } = chooseFolds(training, prepared, settings, preparation);
+  const { dataset, getFolds, copies, decisions } = chooseFolds(
+    training,
+    prepared,
+    { ...settings, folds: count },
+    preparation,
+  );
   const placed = (model: PipelineModel) =>
     task === 'regressor' && coordinates ? model.with({ coordinates }) : model;
   const unscored = (model: PipelineModel) => ({

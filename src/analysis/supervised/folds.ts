@@ -3,7 +3,7 @@ import { DEFAULT, type Decision } from '../../core/decisions.ts';
 import type { Fold } from '../../core/folds.ts';
 import type { Role } from '../../schema/select.ts';
 import { countRepeats, groupCopies } from '../../workflow/copies.ts';
-import { groupCodes, requirePartition } from '../../workflow/folds.ts';
+import { type FoldSettings, groupCodes, requirePartition } from '../../workflow/folds.ts';
 import { type Dataset, foldsOf } from '../../workflow/pipeline/dataset.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import type { Target } from '../../workflow/steps.ts';
@@ -26,7 +26,7 @@ export interface Folding {
 export function chooseFolds(
   { selection, group, places }: TrainingRows,
   { dataset, recipe }: { dataset: Dataset; recipe: Recipe },
-  settings: AssessmentSettings,
+  settings: AssessmentSettings & Pick<FoldSettings, 'folds'>,
   preparation: Preparation,
 ): Folding {
   const isFree = group === undefined && !places && !dataset.folds;

@@ -8,17 +8,21 @@ import { stepEstimators } from '../../workflow/estimators.ts';
 import { parseStep, type StepName, type StepSpec, traitsOf } from '../../workflow/steps.ts';
 import type { AssessmentSettings, Method, Task } from './options.ts';
 
-/** The definitions of the methods that can be named. */
+/** The definitions of the methods that can be named. One that serves both tasks has the task after its step's name. */
 export function methodsFor(task: Task): Estimator<object>[] {
-  return [...stepEstimators.values()].filter(({ role, name }) => role === task && name !== `blend-${task}`);
+  return [...stepEstimators.values()]
+    .map((each) => ({ ...each, name: each.name.replace(`-${task}`, '') }))
+    .filter(({ role, name }) => role === task && name !== 'blend');
 }
 
 export const methodNames = (task: Task) => ['auto', ...methodsFor(task).map(({ name }) => name)] as Method[];
 
 const FOR_COMPOSITIONS = { classifier: 'svm', regressor: 'svr' } as const;
 
-const stepName = (method: Method, task: Task = 'regressor') =>
-  (method === 'auto' ? `blend-${task}` : method) as StepName;
+function stepName(method: Method, task: Task = 'regressor'): StepName {
+  const name = method === 'auto' ? 'blend' : method;
+  return (stepEstimators.has(`${name}-${task}`) ? `${name}-${task}` : name) as StepName;
+}
 
 const takes = (method: Method, option: string) => Object.hasOwn(traitsOf(stepName(method)).options, option);
 
@@ -33,11 +37,7 @@ export function chooseMethod(
   const given = settings.method as Method | undefined;
   if (given !== undefined && !names.includes(given))
     throw optionError('method', names.map(show).join(' or '), given);
-  const usual: Method = isComposition
-    ? FOR_COMPOSITIONS[task]
-    : task === 'classifier'
-      ? 'projected-bayes'
-      : 'pursuit';
+  const usual: Method = isComposition ? FOR_COMPOSITIONS[task] : 'auto';
   const options = Object.keys(own);
   const candidates = given
     ? [given === 'auto' ? usual : given]

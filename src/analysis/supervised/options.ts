@@ -14,7 +14,7 @@ import type { Step, StepOptions } from '../../workflow/steps.ts';
 export type Task = 'classifier' | 'regressor';
 
 type NameOf<Kind> =
-  Exclude<Extract<Listed, { role: Kind }>['name'] & keyof StepOptions, `blend-${Task}`> | 'auto';
+  Exclude<Extract<Listed, { role: Kind }>['name'], `${string}-${Task}`> | 'auto' | 'learned-kernel';
 
 export type ClassifierName = NameOf<'classifier'>;
 export type RegressorName = NameOf<'regressor'>;
@@ -76,6 +76,7 @@ const step = v.optional(described(v.union([v.string(), v.looseObject({})]), 'a s
 const commonOptions = {
   ...selectOptions,
   ...foldOptions,
+  folds: v.optional(foldOptions.folds.wrapped),
   ...zeroOptions,
   method: v.optional(v.string()),
   geometry: v.optional(v.picklist(['radial', 'clr', 'none'])),

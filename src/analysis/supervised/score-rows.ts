@@ -64,7 +64,12 @@ export function* planScoreRows(
       step: model,
       own: { ...preparation, ...each },
     })),
-    ...baselines.map((step) => ({ role: 'baseline' as const, step: { step } as StepSpec, own: plain })),
+    // A blend's linear member is its baseline.
+    ...(isListed('linear') ? [] : baselines).map((step) => ({
+      role: 'baseline' as const,
+      step: { step } as StepSpec,
+      own: plain,
+    })),
   ];
   for (const { role, step, own } of others) {
     const name = nameOf(step.step, own);

@@ -3,7 +3,6 @@ import { KernelkitError, show } from '../../core/errors.ts';
 import { FEW_VALUES, type Label } from '../../core/labels.ts';
 import { momentsOf } from '../../numeric/moments.ts';
 import { standardizationOf } from '../../numeric/standardize.ts';
-import { countsRows } from '../../schema/infer.ts';
 import type { Selection } from '../../schema/select.ts';
 import type { Target } from '../../workflow/steps.ts';
 import type { Task } from './options.ts';
@@ -33,9 +32,9 @@ export function readTarget(task: Task, selection: Selection): Target {
   }
   const asNumber = selection.target === undefined ? `give it as a column, and` : '';
   const remedy = `If it is a measurement, ${asNumber && `${asNumber} `}pass types: ${field.name}=number.`;
-  if (field.type === 'identifier' && (task === 'regressor' || countsRows(field.tally))) {
+  if (field.type === 'identifier' && (task === 'regressor' || field.evidence.counts)) {
     throw refuse(
-      `${countsRows(field.tally) ? 'only numbers the rows' : 'is an identifier'}, so there is nothing to predict. ${remedy}`,
+      `${field.evidence.counts ? 'only numbers the rows' : 'is an identifier'}, so there is nothing to predict. ${remedy}`,
     );
   }
   if (task === 'regressor' && field.type === 'category' && field.tally.texts + field.tally.codes > 0) {

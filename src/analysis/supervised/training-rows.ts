@@ -128,7 +128,7 @@ function chooseGroup(
   const isPlanned =
     coordinates !== undefined ||
     (time !== undefined && !isWord(sheet, time, 'none')) ||
-    typeof folds !== 'number';
+    typeof folds === 'object';
   if (given !== undefined || isPlanned)
     return { group: isWord(sheet, given, 'none') ? undefined : given, decisions: [], warnings: [] };
   const units = findUnits(sheet, {

@@ -1,16 +1,13 @@
 // The methods that fit their model and all their folds at once: the blend, and kriging.
 import { KernelkitError } from '../../core/errors.ts';
-import { optionError } from '../../core/options.ts';
+import { optionError, parseOptions } from '../../core/options.ts';
+import { blendOptions, planBlend } from '../../workflow/blend.ts';
 import { prepare } from '../../workflow/pipeline/recipe.ts';
 import { planSpatial } from '../../workflow/spatial.ts';
 import type { Step } from '../../workflow/steps.ts';
 import { planFoldPass, type Validator } from '../../workflow/validation.ts';
 import { methodNames, modelStep, type Preparation, scaleSteps, stepsFor } from './methods.ts';
 import type { AssessmentSettings, Method } from './options.ts';
-
-const planBlend: Validator = () => {
-  throw optionError('method', 'a named one', 'auto');
-};
 
 /** What fits the model and all its folds at once, if the method is one that does. */
 export function validatorFor(
@@ -20,7 +17,8 @@ export function validatorFor(
   own: object,
   preparation: Preparation,
 ): Validator | undefined {
-  const blend: Validator = (table, target, settings) => planBlend(table, target, { ...own, ...settings });
+  const blend: Validator = (table, target, settings) =>
+    planBlend(table, target, { ...parseOptions(blendOptions, own), ...settings });
   const isPlain = preparation.geometry === 'none' && scaleSteps(preparation).length === 0;
   if (trend !== undefined && method !== 'kriging')
     throw optionError('method', '"kriging" when a trend is given', method);

@@ -3,6 +3,7 @@ import { defineEstimator } from '../../core/estimator.ts';
 import { defineLoader } from '../../core/model.ts';
 import { positive } from '../../core/options.ts';
 import { RANK_HELP } from '../gram/nystrom.ts';
+import { expansionGraph } from '../graph.ts';
 import { oneFunction } from '../saved.ts';
 import { KernelRidgeModel, type KernelRidgeOptions, kernelRidgeOptions, planKernelRidge } from './ridge.ts';
 
@@ -16,6 +17,7 @@ export const kernelRidge = defineEstimator({
     v.object({ expansion: oneFunction, penalty: positive }),
     (state) => new KernelRidgeModel(state),
   ),
+  graph: expansionGraph,
   pooled: { fitKernelRidge: planKernelRidge },
   iterative: true,
 });

@@ -5,6 +5,7 @@ import { defineLoader, savedIntegers, savedLabels } from '../../core/model.ts';
 import { nonNegative, positive } from '../../core/options.ts';
 import { savedExpansion } from '../gram/expansion.ts';
 import { RANK_HELP } from '../gram/nystrom.ts';
+import { expansionGraph, svmGraph } from '../graph.ts';
 import { DISAGREE, oneFunction } from '../saved.ts';
 import { planSvm, SvmModel, type SvmOptions, svmOptions } from './classifier.ts';
 import { planSvr, SvrModel, type SvrOptions, svrOptions } from './regression.ts';
@@ -32,6 +33,7 @@ export const svm = defineEstimator({
     ),
     (state) => new SvmModel(state),
   ),
+  graph: svmGraph,
   pooled: { fitSvm: planSvm },
   iterative: true,
 });
@@ -50,6 +52,7 @@ export const svr = defineEstimator({
     v.object({ expansion: oneFunction, ...trained, epsilon: nonNegative }),
     (state) => new SvrModel(state),
   ),
+  graph: expansionGraph,
   pooled: { fitSvr: planSvr },
   iterative: true,
 });

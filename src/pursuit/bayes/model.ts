@@ -95,7 +95,7 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
   }
 
   /** @internal */
-  toState(): object {
+  toState() {
     return this.#state;
   }
 }
