@@ -17,7 +17,7 @@ export const kernelRidge = defineEstimator({
     v.object({ expansion: oneFunction, penalty: positive }),
     (state) => new KernelRidgeModel(state),
   ),
-  graph: expansionGraph,
+  graph: (model: KernelRidgeModel, x) => expansionGraph(model, x),
   pooled: { fitKernelRidge: planKernelRidge },
   iterative: true,
 });

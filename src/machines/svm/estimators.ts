@@ -52,7 +52,7 @@ export const svr = defineEstimator({
     v.object({ expansion: oneFunction, ...trained, epsilon: nonNegative }),
     (state) => new SvrModel(state),
   ),
-  graph: expansionGraph,
+  graph: (model: SvrModel, x) => expansionGraph(model, x),
   pooled: { fitSvr: planSvr },
   iterative: true,
 });
