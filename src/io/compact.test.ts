@@ -13,6 +13,7 @@ it.each([
   const sheet = await readSheet(contents);
   const compact = new Sheet(
     sheet.fields.map((field) => field.with({ cells: compactCells(field, true).cells })),
+    sheet,
   );
   for (const format of ['csv', 'json', 'parquet'])
     expect(await writeSheet(compact, format)).toEqual(await writeSheet(sheet, format));

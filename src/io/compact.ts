@@ -14,15 +14,24 @@ const BOXED_BYTES = 48;
 export function compactCells(field: Field, asTyped: boolean): { cells: Cells; bytes: number } {
   const { cells, storage } = field;
   const { length, spelling } = cells;
-  const survey = allNumeric(field.tally) && allNumeric(cells.tally()) ? cells.survey() : undefined;
+  const survey =
+    field.mayBeNumber && allNumeric(field.tally) && allNumeric(cells.tally()) ? cells.survey() : undefined;
   const surveyed = survey && { survey: () => survey, tally: () => survey.tally };
   if (survey && !asTyped) return { cells: { ...cellsOf(survey.numbers), ...surveyed }, bytes: 8 * length };
+  if (cells.stored)
+    return {
+      cells,
+      bytes: cells.stored.reduce((sum, part) => sum + part.byteLength, survey ? 8 * length : 0),
+    };
   if (storage && storage !== 'string') return { cells, bytes: (survey ? 16 : BOXED_BYTES) * length };
   const page = toTextPage(cells);
   if (!page) return { cells, bytes: (survey ? 24 : BOXED_BYTES) * length };
   return {
-    cells: { ...storedCells(page, storage, spelling), ...surveyed },
-    bytes: page.bytes.length + (survey ? 13 : 5) * length,
+    cells: {
+      ...storedCells({ length, page: () => page, type: { storage: 'string' } }, spelling),
+      ...surveyed,
+    },
+    bytes: page.values.bytes.length + (survey ? 13 : 5) * length,
   };
 }
 
@@ -39,5 +48,5 @@ function toTextPage(cells: Cells) {
     if (!texts) strings.push(cell ?? '');
   }
   texts ??= encodeTexts(strings);
-  return { ...texts, isNull: (row: number) => nulls[row] === 1 };
+  return { values: texts, isNull: (row: number) => nulls[row] === 1 };
 }

@@ -30,3 +30,11 @@ export function badFile(message: string): KernelkitError {
 }
 
 export const emptyFile = (source: string) => badFile(`There is no table in ${source}: it is empty.`);
+
+/** A library's complaint about a file, as one of ours. */
+export function damaged(error: unknown, source: string, format: string): unknown {
+  if (error instanceof KernelkitError || (error as { syscall?: string }).syscall) return error;
+  return badFile(
+    `Cannot read ${source} as ${format}: it is damaged or cut short (${(error as Error).message}).`,
+  );
+}

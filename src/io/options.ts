@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { described, flag, parseOptions, type Settings, whole } from '../core/options.ts';
+import type { Spelling } from '../schema/spelling.ts';
 
 /** How to read a file. Each option settles something that is otherwise worked out from the contents. */
 export interface ReadOptions {
@@ -19,8 +20,10 @@ export interface ReadOptions {
   units?: boolean;
   /** What the outer keys of a JSON object of objects name, as pandas's `orient`. Default: detected. */
   orient?: 'columns' | 'index';
-  /** The cells that mean "missing", such as `'-999'`. Default: the usual spellings. */
+  /** The cells that mean "missing", such as `'-999'`, besides the usual spellings. Default: none. */
   missing?: readonly string[];
+  /** Usual spellings of "missing" that are labels here, such as `'NA'` for Namibia. Default: none. */
+  notMissing?: readonly string[];
   /** The order of day, month and year in dates such as 01/02/2024. Default: detected. */
   dateOrder?: 'dmy' | 'mdy';
   /** The encoding of a text file, as `TextDecoder` names it. Default `'utf-8'`. */
@@ -53,6 +56,7 @@ const entries = {
   units: v.optional(flag),
   orient: v.optional(v.picklist(['columns', 'index'])),
   missing: v.optional(described(v.array(v.string()), 'a list of text')),
+  notMissing: v.optional(described(v.array(v.string()), 'a list of text')),
   dateOrder: v.optional(v.picklist(['dmy', 'mdy'])),
   encoding: v.optional(described(v.custom<string>(isEncoding), 'an encoding such as "windows-1252"')),
   sheet: v.optional(text),
@@ -62,4 +66,12 @@ export type ReadSettings = Settings<typeof entries>;
 
 export function toReadSettings(options: ReadOptions): ReadSettings {
   return parseOptions(entries, options);
+}
+
+/** What the user has said of a file's cells, with the decimal mark that the file suggests. */
+export function spellingOf(
+  { decimal, missing, notMissing, dateOrder }: ReadSettings,
+  likely: Spelling['likely'],
+): Spelling {
+  return { decimal, missing, notMissing, dateOrder, likely };
 }

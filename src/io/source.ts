@@ -40,6 +40,19 @@ export function sourceOfBytes(bytes: Uint8Array): Source & { ranges: Ranges } {
   return sourceOfRanges({ size: bytes.length, read: async (start, end) => bytes.subarray(start, end) });
 }
 
+/** Reads small ranges that follow one another a chunk at a time. None of the results holds on to another's bytes. */
+export function bufferedReader({ size, read }: Ranges): Ranges['read'] {
+  let held: { start: number; bytes: Uint8Array } = { start: 0, bytes: new Uint8Array() };
+  return async (start, wanted) => {
+    const end = Math.min(wanted, size);
+    if (!(start >= 0 && start <= end)) throw new Error('an offset is out of bounds');
+    if (end - start >= CHUNK_BYTES / 4) return read(start, end);
+    if (start < held.start || end > held.start + held.bytes.length)
+      held = { start, bytes: await read(start, Math.min(start + CHUNK_BYTES, size)) };
+    return new Uint8Array(held.bytes.subarray(start - held.start, end - held.start));
+  };
+}
+
 export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return parts.length === 1 ? parts[0] : concatenate(parts, Uint8Array);
 }

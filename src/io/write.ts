@@ -8,16 +8,16 @@ const writers = {
   csv: (batches: Batches) => writeDelimited(batches, ','),
   tsv: (batches: Batches) => writeDelimited(batches, '\t'),
   async *json(batches: Batches) {
-    yield* (await import('./formats/write-json.ts')).writeJson(batches, false);
+    yield* (await import('./json/write.ts')).writeJson(batches, false);
   },
   async *jsonl(batches: Batches) {
-    yield* (await import('./formats/write-json.ts')).writeJson(batches, true);
+    yield* (await import('./json/write.ts')).writeJson(batches, true);
   },
   async *arrow(batches: Batches) {
-    yield* (await import('./formats/write-arrow.ts')).writeArrow(batches);
+    yield* (await import('./arrow/write.ts')).writeArrow(batches);
   },
   async *parquet(batches: Batches) {
-    yield* (await import('./formats/write-parquet.ts')).writeParquet(batches);
+    yield* (await import('./parquet/write.ts')).writeParquet(batches);
   },
 };
 
@@ -54,7 +54,7 @@ const OTHER_ENDINGS = new Map<string, OutputFormat>([
 /** The format that a file's name asks for. An unknown ending gives CSV. */
 export function formatOfName(name: string): OutputFormat {
   const ending = name.slice(name.lastIndexOf('.') + 1).toLowerCase();
-  if (/\.(?:xlsx?|ods|zip|bz2|xz|zst|h5)$/i.test(name)) {
+  if (/\.(?:xlsx?|ods|zip|bz2|xz|zst|h5|edf|bdf|wav|tiff?)$/i.test(name)) {
     throw badFile(
       `Cannot write ${name}: tables are written as ${OUTPUT_FORMATS.join(', ')}, with or without .gz.`,
     );

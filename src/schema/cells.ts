@@ -1,5 +1,6 @@
 import { concatenate } from '../core/arrays.ts';
 import type { Spelling } from './spelling.ts';
+import type { Stored } from './storage.ts';
 import { addTallies, type Cell, glance, type Survey, surveyCells, type Tally } from './survey.ts';
 
 export type { Cell };
@@ -23,10 +24,12 @@ export interface Cells {
   spans?(row: number): Spans | undefined;
   /** A time as a typed file stores it. */
   ticks?(row: number): number | bigint | null | undefined;
+  /** The same cells as their file stores them, in parts from top to bottom. */
+  stored?: readonly Stored[];
 }
 
 /** What a reader has already found out about some cells. */
-export interface Known extends Pick<Cells, 'spans' | 'ticks'> {
+export interface Known extends Pick<Cells, 'spans' | 'ticks' | 'stored'> {
   /** Their numbers, with `NaN` for the cells still to be looked at. It is filled in, not copied. */
   numbers?: Float64Array;
   /** How many of those are written like codes. */
@@ -50,6 +53,7 @@ export function createCells(
     at,
     spans: known.spans,
     ticks: known.ticks,
+    stored: known.stored,
     survey: () => (survey ??= take()),
     tally: () => (tally ??= glance(length, at, spelling, known.numbers) ?? cells.survey().tally),
   };
@@ -84,6 +88,7 @@ export function joinCells(parts: readonly Cells[]): Cells {
     at: (row) => locate(row, (part, within) => parts[part].at(within)),
     spans: (row) => locate(row, (part, within) => parts[part].spans?.(within)),
     ticks: (row) => locate(row, (part, within) => parts[part].ticks?.(within)),
+    stored: parts.every((part) => part.stored) ? parts.flatMap((part) => part.stored ?? []) : undefined,
     survey: () => (survey ??= join()),
     tally: () => (tally ??= parts.map((part) => part.tally()).reduce(addTallies)),
   };

@@ -1,3 +1,4 @@
+import { concatenate } from '../core/arrays.ts';
 import type { Cells, Spans } from './cells.ts';
 
 const QUOTE = 34;
@@ -31,6 +32,18 @@ export function encodeTexts(cells: readonly string[]): Texts {
     offsets[i + 1] = offset;
   }
   return { length: cells.length, bytes, offsets };
+}
+
+/** Runs of cells that each start at their first byte, end to end. */
+export function joinTexts(parts: readonly Texts[]): Texts {
+  if (parts.length === 1) return parts[0];
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const offsets = new Int32Array(length + 1);
+  let row = 0;
+  for (const part of parts)
+    for (let i = 1, start = offsets[row]; i <= part.length; i++) offsets[++row] = start + part.offsets[i];
+  const pieces = parts.map((part) => part.bytes.subarray(0, part.offsets[part.length]));
+  return { length, bytes: concatenate(pieces, Uint8Array), offsets };
 }
 
 /** Where each cell stands, counted from the first. */

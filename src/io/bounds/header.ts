@@ -1,6 +1,10 @@
 import { show } from '../../core/errors.ts';
+import { looksNumeric } from '../../core/numerals.ts';
+import type { ColumnType } from '../../core/schema.ts';
 import { numberedNames } from '../../core/table.ts';
-import { looksNumeric } from '../../schema/spelling.ts';
+import type { Cells } from '../../schema/cells.ts';
+import { Field, type Locator } from '../../schema/field.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import { badFile, emptyFile, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { locateTable } from './locate.ts';
@@ -18,6 +22,10 @@ export interface Header {
   width: number;
   /** The first line below the header. */
   bodyLine: number;
+  /** Which of the first columns that are kept hold numbers. */
+  numeric: number[];
+  /** The types that a `#q2:types` line gives them. */
+  declared: (ColumnType | undefined)[];
   notes: string[];
 }
 
@@ -30,8 +38,8 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
     .filter(({ cells }) => !isBlank(cells))
     .map(({ cells, line }) => ({ line, cells: cells.map((cell) => cell.trim()) }));
   if (rows.length === 0) throw emptyFile(settings.name);
-  const { start, headed, units } = locateTable(rows, settings);
-  const body = rows.slice(start + Number(headed) + Number(units ?? false));
+  const { start, headed, units, numeric } = locateTable(rows, settings);
+  const body = rows.slice(start + Number(headed) + Number(units));
   const typed = headed ? headingsOf(rows[start], body) : undefined;
   const width = typed?.length ?? rows[start].cells.length;
   requireWidth(width, settings.name);
@@ -54,16 +62,53 @@ export function findHeader(sample: readonly Row[], settings: ReadSettings): Head
   if (!headed && settings.header === undefined) {
     notes.push(`Found no header in ${settings.name}, so its columns are called x1, x2, …`);
   }
+  const types = body.find(({ cells }) => cells[0] === '#q2:types')?.cells;
   const bodyLine = headed ? (body[0]?.line ?? rows[start].line + 1) : rows[start].line;
   return {
     headings,
-    names: toNames(headings, settings.name),
+    names: toNames(
+      isNumPyHeader(headings, body) ? headings.with(0, headings[0].slice(2)) : headings,
+      settings.name,
+    ),
+    numeric: numeric.map((j) => j - positions[0]).filter((j) => j >= 0 && j < positions.length),
+    declared: types
+      ? positions.map((j) => (j === 0 ? 'identifier' : QIIME_TYPES.get(types[j]?.toLowerCase())))
+      : [],
     named: headed,
     positions,
     width,
     bodyLine,
     notes,
   };
+}
+
+const QIIME_TYPES = new Map<string, ColumnType>([
+  ['categorical', 'category'],
+  ['numeric', 'number'],
+]);
+
+/** NumPy puts `# ` before its header, above numbers alone. In `# of rooms` the sign is a word. */
+const isNumPyHeader = (headings: string[], body: Row[]) =>
+  /^# \S+$/.test(headings[0]) && body.every(({ cells }) => looksNumeric(cells[0]));
+
+/** Columns of cells under their header. */
+export function sheetUnder(
+  header: Header,
+  columns: readonly Cells[],
+  place: Locator,
+  source: string,
+  notes: readonly string[],
+): Sheet {
+  const { names, headings, declared, named } = header;
+  const fields = columns.map(
+    (cells, j) => new Field({ name: names[j], heading: headings[j], declared: declared[j], cells, place }),
+  );
+  return new Sheet(fields, { source, named, notes: [...header.notes, ...notes] });
+}
+
+/** Refuses to drop the last lines of a format that has none. */
+export function requireLines({ skipLast, name }: ReadSettings): void {
+  if (skipLast) throw badFile(`Option skipLast is for delimited text and workbooks, and ${name} is neither.`);
 }
 
 /** Refuses a table with no columns, or too many. */
@@ -89,7 +134,6 @@ function headingsOf(header: Row, body: Row[]): string[] {
   const cells = [...header.cells];
   // NumPy writes its header as a comment, and R writes none above its row names.
   if (cells[0] === '#' && width > 0 && cells.length === width + 1) cells.shift();
-  cells[0] = cells[0].replace(/^# /, '');
   if (cells.length !== width - 1 || body.some((row) => row.cells.length !== width)) return cells;
   if (body.every((row) => row.cells[width - 1] === '')) return cells;
   const rowNames = body.map((row) => row.cells[0]);

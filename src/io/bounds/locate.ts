@@ -1,74 +1,71 @@
+import { isMissingNumber, looksNumeric } from '../../core/numerals.ts';
 import { looksLikeDate } from '../../schema/dates.ts';
-import { isMissingNumber, isMissingText, looksNumeric } from '../../schema/spelling.ts';
-import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { givesUnits, headsByNumber } from './first-row.ts';
 import { isComment, type Row, usualWidth } from './row.ts';
-
-/** A symbol or a bracket, or a common unit with any prefix. */
-const UNIT =
-  /[%/()[\]°µμ²³^\p{Sc}]|^(?:[kMGcmnu]?(?:[mgslLVAWJNK]|Hz|Pa|mol)|ppm|ha|min|h|days?|years?|deg\w*|USD|EUR)$/u;
-
-/** A cell of a line that is ruled under the header, or the dash of a column without a unit. */
-const RULE = /^(?::?[-=–][-=+:]*)?$/;
 
 /** A wider table is judged by this many of its columns. */
 const JUDGED_COLUMNS = 1000;
 
 const isValue = (cell: string) => looksNumeric(cell) || looksLikeDate(cell);
 
+/** Where a table starts among some rows, and which of its first columns hold numbers. */
+interface Start {
+  start: number;
+  headed: boolean;
+  /** Whether a row of units follows the header. */
+  units: boolean;
+  numeric: number[];
+}
+
 /**
- * Finds the first row of a table among some trimmed rows that are not blank, whether it is a header, and
- * whether a row of units follows. The lower rows show which columns hold values; a header has words there.
+ * Finds the first row of a table among some trimmed rows that are not blank. The lower rows show which columns hold
+ * numbers or dates; a header has something else there.
  */
-export function locateTable(
-  rows: Row[],
-  settings: ReadSettings,
-): { start: number; headed: boolean; units?: boolean } {
+export function locateTable(rows: Row[], settings: ReadSettings): Start {
   const { width } = usualWidth(rows);
   const isWord = (cell: string) => !isMissingNumber(cell, settings) && !isValue(cell);
   const full = rows.filter(({ cells }) => cells.length === width);
   const lower = full.slice(full.length >> 1).slice(-8);
-  const measured = Array.from({ length: Math.min(width, JUDGED_COLUMNS) }, (_, j) => j).filter((j) => {
-    const values = lower.filter(({ cells }) => isValue(cells[j])).length;
-    return values > 0 && values >= lower.filter(({ cells }) => isWord(cells[j])).length;
-  });
-  const fill = ({ cells }: Row) => cells.filter((cell) => cell !== '').length;
+  const count = (j: number, test: (cell: string) => boolean) =>
+    lower.filter(({ cells }) => test(cells[j])).length;
+  const measured = Array.from({ length: Math.min(width, JUDGED_COLUMNS) }, (_, j) => j).filter(
+    (j) => count(j, isValue) >= Math.max(1, count(j, isWord)),
+  );
+  const numeric = measured.filter((j) => 2 * count(j, looksNumeric) > count(j, isValue));
+  const fill = ({ cells }: Row) => cells.reduce((sum, cell) => sum + Number(cell !== ''), 0);
   const usualFill = Math.min(...lower.map(fill));
   const holdsData = (row: Row) =>
     row.cells.length === width &&
     2 * fill(row) > usualFill &&
     measured.some((j) => isValue(row.cells[j])) &&
-    !measured.some((j) => isWord(row.cells[j]));
+    !measured.some((j) => isWord(row.cells[j])) &&
+    !numeric.some((j) => !looksNumeric(row.cells[j]) && looksLikeDate(row.cells[j]));
+  const startAt = (start: number, headed: boolean): Start => ({
+    start,
+    headed,
+    numeric,
+    units: headed && (settings.units ?? givesUnits(rows.slice(start + 1), numeric, settings)),
+  });
 
   const firstData = rows.findIndex(holdsData);
-  const above =
-    settings.skip !== undefined
-      ? rows.slice(0, Number(firstData !== 0))
-      : firstData < 0
-        ? rows.slice(0, 20)
-        : rows.slice(0, firstData);
-  const start = bestHeader(above, width);
-  if (start >= 0) {
-    const below = rows[start + 1]?.cells ?? [];
-    const marks = measured.map((j) => below[j] ?? '').filter((cell) => !isMissingText(cell, settings));
-    const units =
-      (below.length > 0 && below.every((cell) => RULE.test(cell))) ||
-      (marks.length >= 2 &&
-        marks.some((cell) => UNIT.test(cell)) &&
-        !below.some(isValue) &&
-        !isComment(below));
-    return { start, headed: settings.header ?? true, units: units && settings.header !== false };
-  }
-  if (settings.skip !== undefined) return { start: 0, headed: settings.header ?? firstData !== 0 };
+  if (settings.skip !== undefined)
+    return startAt(0, settings.header ?? (firstData !== 0 || headsByNumber(rows, numeric, settings)));
+  const named = bestHeader(rows.slice(0, firstData < 0 ? 20 : firstData), width);
+  // A title may have a few cells, above a header of numbers.
+  const titled = named >= 0 && firstData >= 0 && 2 * fill(rows[named]) <= width;
+  if (titled && settings.header !== false && headsByNumber(rows.slice(firstData), numeric, settings))
+    return startAt(firstData, true);
+  if (named >= 0) return startAt(named, settings.header ?? true);
   // A row that is too short or too long is a damaged row, never a title, if it holds numbers.
   const first = rows.findIndex(
     (row, i) => i === firstData || (!isComment(row.cells) && row.cells.every((cell) => !isWord(cell))),
   );
   const top = Math.max(first, 0);
-  return {
-    start: top,
-    headed: settings.header ?? (firstData < 0 || headsByNumber(rows.slice(top), measured, settings)),
-  };
+  return startAt(
+    top,
+    settings.header ?? (firstData < 0 || headsByNumber(rows.slice(top), numeric, settings)),
+  );
 }
 
 /** The index of the row that names the most columns, or −1 if all are titles. */
@@ -89,36 +86,4 @@ function bestHeader(above: Row[], width: number): number {
     if (score > most || (score === most && setOff)) [best, most] = [i, score];
   }
   return best;
-}
-
-/** Whether a first row of numbers names the columns, as years, wavelengths or 0, 1, 2 do. */
-function headsByNumber([first, ...body]: Row[], measured: number[], { name }: ReadSettings): boolean {
-  const valuesOf = ({ cells }: Row) => measured.filter((j) => first.cells[j]).map((j) => Number(cells[j]));
-  const steady = (values: number[]) =>
-    values.length >= 2 &&
-    values.every(
-      (value, j) =>
-        j === 0 ||
-        (value > values[j - 1] && Math.abs(value - values[j - 1] - (values[1] - values[0])) < 1e-6 * value),
-    );
-  const values = valuesOf(first);
-  const years =
-    values.length >= 2 &&
-    values.every((value, j) => /^(?:19|20)\d\d$/.test(`${value}`) && !(value <= values[j - 1]));
-  const counts = values.every((value, j) => value === j) && values.length >= 2;
-  if (!(years || counts || (steady(values) && values.length >= 3))) return false;
-  if (
-    body.length === 0 ||
-    (2 * body.filter((row) => steady(valuesOf(row))).length > body.length && values.length > 2)
-  )
-    return false;
-  const others = body.flatMap(valuesOf);
-  const unlike = years
-    ? others.every((value) => !(value >= 1900 && value < 2100))
-    : values.length > 4 || (counts && body.every((row) => !valuesOf(row).every(Number.isInteger)));
-  if (unlike) return true;
-  if (values.length === 2) return false;
-  throw badFile(
-    `Line ${first.line} of ${name} could be a header of numbers or a row of data. Pass header: true or header: false.`,
-  );
 }

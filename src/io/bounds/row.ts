@@ -6,8 +6,10 @@ export interface Row {
 }
 
 export const isBlank = (cells: readonly string[]) => cells.every((cell) => cell.trim() === '');
-/** QIIME's headings, such as `#SampleID` and `#OTU ID`, are no comments. */
-export const isComment = (cells: readonly string[]) => /^\s*(?:#(?!N\/A|\w+ ?ID$)|\/\/|%)/i.test(cells[0]);
+/** Such as `#SampleID` and `#OTU ID`, which are no comments. */
+export const QIIME_HEADING = /^#\w+ ?ID$/i;
+export const isComment = ([first]: readonly string[]) =>
+  /^\s*(?:#(?!N\/A)|\/\/|%)/i.test(first) && !QIIME_HEADING.test(first.trim());
 
 /** The most common number of cells in a row, and how many rows have it. Ties go to the later rows. */
 export function usualWidth(rows: readonly Row[]): { width: number; count: number } {
@@ -20,3 +22,10 @@ export function usualWidth(rows: readonly Row[]): { width: number; count: number
   }
   return usual;
 }
+
+/** The form of some text: `Aa 0` for `Plot 12`. */
+export const shapeOf = (text: string) =>
+  text
+    .replace(/\p{Lu}+/gu, 'A')
+    .replace(/[\p{Ll}\p{Lo}]+/gu, 'a')
+    .replace(/\d+/g, '0');

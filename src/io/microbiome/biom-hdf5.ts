@@ -1,7 +1,6 @@
 import { Dataset, File, Group, ready } from 'h5wasm';
 import type { Sheet } from '../../schema/sheet.ts';
-import { damaged } from '../formats/typed-input.ts';
-import { badFile, LIMITS, overLimit } from '../limits.ts';
+import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { type Source, wholeBytes } from '../source.ts';
 import { type BiomAxes, notBiom, requireBiomFits, toBiomSheet } from './biom.ts';

@@ -1,7 +1,6 @@
 import { unzipSync } from 'fflate';
 import type { Sheet } from '../../schema/sheet.ts';
-import { damaged } from '../formats/typed-input.ts';
-import { badFile, LIMITS, overLimit } from '../limits.ts';
+import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { readDelimited } from '../text/delimited.ts';

@@ -30,7 +30,7 @@ export function parseBlock(bytes: Uint8Array, firstLine: number, layout: Layout)
   const starts = body.map((row) => row.line);
   const cellsAt = (j: number) => body.map(({ cells }) => cells[j] ?? '');
   return {
-    columns: layout.positions.map((j) => cellsOf(cellsAt(j), layout.spelling)),
+    columns: layout.positions.map((j, k) => cellsOf(cellsAt(j), layout.spellingAt(k))),
     lineOf: (row) => starts[row],
     lineCount,
     byteCount: broken ? offsetAfterLines(bytes, lineCount) : bytes.length,
@@ -61,6 +61,6 @@ export function isData(
       ? 'a cell under no heading'
       : `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, but the table has ${width} columns`;
   throw badFile(
-    `Line ${line} of ${source} has ${count}. Correct it, or pass option delimiter or option skip.`,
+    `Line ${line} of ${source} has ${count}. Correct it, or pass option delimiter, option skip or option skipLast.`,
   );
 }

@@ -1,8 +1,9 @@
-import { detectDecimal, looksNumeric, type Spelling } from '../../schema/spelling.ts';
+import { looksNumeric } from '../../core/numerals.ts';
+import { detectDecimal, type Spelling } from '../../schema/spelling.ts';
 import { findHeader, type Header, SAMPLE_ROWS } from '../bounds/header.ts';
 import { isBlank, isComment, type Row, usualWidth } from '../bounds/row.ts';
 import { badFile } from '../limits.ts';
-import type { ReadSettings } from '../options.ts';
+import { type ReadSettings, spellingOf } from '../options.ts';
 import { splitRows } from './rows.ts';
 
 /** How a text file sets out its table. */
@@ -12,6 +13,8 @@ export interface Layout extends Header {
   /** Whether every delimiter is followed by spaces, which then are no part of a cell. */
   padded: boolean;
   spelling: Spelling;
+  /** That of one of the columns that are kept. */
+  spellingAt(column: number): Spelling;
   /** What messages call the file. */
   source: string;
 }
@@ -45,8 +48,11 @@ export function detectLayout(head: string, settings: ReadSettings): Layout {
   const plain = delimiter === ',' && !text.includes('"');
   const first = plain ? 'point' : early ? decimalOf(rows) : undefined;
   const likely = first && first !== 'either' ? first : decimalOf(splitRows(text, delimiter, skip + 1).rows);
-  const { decimal, missing, dateOrder, name } = settings;
-  return { ...header, delimiter, padded, spelling: { decimal, likely, missing, dateOrder }, source: name };
+  const spelling = spellingOf(settings, likely);
+  // In QIIME's metadata only an empty cell is missing.
+  const literal = { ...spelling, notMissing: ['NA', 'N/A', 'n/a', 'NaN', 'nan', 'NULL', 'null'] };
+  const spellingAt = (j: number) => (header.declared[j] === 'category' ? literal : spelling);
+  return { ...header, delimiter, padded, spelling, spellingAt, source: settings.name };
 }
 
 /** A spreadsheet that opened a file as one column saves each row in quotes, and "1,2" is then no decimal. */

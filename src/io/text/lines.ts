@@ -18,6 +18,30 @@ export function decodeText(bytes: Uint8Array, source: string): string {
   }
 }
 
+/** Until this many cells of a block have been asked for, each is decoded alone. */
+const FEW_CELLS = 1000;
+
+/** Gives the text between two offsets. In ASCII, offsets of bytes are those of characters too. */
+export function textSlicer(
+  bytes: Uint8Array,
+  ascii: boolean,
+  source: string,
+): (start: number, end: number) => string {
+  // Text in another encoding is refused even if no cell of it is ever asked for.
+  if (!ascii) decodeText(bytes, source);
+  let whole: string | undefined;
+  let asked = 0;
+  return (start, end) => {
+    if (start === end) return '';
+    if (!ascii || asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
+    whole ??= decodeText(bytes, source);
+    return whole.slice(start, end);
+  };
+}
+
+export const withoutByteOrderMark = (bytes: Uint8Array) =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+
 /** Text in another encoding, as UTF-8. */
 export async function* transcode(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
   const [from, to] = [new TextDecoder(encoding), new TextEncoder()];
@@ -25,34 +49,43 @@ export async function* transcode(chunks: Chunks, encoding: string): AsyncGenerat
   yield to.encode(from.decode());
 }
 
-/** Recuts chunks, less any byte-order mark, so that each ends with a line feed. The first holds enough lines to show the layout. */
+/**
+ * Recuts chunks, less any byte-order mark, so that each ends with a line feed. The first holds enough lines to show
+ * the layout, and the last at least so many `lastLines`.
+ */
 export async function* lineBlocks(
   chunks: Chunks,
   source: string,
+  lastLines: number,
 ): AsyncGenerator<{ bytes: Uint8Array; last: boolean }> {
   let held: Uint8Array | undefined;
   let returnsOnly: boolean | undefined;
   for await (let chunk of chunks) {
-    if (!held && chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf) chunk = chunk.subarray(3);
+    if (!held) chunk = withoutByteOrderMark(chunk);
     returnsOnly ??= !chunk.includes(LINE_FEED) && chunk.includes(RETURN);
     if (returnsOnly) chunk = chunk.map((byte) => (byte === RETURN ? LINE_FEED : byte));
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
-    const linesEnd = held ? held.lastIndexOf(LINE_FEED) + 1 : 0;
-    const end =
-      held && (held.length >= WIDE_BLOCK_BYTES || offsetAfterLines(held, FEW_LINES) < linesEnd)
-        ? linesEnd
-        : 0;
-    if (held && end > 0) yield { bytes: held.subarray(0, end), last: false };
-    if (held && held.length - linesEnd > LIMITS.rowBytes) {
+    const end = held ? offsetOfLastLines(held, lastLines) : 0;
+    const full = held && end > 0 && (end >= WIDE_BLOCK_BYTES || offsetAfterLines(held, FEW_LINES) < end);
+    if (held && full) yield { bytes: held.subarray(0, end), last: false };
+    if (held && held.length - offsetOfLastLines(held, 0) > LIMITS.rowBytes) {
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
     }
-    held = held ? concatBytes([held.subarray(end), chunk]) : chunk;
+    held = held ? concatBytes([held.subarray(full ? end : 0), chunk]) : chunk;
   }
   if (!held?.length) return;
   yield {
     bytes: held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]),
     last: true,
   };
+}
+
+/** The index of the byte that starts the last so many whole lines. */
+export function offsetOfLastLines(bytes: Uint8Array, count: number): number {
+  let offset = bytes.lastIndexOf(LINE_FEED) + 1;
+  for (let line = 0; line < count && offset > 0; line++)
+    offset = bytes.subarray(0, offset - 1).lastIndexOf(LINE_FEED) + 1;
+  return offset;
 }
 
 /** The index of the byte that follows this many lines. */

@@ -5,7 +5,7 @@ import { fastMark } from '../../schema/spelling.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';
-import { decodeText, LINE_FEED } from './lines.ts';
+import { LINE_FEED, textSlicer } from './lines.ts';
 import { powersOfTen } from './powers.ts';
 
 const DELIMITERS = ',;\t| \0';
@@ -48,14 +48,19 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
     for (let j = 0; j < width && kept.size > 0; j++) {
       if (!kept.has(j) && !boundsOf(j).every((offset, i, all) => offset === all[i ^ 1])) return undefined;
     }
-    const text = textOf(bytes, counted >= 0, source);
-    const columns = positions.map((j): Cells => {
+    const text = textSlicer(bytes, counted >= 0, source);
+    const columns = positions.map((j, k): Cells => {
       const offsets = boundsOf(j);
-      return createCells(rows, (row) => unquote(text(offsets[2 * row], offsets[2 * row + 1])), spelling, {
-        numbers: numbers.slice(j * capacity, j * capacity + rows),
-        codes: padded[j],
-        spans: (row) => ({ bytes, bounds: offsets.subarray(2 * row) }),
-      });
+      return createCells(
+        rows,
+        (row) => unquote(text(offsets[2 * row], offsets[2 * row + 1])),
+        layout.spellingAt(k),
+        {
+          numbers: numbers.slice(j * capacity, j * capacity + rows),
+          codes: padded[j],
+          spans: (row) => ({ bytes, bounds: offsets.subarray(2 * row) }),
+        },
+      );
     });
     const lineOf = rows === lineCount ? countFrom(firstLine) : lineFinder(bytes, boundsOf(0), firstLine);
     return { columns, lineOf, lineCount, byteCount, skipped: blankRows > 0 };
@@ -66,23 +71,6 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
 const countFrom = (firstLine: number) => (row: number) => firstLine + row;
 const lineFinder = (bytes: Uint8Array, bounds: Int32Array, firstLine: number) => (row: number) =>
   firstLine + bytes.subarray(0, bounds[2 * row]).filter((byte) => byte === LINE_FEED).length;
-
-/** Until this many cells of a block have been asked for, each is decoded alone. */
-const FEW_CELLS = 1000;
-
-/** Gives the text between two offsets. In ASCII, offsets of bytes are those of characters too. */
-function textOf(bytes: Uint8Array, ascii: boolean, source: string): (start: number, end: number) => string {
-  // Text in another encoding is refused even if no cell of it is ever asked for.
-  if (!ascii) decodeText(bytes, source);
-  let whole: string | undefined;
-  let asked = 0;
-  return (start, end) => {
-    if (start === end) return '';
-    if (!ascii || asked++ < FEW_CELLS) return decodeText(bytes.subarray(start, end), source);
-    whole ??= decodeText(bytes, source);
-    return whole.slice(start, end);
-  };
-}
 
 function unquote(cell: string): string {
   return cell[0] === '"' ? cell.slice(1, -1).replaceAll('""', '"') : cell;

@@ -1,10 +1,11 @@
+import { looksNumeric } from '../../core/numerals.ts';
 import { writeRows } from '../../numeric/simd/generated/write-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Spans } from '../../schema/cells.ts';
 import { cellText, type Field } from '../../schema/field.ts';
 import type { Batches } from '../../schema/sheet.ts';
-import { fastMark, looksNumeric, toPlainNumber } from '../../schema/spelling.ts';
 import { encodeTexts, spansOfTexts } from '../../schema/texts.ts';
+import { loadCells } from '../typed/load.ts';
 import { powersOfTen } from './powers.ts';
 
 const CELLS_AT_ONCE = 65_536;
@@ -15,7 +16,7 @@ export const NUMBER_BYTES = 26;
 export const SPOILT_BYTES = 64;
 
 /** Some of a column's cells, as the routine takes them. */
-type Run = Float64Array | Spans;
+export type Run = Float64Array | Spans;
 
 /** Writes batches as CSV or TSV. */
 export async function* writeDelimited(batches: Batches, delimiter: string): AsyncGenerator<Uint8Array> {
@@ -32,6 +33,7 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       );
       started = true;
     }
+    await loadCells(fields);
     const most = Math.max(LEAST_ROWS, Math.ceil(CELLS_AT_ONCE / fields.length));
     const readers = fields.map(runReader);
     for (let start = 0; start < rowCount; ) {
@@ -47,23 +49,21 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
   }
 }
 
-/** Gives runs of a column's cells: as typed, except that a decimal comma becomes the point that we write. */
-function runReader(field: Field): (start: number, end: number) => Run {
-  const { cells, made, storage } = field;
-  const exact = storage === 'int64' && cells.survey().numbers.every((value) => !(Math.abs(value) >= 2 ** 53));
-  if (storage === 'float64' || storage === 'int32' || exact)
-    return (start, end) => cells.survey().numbers.subarray(start, end);
-  const respelt =
-    fastMark(cells.spelling) !== 'point' && field.type === 'number' && field.reading.decimal === 'comma';
+/** Gives runs of a column's cells, as typed. */
+function runReader({ cells, made, storage }: Field): (start: number, end: number) => Run {
+  // The survey blanks the numbers that were given as meaning "missing".
+  const numbers =
+    /^(?:float64|int)/.test(storage ?? '') && !cells.spelling.missing ? cells.survey().numbers : undefined;
+  if (numbers && (storage !== 'int64' || numbers.every((value) => !(Math.abs(value) >= 2 ** 53))))
+    return (start, end) => numbers.subarray(start, end);
   const textOf = (row: number) => {
     const cell = cells.at(row);
     if (typeof cell !== 'string')
       return cellText(storage === 'float32' ? shortestSingle(cell as number) : cell);
-    return made ? defuse(cell) : (respelt && toPlainNumber(cell.trim(), 'comma')) || cell;
+    return made ? defuse(cell) : cell;
   };
   return (start, end) =>
-    (!respelt && cells.spans?.(start)) ||
-    spansOf(Array.from({ length: end - start }, (_, i) => textOf(start + i)));
+    cells.spans?.(start) ?? spansOf(Array.from({ length: end - start }, (_, i) => textOf(start + i)));
 }
 
 /** The number with the fewest digits that rounds to this single-precision one. */
@@ -81,34 +81,65 @@ function spansOf(texts: readonly string[]): Spans {
   );
 }
 
-function encodeRows(runs: readonly Run[], rows: number, delimiter: string): Uint8Array {
-  const offsets = new Map<Uint8Array, number>();
-  let textBytes = 0;
-  let mostBytes = NUMBER_BYTES * runs.length * rows + SPOILT_BYTES;
+/** The slots that hold runs for a writing routine, how to fill them, and how many bytes their cells of text have. */
+export function placeRuns(runs: readonly Run[], rows: number) {
+  // Cells of one block share its bytes, of which only the stretch with these rows is copied.
+  const stretches = new Map<Uint8Array, { start: number; end: number; offset: number }>();
+  let [textBytes, size] = [0, 0];
   for (const run of runs) {
     if (!('bounds' in run)) continue;
-    for (let row = 0; row < rows; row++) mostBytes += 2 * (run.bounds[2 * row + 1] - run.bounds[2 * row]);
-    if (offsets.has(run.bytes)) continue;
-    offsets.set(run.bytes, textBytes);
-    textBytes += run.bytes.length;
+    const stretch = stretches.get(run.bytes) ?? { start: run.bytes.length, end: 0, offset: 0 };
+    stretches.set(run.bytes, stretch);
+    textBytes += measureSpans(run.bounds, rows, stretch);
   }
+  for (const stretch of stretches.values()) {
+    stretch.offset = size - stretch.start;
+    size += Math.max(0, stretch.end - stretch.start);
+  }
+  const sources = runs.map((run) =>
+    'bounds' in run ? (stretches.get(run.bytes)?.offset as number) : NO_TEXT,
+  );
   const slots = {
     cells: f64s(runs.length * rows, 'unfilled'),
-    sources: i32s(
-      runs.length,
-      runs.map((run) => ('bounds' in run ? (offsets.get(run.bytes) as number) : -1)),
-    ),
-    texts: u8s(textBytes, 'unfilled'),
+    sources: i32s(runs.length, sources),
+    texts: u8s(size, 'unfilled'),
     powers: powersOfTen(),
-    output: u8s(mostBytes, 'unfilled'),
   };
-  return withWorkspace(slots, ({ cells, sources, texts, powers, output }) => {
+  function fill({ cells, texts }: { cells: Float64Array; texts: Uint8Array }): void {
     const pairs = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
     for (const [j, run] of runs.entries()) {
       if ('bounds' in run) pairs.set(run.bounds.subarray(0, 2 * rows), 2 * j * rows);
       else cells.set(run.subarray(0, rows), j * rows);
     }
-    for (const [bytes, offset] of offsets) texts.set(bytes, offset);
+    for (const [bytes, { start, end, offset }] of stretches)
+      if (start < end) texts.set(bytes.subarray(start, end), start + offset);
+  }
+  return { slots, textBytes, fill };
+}
+
+/** The source of a column of numbers. */
+const NO_TEXT = -(2 ** 31);
+
+/** The bytes in some cells. The stretch is widened to hold them. */
+function measureSpans(bounds: Int32Array, rows: number, stretch: { start: number; end: number }): number {
+  let { start, end } = stretch;
+  let size = 0;
+  for (let i = 0; i < 2 * rows; i += 2) {
+    if (bounds[i] === bounds[i + 1]) continue;
+    size += bounds[i + 1] - bounds[i];
+    if (bounds[i] < start) start = bounds[i];
+    if (bounds[i + 1] > end) end = bounds[i + 1];
+  }
+  Object.assign(stretch, { start, end });
+  return size;
+}
+
+function encodeRows(runs: readonly Run[], rows: number, delimiter: string): Uint8Array {
+  const { slots, textBytes, fill } = placeRuns(runs, rows);
+  const output = u8s(NUMBER_BYTES * runs.length * rows + 2 * textBytes + SPOILT_BYTES, 'unfilled');
+  return withWorkspace({ ...slots, output }, (arrays) => {
+    const { cells, sources, texts, powers, output } = arrays;
+    fill(arrays);
     return output.slice(
       0,
       writeRows(cells, runs.length, rows, sources, texts, delimiter.charCodeAt(0), powers, output),

@@ -1,8 +1,10 @@
 import { F64s, getF64, getI32, I32s, U8s } from './shared/arrays';
-import { byteAt, MINUS, QUOTE, SPACE, ZERO } from './shared/ascii';
+import { BACKSLASH, byteAt, MINUS, QUOTE, SPACE, ZERO } from './shared/ascii';
 import { formatNumber } from './shared/format-number';
 
-const BACKSLASH = 92;
+const LETTER_I = 73;
+/** With bit 5 set, a square bracket equals it. */
+const OPEN_BRACE = 123;
 const NUMBERS = 0;
 const STRINGS = 1;
 
@@ -46,34 +48,46 @@ function writeNumber(start: usize, value: f64, powers: U8s): usize {
   return at + 5;
 }
 
+/** Copies a value that is JSON already. Python's `Infinity` is not, and line breaks would end a record. */
+function writeJson(at: usize, start: usize, end: usize, powers: U8s): usize {
+  const negative = byteAt(start) === MINUS;
+  if (byteAt(start + usize(negative)) === LETTER_I)
+    return writeNumber(at, negative ? -Infinity : Infinity, powers);
+  if ((byteAt(start) | 32) !== OPEN_BRACE) return copy(at, start, end);
+  for (let from = start; from < end; from++) if (byteAt(from) >= SPACE) store<u8>(at++, byteAt(from));
+  return at;
+}
+
 /**
- * Writes rows as JSON, and gives the number of bytes. Column j has `rows` places from j × rows on. By `kinds[j]`
- * they hold numbers (0), or the first and end offsets in `texts` of strings (1) or of ready JSON (2), with a
- * first offset of −1 for null. `joints` has the offsets of what stands before each value, and after the last.
+ * Writes rows as JSON, and gives the number of bytes. `cells`, `sources` and `texts` are as for `writeRows`. By
+ * `kinds[j]` a column holds numbers (0), strings (1) or ready JSON (2). Null has offsets of −1 or, as JSON, is
+ * empty. `joints` has the offsets in `keys` of what stands before each value, and after the last.
  */
 export function writeRecords(
   cells: F64s,
   width: i32,
   rows: i32,
-  kinds: I32s,
-  joints: I32s,
+  sources: I32s,
   texts: U8s,
+  kinds: I32s,
+  keys: U8s,
+  joints: I32s,
   powers: U8s,
   output: U8s,
 ): i32 {
   let at = output;
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column <= width; column++) {
-      at = copy(at, texts + getI32(joints, column), texts + getI32(joints, column + 1));
+      at = copy(at, keys + getI32(joints, column), keys + getI32(joints, column + 1));
       if (column === width) break;
       const place = column * rows + row;
       const kind = getI32(kinds, column);
+      const text = texts + getI32(sources, column);
       const first = getI32(cells, 2 * place);
       const end = getI32(cells, 2 * place + 1);
       if (kind === NUMBERS) at = writeNumber(at, getF64(cells, place), powers);
-      else if (first < 0) at = writeNull(at);
-      else if (kind === STRINGS) at = writeString(at, texts + first, texts + end);
-      else at = copy(at, texts + first, texts + end);
+      else if (kind === STRINGS) at = first < 0 ? writeNull(at) : writeString(at, text + first, text + end);
+      else at = first === end ? writeNull(at) : writeJson(at, text + first, text + end, powers);
     }
   }
   return (at - output) as i32;

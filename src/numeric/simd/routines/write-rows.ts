@@ -29,7 +29,7 @@ function writeText(at: usize, start: usize, end: usize, delimiter: i32): usize {
 
 /**
  * Writes rows of cells as lines, and gives the number of bytes. Column j has `rows` places from j × rows on.
- * If `sources[j]` is negative they hold numbers, of which NaN is written as nothing. Otherwise each holds two
+ * If `sources[j]` is the least integer they hold numbers, of which NaN is written as nothing. Otherwise each holds two
  * integers: the first and end offsets of a cell, counted from `sources[j]` bytes into `texts`.
  */
 export function writeRows(
@@ -48,7 +48,7 @@ export function writeRows(
     for (let column = 0; column < width; column++) {
       const place = column * rows + row;
       const source = getI32(sources, column);
-      if (source >= 0) {
+      if (source !== i32.MIN_VALUE) {
         const text = texts + source;
         at = writeText(at, text + getI32(cells, 2 * place), text + getI32(cells, 2 * place + 1), delimiter);
       } else if (!isNaN(getF64(cells, place))) {

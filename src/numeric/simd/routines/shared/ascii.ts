@@ -8,6 +8,7 @@ export const PLUS = 43;
 export const MINUS = 45;
 export const POINT = 46;
 export const ZERO = 48;
+export const BACKSLASH = 92;
 export const LETTER_E = 101;
 
 /** Eight zeros. */

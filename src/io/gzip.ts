@@ -1,6 +1,5 @@
-import { LIMITS, overLimit } from '../limits.ts';
-import type { Source } from '../source.ts';
-import { damaged } from './typed-input.ts';
+import { damaged, LIMITS, overLimit } from './limits.ts';
+import type { Source } from './source.ts';
 
 /** The contents of a gzip file. One that grows as no table does is refused. */
 export async function* gunzip(source: Source, name: string): AsyncGenerator<Uint8Array> {

@@ -1,77 +1,68 @@
-// The library's own column writer takes a JavaScript value at a time, which costs several times as much.
-import { ByteWriter, type ParquetWriter } from 'hyparquet-writer';
-import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { writeRleBitPackedHybrid } from 'hyparquet-writer/src/encoding.js';
-import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
+// The library's column writer takes a JavaScript value at a time, which costs several times as much.
+import { snappyCompressor } from 'hysnappy';
 import { sequence } from '../../core/random.ts';
+import { isClock, readClock } from '../../schema/storage.ts';
 import type { Texts } from '../../schema/texts.ts';
-import { fixedWidthBytes, packBits } from './fixed-width.ts';
-import type { Numbers, OutputColumn } from './typed-output.ts';
+import { concatBytes } from '../source.ts';
+import { fixedWidthBytes, packBits } from '../typed/fixed-width.ts';
+import type { Numbers, OutputColumn } from '../typed/output.ts';
+import { type Chunk, CODECS, type Element, ENCODING, PAGE, type PageHeader, REPETITION } from './format.ts';
+import { writeStruct, writeVarint } from './thrift.ts';
 
-type ColumnChunk = ParquetWriter['row_groups'][number]['columns'][number];
-type PageHeader = Parameters<typeof writePageHeader>[1];
-export type SchemaElement = ParquetWriter['schema'][number];
+let compress: ((bytes: Uint8Array) => Uint8Array) | undefined;
 
-/** Writes one column of a row group: as a page of plain values or, if they repeat, of places in a dictionary. */
-export function writeColumn(
-  writer: ByteWriter,
-  column: OutputColumn,
-  type: SchemaElement['type'],
-): ColumnChunk {
+/** One column of a row group: as a page of plain values or, if they repeat, of places in a dictionary. */
+export function encodeChunk(given: OutputColumn, element: Element): Chunk {
+  const column = inMilliseconds(given);
   const { name, storage, values, gaps } = column;
   const rows = gaps && presentRows(gaps);
   const dictionary = storage === 'boolean' ? undefined : dictionaryOf(values, rows);
   // Fractions with all their digits do not compress.
   const compressed = dictionary !== undefined || !storage.startsWith('float');
-  const start = writer.offset;
-  let saved = 0;
-  function writePage(header: Partial<PageHeader>, levels: Uint8Array, body: Uint8Array): void {
-    const stored = compressed ? snappyCompress(body) : body;
-    const sizes = {
-      uncompressed_page_size: levels.length + body.length,
-      compressed_page_size: levels.length + stored.length,
-    };
-    writePageHeader(writer, { type: 'DATA_PAGE_V2', ...header, ...sizes });
-    writer.appendBytes(levels);
-    writer.appendBytes(stored);
-    saved += body.length - stored.length;
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  function addPage(header: Omit<PageHeader, 2 | 3>, levels: Uint8Array, body: Uint8Array): void {
+    compress ??= snappyCompressor();
+    const stored = compressed ? compress(body) : body;
+    const head = writeStruct({ ...header, 2: levels.length + body.length, 3: levels.length + stored.length });
+    pieces.push(concatBytes([head, levels]), stored);
+    size += head.length + levels.length + body.length;
   }
 
-  if (dictionary) {
-    const header = { num_values: dictionary.firsts.length, encoding: 'PLAIN' } as const;
-    const entries = plainBytes(column, dictionary.firsts);
-    writePage({ type: 'DICTIONARY_PAGE', dictionary_page_header: header }, new Uint8Array(), entries);
-  }
-  const dataStart = writer.offset;
-  const levels = levelsOf(column);
-  const header = {
-    num_values: values.length,
-    num_nulls: values.length - (rows ?? values).length,
-    num_rows: values.length,
-    encoding: dictionary ? 'RLE_DICTIONARY' : 'PLAIN',
-    definition_levels_byte_length: levels.length,
-    repetition_levels_byte_length: 0,
-    is_compressed: compressed,
-  } as const;
-  writePage(
-    { data_page_header_v2: header },
+  if (dictionary)
+    addPage(
+      { 1: PAGE.dictionary, 7: { 1: dictionary.firsts.length, 2: ENCODING.plain } },
+      new Uint8Array(),
+      plainBytes(column, dictionary.firsts),
+    );
+  const dataStart = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const count = values.length;
+  const levels = element[3] === REPETITION.required ? new Uint8Array() : levelsOf(column);
+  const encoding = dictionary ? ENCODING.rleDictionary : ENCODING.plain;
+  const counts = { 1: count, 2: count - (rows ?? values).length, 3: count };
+  addPage(
+    { 1: PAGE.dataV2, 8: { ...counts, 4: encoding, 5: levels.length, 6: 0, 7: compressed } },
     levels,
     dictionary ? placeBytes(dictionary) : plainBytes(column, rows),
   );
-  return {
-    file_offset: BigInt(start),
-    meta_data: {
-      type: type as 'DOUBLE',
-      encodings: dictionary ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
-      path_in_schema: [name],
-      codec: compressed ? 'SNAPPY' : 'UNCOMPRESSED',
-      num_values: BigInt(values.length),
-      total_compressed_size: BigInt(writer.offset - start),
-      total_uncompressed_size: BigInt(writer.offset - start + saved),
-      data_page_offset: BigInt(dataStart),
-      dictionary_page_offset: dictionary && BigInt(start),
-    },
+  const encodings = [...new Set([ENCODING.plain, ENCODING.rle, encoding])];
+  const codec = CODECS.indexOf(compressed ? 'SNAPPY' : 'UNCOMPRESSED');
+  const metadata = {
+    1: Number(element[1]),
+    2: encodings,
+    3: [name],
+    4: codec,
+    5: BigInt(count),
+    6: BigInt(size),
+    7: 0n,
+    9: 0n,
   };
+  return { metadata, pieces, dataStart };
+}
+
+function inMilliseconds(column: OutputColumn): OutputColumn {
+  if (!isClock(column.storage) || readClock(column.storage).unit > 0) return column;
+  return { ...column, values: (column.values as BigInt64Array).map((ticks) => 1000n * ticks) };
 }
 
 function presentRows(gaps: Uint8Array): Int32Array {
@@ -83,11 +74,10 @@ function presentRows(gaps: Uint8Array): Int32Array {
 
 /** Which rows have a value: one run of ones, or else a bit for each row. */
 function levelsOf({ values, gaps }: OutputColumn): Uint8Array {
-  const levels = new ByteWriter();
+  const head: number[] = [];
   const bits = gaps ? packBits(gaps, true) : Uint8Array.of(1);
-  levels.appendVarInt(gaps ? 2 * bits.length + 1 : 2 * values.length);
-  levels.appendBytes(bits);
-  return levels.getBytes();
+  writeVarint(head, gaps ? 2 * bits.length + 1 : 2 * values.length);
+  return concatBytes([Uint8Array.from(head), bits]);
 }
 
 /** The values of some rows, or of all. Each text follows its length. */
@@ -158,10 +148,18 @@ function sameText({ bytes, offsets }: Texts, row: number, other: number): boolea
   return true;
 }
 
+/** The width of a place in bits, and then all the places as one packed run, in groups of eight. */
 function placeBytes({ firsts, places }: Dictionary): Uint8Array {
-  const page = new ByteWriter();
-  const bits = Math.max(1, Math.ceil(Math.log2(firsts.length)));
-  page.appendUint8(bits);
-  writeRleBitPackedHybrid(page, places, bits);
-  return page.getBytes();
+  const width = Math.max(1, Math.ceil(Math.log2(firsts.length)));
+  const groups = Math.ceil(places.length / 8);
+  const head = [width];
+  writeVarint(head, 2 * groups + 1);
+  const bytes = new Uint8Array(head.length + groups * width);
+  bytes.set(head);
+  // A map holds under 2^24 entries, so a place and the bits left over fit in a word.
+  for (let i = 0, at = head.length, held = 0, bits = 0; i < 8 * groups; i++) {
+    if (i < places.length) held |= places[i] << bits;
+    for (bits += width; bits >= 8; bits -= 8, held >>>= 8) bytes[at++] = held;
+  }
+  return bytes;
 }

@@ -4,10 +4,10 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, it } from 'vitest';
 import { scratch } from '../../../test/support/cli.ts';
 import { csvOf, expectRejection, workbook } from '../../../test/support/tables.ts';
+import { gunzip } from '../gzip.ts';
 import { readBatches, readSheet, toSheet, writeBatches, writeSheet } from '../index.ts';
 import { sourceOfPath } from '../node/inputs.ts';
 import { collectBatches } from '../read.ts';
-import { gunzip } from './gzip.ts';
 
 const TYPES = `id,x,f,n,u,zip,cat,ok,day,ts,tz,dec,l,s,nul
 1152921504606846977,1.5,0.1,1,18446744073709551615,001,é,true,2020-01-02,2023-11-14T22:13:20.123456789,1970-01-01T00:00:01Z,1.1,"[1,2]","{""a"":1}",
@@ -83,7 +83,7 @@ describe('Parquet and Arrow', () => {
     );
     expect(result.getRows()).toEqual([
       [1n, '007', 1.5, 0n, 'a'],
-      [2n, '120', null, 1n, null],
+      [2n, '120', null, 1n, 'NA'],
     ]);
   });
 });

@@ -1,6 +1,6 @@
 // Values as Arrow and Parquet both store them.
 import type { Storage } from '../../schema/storage.ts';
-import type { Numbers } from './typed-output.ts';
+import type { Numbers } from './output.ts';
 
 /** A bit for each value, the first in the lowest place: set for those that are not zero, or else for those that are. */
 export function packBits(values: Uint8Array | Float64Array, inverted = false): Uint8Array {

@@ -1,0 +1,160 @@
+// The framing of Arrow's IPC formats, which the library handles only for a table that is in memory whole.
+// https://arrow.apache.org/docs/format/Columnar.html#serialization-and-interprocess-communication-ipc
+import { concatenate } from '../../core/arrays.ts';
+import { LIMITS, overLimit } from '../limits.ts';
+import { fullChunks, type Ranges, type Source } from '../source.ts';
+
+export const MAGIC = new TextEncoder().encode('ARROW1\0\0');
+export const KIND = { schema: 1, dictionary: 2, records: 3 };
+const CONTINUATION = -1;
+const VERSION_5 = 4;
+
+export interface Message {
+  kind: number;
+  /** Bytes before the body. */
+  headLength: number;
+  bytes: Uint8Array;
+}
+
+/** Where a message stands in a file. */
+export type Block = [offset: number, headLength: number, bodyLength: number];
+
+const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+const follow = (view: DataView, at: number) => at + view.getUint32(at, true);
+const lowWord = (view: DataView, at: number) => Number(view.getBigUint64(at, true));
+
+/** Where a field of a flatbuffer's root table stands, or 0 if it has its default. */
+function rootField(view: DataView, id: number): number {
+  const table = follow(view, 0);
+  const list = table - view.getInt32(table, true);
+  const offset = 4 + 2 * id < view.getUint16(list, true) ? view.getUint16(list + 4 + 2 * id, true) : 0;
+  return offset && table + offset;
+}
+
+function checked(length: number): number {
+  if (length <= LIMITS.wholeBytes) return length;
+  throw overLimit(
+    'An Arrow record batch has too many bytes',
+    LIMITS.wholeBytes,
+    'Save it in smaller batches.',
+  );
+}
+
+/** The kind and the lengths of the message that starts these bytes. */
+function readHead(bytes: Uint8Array) {
+  const headLength = 8 + viewOf(bytes).getInt32(4, true);
+  const view = viewOf(bytes.subarray(8, headLength));
+  const [kind, body] = [rootField(view, 1), rootField(view, 3)];
+  return { kind: view.getUint8(kind), headLength, bodyLength: checked(body && lowWord(view, body)) };
+}
+
+/** The messages of a stream that is in memory. */
+export function* splitMessages(stream: Uint8Array): Generator<Message> {
+  for (let rest = stream; viewOf(rest).getInt32(4, true) > 0; ) {
+    const { kind, headLength, bodyLength } = readHead(rest);
+    yield { kind, headLength, bytes: rest.subarray(0, headLength + bodyLength) };
+    rest = rest.subarray(headLength + bodyLength);
+  }
+}
+
+/** The messages of a stream, or of a file in the order in which they were written. */
+export async function* streamMessages(
+  source: Source,
+  skipped: number,
+): AsyncGenerator<Omit<Message, 'headLength'>> {
+  const take = byteTaker(source);
+  await take(skipped);
+  // A stream may simply stop after a message, but a file marks its end with a message of no length.
+  for (let prefix = await take(8); prefix.length > 0 || skipped > 0; prefix = await take(8)) {
+    const length = viewOf(prefix).getUint32(4, true);
+    if (length === 0) return;
+    const head = await take(checked(length), [prefix]);
+    const { kind, bodyLength } = readHead(head);
+    yield { kind, bytes: await take(bodyLength, [head]) };
+  }
+}
+
+/** Gives the next so many bytes, or as many as are left, after a copy of `before`. */
+function byteTaker(source: Source): (count: number, before?: Uint8Array[]) => Promise<Uint8Array> {
+  const chunks = fullChunks(source.chunks());
+  let held: Uint8Array = new Uint8Array();
+  return async (count, before = []) => {
+    const parts = [...before];
+    for (let wanted = count; wanted > 0; ) {
+      if (held.length === 0) held = (await chunks.next()).value ?? held;
+      if (held.length === 0) break;
+      const part = held.subarray(0, wanted);
+      parts.push(part);
+      held = held.subarray(part.length);
+      wanted -= part.length;
+    }
+    return concatenate(parts, Uint8Array);
+  };
+}
+
+/** The messages of a file by its footer, with the dictionaries first: Polars writes them last. */
+export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Omit<Message, 'headLength'>> {
+  const end = await read(Math.max(0, size - 10), size);
+  if (!end.subarray(4).every((byte, i) => byte === MAGIC[i])) throw new Error('it has no footer');
+  const footer = await read(Math.max(0, size - 10 - viewOf(end).getUint32(0, true)), size - 10);
+  const view = viewOf(footer);
+  const version = rootField(view, 0) && view.getInt16(rootField(view, 0), true);
+  // A `Message` table, whose header is the footer's schema.
+  const table = [
+    16,
+    0x000c000a,
+    0x00060004,
+    8,
+    12,
+    version | (KIND.schema << 16),
+    8 + follow(view, rootField(view, 1)),
+    0,
+  ];
+  yield {
+    kind: KIND.schema,
+    bytes: joinWords([CONTINUATION, 4 * table.length + footer.length, ...table], footer),
+  };
+  for (const kind of [KIND.dictionary, KIND.records]) {
+    const list = rootField(view, kind) && follow(view, rootField(view, kind));
+    for (let i = 0, at = list + 4; list > 0 && i < view.getUint32(list, true); i++, at += 24) {
+      const [start, length] = [lowWord(view, at), view.getUint32(at + 8, true) + lowWord(view, at + 16)];
+      const bytes = await read(start, Math.min(size, start + checked(length)));
+      // Typed arrays must start on a boundary.
+      yield { kind, bytes: bytes.byteOffset % 8 ? new Uint8Array(bytes) : bytes };
+    }
+  }
+}
+
+const joinWords = (words: number[], ...rest: Uint8Array[]) =>
+  concatenate([new Uint8Array(Int32Array.from(words).buffer), ...rest], Uint8Array);
+
+/** The end of a file. Offsets in a flatbuffer are relative, so the footer can hold the schema's message whole. */
+export function endOfFile(
+  schema: Uint8Array,
+  dictionaries: readonly Block[],
+  records: readonly Block[],
+): Uint8Array {
+  const listOf = (blocks: readonly Block[]) => [
+    0,
+    blocks.length,
+    ...blocks.flat().flatMap((value) => [value % 2 ** 32, Math.floor(value / 2 ** 32)]),
+  ];
+  const [first, second, message] = [listOf(dictionaries), listOf(records), schema.subarray(8)];
+  const schemaAt =
+    40 + 4 * (first.length + second.length) + follow(viewOf(message), rootField(viewOf(message), 2));
+  // The root's offset, the list of field offsets, and a `Footer` table of 20 bytes from byte 16 on.
+  const table = [
+    16,
+    0x0014000c,
+    0x00080004,
+    0x0010000c,
+    12,
+    VERSION_5,
+    schemaAt - 24,
+    44 - 28,
+    44 + 4 * first.length - 32,
+    0,
+  ];
+  const footer = joinWords([...table, ...first, ...second], message);
+  return joinWords([CONTINUATION, 0], footer, joinWords([footer.length], MAGIC.subarray(0, 6)));
+}

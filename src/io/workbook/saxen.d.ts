@@ -1,0 +1,13 @@
+declare module 'saxen' {
+  type Decode = (text: string) => string;
+
+  export class Parser {
+    on(
+      event: 'openTag',
+      handler: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
+    ): this;
+    on(event: 'text', handler: (text: string, decode: Decode) => void): this;
+    on(event: 'closeTag' | 'cdata', handler: (text: string) => void): this;
+    parse(xml: string): void;
+  }
+}
