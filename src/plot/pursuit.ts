@@ -36,7 +36,7 @@ export function plotSources(data: Data, model: IcaModel, time?: Column): Figure 
       marginBottom: last ? 36 : 4,
       x: last ? { label: time ? 'time' : 'row' } : { axis: null },
       y: { ticks: 3, label: null },
-      title: `${names[k]}, negentropy ${model.negentropies[k].toFixed(2)}`,
+      title: `${names[k]}, negentropy ${model.negentropies[k].toFixed(2)}${model.loadings ? `, loadings ${describe(model.loadings[k], model.columns.names)}` : ''}`,
       marks: [
         line(rows, { x: gather(x, rows), y: gather(source, rows), stroke: COLORS.blue, strokeWidth: 0.8 }),
       ],

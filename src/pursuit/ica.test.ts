@@ -3,6 +3,7 @@ import { expectClose, expectRefusal } from '../../test/support/expect.ts';
 import { amariIndex, blendedSources, correlation } from '../../test/support/pursuit.ts';
 import { fitIca, Table } from '../index.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { highPassFilter } from './ica/high-pass.ts';
 
 function amariOf(rows, count, seed, draws) {
   const { x, mixing } = blendedSources(rows, count, seed, draws);
@@ -95,4 +96,64 @@ it('ICA of a table too wide for its rows separates its leading components', () =
   const { components, rank, warnings } = fitIca(new Table(columns));
   expect([components.length, rank]).toEqual([10, 40]);
   expect(warnings.join()).toMatch(/40 columns are too many/);
+});
+
+describe('the rank of rounded channels', () => {
+  const channels = blendedSources(2000, 12, 2).x;
+  const mean = channels[0].map((_, row) => channels.reduce((sum, channel) => sum + channel[row] / 12, 0));
+  const rankOf = (round, options, common = mean) =>
+    fitIca(new Table(channels.map((channel) => channel.map((value, row) => round(value - common[row])))), {
+      maxIterations: 1,
+      ...options,
+    }).rank;
+
+  it.each([
+    ['two decimals', (value) => Number(value.toFixed(2))],
+    ['the steps of a converter', (value) => 0.37 + Math.round(value / 0.0977) * 0.0977],
+    ['three digits', (value) => Number(value.toPrecision(3))],
+    ['32-bit floats about an offset', (value) => Math.fround(3e4 + value)],
+  ])('allows for %s', (_, round) => {
+    for (const options of [{}, { differences: true }, { highPass: 1, rate: 100 }])
+      expect(rankOf(round, options)).toBe(11);
+    // A source of a few steps is no rounding.
+    expect(
+      rankOf(
+        round,
+        {},
+        mean.map((value) => 0.9 * value),
+      ),
+    ).toBe(12);
+  });
+});
+
+describe('the high-pass filter', () => {
+  it.each([0.002, 0.01, 0.2])(
+    'has the gain of its formula at %d cycles a row, and shifts no phase',
+    (frequency) => {
+      const wave = new Float64Array(3000).map((_, row) => Math.sin(2 * Math.PI * frequency * row + 1));
+      const gain = 1 / (1 + (Math.tan(0.01 * Math.PI) / Math.tan(frequency * Math.PI)) ** 4);
+      const filtered = highPassFilter(
+        wave.map((value, row) => value + 1e4 + row),
+        0.01,
+      );
+      expectClose(
+        filtered.subarray(400, 2600),
+        wave.subarray(400, 2600).map((value) => gain * value),
+        { absolute: 1e-6 },
+      );
+    },
+  );
+
+  it('finds the sources under a drift of each channel, and removes them from the raw rows', () => {
+    const { x, mixing } = blendedSources(3000, 4, 1);
+    const drifting = new Table(
+      x.map((column, j) => column.map((value, row) => value + 30 * Math.sin(row / (200 + 70 * j) + j))),
+    );
+    const model = fitIca(drifting, { highPass: 1, rate: 100 });
+    expect(amariIndex(fitIca(drifting).unmixing, mixing)).toBeGreaterThan(0.1);
+    expect(amariIndex(model.unmixing, mixing)).toBeLessThan(0.03);
+    expectClose(model.inverseTransform(model.transform(drifting)), drifting, { absolute: 1e-9 });
+    expectRefusal(() => fitIca(drifting, { highPass: 1 }), 'invalid-option', /option rate/);
+    expectRefusal(() => fitIca(drifting, { highPass: 50, rate: 100 }), 'invalid-option', /below 50/);
+  });
 });

@@ -2,19 +2,22 @@ import * as v from 'valibot';
 import { concatenate } from '../core/arrays.ts';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Data } from '../core/columns.ts';
-import { showAll } from '../core/errors.ts';
+import { KernelkitError, showAll } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
-import { flag, optionError, parseOptions, seed, whole } from '../core/options.ts';
+import { flag, optionError, parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
-import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
+import { deviationOf, extentOf, momentsOf } from '../numeric/moments.ts';
 import { multiplyColumns } from '../numeric/products.ts';
+import { standardizationOf } from '../numeric/standardize.ts';
 import { dot } from '../numeric/vectors.ts';
 import { entropy, invert } from './ica/entropy.ts';
+import { highPassFilter } from './ica/high-pass.ts';
 import { IcaModel } from './ica/model.ts';
-import { separate } from './ica/search.ts';
+import { roundingVariance } from './ica/rounding.ts';
+import { findSources } from './ica/search.ts';
 import { convergenceWarnings, release } from './search.ts';
 import { fenceOf, nothingVaries } from './standardise.ts';
 import { whiten } from './whiten.ts';
@@ -30,6 +33,13 @@ export interface IcaOptions {
    * drift together, as slow signals and pictures do. The model still applies to plain rows. `false` by default.
    */
   differences?: boolean;
+  /**
+   * Learn from the channels less what is slower than this many hertz, since drift is seldom a blend of fixed
+   * sources. It needs `rate`. The model still applies to unfiltered rows. No filter by default.
+   */
+  highPass?: number;
+  /** Rows in a second. */
+  rate?: number;
   /** The most steps in each round of the search. 200 by default. */
   maxIterations?: number;
   /** Seeds the starting directions, and the sample of rows that they are improved on. 0 by default. */
@@ -46,6 +56,8 @@ const GLITCH = 100;
 export const icaOptions = {
   components: v.optional(whole(1, MOST_SOURCES)),
   differences: v.optional(flag, false),
+  highPass: v.optional(positive),
+  rate: v.optional(positive),
   maxIterations: v.optional(whole(1), 200),
   seed,
 };
@@ -65,7 +77,7 @@ export function fitIca(data: Data, options: IcaOptions = {}): IcaModel {
 
 /** {@link fitIca} as a plan, which reports its progress. */
 export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
-  const { components, differences, maxIterations, seed } = parseOptions(icaOptions, options);
+  const { components, differences, highPass, rate, maxIterations, seed } = parseOptions(icaOptions, options);
   const given = completeTable(toTable(data));
   requireRows(given, 3);
   const table = withoutGlitches(given);
@@ -73,23 +85,25 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   const isWide = width > Math.min(MOST_SOURCES, Math.max(FEW_COLUMNS, table.rowCount / ROWS_PER_SOURCE));
   const count =
     components ?? (isWide ? Math.min(MOST_IF_WIDE, Math.floor(Math.sqrt(table.rowCount))) : width);
+  const filtered = highPass ? filterColumns(table, highPass, rate) : table.columns;
   const { scores, toScores, fromScores, scales, rank } = whiten(
-    differences ? table.columns.map(changesOf) : table.columns,
+    differences ? filtered.map(changesOf) : filtered,
     count,
     width > MOST_SOURCES ? count : width,
+    () => table.columns.map((column) => (differences ? 2 : 1) * roundingVariance(column)),
   );
   if (rank === 0) throw nothingVaries();
   if (components && components > rank) {
     throw optionError('components', `at most ${rank}, the rank of the data`, components);
   }
-  const { search, point, converged } = yield* separate(scores, maxIterations, seed);
+  const { search, point, converged } = yield* findSources(scores, maxIterations, seed);
 
-  const means = Float64Array.from(given.columns, (column) => meanOf(momentsOf(column)));
+  const { centres: means, scales: plainScales } = standardizationOf(given.columns.map(momentsOf));
   const unmixing = multiplyColumns(toScores, point);
   const mixing = multiplyColumns(fromScores, invert(point, search.count).inverse as Float64Array);
   // The sources have variance 1 in what was searched, which may not be the data as given.
   const plain =
-    (differences || table !== given) &&
+    (differences || highPass || table !== given) &&
     multiplyColumns(given.columns, concatenate(unmixing), { centres: means });
   const sources = unmixing.map((weights, k) => {
     const loadings = mixing[k].map((loading, j) => loading * scales[j]);
@@ -97,7 +111,11 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
     return {
       unmixing: weights.map((weight) => weight / unit),
       mixing: mixing[k].map((loading) => loading * unit),
-      variance: dot(loadings, loadings) * unit ** 2,
+      // Drift would outweigh every source, so after a filter they are measured in what it left.
+      loadings: highPass
+        ? loadings.map((loading) => loading * Math.sign(unit))
+        : mixing[k].map((loading, j) => loading * unit * plainScales[j]),
+      variance: dot(loadings, loadings) * (highPass ? 1 : unit ** 2),
       negentropy: Math.max(0, NORMAL_ENTROPY - entropy(search, k, 1.5 * search.rows ** -0.2)),
     };
   });
@@ -122,6 +140,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
     means,
     unmixing: sources.map((source) => source.unmixing),
     mixing: sources.map((source) => source.mixing),
+    loadings: sources.map((source) => source.loadings),
     negentropies,
     rank,
     converged,
@@ -140,6 +159,17 @@ function withoutGlitches(table: Table): Table {
     if (glitches.size > 1 + table.rowCount / 1000) return table;
   }
   return glitches.size > 0 ? table.take(sequence(table.rowCount).filter((row) => !glitches.has(row))) : table;
+}
+
+function filterColumns({ columns }: Table, highPass: number, rate: number | undefined): Float64Array[] {
+  if (!rate)
+    throw new KernelkitError(
+      'invalid-option',
+      'Option highPass needs the rows in a second. Give option rate.',
+    );
+  if (highPass >= rate / 2)
+    throw optionError('highPass', `below ${rate / 2}, which is half the rate`, highPass);
+  return columns.map((column) => highPassFilter(column, highPass / rate));
 }
 
 function changesOf(column: Float64Array): Float64Array {

@@ -1,7 +1,5 @@
-import { planSeparation } from '../../analysis/separate.ts';
-import { ica } from '../../pursuit/ica/estimator.ts';
-import type { IcaModel } from '../../pursuit/ica/model.ts';
-import { planIca } from '../../pursuit/ica.ts';
+import { planSeparation, type Separation } from '../../analysis/separate.ts';
+import { ica, sourceName } from '../../pursuit/ica/estimator.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';
 import { flag, shared } from '../framework/flags.ts';
@@ -9,6 +7,7 @@ import { aligned, counted, listed } from '../framework/messages.ts';
 import { methodFlags } from '../framework/method-flags.ts';
 import { isPicture } from '../input/pictures.ts';
 import { readBlends, writeLayers } from '../pursuit/layers.ts';
+import { readSignals, writeSignals } from '../pursuit/signals.ts';
 
 const options = {
   ...methodFlags([ica]),
@@ -31,54 +30,64 @@ type IcaContext = Context<typeof options, typeof flags>;
 export default defineCommand({
   summary: 'Separate mixed channels or pictures into independent sources',
   description:
-    'The sources ic1, ic2, … take the place of the channels. PNG files of one size are blends of the same layers, and --output layer.png writes those to layer-ic1.png, layer-ic2.png, ….',
+    'The sources ic1, ic2, … take the place of the channels, in a table or a WAV, EDF or BDF recording. PNG files of one size are blends of the same layers, and --output layer.png writes those to layer-ic1.png, layer-ic2.png, ….',
   examples: [
     'kernelkit ica ecg.csv --output sources.csv --plot sources.svg',
-    'kernelkit ica ecg.csv --remove ic1,ic2 --output cleaned.csv',
+    'kernelkit ica eeg.edf --high-pass 1 --remove ic1,ic2 --output cleaned.edf',
     'kernelkit ica first.png second.png --output layer.png',
   ],
   options,
   flags,
   async run(context) {
-    const model = await (context.files.some(isPicture) ? unmixPictures(context) : unmixTable(context));
+    const { model, sources } = await (context.files.some(isPicture) ? unmixPictures : unmixSignals)(context);
     await context.save(model);
     const { columns, components, negentropies, rank, converged, means, mixing, unmixing } = model;
     context.report(
-      { columns: columns.names, components, rank, converged, negentropies, means, mixing, unmixing },
+      { columns: columns.names, components, sources, rank, converged, negentropies, means, mixing, unmixing },
       `Found ${counted(components.length, 'source')} in ${listed(columns.names)}.`,
       ...aligned([
-        ['source', 'negentropy'],
-        ...components.map((name, k) => [name, negentropies[k].toFixed(3)]),
+        ['source', 'variance', 'negentropy', 'strongest in'],
+        ...sources.map(({ name, share, negentropy, strongest }) => [
+          name,
+          `${(100 * share).toFixed(1)}%`,
+          negentropy.toFixed(3),
+          strongest.join(', '),
+        ]),
       ]),
     );
   },
 });
 
-/** A source may be typed as `ic2`, `IC2` or `2`. */
-export const sourceName = (typed: string) => typed.toLowerCase().replace(/^(?=\d)/, 'ic');
+export { sourceName };
 
-async function unmixTable(context: IcaContext): Promise<IcaModel> {
-  const {
-    model,
-    selection: rows,
-    time,
-    decisions,
-  } = await context.run(planSeparation(await context.read(), context.options));
-  context.decide(decisions);
+async function unmixSignals(context: IcaContext): Promise<Separation> {
+  const { sheet, signals } = await readSignals(context, context.files, context.options);
+  // Channels at another rate were left out of the sheet already.
+  const exclude = context.options.exclude?.filter((name) => !signals || sheet.find(name));
+  const result = await context.run(
+    planSeparation(sheet, { time: signals?.time, rate: signals?.rate, ...context.options, exclude }),
+  );
+  const { model, selection: rows, time, rate } = result;
+  context.decide(result.decisions);
   context.note(...rows.notes);
   const unwanted = context.flags.remove?.map(sourceName);
-  await context.write(
-    unwanted ? rows.replace(model.remove(rows.data, unwanted)) : rows.substitute(model.transform(rows.data)),
-  );
+  const output = unwanted
+    ? rows.replace(model.remove(rows.data, unwanted))
+    : rows.substitute(model.transform(rows.data));
+  await writeSignals(context, output, signals ?? { time, rate }, unwanted ? [] : model.components);
   await context.plot((plots) => plots.plotSources(rows.data, model, time ? rows.numbers(time) : undefined));
   context.report({ rows: rows.data.rowCount, rowsLeftOut: rows.leftOut });
-  return model;
+  return result;
 }
 
-async function unmixPictures(context: IcaContext): Promise<IcaModel> {
+async function unmixPictures(context: IcaContext): Promise<Separation> {
   const blends = await readBlends(context);
-  const model = await context.run(planIca(blends.data, { differences: true, ...context.options }));
-  await writeLayers(context, blends, model.transform(blends.data));
-  await context.plot((plots) => plots.plotSources(blends.data, model));
-  return model;
+  const { data } = blends;
+  const result = await context.run(
+    planSeparation(data, { differences: true, columns: data.names, ...context.options }),
+  );
+  context.decide(result.decisions);
+  await writeLayers(context, blends, result.model.transform(data));
+  await context.plot((plots) => plots.plotSources(data, result.model));
+  return result;
 }

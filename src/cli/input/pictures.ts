@@ -3,6 +3,8 @@ import type { Picture } from '../../io/png.ts';
 import type { Context } from '../framework/context.ts';
 
 export const isPicture = (path: string) => /\.png$/i.test(path);
+export const isRaster = (path: string) => /\.tiff?$/i.test(path);
+export const isRecording = (path: string) => /\.(?:wav|edf|bdf)$/i.test(path);
 
 export function refuseTableFlags({ flags, options }: Context, names: readonly string[]): void {
   const stray = names.find((name) => name in flags || name in options);

@@ -17,7 +17,7 @@ export interface Blends {
 
 export async function readBlends(context: Context, files = context.files): Promise<Blends> {
   const { flags } = context;
-  refuseTableFlags(context, ['remove', 'time', 'columns', 'exclude', 'types', 'target']);
+  refuseTableFlags(context, ['remove', 'time', 'highPass', 'rate', 'columns', 'exclude', 'types', 'target']);
   if (!flags.json && !isPicture(flags.output ?? '')) {
     throw new KernelkitError('invalid-option', 'Name the layers with option output, such as layer.png.');
   }

@@ -1,3 +1,3 @@
 export { type RecordingFormat, readRecording, writeRecording } from './files.ts';
-export type { Annotation, Channel, Recording } from './recording.ts';
-export { type Signals, type SignalsOptions, toSignals } from './sheet.ts';
+export { type Annotation, type Channel, type Recording, toFullScale } from './recording.ts';
+export { channelsOf, type Signals, type SignalsOptions, toSignals } from './sheet.ts';

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectClose } from '../../../test/support/expect.ts';
 import { createRandom } from '../../core/random.ts';
+import { select } from '../../schema/select.ts';
 import { readRecording, writeRecording } from './files.ts';
 import { toSignals } from './sheet.ts';
 
@@ -170,8 +171,11 @@ describe('toSignals', () => {
   });
 
   it('puts changed columns back among the other channels', () => {
-    const { sheet, update, triggers } = toSignals(recording, { exclude: ['Resp'] });
-    expect([sheet.names, triggers]).toEqual([['time', 'a', 'a_2', 'Status'], ['Status']]);
+    const { sheet, update } = toSignals(recording, { exclude: ['Resp'] });
+    expect([sheet.names, select(sheet).unused]).toEqual([
+      ['time', 'a', 'a_2', 'Status'],
+      [{ name: 'Status', reason: 'trigger' }],
+    ]);
     const zeros = new Float64Array(200);
     expect(update(sheet.replace({ a_2: zeros }).drop(['a']).append({ ic1: zeros })).channels).toEqual([
       recording.channels[1],

@@ -1,4 +1,6 @@
 import { cellError } from '../../core/errors.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { affine } from '../../numeric/standardize.ts';
 
 /** Maps stored whole numbers to values: the ends of `digital` to those of `physical`. */
 export interface Calibration {
@@ -69,4 +71,13 @@ export function requireSamples({ label, samples }: Channel): void {
 /** EDF has no field for a channel's type, so BioSemi, Neuromag and EEGLAB mark their event codes by these labels. */
 export function isTrigger(label: string): boolean {
   return /^(?:status|trig(?:ger)?s?|sti|events?|markers?)[ _]?\d*$/i.test(label);
+}
+
+/** A sound may peak at −1 dB, which leaves room for the overshoot of a converter (EBU R 128). */
+const PEAK = 10 ** (-1 / 20);
+
+/** A channel as loud as a WAV file can play it without clipping. */
+export function toFullScale(channel: Channel): Channel {
+  const { min, max } = extentOf(channel.samples);
+  return { ...channel, samples: affine(channel.samples, 0, PEAK / (Math.max(-min, max) || 1)) };
 }

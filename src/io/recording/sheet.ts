@@ -9,11 +9,10 @@ import { type Channel, isTrigger, type Recording } from './recording.ts';
 
 /** The channels of a recording that share one rate. */
 export interface Signals {
-  /** The time in seconds, and then each of those channels. */
+  /** The time in seconds, and then each of those channels. Triggers are set aside. */
   sheet: Sheet;
-  /** The names of the column of times, and of the channels that hold event codes. */
+  /** The name of the column of times. */
   time: string;
-  triggers: string[];
   rate: number;
   /** The recording after the sheet's columns have been changed, dropped or added to. Other channels stay. */
   update(sheet: Sheet): Recording;
@@ -60,10 +59,12 @@ export function toSignals(
     others.length > 0
       ? [`Not at ${toDigits(rate, 6)} Hz, and so kept only in an EDF or BDF output: ${showAll(others)}.`]
       : [];
+  const fields = toSheet(table).fields.map((field) =>
+    isTrigger(field.name) ? field.with({ aside: 'trigger' }) : field,
+  );
   return {
-    sheet: new Sheet(toSheet(table).fields, { source: name, notes }),
+    sheet: new Sheet(fields, { source: name, notes }),
     time,
-    triggers: [...inTable].filter(([, { label }]) => isTrigger(label)).map(([key]) => key),
     rate,
     update(sheet) {
       const kept = [...byName].flatMap(([key, channel]) => {

@@ -18,13 +18,14 @@ const savedIca = v.pipe(
     /** For each source, a value for each column. */
     unmixing: v.array(savedNumbers),
     mixing: v.array(savedNumbers),
+    loadings: v.optional(v.array(savedNumbers)),
     negentropies: savedNumbers,
     rank: v.number(),
   }),
   consistent(
-    ({ columns, means, unmixing, mixing, negentropies }) =>
-      allOfLength([means, ...unmixing, ...mixing], columns.names.length) &&
-      allOfLength([unmixing, mixing], negentropies.length),
+    ({ columns, means, unmixing, mixing, loadings = mixing, negentropies }) =>
+      allOfLength([means, ...unmixing, ...mixing, ...loadings], columns.names.length) &&
+      allOfLength([unmixing, mixing, loadings], negentropies.length),
   ),
 );
 
@@ -32,7 +33,7 @@ type IcaState = v.InferOutput<typeof savedIca>;
 
 /**
  * Independent sources `ic1`, `ic2`, … of mean 0 and variance 1. They are in order of the variance that they
- * bring to the standardised columns, and each is signed so that its largest loading there is positive.
+ * bring to the standardized columns, and each is signed so that its largest loading there is positive.
  */
 export class IcaModel implements Model {
   readonly kind = 'ica';
@@ -44,6 +45,11 @@ export class IcaModel implements Model {
   readonly unmixing: readonly (readonly number[])[];
   /** A row for each column of the data: row = means + mixing × sources. */
   readonly mixing: readonly (readonly number[])[];
+  /**
+   * A row for each source: its standard deviation in each column, over that column's own, after any high-pass
+   * filter. The square is its share of the column's variance. A model saved in format 1 has none.
+   */
+  readonly loadings: readonly (readonly number[])[] | undefined;
   /** How far each source is from normal, in nats: 0 for normal noise. */
   readonly negentropies: readonly number[];
   /** The number of linearly independent columns, after centring. Of over 256 columns, only as many as there are sources are counted. */
@@ -60,6 +66,7 @@ export class IcaModel implements Model {
     this.means = readOnly([...state.means]);
     this.unmixing = readOnly(state.unmixing.map((weights) => [...weights]));
     this.mixing = readOnly(this.means.map((_, j) => state.mixing.map((loadings) => loadings[j])));
+    this.loadings = readOnly(state.loadings?.map((row) => [...row]));
     this.negentropies = readOnly([...state.negentropies]);
     this.rank = state.rank;
     this.converged = state.converged;

@@ -19,7 +19,7 @@ const MIDDLE: Round = { widen: (bandwidth) => 3 * bandwidth, gain: 0.1, from: 0.
 const FINE: Round = { widen: (bandwidth) => 2.2 * bandwidth, gain: 0.05, from: 0.5, to: 1 };
 
 /** The unmixing directions, and the search, which is left projected on them. */
-export function* separate(scores: readonly Float64Array[], maxIterations: number, seed: number) {
+export function* findSources(scores: readonly Float64Array[], maxIterations: number, seed: number) {
   const count = scores.length;
   const sample = scores.map(sampler(scores[0].length, 3000 + 250 * count, seed));
   const scout = createSearch(sample, count, 2, {});

@@ -1,0 +1,52 @@
+// How coarsely a column was stored. Channels that are dependent before rounding are not quite so after it.
+import { sampleRows } from '../../core/sample-rows.ts';
+import { gather } from '../../core/table.ts';
+
+/** Enough values to show a grid of a million steps by their smallest gap. */
+const SAMPLE = 1000;
+/** Fewer distinct values than this are levels of the signal itself, and no sign of rounding. */
+const LEAST_LEVELS = 32;
+/** A gap is a multiple of a step if it is this close to one. By chance, all of 32 gaps never are. */
+const TOLERANCE = 1e-3;
+/** Past this many digits, rounding is lost in that of the arithmetic. */
+const MOST_DIGITS = 9;
+
+/**
+ * The variance that rounding adds to a column: a twelfth of the squared step (Sheppard). The step is that of
+ * fixed decimals or of a converter, or else of a count of significant digits, or else of a 32-bit float.
+ */
+export function roundingVariance(column: Float64Array): number {
+  const sample = gather(column, sampleRows(column.length, SAMPLE)).sort();
+  const gaps = sample
+    .subarray(1)
+    .map((value, i) => value - sample[i])
+    .filter((gap) => gap > 0);
+  if (gaps.length < LEAST_LEVELS) return 0;
+  const common = commonStep(gaps.sort());
+  const base = sample.every((value) => Math.fround(value) === value) ? 2 : 10;
+  const digits = base === 2 ? 24 : significantDigits(sample);
+  const stepAt = (value: number) =>
+    base ** (Math.floor(Math.log(Math.abs(value)) / Math.log(base)) + 1 - digits);
+  return sample.reduce((sum, value) => sum + Math.max(common, stepAt(value)) ** 2, 0) / (12 * sample.length);
+}
+
+/** The greatest common divisor of ascending gaps, by Euclid's algorithm, or 0 if they have none. */
+function commonStep(gaps: Float64Array): number {
+  let step = gaps[0];
+  for (const gap of gaps) {
+    for (let other = gap; ; [other, step] = [step, Math.abs(other - step * Math.round(other / step))]) {
+      if (Math.abs(other / step - Math.round(other / step)) < TOLERANCE) break;
+      if (step < TOLERANCE * gaps[0]) return 0;
+    }
+    // A longer gap gives the step to more digits.
+    step = gap / Math.round(gap / step);
+  }
+  return step;
+}
+
+function significantDigits(values: Float64Array): number {
+  for (let digits = 1; digits <= MOST_DIGITS; digits++) {
+    if (values.every((value) => Number(value.toPrecision(digits)) === value)) return digits;
+  }
+  return Infinity;
+}
