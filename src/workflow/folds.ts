@@ -34,7 +34,7 @@ export interface FoldOptions {
   coordinates?: Data;
   /** The side of a block, in the units of `coordinates`. Default: about eight blocks for each fold. */
   blockSize?: number;
-  /** Each row's time, as a number or a date. Each fold is then one stretch of time, and equal times stay together. */
+  /** Each row's time, as a number or a date. Each fold then tests one stretch of time, and trains on one side of it. */
   time?: Column;
   /** Seeds the split. Default 0. */
   seed?: number;
@@ -70,10 +70,34 @@ const MOST_FOLD_ROWS = 250_000_000;
  */
 export function makeFolds(rowCount: number, options?: FoldOptions & { labels?: ArrayLike<Label> }): Fold[] {
   const settings = parseOptions({ ...foldOptions, labels: foldOptions.groups }, options);
-  const { folds, labels } = settings;
-  if (typeof folds !== 'number') return checkFolds(folds, rowCount);
-  const strata = labels && encodeLabels(labels, rowCount).codes;
-  return splitIntoFolds(rowCount, { ...settings, folds }, groupCodes(rowCount, settings), strata);
+  const { groups, folds } = layOutRows(rowCount, settings);
+  const strata = settings.labels && encodeLabels(settings.labels, rowCount).codes;
+  return folds ?? splitIntoFolds(rowCount, { ...settings, folds: foldCount(settings) }, groups, strata);
+}
+
+/** Each row's group, spatial block or stretch of time; and the folds, where these are not dealt at random. */
+export function layOutRows(
+  rowCount: number,
+  settings: FoldSettings,
+): { groups: Int32Array | undefined; folds: Fold[] | undefined } {
+  const groups = groupCodes(rowCount, settings);
+  if (typeof settings.folds !== 'number') return { groups, folds: checkFolds(settings.folds, rowCount) };
+  const stretches =
+    settings.time && splitIntoFolds(rowCount, { ...settings, folds: settings.folds }, groups, undefined);
+  return { groups, folds: groups && stretches?.map((fold) => fromOneSide(fold, groups)) };
+}
+
+/**
+ * A model that has seen both ends of a stretch can interpolate, which no forecast can. So it trains on the
+ * stretches before, or on those after if they are more.
+ */
+function fromOneSide({ train, test }: Fold, stretches: Int32Array): Fold {
+  const own = stretches[test[0]];
+  const [before, after] = [-1, 1].map((side) =>
+    train.filter((row) => Math.sign(stretches[row] - own) === side),
+  );
+  const count = (rows: Int32Array) => new Set(rows.map((row) => stretches[row])).size;
+  return { train: count(after) > count(before) ? after : before, test };
 }
 
 /** Tuning inside ready-made folds uses the default number. */
@@ -82,7 +106,7 @@ export function foldCount({ folds }: Pick<FoldSettings, 'folds'>): number {
 }
 
 /** Ready-made folds, in ascending order. Refuses one that tests a row that it trains on. */
-export function checkFolds(folds: Exclude<FoldSettings['folds'], number>, rowCount: number): Fold[] {
+function checkFolds(folds: Exclude<FoldSettings['folds'], number>, rowCount: number): Fold[] {
   return folds.map(({ train, test }, k) => {
     const seen = new Uint8Array(rowCount);
     const refuse = (fault: string) =>
@@ -113,7 +137,7 @@ export function requirePartition(folds: readonly Fold[], rowCount: number): read
 }
 
 /** A number for each row's group, spatial block or stretch of time, if the options give any. */
-export function groupCodes(rowCount: number, settings: FoldSettings): Int32Array | undefined {
+function groupCodes(rowCount: number, settings: FoldSettings): Int32Array | undefined {
   const { groups, coordinates, blockSize, time } = settings;
   const folds = foldCount(settings);
   if (time && (groups || coordinates))

@@ -5,8 +5,10 @@ import type { Fold } from '../core/folds.ts';
 import { createRandom, sequence } from '../core/random.ts';
 import { sampleRows } from '../core/sample-rows.ts';
 import { gather } from '../core/table.ts';
+import { extentOf } from '../numeric/moments.ts';
 import { standardize } from '../numeric/standardize.ts';
 import { dot } from '../numeric/vectors.ts';
+import { hold } from '../pursuit/standardise.ts';
 import { type Dataset, takeRows, truthOf } from './pipeline/dataset.ts';
 import type { Frame } from './pipeline/frame.ts';
 import { scoresOf, takeTruth } from './scoring.ts';
@@ -48,10 +50,12 @@ export function importanceOf(
   const rows = Int32Array.from(concatenate(parts.map((part) => part.rows)));
   const truth = takeTruth(truthOf(dataset), rows);
   const name = truth.values instanceof Int32Array ? 'logLoss' : 'rmse';
+  // Among collinear columns a swap makes rows so unlike any real one that a linear model's answer has no bound.
+  const { min, max } = extentOf(concatenate([truth.values, gather(pass.heldOut[0], rows)]));
   const lossWithout = (column?: string) => {
     const outcomes = parts.map((part) => part.predict(column as string));
     const pooled = outcomes[0].map((_, k) => concatenate(outcomes.map((outcome) => outcome[k])));
-    return scoresOf([name], truth, pooled)[name] as number;
+    return scoresOf([name], truth, dataset.labels ? pooled : [hold(pooled[0], min, max)])[name] as number;
   };
   const base = lossWithout();
   return columns

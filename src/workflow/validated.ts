@@ -3,12 +3,14 @@ import type { Fold } from '../core/folds.ts';
 import type { Stage } from './steps/stage.ts';
 
 export interface ValidationSettings {
-  /** Their test rows partition the table. */
+  /** Their test rows partition the table. Folds that follow time do not train on all the other rows. */
   folds: readonly Fold[];
   /** A weight for each row. */
   weights?: Float64Array;
   /** For each column of the table, the input column that it codes. Indicators of one column share a number. */
   sources?: Int32Array;
+  /** Whether rows come in groups, blocks or stretches of time, so that they are worth fewer than their number. */
+  dependent?: boolean;
   seed: number;
 }
 

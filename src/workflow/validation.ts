@@ -64,6 +64,7 @@ export function* planSharedPass(
     folds,
     weights: dataset.weights,
     sources,
+    dependent: dataset.groups !== undefined,
     seed: recipe.seed,
   });
   const pipelineOf = (model: Stage) =>

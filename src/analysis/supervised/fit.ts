@@ -10,7 +10,7 @@ import { type FoldPass, planFoldPass, planSharedPass } from '../../workflow/vali
 import { chooseFolds } from './folds.ts';
 import { modelStep, type Preparation, stepsFor } from './methods.ts';
 import type { AssessmentSettings, Method, Task } from './options.ts';
-import { betterBaseline, nameOf, planScoreRows } from './score-rows.ts';
+import { baselineWarnings, nameOf, planScoreRows } from './score-rows.ts';
 import type { TrainingRows } from './training-rows.ts';
 import { validatorFor } from './validators.ts';
 
@@ -52,7 +52,7 @@ export function* planFit(
   });
   const quantile = settings.quantile ?? prepared.recipe.quantile;
   const recipe = { ...prepared.recipe, quantile };
-  const { dataset, getFolds, copies, decisions } = chooseFolds(
+  const { dataset, getFolds, times, copies, decisions } = chooseFolds(
     training,
     prepared,
     { ...settings, folds: count },
@@ -96,6 +96,7 @@ export function* planFit(
     model: last,
     preparation,
     compare,
+    times,
   });
   yield { stage: 'Measuring importance', fraction: 0 };
   const validation = { ...scored, model, warnings: [...scored.warnings, ...model.warnings] };
@@ -114,7 +115,7 @@ export function* planFit(
         : []),
       ...validation.warnings,
       // A robust or quantile fit does not aim at the mean.
-      ...(last.loss || quantile ? [] : betterBaseline(contenders)),
+      ...(last.loss || quantile ? [] : baselineWarnings(contenders)),
     ],
   };
 }

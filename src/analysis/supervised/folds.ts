@@ -3,7 +3,7 @@ import { DEFAULT, type Decision } from '../../core/decisions.ts';
 import type { Fold } from '../../core/folds.ts';
 import type { Role } from '../../schema/select.ts';
 import { countRepeats, groupCopies } from '../../workflow/copies.ts';
-import { type FoldSettings, groupCodes, requirePartition } from '../../workflow/folds.ts';
+import { type FoldSettings, layOutRows, requirePartition } from '../../workflow/folds.ts';
 import { type Dataset, foldsOf } from '../../workflow/pipeline/dataset.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import type { Target } from '../../workflow/steps.ts';
@@ -18,6 +18,8 @@ export interface Folding {
   dataset: Dataset;
   /** A fit that is not validated needs none, and may have too few rows for them. */
   getFolds(): readonly Fold[];
+  /** Each row's time, if the folds follow it. */
+  times: ArrayLike<number> | undefined;
   /** The number of rows that were kept in one fold with a copy. */
   copies: number;
   decisions: Decision[];
@@ -42,11 +44,12 @@ export function chooseFolds(
   const groups = group === undefined ? firsts : selection.labels(group);
   const grouped = {
     ...dataset,
-    groups: groupCodes(dataset.rowCount, { ...settings, groups, coordinates: places, time: times }),
+    ...layOutRows(dataset.rowCount, { ...settings, groups, coordinates: places, time: times }),
   };
   return {
     dataset: grouped,
     getFolds: () => requirePartition(foldsOf(grouped, recipe), dataset.rowCount),
+    times,
     copies: firsts ? countRepeats(firsts) : 0,
     decisions: [...(found ? [found] : []), { option: 'folds', value: settings.folds, reason: DEFAULT }],
   };

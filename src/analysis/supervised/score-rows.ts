@@ -25,6 +25,8 @@ export interface ScoreRow {
 /** A baseline's power: Hellinger's, since a plain method should need no tuning. */
 const PLAIN_POWER = 0.5;
 
+const PERSISTENCE = 'last value';
+
 const GEOMETRIES = [
   { geometry: 'radial', power: 1 },
   { geometry: 'radial', power: 'auto' },
@@ -37,13 +39,14 @@ export interface Comparison {
   model: StepSpec;
   preparation: Preparation;
   compare: boolean;
+  times: ArrayLike<number> | undefined;
 }
 
 export function* planScoreRows(
   dataset: Dataset,
   recipe: Recipe,
   folds: readonly Fold[],
-  { first, members, model, preparation, compare }: Comparison,
+  { first, members, model, preparation, compare, times }: Comparison,
 ): Plan<ScoreRow[]> {
   const rows = [first];
   const isListed = (name: string) => rows.some((row) => row.name === name);
@@ -83,6 +86,12 @@ export function* planScoreRows(
       results.map(({ heldOut }) => heldOut as HeldOut),
     );
   }
+  if (times && !dataset.labels) {
+    add(
+      { name: PERSISTENCE, role: 'baseline' },
+      folds.map((fold) => persistence(dataset, fold, times)),
+    );
+  }
   add(
     { name: dataset.labels ? 'commonest class' : 'mean', role: 'baseline' },
     folds.map((fold) => constantOutcome(dataset, fold)),
@@ -102,11 +111,18 @@ function constantOutcome(dataset: Dataset, { train, test }: Fold): HeldOut {
   const sums = new Float64Array(classesOf(dataset).length || 1);
   const total = weights ? train.reduce((sum, row) => sum + weights[row], 0) : train.length;
   for (const row of train) {
-    const share = (weights ? weights[row] : 1) / total;
+    const share = total ? (weights ? weights[row] : 1) / total : 1 / train.length;
     if (dataset.labels) sums[values[row]] += share;
     else sums[0] += share * values[row];
   }
   return Array.from(sums, (sum) => new Float64Array(test.length).fill(sum));
+}
+
+/** The mean target at the training time that is nearest to a stretch: the forecast to beat in a series. */
+function persistence(dataset: Dataset, { train, test }: Fold, times: ArrayLike<number>): HeldOut {
+  const distance = (row: number) => Math.abs(times[row] - times[test[0]]);
+  const least = train.reduce((nearest, row) => Math.min(nearest, distance(row)), Infinity);
+  return constantOutcome(dataset, { train: train.filter((row) => distance(row) === least), test });
 }
 
 /** A method's name in the table of scores, with its geometry and scaling. */
@@ -119,12 +135,20 @@ export function nameOf(method: string, preparation: Preparation): string {
   return details.length ? `${method} (${details.join(', ')})` : method;
 }
 
-/** Names a baseline whose loss is lower than the method's by two standard errors. */
-export function betterBaseline([own, ...others]: readonly ScoreRow[]): string[] {
+/** Names a baseline that beats the method by two standard errors, or one that ignores the columns and is as good. */
+export function baselineWarnings([own, ...others]: readonly ScoreRow[]): string[] {
   const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
+  const [loss, error] = [Number(own.scores[name]), Number(own.standardErrors[name])];
+  const baselines = others.filter(({ role }) => role === 'baseline');
   // Near 0, log losses differ by many standard errors and still predict alike.
-  const margin = Math.max(2 * Number(own.standardErrors[name]), name === 'logLoss' ? 0.02 : 0);
-  const bar = Number(own.scores[name]) - margin;
-  const winner = others.find(({ role, scores }) => role === 'baseline' && Number(scores[name]) < bar);
-  return winner ? [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`] : [];
+  const bar = loss - Math.max(2 * error, name === 'logLoss' ? 0.02 : 0);
+  const winner = baselines.find(({ scores }) => Number(scores[name]) < bar);
+  if (winner) return [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`];
+  const blind = baselines.filter((row) => row.name === PERSISTENCE || row === others.at(-1));
+  const equal = blind.find(({ scores }) => Number(scores[name]) < loss + error);
+  return equal
+    ? [
+        `The model shows no skill: its ${SCORE_LABELS[name]} is no lower than that of the ${equal.name}, within a standard error.`,
+      ]
+    : [];
 }

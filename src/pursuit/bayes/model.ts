@@ -96,7 +96,9 @@ export class ProjectedBayesModel<L extends Label = Label> implements Model {
 
   /** @internal */
   toState() {
-    return this.#state;
+    const { columns, classes, priors, inputs, penalty, directions, densities, converged, warnings } =
+      this.#state;
+    return { columns, classes, priors, inputs, penalty, directions, densities, converged, warnings };
   }
 }
 

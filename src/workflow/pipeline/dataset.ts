@@ -8,7 +8,7 @@ import { parseOptions } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
 import { gather, tableLike } from '../../core/table.ts';
 import { select } from '../../schema/select.ts';
-import { checkFolds, type FoldSettings, groupCodes, splitIntoFolds } from '../folds.ts';
+import { type FoldSettings, layOutRows, splitIntoFolds } from '../folds.ts';
 import { positiveOf } from '../scores.ts';
 import type { Truth } from '../scoring.ts';
 import { isMissing, oneHotOptions } from '../steps/one-hot.ts';
@@ -25,7 +25,7 @@ export interface Dataset extends Frame {
   /** Each row's group, spatial block or stretch of time. */
   groups: Int32Array | undefined;
   weights: Float64Array | undefined;
-  /** Folds that were given ready-made. */
+  /** Folds that were given ready-made, or that follow time. */
   folds?: readonly Fold[];
 }
 
@@ -46,9 +46,8 @@ export function toDataset(
     columns: specOf(raw),
     rowCount,
     ...toTarget(target, rowCount, steps[steps.length - 1], settings.positive),
-    groups: groupCodes(rowCount, settings),
+    ...layOutRows(rowCount, settings),
     weights: settings.weights && toWeights(settings.weights, rowCount),
-    folds: typeof settings.folds === 'number' ? undefined : checkFolds(settings.folds, rowCount),
   };
 }
 
