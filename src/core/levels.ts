@@ -15,12 +15,25 @@ export function areOneWord(spellings: readonly string[]): boolean {
   );
 }
 
-/** The one level that a label is another spelling of, if there is one. A number may have had any digits. */
+const indexes = new WeakMap<readonly string[], Map<string | number, string[]>>();
+
+/** The levels under each folded spelling, and under each numeric value. */
+function indexOf(levels: readonly string[]): Map<string | number, string[]> {
+  let index = indexes.get(levels);
+  if (index) return index;
+  index = new Map();
+  for (const level of levels) {
+    for (const key of [foldLabel(level), Number(level)])
+      index.get(key)?.push(level) ?? index.set(key, [level]);
+  }
+  indexes.set(levels, index);
+  return index;
+}
+
+/** The level that a label is, or else the one that it is another spelling of. A number may have had any digits. */
 export function respeltLevel(label: string | number, levels: readonly string[]): string | undefined {
-  const folded = foldLabel(String(label));
-  const alike = levels.filter((level) =>
-    typeof label === 'number' ? Number(level) === label : foldLabel(level) === folded,
-  );
+  const alike = indexOf(levels).get(typeof label === 'number' ? label : foldLabel(label)) ?? [];
+  if (alike.includes(String(label))) return String(label);
   return alike.length === 1 && (typeof label === 'number' || areOneWord([label, ...alike]))
     ? alike[0]
     : undefined;

@@ -90,8 +90,6 @@ function dateIn(text: string, reading: Reading): number | string {
 
 export const NOT_A_DATE = 'but the column holds dates. Write it as the others are, or as in 2024-01-31.';
 
-const levelSets = new WeakMap<readonly string[], Set<string>>();
-
 /** Cells as trimmed labels, with `null` for the missing. Another spelling of a level gives that level. */
 export function readLabels(
   cells: Omit<CellSource, 'refusal'>,
@@ -99,13 +97,12 @@ export function readLabels(
   isMissing = isMissingText,
 ): (string | null)[] {
   const { levels } = reading;
-  const known = levels && (levelSets.get(levels) ?? levelSets.set(levels, new Set(levels)).get(levels));
   const marks = reading.missing?.map(Number);
   const labelOf = (cell: unknown) => {
     const text = cellText(cell).trim().normalize();
-    if (known?.has(text)) return text;
-    if (isMissing(text, reading) || marks?.some((mark) => mark === Number(text))) return null;
-    return (levels && respeltLevel(typeof cell === 'number' ? cell : text, levels)) ?? text;
+    const level = levels && text ? respeltLevel(typeof cell === 'number' ? cell : text, levels) : undefined;
+    if (level === text) return text;
+    return isMissing(text, reading) || marks?.some((mark) => mark === Number(text)) ? null : (level ?? text);
   };
   const seen = new Map<unknown, string | null>();
   const labels = new Array<string | null>(cells.length);

@@ -188,6 +188,9 @@ export class Field {
     const refusal = (row: number, complaint: string) => this.refusal(row, complaint);
     const at = (row: number) => {
       const cell = cells.at(row);
+      // Truth values count as 1 and 0 in a column of their own, but not among measurements.
+      if (tally.numbers > 0 && tally.texts > 0 && strict && /^(?:true|false)$/i.test(cellText(cell).trim()))
+        throw refusal(row, 'but the column holds numbers. Correct it.');
       if (typeof cell === 'string' || cell === null || Number.isNaN(Number(cell))) return cell;
       // A file's own types must agree with the column's, as its text must.
       if (dated === cell instanceof Date || (this.made && !dated)) return cell;

@@ -55,7 +55,9 @@ export function findUnits(data: Data, { target, exclude = [] }: UnitOptions = {}
     const fixesTarget = nested && repeated && count >= 2 * answerCount;
     const named = UNIT_NAME.test(name);
     const asked = repeated && (named || (count > FEW_VALUES && (regular || namesIdentifier(name))));
-    const trait = asked ? fields.find((other) => other !== field && isTrait(keys, other, count)) : undefined;
+    const trait = asked
+      ? fields.find((other) => other !== field && other !== targetField && isTrait(keys, other, count))
+      : undefined;
     const evidence = [
       named && (labelled || fixesTarget || trait) && 'it is named as subjects are',
       fixesTarget && labelled && 'the target never varies within one',
@@ -98,7 +100,7 @@ export interface Axis {
   name: string;
   /** A `'counter'` only counts the rows. */
   type: 'date' | 'number' | 'counter';
-  /** Whether each step is about the usual one, as a recording's clock has it, repeated rows aside. */
+  /** Whether nearly every row is one usual step on from the last, as in a recording. */
   even: boolean;
 }
 
@@ -111,7 +113,7 @@ export function findAxes(data: Data): Axis[] {
     const steps = stepsOf(readable(field));
     if (steps.length < FEW_VALUES) return [];
     const usual = steps.sort()[steps.length >> 1];
-    const odd = steps.filter((step) => Math.abs(step - usual) > usual / 2).length;
+    const odd = field.cells.length - 1 - steps.filter((step) => Math.abs(step - usual) <= usual / 2).length;
     return [{ name: field.name, type, even: FEW_VALUES * odd <= steps.length }];
   });
   return ['date', 'number', 'counter'].flatMap((type) => axes.filter((axis) => axis.type === type));
