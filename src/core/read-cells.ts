@@ -51,7 +51,7 @@ export function withoutMarks(
   numbers: Float64Array,
   { missing, decimal }: Omit<Reading, 'type'>,
 ): Float64Array {
-  const marks = missing?.map((mark) => Number(mark || Number.NaN) || parseNumber(mark, { decimal }));
+  const marks = missing?.map((mark) => +mark || parseNumber(mark, { decimal }));
   if (!marks?.some((mark) => numbers.indexOf(mark) >= 0)) return numbers;
   return numbers.map((value) => (marks.includes(value) ? Number.NaN : value));
 }
@@ -59,7 +59,7 @@ export function withoutMarks(
 const hasOtherMark = (text: string, reading: Reading) =>
   reading.type !== 'date' && looksNumeric(text) && Number.isNaN(parseNumber(text, reading));
 
-const PASS_DECIMAL = "pass decimal: 'point' or decimal: 'comma'.";
+const DECIMAL_OPTION = "decimal: 'point' or decimal: 'comma'.";
 
 /** The value of some text, or the complaint about it. */
 function numberIn(text: string, reading: Reading): number | string {
@@ -70,13 +70,13 @@ function numberIn(text: string, reading: Reading): number | string {
     // Accounts give the currency of some rows only, but 30 beside 20% is either 30% or 3000%.
     const fits = unit === usual || !value || (unit !== '%' && usual !== '%' && !(unit && usual));
     if (fits || reading.missing?.some((mark) => Number(mark) === value)) return value;
-    return `but the column is ${usual ? `in ${usual}` : 'not in %'}. Write all its numbers in one unit.`;
+    return `but the column is ${usual ? `in ${usual}` : 'not in %'}. Correct it.`;
   }
   if (/^(?:true|false)$/i.test(text)) return Number(text.length === 4);
   if (!looksNumeric(text)) return `not a number. Correct it, or pass missing: ${show(text)}.`;
   return Number.isNaN(parseNumber(text, { decimal: 'either' }))
-    ? `whose mark may set off decimals or thousands. To settle it, ${PASS_DECIMAL}`
-    : `but the column's decimal mark is a ${reading.decimal}. Correct it, or ${PASS_DECIMAL}`;
+    ? `whose mark may set off decimals or thousands. Pass ${DECIMAL_OPTION}`
+    : `but the column's decimal mark is a ${reading.decimal}. Correct it, or pass ${DECIMAL_OPTION}`;
 }
 
 function dateIn(text: string, reading: Reading): number | string {
@@ -84,11 +84,11 @@ function dateIn(text: string, reading: Reading): number | string {
   if (times.length === 1) return times[0];
   if (times.length === 0) return NOT_A_DATE;
   return readingsOfDate(text, { firstYear: 2000, ...reading }).length > 1
-    ? "which may have its day or its month first. Pass dateOrder: 'dmy' or dateOrder: 'mdy'."
-    : 'which may be in either century. Write its year in full.';
+    ? "which may have its day or month first. Pass dateOrder: 'dmy' or dateOrder: 'mdy'."
+    : 'which may be in either century. Correct it.';
 }
 
-export const NOT_A_DATE = 'but the column holds dates. Write it as the others are, or as in 2024-01-31.';
+export const NOT_A_DATE = 'but the column holds dates. Correct it.';
 
 /** Cells as trimmed labels, with `null` for the missing. Another spelling of a level gives that level. */
 export function readLabels(
