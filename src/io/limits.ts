@@ -33,8 +33,8 @@ export const emptyFile = (source: string) => badFile(`There is no table in ${sou
 
 /** A library's complaint about a file, as one of ours. */
 export function damaged(error: unknown, source: string, format: string): unknown {
-  if (error instanceof KernelkitError || (error as { syscall?: string }).syscall) return error;
-  return badFile(
-    `Cannot read ${source} as ${format}: it is damaged or cut short (${(error as Error).message}).`,
-  );
+  const { syscall, message } = error as Error & { syscall?: string };
+  // The machine's failures are not the file's.
+  if (error instanceof KernelkitError || syscall || message.startsWith('WebAssembly.')) return error;
+  return badFile(`Cannot read ${source} as ${format}: it is damaged or cut short (${message}).`);
 }

@@ -1,5 +1,4 @@
 import { snappyUncompressor } from 'hysnappy';
-import { reserving } from '../../numeric/simd/workspace.ts';
 import type { Sheet } from '../../schema/sheet.ts';
 import type { Page, StoredType } from '../../schema/storage.ts';
 import { embeddedTypes } from '../arrow/types.ts';
@@ -97,7 +96,7 @@ type Codecs = Partial<Record<(typeof CODECS)[number], Decompress>>;
 
 async function codecsFor({ 4: groups }: Footer): Promise<Codecs> {
   const rare = groups.some((group) => group[1].some((chunk) => chunk[3][4] > CODECS.indexOf('SNAPPY')));
-  const common: Codecs = { UNCOMPRESSED: (bytes) => bytes, SNAPPY: reserving(snappyUncompressor) };
+  const common: Codecs = { UNCOMPRESSED: (bytes) => bytes, SNAPPY: snappyUncompressor() };
   return rare ? { ...(await import('hyparquet-compressors')).compressors, ...common } : common;
 }
 

@@ -127,22 +127,9 @@ function allocate(bytes: number): ArrayBuffer {
   }
   // A memory never grows, so the arrays in it are never detached.
   const pages = Math.ceil(bytes / PAGE);
-  const memory = reserving(() => new WebAssembly.Memory({ initial: pages, maximum: pages }));
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   memories.set(memory.buffer, memory);
   return memory.buffer;
-}
-
-/** Makes something that has WebAssembly memory. V8 reserves 10 GB of addresses for each, to do without bounds checks. */
-export function reserving<Result>(make: () => Result): Result {
-  try {
-    return make();
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    throw new KernelkitError(
-      'limit-exceeded',
-      'WebAssembly could not reserve its memory. Under a limit on addresses, such as ulimit -v, set NODE_OPTIONS=--disable-wasm-trap-handler.',
-    );
-  }
 }
 
 function bytesOf(slot: Slot): number {
