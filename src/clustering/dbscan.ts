@@ -7,17 +7,17 @@ import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, seed } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
+import { readOnly } from '../core/read-only.ts';
 import { type Table, tableLike } from '../core/table.ts';
-import type { HistogramScale } from '../smoothing/histogram/scale.ts';
+import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
 import { chooseRegions, type DbscanCandidate, planRegions, type Regions } from './dbscan/regions.ts';
 import { nearestIn, toRows } from './points.ts';
-import { surveyWarnings } from './search.ts';
-import { surveyRows } from './survey.ts';
+import { referenceOf, searchWarnings } from './search.ts';
 
 export interface DbscanOptions {
   /**
    * In data units; a row at exactly this distance is a neighbour. `'auto'`, the default, takes the candidate
-   * that best matches the density's significant peaks; `'histogram-scale'` 0.85 times the finest critical scale.
+   * that best matches the cluster tree; `'histogram-scale'` 0.85 times the finest critical scale.
    */
   radius?: number | 'auto' | 'histogram-scale';
   /** The rows, or the weight, within the radius of a core row, itself included. Chosen with an `'auto'` radius, or else 5. */
@@ -70,35 +70,36 @@ export class DbscanModel implements Model {
   /** The curve that the radius was chosen from, if it was. It is not saved. */
   readonly histogram: HistogramScale | undefined;
   readonly warnings: readonly string[];
+  readonly #state: DbscanState;
 
   /** @internal */
   constructor(state: DbscanState, fitted?: Regions, histogram?: HistogramScale) {
     this.columns = specOf(state.columns);
+    this.#state = state;
     this.radius = state.radius;
     this.minPoints = state.minPoints;
     this.labels = fitted?.labels ?? new Int32Array();
     this.isCore = fitted?.isCore ?? new Uint8Array();
-    this.cores = tableLike(this.columns, state.cores);
-    this.coreLabels = state.coreLabels;
-    this.sizes = state.sizes;
-    this.candidates = state.candidates;
+    this.cores = readOnly(tableLike(this.columns, state.cores));
+    this.coreLabels = readOnly(state.coreLabels);
+    this.sizes = readOnly(state.sizes);
+    this.candidates = readOnly(state.candidates);
     this.histogram = histogram;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 
   /** The cluster of the nearest core row within the radius of each row, or −1. */
   predict(data: Data): Int32Array {
     const table = completeTable(matchTable(data, this.columns));
-    return nearestIn(this.cores.columns, table.columns, this.radius, this.radius).map((core) =>
-      core < 0 ? -1 : this.coreLabels[core],
+    return nearestIn(this.#state.cores, table.columns, this.radius, this.radius).map((core) =>
+      core < 0 ? -1 : this.#state.coreLabels[core],
     );
   }
 
   /** @internal */
   toState(): DbscanState {
-    const { columns, radius, minPoints, coreLabels, sizes, candidates, warnings } = this;
-    return { columns, radius, minPoints, cores: this.cores.columns, coreLabels, sizes, candidates, warnings };
+    return this.#state;
   }
 }
 
@@ -117,19 +118,36 @@ export function* planDbscan(data: Data, options: DbscanOptions = {}): Plan<Dbsca
   const { radius: rule, minPoints, ...settings } = parseOptions(dbscanOptions, options);
   const { table, weights } = toRows(data, settings.weights);
   const total = weights?.reduce((sum, weight) => sum + weight, 0) ?? table.rowCount;
-  const survey = typeof rule === 'number' ? undefined : surveyRows({ table, weights }, settings.seed);
-  const starts = survey?.histogram.candidates.map(({ scale }) => ALPHA * scale).sort((a, b) => a - b) ?? [];
+  const reference = rule === 'auto' ? referenceOf({ table, weights }, settings.seed) : undefined;
+  const histogram =
+    rule === 'histogram-scale'
+      ? histogramScale(table, { weights, seed: settings.seed })
+      : reference?.histogram;
+  const starts = histogram?.candidates.map(({ scale }) => ALPHA * scale).sort((a, b) => a - b) ?? [];
   const start = typeof rule === 'number' ? rule : (starts[0] ?? 1);
   const points = { columns: table.columns, weights, unit: start };
   const usual = rule === 'auto' ? Math.min(total, MIN_POINTS) : MIN_POINTS;
   const { fit, candidates } =
-    survey && rule === 'auto' && (minPoints ?? 0) <= total
-      ? yield* chooseRegions(survey, { points, total, starts, minPoints })
+    reference && (minPoints ?? 0) <= total
+      ? yield* chooseRegions(reference, { points, total, starts, minPoints })
       : { fit: yield* planRegions(points, start, minPoints ?? usual), candidates: [] };
-  const warnings = fit.sizes.length === 0 ? [allNoise(fit)] : surveyWarnings(survey, rule, fit.sizes.length);
+  const warnings =
+    fit.sizes.length === 0 ? [allNoise(fit)] : searchWarnings(reference, rule, fit.sizes.length);
   const coreRows = sequence(table.rowCount).filter((row) => fit.isCore[row]);
   const cores = { cores: table.take(coreRows).columns, coreLabels: coreRows.map((row) => fit.labels[row]) };
-  return new DbscanModel({ ...fit, ...cores, columns: table, candidates, warnings }, fit, survey?.histogram);
+  return new DbscanModel(
+    {
+      columns: specOf(table),
+      radius: fit.radius,
+      minPoints: fit.minPoints,
+      sizes: fit.sizes,
+      ...cores,
+      candidates,
+      warnings,
+    },
+    fit,
+    histogram,
+  );
 }
 
 function allNoise({ minPoints, radius }: Regions): string {

@@ -1,6 +1,13 @@
 import * as v from 'valibot';
 import { defineEstimator } from '../core/estimator.ts';
-import { defineLoader, savedColumns, savedIntegers, savedNumbers, savedText } from '../core/model.ts';
+import {
+  defineLoader,
+  savedColumns,
+  savedFinite,
+  savedIntegers,
+  savedNumbers,
+  savedText,
+} from '../core/model.ts';
 import { nonNegative, positive, whole } from '../core/options.ts';
 import { DbscanModel, type DbscanOptions, dbscanOptions, planDbscan } from './dbscan.ts';
 import { climbTask } from './mean-shift/modes.ts';
@@ -11,6 +18,7 @@ import {
   planMeanShift,
   windowSchema,
 } from './mean-shift.ts';
+import { ClusterTreeModel, type ClusterTreeOptions, clusterTreeOptions, planClusterTree } from './tree.ts';
 
 const shared = { columns: savedColumns, sizes: savedNumbers, warnings: savedText };
 const outcome = { clusters: whole(0), agreement: nonNegative };
@@ -21,6 +29,37 @@ function fits(columns: Float64Array[], names: readonly string[], length: number)
     names.length > 0 && columns.length === names.length && columns.every((column) => column.length === length)
   );
 }
+
+const areClusters = (labels: Int32Array, sizes: Float64Array) =>
+  labels.every((label) => label >= 0 && label < sizes.length);
+
+export const clusterTree = defineEstimator({
+  name: 'cluster-tree',
+  role: 'clusterer',
+  options: clusterTreeOptions,
+  help: { clusters: 'exactly so many clusters (default: as many as valleys in the density part)' },
+  fit: (data, _, options: ClusterTreeOptions) => planClusterTree(data, options),
+  load: defineLoader(
+    v.pipe(
+      v.object({
+        ...shared,
+        prototypes: v.array(savedNumbers),
+        prototypeLabels: savedIntegers,
+        unit: positive,
+        supported: whole(1),
+        levels: v.array(v.object({ clusters: whole(2), strength: savedFinite })),
+      }),
+      v.check(
+        ({ columns, prototypes, prototypeLabels: labels, sizes }) =>
+          labels.length > 0 && fits(prototypes, columns.names, labels.length) && areClusters(labels, sizes),
+        'The prototypes do not match the columns and clusters',
+      ),
+    ),
+    (state) => new ClusterTreeModel(state),
+  ),
+  pooled: { fitClusterTree: planClusterTree },
+  iterative: true,
+});
 
 export const meanShift = defineEstimator({
   name: 'mean-shift',
@@ -76,8 +115,7 @@ export const dbscan = defineEstimator({
       }),
       v.check(
         ({ columns, cores, coreLabels, sizes }) =>
-          fits(cores, columns.names, coreLabels.length) &&
-          coreLabels.every((label) => label >= 0 && label < sizes.length),
+          fits(cores, columns.names, coreLabels.length) && areClusters(coreLabels, sizes),
         'The core rows do not match the columns and clusters',
       ),
     ),

@@ -6,3 +6,5 @@ export {
   type MeanShiftModel,
   type MeanShiftOptions,
 } from './mean-shift.ts';
+export type { TreeLevel } from './tree/levels.ts';
+export { type ClusterTreeModel, type ClusterTreeOptions, fitClusterTree } from './tree.ts';

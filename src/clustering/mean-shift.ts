@@ -5,18 +5,19 @@ import { matchTable, specOf } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { list, parseOptions, positive, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { readOnly } from '../core/read-only.ts';
 import { type Table, tableLike } from '../core/table.ts';
-import type { HistogramScale } from '../smoothing/histogram/scale.ts';
+import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
 import { chooseCentres, type MeanShiftCandidate, planCentres } from './mean-shift/centres.ts';
 import type { Window } from './mean-shift/modes.ts';
+import { canonicalOrder } from './order.ts';
 import { nearestIn, toRows } from './points.ts';
-import { surveyWarnings } from './search.ts';
-import { surveyRows } from './survey.ts';
+import { referenceOf, searchWarnings } from './search.ts';
 
 export interface MeanShiftOptions {
   /**
    * In data units: a flat window's radius, or a Gaussian one's standard deviation. `'auto'`, the default,
-   * takes the candidate that best matches the density's significant peaks; `'histogram-scale'` the strongest.
+   * takes the candidate that best matches the cluster tree; `'histogram-scale'` the strongest.
    */
   bandwidth?: number | 'auto' | 'histogram-scale';
   /** `'flat'` by default. */
@@ -78,26 +79,28 @@ export class MeanShiftModel implements Model {
   /** The curve that the bandwidth was chosen from, if it was. It is not saved. */
   readonly histogram: HistogramScale | undefined;
   readonly warnings: readonly string[];
+  readonly #state: MeanShiftState;
 
   /** @internal */
   constructor(state: MeanShiftState, labels: Int32Array = new Int32Array(), histogram?: HistogramScale) {
     this.columns = specOf(state.columns);
+    this.#state = state;
     this.bandwidth = state.bandwidth;
     this.kernel = state.kernel;
     this.labels = labels;
-    this.centers = tableLike(this.columns, state.centers);
-    this.sizes = state.sizes;
+    this.centers = readOnly(tableLike(this.columns, state.centers));
+    this.sizes = readOnly(state.sizes);
     this.converged = state.converged;
-    this.candidates = state.candidates;
+    this.candidates = readOnly(state.candidates);
     this.histogram = histogram;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 
   /** The cluster whose centre is nearest to each row. */
   predict(data: Data): Int32Array {
     return nearestIn(
-      this.centers.columns,
+      this.#state.centers,
       completeTable(matchTable(data, this.columns)).columns,
       this.bandwidth,
     );
@@ -105,17 +108,7 @@ export class MeanShiftModel implements Model {
 
   /** @internal */
   toState(): MeanShiftState {
-    const { columns, bandwidth, kernel, sizes, converged, candidates, warnings } = this;
-    return {
-      columns,
-      bandwidth,
-      kernel,
-      centers: this.centers.columns,
-      sizes,
-      converged,
-      candidates,
-      warnings,
-    };
+    return this.#state;
   }
 }
 
@@ -135,22 +128,27 @@ export function* planMeanShift(data: Data, options: MeanShiftOptions = {}): Plan
   const { kernel, bandwidth: rule, maxClusters = Infinity } = settings;
   const rows = toRows(data, settings.weights);
   const exhaustive = settings.seeds ? settings.seeds === 'all' : rows.table.rowCount <= FEW_ROWS;
-  const survey = typeof rule === 'number' ? undefined : surveyRows(rows, settings.seed);
+  const reference = rule === 'auto' ? referenceOf(rows, settings.seed) : undefined;
+  const histogram =
+    rule === 'histogram-scale'
+      ? histogramScale(rows.table, { weights: rows.weights, seed: settings.seed })
+      : reference?.histogram;
   // A flat window of radius r has standard deviation r / √(d + 2) along each of d columns.
   const ratio = kernel === 'flat' ? 1 : 1 / Math.sqrt(rows.table.columns.length + 2);
-  const start = typeof rule === 'number' ? rule : ratio * (survey?.histogram.candidates[0].bandwidth ?? 1);
+  const start = typeof rule === 'number' ? rule : ratio * (histogram?.candidates[0]?.bandwidth ?? 1);
   const points = { columns: rows.table.columns, weights: rows.weights, unit: start };
-  const climb = { points, bandwidth: start, kernel, exhaustive };
-  const { fit, candidates } =
-    survey && rule === 'auto'
-      ? yield* chooseCentres(survey, climb, ratio, maxClusters)
-      : { fit: yield* planCentres(climb, maxClusters), candidates: [] };
-  const warnings = maxClusters > 1 ? surveyWarnings(survey, rule, fit.sizes.length) : [];
+  const order = exhaustive ? undefined : (reference?.sample.order ?? canonicalOrder(rows.table)).rows;
+  const climb = { points, bandwidth: start, kernel, exhaustive, order };
+  const { fit, candidates } = reference
+    ? yield* chooseCentres(reference, climb, ratio, maxClusters)
+    : { fit: yield* planCentres(climb, maxClusters), candidates: [] };
+  const warnings = maxClusters > 1 ? searchWarnings(reference, rule, fit.sizes.length) : [];
   if (!fit.converged)
     warnings.push('Some seeds were still moving at the last step, so a cluster may be split in two.');
+  const { labels, ...partition } = fit;
   return new MeanShiftModel(
-    { ...fit, columns: rows.table, kernel, candidates, warnings },
-    fit.labels,
-    survey?.histogram,
+    { columns: specOf(rows.table), ...partition, kernel, candidates, warnings },
+    labels,
+    histogram,
   );
 }

@@ -17,6 +17,10 @@ export function toRows(data: Data, weights: ArrayLike<number> | undefined): Rows
   return { table, weights: weights && toWeights(weights, table.rowCount) };
 }
 
+/** What a model says when it chose one cluster. */
+export const ONE_CLUSTER =
+  'No valley in the density is deeper than chance would make it, so the rows form one cluster.';
+
 /** A partition whose clusters are numbered from the heaviest down. */
 export interface Numbered {
   /** Each row's cluster, or −1 for noise. */

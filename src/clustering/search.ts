@@ -1,150 +1,188 @@
-// The search for the radius whose clusters best match a survey's peaks.
+// The search for the radius at which mean shift or DBSCAN comes nearest to the cluster tree's partition.
 import type { Plan } from '../core/plan.ts';
-import { type Faults, faultsOf, type Survey } from './survey.ts';
+import { Table } from '../core/table.ts';
+import { median } from '../numeric/quantile.ts';
+import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../numeric/spatial-index.ts';
+import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
+import { ONE_CLUSTER, type Rows } from './points.ts';
+import { labelsOf } from './tree/group.ts';
+import { growTree } from './tree/levels.ts';
+import { radiusAt, type Sample, sampleOf } from './tree/sample.ts';
+
+/** The tree's partition of a sample. */
+export interface Reference {
+  sample: Sample;
+  clusters: number;
+  /** Each sampled row's cluster, or −1 for background. */
+  labels: Int32Array;
+  /** It proposes the radii. */
+  histogram: HistogramScale;
+  /** Those of the sampled rows as they are. */
+  neighbours: Neighbours;
+  /** The radius that holds `count` sampled rows, or as many as are known, about the typical one. */
+  radiusFor(count: number): number;
+  /** Whether the table is small enough for the alternatives to be fitted too. */
+  isSmall: boolean;
+}
 
 /** One clustering that was tried. */
-export interface Trial extends Faults {
+export interface Trial {
   radius: number;
   clusters: number;
+  /** The adjusted Rand index against the reference; against a single cluster, the share of pairs that are joined. */
+  agreement: number;
+  /** Whether it joins fewer pairs of rows than the reference. */
+  tooNarrow: boolean;
 }
 
-export type Attempt<T extends Trial> = (radius: number) => Plan<T>;
+/** Agreements this close are a tie. */
+export const TIE = 0.005;
+/** A row is background if its neighbours are this many times further than is usual in its cluster. */
+const BACKGROUND = 4;
+/** Budgets: the trials in one search, the settings that are fitted to all the rows, and the cells of a small table. */
+const MOST_TRIALS = 8;
+const MOST_FITS = 4;
+const SMALL = 50_000;
 
-/** Where a search looks, and for how long. */
-export interface Range {
-  /** The radii to try first, the likeliest foremost. */
-  starts: readonly number[];
-  finest: number;
-  /** As in the survey. */
-  doubling: number;
-  /** The least loss that there is hope of. */
-  floor: number;
-  mostTrials: number;
-  /** The loss of an earlier search. */
-  toBeat?: number;
+/** Nothing if the rows are all equal. */
+export function referenceOf(rows: Rows, seed: number): Reference | undefined {
+  const sample = sampleOf(rows, seed);
+  const { table, order, unit, linkCount } = sample;
+  const histogram = histogramScale(new Table(order.columns.map((j) => table.columns[j])), { seed });
+  if (histogram.candidates.length === 0) return undefined;
+  const groups = growTree(sample).supported;
+  // Along a line, the same fall in density spreads the neighbours as the square.
+  const ratio = table.columns.length > 1 ? BACKGROUND : BACKGROUND ** 2;
+  const limits = groups.map((group) =>
+    groups.length > 1 ? ratio * group.radiusFor(linkCount, 1 / 2) : Infinity,
+  );
+  const count = Math.min(MAX_NEIGHBOURS, table.rowCount);
+  let neighbours: Neighbours | undefined;
+  return {
+    sample,
+    clusters: groups.length,
+    labels: labelsOf(groups).map((label, point) =>
+      radiusAt(sample, point, linkCount) > limits[label] ? -1 : label,
+    ),
+    histogram,
+    get neighbours() {
+      neighbours ??= withIndex({ columns: table.columns, unit }, (index) => index.neighbours(count));
+      return neighbours;
+    },
+    radiusFor: (level) =>
+      Math.max(
+        2 * unit * median(sample.points.map((_, point) => radiusAt(sample, point, level))),
+        histogram.scales[0] / 2 ** 8,
+      ),
+    isSmall: rows.table.rowCount * table.columns.length <= SMALL,
+  };
 }
 
-/** Losses this close are a tie. */
-export const TIE = 0.002;
-/** The loss that is added for each doubling of the clusters past the number of peaks. */
-const CLUTTER = 0.02;
-/** A fit to all the rows must come this close to its trial on the sample. */
-const SHORTFALL = 0.02;
-const MOST_REFITS = 3;
-
-/** From 0 to 1: the harmonic mean of the shares that are not split, which counts for more, and not merged. */
-export const agreementOf = ({ split, merged }: Faults) => 1 / (0.6 / (1 - split) + 0.4 / (1 - merged));
-
-export const lossOf = (faults: Faults) => 1 - agreementOf(faults);
-
-/** The loss, with a charge for more clusters than there are peaks. */
-export function costOf(trial: Trial, { peakCount }: Survey): number {
-  return lossOf(trial) + CLUTTER * Math.max(0, Math.log2(trial.clusters / peakCount));
-}
-
-/** The range of a first search. The views differ, so even the best of them has a loss against the others. */
-export function rangeOf(
-  survey: Survey,
-  starts: readonly number[],
-  fewest: number,
-  mostTrials: number,
-): Range {
-  const floor = Math.min(...survey.views.map(({ labels }) => lossOf(faultsOf(survey, labels))));
-  return { starts, finest: survey.radiusFor(fewest), doubling: survey.doubling, floor, mostTrials };
+/** Compares labels of the sampled rows with the reference. Noise shares a cluster only with itself, as background. */
+export function trialOf(reference: Reference, labels: Int32Array): Pick<Trial, 'agreement' | 'tooNarrow'> {
+  const width = reference.clusters + 1;
+  const [own, known, shared] = [
+    new Map<number, number>(),
+    new Map<number, number>(),
+    new Map<number, number>(),
+  ];
+  const addPairs = (counts: Map<number, number>, key: number) => {
+    const earlier = counts.get(key) ?? 0;
+    counts.set(key, earlier + 1);
+    return earlier;
+  };
+  let [joined, wanted, both] = [0, 0, 0];
+  for (let row = 0; row < labels.length; row++) {
+    const truth = reference.labels[row];
+    wanted += addPairs(known, truth);
+    if (labels[row] < 0 && truth >= 0) continue;
+    joined += addPairs(own, labels[row]);
+    both += addPairs(shared, labels[row] * width + truth + 1);
+  }
+  const chance = reference.clusters > 1 ? (joined * wanted) / ((labels.length * (labels.length - 1)) / 2) : 0;
+  const agreement = Math.max(0, (both - chance) / ((joined + wanted) / 2 - chance)) || 0;
+  return { agreement, tooNarrow: joined < wanted };
 }
 
 /**
- * Tries the starts, and then radii between and beyond them, wherever one could match the best so far.
- * Between two radii no clustering is less split than the upper nor less merged than the lower, so most gaps
- * are never opened. Gives the trials by ascending radius.
+ * Closes in, by bisection, on the radius that joins as many pairs of rows as the reference does. One of
+ * `starts` is tried wherever it falls between the bounds.
  */
-export function* searchRadii<T extends Trial>(attempt: Attempt<T>, range: Range): Plan<T[]> {
+export function* searchRadius<T extends Trial>(
+  attempt: (radius: number) => Plan<T>,
+  starts: readonly number[],
+  finest: number,
+  explore = false,
+): Plan<T[]> {
   const trials: T[] = [];
-  let radius: number | undefined = range.starts.find((start) => start >= range.finest) ?? 2 * range.finest;
-  while (radius !== undefined && trials.length < range.mostTrials) {
-    trials.push(yield* attempt(radius));
-    trials.sort((a, b) => a.radius - b.radius);
-    radius = nextRadius(trials, range);
+  let [low, high] = [finest, Infinity];
+  while (trials.length < MOST_TRIALS || (high === Infinity && trials.length < 2 * MOST_TRIALS)) {
+    const middle =
+      high < Infinity ? Math.sqrt(low) * Math.sqrt(high) : low * 2 ** Math.max(1, trials.length - 1);
+    // A start within the middle half of the range narrows it nearly as fast.
+    const near = (start: number) => Math.abs(Math.log(start / middle)) < Math.log(middle / low) / 2;
+    const trial = yield* attempt(Math.min(Number.MAX_VALUE, starts.find(near) ?? middle));
+    trials.push(trial);
+    if (trial.agreement > 1 - TIE) break;
+    if (trial.tooNarrow) low = trial.radius;
+    else high = trial.radius;
   }
+  if (!explore) return trials;
+  // The strongest proposals are the likeliest alternatives. A wider radius has another count if they have not.
+  const untried = starts.filter((start) => start > finest && trials.every(({ radius }) => radius !== start));
+  for (const start of untried.slice(0, MOST_FITS)) trials.push(yield* attempt(start));
+  const { clusters } = trials[0];
+  for (
+    let tries = 0;
+    tries < MOST_FITS && clusters > 1 && trials.every((trial) => trial.clusters === clusters);
+    tries++
+  )
+    trials.push(yield* attempt(2 * Math.max(...trials.map(({ radius }) => radius))));
   return trials;
 }
 
-function nextRadius(trials: Trial[], range: Range): number | undefined {
-  const { doubling, floor } = range;
-  const best = Math.min(range.toBeat ?? 1, ...trials.map(lossOf));
-  const ties = (trial?: Trial) => trial !== undefined && lossOf(trial) <= best + TIE;
-  let next: number | undefined;
-  let least = best + TIE;
-  for (let gap = 0; gap <= trials.length; gap++) {
-    const [lower, upper]: (Trial | undefined)[] = [trials[gap - 1], trials[gap]];
-    const bound = lossOf({ merged: lower?.merged ?? 0, split: upper?.split ?? 0 });
-    const [low, high] = [lower?.radius ?? range.finest, upper?.radius ?? Infinity];
-    // A gap that cannot do better only marks the edge of the best range, which need not be sharp.
-    const edge = Math.max(bound, floor) > best - TIE;
-    if (bound >= least || high / low < (edge ? doubling : Math.cbrt(doubling))) continue;
-    if (edge && (upper ? ties(lower) === ties(upper) : lower?.clusters === 1)) continue;
-    const stride = doubling ** Math.max(2, trials.length);
-    const margin = Math.min(doubling, (high / low) ** 0.2);
-    least = bound;
-    next =
-      range.starts.find((start) => start > low * margin && start < high / margin) ??
-      (upper ? Math.max(Math.sqrt(low * high), lower ? 0 : high / stride) : low * stride);
-  }
-  return next;
+/** Of the trials that tie for the best agreement, the first with the fewest clusters. */
+export function bestOf<T extends Trial>(trials: readonly T[]): T {
+  const most = Math.max(...trials.map(({ agreement }) => agreement));
+  return trials
+    .filter(({ agreement }) => agreement >= most - TIE)
+    .reduce((best, trial) => (trial.clusters < best.clusters ? trial : best));
 }
 
 /**
- * Of the trials that tie for the least cost, those with the least `excess`; and of those the middle one,
- * which is the furthest from a change of mind.
+ * Fits the best trials to all the rows, so that each gives the count that is listed. A large table gets more
+ * than one fit only if rows that the sample missed spoil the first. Gives them best first, one for each count.
  */
-export function bestTrial<T extends Trial>(
+export function* confirm<T extends Trial, Fit extends Trial>(
+  { isSmall }: Reference,
   trials: readonly T[],
-  survey: Survey,
-  excess: (trial: T) => number,
-): T {
-  const least = Math.min(...trials.map((trial) => costOf(trial, survey)));
-  const tied = trials.filter((trial) => costOf(trial, survey) <= least + TIE);
-  const plainest = tied.filter((trial) => excess(trial) === Math.min(...tied.map(excess)));
-  const middle = Math.sqrt(plainest[0].radius) * Math.sqrt(plainest[plainest.length - 1].radius);
-  const offset = (trial: Trial) => Math.abs(Math.log(trial.radius / middle) - 1e-6);
-  return plainest.reduce((nearest, trial) => (offset(trial) < offset(nearest) ? trial : nearest));
-}
-
-/** The chosen trial, and then the best for each other number of clusters, best first. */
-export function candidatesOf<T extends Trial>(chosen: T, trials: readonly T[]): T[] {
-  const counts = new Set([0, chosen.clusters]);
-  const others = [...trials]
-    .sort((a, b) => lossOf(a) - lossOf(b))
-    .filter(
-      ({ radius, clusters }) => radius !== chosen.radius && !counts.has(clusters) && counts.add(clusters),
+  fitAll: (trial: T) => Plan<Fit>,
+): Plan<Fit[]> {
+  const fits: Fit[] = [];
+  for (let rest = trials; rest.length > 0 && fits.length < MOST_FITS; ) {
+    const trial = bestOf(rest);
+    const fit = yield* fitAll(trial);
+    fits.push(fit);
+    const holds = fit.agreement >= trial.agreement - MOST_FITS * TIE;
+    if (holds && !isSmall) break;
+    rest = rest.filter(
+      (other) => other !== trial && other.clusters > 0 && !(holds && other.clusters === trial.clusters),
     );
-  return [chosen, ...others.slice(0, 7)];
-}
-
-/** Fits all the rows at the chosen radius, and moves it if rows that the sample missed bridge or part clusters. */
-export function* confirm<T extends Trial>(chosen: Trial, fitAll: Attempt<T>, doubling: number): Plan<T> {
-  let best = yield* fitAll(chosen.radius);
-  for (
-    let refits = 0, last = best;
-    refits < MOST_REFITS && lossOf(best) > lossOf(chosen) + SHORTFALL;
-    refits++
-  ) {
-    const tooWide = last.merged - chosen.merged > last.split - chosen.split;
-    last = yield* fitAll(last.radius * Math.cbrt(doubling) ** (tooWide ? -1 : 1));
-    if (lossOf(last) < lossOf(best)) best = last;
   }
-  return best;
+  const ranked = new Set([bestOf(fits), ...fits.toSorted((a, b) => b.agreement - a.agreement)]);
+  const counts = new Set<number>();
+  return [...ranked].filter(({ clusters }) => !counts.has(clusters) && counts.add(clusters));
 }
 
 /** What a model says when it chose one cluster. */
-export function surveyWarnings(
-  survey: Survey | undefined,
+export function searchWarnings(
+  reference: Reference | undefined,
   rule: number | string,
   clusters: number,
 ): string[] {
   if (rule !== 'auto' || clusters > 1) return [];
-  if (!survey) return ['All the rows are equal, so they form one cluster.'];
-  return survey.peakCount > 1
-    ? ['The density has several peaks, but no one radius parts them. The other method may.']
-    : ['No valley in the density is deeper than chance would make it, so the rows form one cluster.'];
+  if (!reference) return ['All the rows are equal, so they form one cluster.'];
+  return reference.clusters > 1
+    ? ['The density has several peaks, but no one radius parts them. The cluster tree does.']
+    : [ONE_CLUSTER];
 }

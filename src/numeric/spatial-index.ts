@@ -151,14 +151,15 @@ export class SpatialIndex {
     return result;
   }
 
-  /** Takes each row, in order, that is not within `radius` of one taken before. Stops after `most` + 1. */
-  cover(radius: number, most = Infinity): number[] {
+  /** Takes each row, in `order` or else its own, that is not within `radius` of one taken before. Stops after `most` + 1. */
+  cover(radius: number, most = Infinity, order?: Int32Array): number[] {
     const { header, rows, marks, found } = this.#arrays;
     const positions = new Int32Array(rows.length);
     for (let position = 0; position < rows.length; position++) positions[rows[position]] = position;
     const taken: number[] = [];
     openDense(header, 0, 0);
-    for (let row = 0; row < rows.length && taken.length <= most; row++) {
+    for (let rank = 0; rank < rows.length && taken.length <= most; rank++) {
+      const row = order ? order[rank] : rank;
       if (marks[positions[row]] !== OPEN) continue;
       claim(header, found, positions[row], this.#reach(radius), 0, 0);
       taken.push(row);

@@ -3,16 +3,7 @@ import type { Plan } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
 import type { Points } from '../../numeric/spatial-index.ts';
 import { nearestIn, numberBySize } from '../points.ts';
-import {
-  agreementOf,
-  bestTrial,
-  candidatesOf,
-  confirm,
-  rangeOf,
-  searchRadii,
-  type Trial,
-} from '../search.ts';
-import { faultsOf, type Survey } from '../survey.ts';
+import { confirm, type Reference, searchRadius, type Trial, trialOf } from '../search.ts';
 import { type Climb, planModes } from './modes.ts';
 
 /** Centres by falling size, and the rows that are nearest to each. */
@@ -27,16 +18,14 @@ export interface Partition {
 /** A bandwidth that was tried. */
 export interface MeanShiftCandidate {
   bandwidth: number;
-  /** How many clusters it gives: on all the rows for the chosen one, and on the sample for the others. */
+  /** How many clusters it gives, with this number as `maxClusters`. */
   clusters: number;
-  /** From 0 to 1: how well its clusters match the density's significant peaks. */
+  /** From 0 to 1: how well its clusters match the cluster tree's. */
   agreement: number;
 }
 
-/** A trial that keeps the first `clusters` of a partition's centres. */
-type Pruning = Trial & { all: Partition };
-
-const MOST_TRIALS = 12;
+/** By how much all the modes must agree better than the largest few, to be kept. */
+const CLUTTER = 0.05;
 /** A mode is kept, even if the sample missed it, with so many rows and no other within so many windows. */
 const FEWEST_APART = 5;
 const APART = 4;
@@ -62,45 +51,42 @@ const firstOf = (columns: Float64Array[], count: number) =>
 
 /** Searches on the sample by the flat window's radius, of which the bandwidth is `ratio` times. */
 export function* chooseCentres(
-  survey: Survey,
+  reference: Reference,
   climb: Climb,
   ratio: number,
   maxClusters: number,
 ): Plan<{ fit: Partition; candidates: MeanShiftCandidate[] }> {
-  const sample: Points = { columns: survey.sample.columns, unit: climb.bandwidth };
-  function* attempt(radius: number, onAll = false): Plan<Pruning> {
+  const sample: Points = { columns: reference.sample.table.columns, unit: climb.bandwidth };
+  /** Keeps all the modes, or as many as the tree has clusters, whichever agrees better. */
+  function* attempt(radius: number, rows: Partial<Climb>): Plan<Trial & { all: Partition }> {
     yield { stage: 'choosing a bandwidth', fraction: 0 };
-    const rows = onAll ? {} : { points: sample, exhaustive: false };
     const all = yield* planCentres({ ...climb, ...rows, bandwidth: ratio * radius });
-    const fewest = Math.min(maxClusters, countApart(all, radius));
-    return prune(survey, all, radius, fewest, onAll && survey.peakCount === 1 ? fewest : maxClusters);
+    const [few, every] = [Math.max(reference.clusters, countApart(all, radius)), Infinity].map((most) => {
+      const clusters = Math.min(most, maxClusters, all.sizes.length);
+      const labels = nearestIn(firstOf(all.centers, clusters), sample.columns, all.bandwidth);
+      return { ...trialOf(reference, labels), radius, clusters, all };
+    });
+    // Dropping modes hides a window that is too narrow.
+    const tooNarrow = all.sizes.length > reference.clusters && every.tooNarrow;
+    return { ...(every.agreement > few.agreement + CLUTTER ? every : few), tooNarrow };
   }
 
-  const starts = survey.histogram.candidates.map(({ bandwidth }) => bandwidth);
-  // A window that holds under an eighth of the usual peak finds only chance modes.
-  const fewest = Math.ceil(survey.rows.length / survey.peakCount / 8) + 1;
-  const trials = yield* searchRadii(attempt, rangeOf(survey, starts, fewest, MOST_TRIALS));
-  const best = bestTrial(trials, survey, ({ all }) => all.sizes.length);
-  const chosen = yield* confirm(best, (radius) => attempt(radius, true), survey.doubling);
-  const candidates = candidatesOf(chosen, trials).map((each) => ({
-    bandwidth: ratio * each.radius,
-    clusters: each.clusters,
-    agreement: agreementOf(each),
+  const starts = reference.histogram.candidates.map(({ bandwidth }) => bandwidth);
+  // A window that holds under an eighth of the usual cluster finds only chance modes.
+  const finest = reference.radiusFor(Math.ceil(sample.columns[0].length / reference.clusters / 8) + 1);
+  const trials = yield* searchRadius(
+    (radius) => attempt(radius, { points: sample, exhaustive: false, order: undefined }),
+    starts,
+    finest,
+    reference.isSmall,
+  );
+  const fits = yield* confirm(reference, trials, ({ radius }) => attempt(radius, {}));
+  const candidates = fits.map(({ all, clusters, agreement }) => ({
+    bandwidth: all.bandwidth,
+    clusters,
+    agreement,
   }));
-  return { fit: keepLargest(chosen.all, climb.points, chosen.clusters), candidates };
-}
-
-/** Keeps the modes of over a half, a quarter, an eighth… of the largest's size, whichever matches the peaks best. */
-function prune(survey: Survey, all: Partition, radius: number, fewest: number, most: number): Pruning {
-  const { sizes, centers, bandwidth } = all;
-  const counts = new Set<number>();
-  for (let least = sizes[0] / 2; least > sizes[0] / survey.rows.length; least /= 2)
-    counts.add(Math.max(fewest, Math.min(most, sizes.findLastIndex((size) => size >= least) + 1)));
-  const trials = [...counts.add(Math.min(most, sizes.length))].map((clusters) => {
-    const labels = nearestIn(firstOf(centers, clusters), survey.sample.columns, bandwidth);
-    return { all, radius, clusters, ...faultsOf(survey, labels) };
-  });
-  return bestTrial(trials, survey, ({ clusters }) => clusters);
+  return { fit: keepLargest(fits[0].all, climb.points, fits[0].clusters), candidates };
 }
 
 /** How many of the largest modes take in every one that stands apart; at least 1. */

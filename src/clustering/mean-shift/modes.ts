@@ -2,6 +2,7 @@ import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { gather } from '../../core/table.ts';
 import { indexOf, type Points, withIndex } from '../../numeric/spatial-index.ts';
+import { compareLists } from '../order.ts';
 
 export type Window = 'flat' | 'gaussian';
 
@@ -11,6 +12,8 @@ export interface Climb {
   kernel: Window;
   /** Whether every row is a seed that climbs to its very end. */
   exhaustive: boolean;
+  /** The order in which the rows are offered as spaced seeds, if not their own. */
+  order?: Int32Array | undefined;
 }
 
 /** Where some seeds ended. */
@@ -78,7 +81,7 @@ export function* planModes(climb: Climb): Plan<{ modes: Float64Array[]; converge
   const positions = results.flatMap((result) => result.positions);
   const heights = results.flatMap((result) => result.heights);
   const order = sequence(heights.length).sort(
-    (a, b) => heights[b] - heights[a] || compare(positions[b], positions[a]),
+    (a, b) => heights[b] - heights[a] || compareLists(positions[b], positions[a]),
   );
   const columns = climb.points.columns.map((_, j) => Float64Array.from(order, (i) => positions[i][j]));
   const kept = withIndex({ columns, unit: climb.bandwidth }, (index) => index.cover(climb.bandwidth));
@@ -89,7 +92,7 @@ export function* planModes(climb: Climb): Plan<{ modes: Float64Array[]; converge
 }
 
 /** Rows such that every row has one within its window. Unlike the bins of a grid, they stay few in many columns. */
-function seedsOf({ points, bandwidth, kernel, exhaustive }: Climb): Int32Array {
+function seedsOf({ points, bandwidth, kernel, exhaustive, order }: Climb): Int32Array {
   const { columns, weights } = points;
   if (exhaustive) return sequence(columns[0].length).filter((row) => !weights || weights[row] > 0);
   const index = indexOf(points);
@@ -98,13 +101,8 @@ function seedsOf({ points, bandwidth, kernel, exhaustive }: Climb): Int32Array {
   // In many columns a Gaussian window reaches much further than two bandwidths.
   if (kernel === 'gaussian' && columns.length > 2) spacings.push(bandwidth * Math.sqrt(columns.length + 2));
   for (const each of spacings) {
-    const seeds = index.cover(each, AMPLE_SEEDS);
+    const seeds = index.cover(each, AMPLE_SEEDS, order);
     if (seeds.length <= AMPLE_SEEDS) return Int32Array.from(seeds);
   }
-  return Int32Array.from(index.cover(spacing));
-}
-
-function compare(a: Float64Array, b: Float64Array): number {
-  const j = a.findIndex((value, j) => value !== b[j]);
-  return j < 0 ? 0 : a[j] - b[j];
+  return Int32Array.from(index.cover(spacing, Infinity, order));
 }

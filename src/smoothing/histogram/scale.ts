@@ -3,7 +3,7 @@ import { completeTable, requireRows, toWeights } from '../../core/checks.ts';
 import type { Data } from '../../core/columns.ts';
 import { toTable } from '../../core/input.ts';
 import { described, list, parseOptions, positive, seed, whole } from '../../core/options.ts';
-import { keepVaried, sampleRows } from '../../numeric/sample-rows.ts';
+import { keepVaried, sampleRows } from '../../core/sample-rows.ts';
 import type { Sample } from '../sample.ts';
 import { type HistogramCurve, histogramCurve, SCALES_PER_OCTAVE } from './counts.ts';
 

@@ -1,0 +1,125 @@
+// The tree from below: groups are joined, those that the neighbour graph links most closely first.
+import { FEWEST_ROWS } from './constants.ts';
+import { type Group, labelsOf, wardCost } from './group.ts';
+import { forLinks, radiusAt, type Sample } from './sample.ts';
+import { type Links, strengthBetween } from './strength.ts';
+
+/** Where two groups touch. They are known by their places in the list of groups. */
+interface Border extends Links {
+  sides: [number, number];
+  /** The share of their pairs of points that are linked (average linkage), or with no link, minus Ward's cost. */
+  closeness: number;
+  /** Measured when it is first needed. */
+  strength: number | undefined;
+}
+
+/** For each point, the local peak that it reaches by steps to its nearest denser neighbour. */
+export function basinsOf(sample: Sample): Int32Array {
+  const { neighbours, linkCount, points } = sample;
+  const reach = Math.min(FEWEST_ROWS, linkCount >> 1, points.length - 1);
+  const isDenser = (a: number, b: number) => radiusAt(sample, a, linkCount) < radiusAt(sample, b, linkCount);
+  const parents = Int32Array.from(points, (_, point) => {
+    const near = neighbours.rows.subarray(point * neighbours.count + 1, point * neighbours.count + 1 + reach);
+    return near.find((other) => isDenser(other, point)) ?? point;
+  });
+  return parents.map((start) => {
+    let peak = start;
+    while (parents[peak] !== peak) peak = parents[peak];
+    return peak;
+  });
+}
+
+/** Joins neighbouring groups until a valley parts every two that touch. */
+export function mergeUnsupported(groups: readonly Group[]): Group[] {
+  const graph = new GroupGraph(groups);
+  for (let border = graph.closest(0); border; border = graph.closest(0)) {
+    if (graph.strengthOf(border) <= 0) graph.merge(border);
+  }
+  return graph.groups;
+}
+
+/** Joins the closest two groups, again and again. Gives the groups before each join, and the strength that it undoes. */
+export function* coarsen(groups: readonly Group[]): Generator<{ groups: Group[]; strength: number }> {
+  const graph = new GroupGraph(groups);
+  for (let a = 0; a < groups.length; a++) for (let b = 0; b < a; b++) graph.measure(graph.borderOf(a, b));
+  for (let border = graph.closest(); border; border = graph.closest()) {
+    yield { groups: graph.groups, strength: graph.strengthOf(border) };
+    graph.merge(border);
+  }
+}
+
+/** Groups, and the borders between them. */
+class GroupGraph {
+  readonly #groups: Map<number, Group>;
+  readonly #around: Map<number, Border>[];
+  readonly #borders = new Set<Border>();
+
+  constructor(groups: readonly Group[]) {
+    this.#groups = new Map(groups.entries());
+    this.#around = groups.map(() => new Map());
+    const labels = labelsOf(groups);
+    for (const [point, label] of labels.entries()) {
+      forLinks(groups[0].sample, point, (other, mutual) => {
+        if (labels[other] === label) return;
+        const border = this.borderOf(label, labels[other]);
+        border.ends.push(point, other);
+        border.mutual ||= mutual;
+      });
+    }
+    for (const border of this.#borders) this.measure(border);
+  }
+
+  get groups(): Group[] {
+    return [...this.#groups.values()];
+  }
+
+  /** The closest border that is not known to be stronger than `limit`. */
+  closest(limit = Infinity): Border | undefined {
+    let found: Border | undefined;
+    for (const border of this.#borders) {
+      if ((border.strength ?? limit) <= limit && (!found || border.closeness > found.closeness))
+        found = border;
+    }
+    return found;
+  }
+
+  strengthOf(border: Border): number {
+    border.strength ??= strengthBetween(...this.#groupsAt(border), border);
+    return border.strength;
+  }
+
+  merge(joined: Border): void {
+    const [kept, lost] = joined.sides.toSorted((a, b) => this.#around[b].size - this.#around[a].size);
+    const [a, b] = this.#groupsAt(joined);
+    this.#groups.set(kept, a.with(b)).delete(lost);
+    for (const [other, old] of this.#around[lost]) {
+      this.#around[other].delete(lost);
+      this.#borders.delete(old);
+      if (other === kept) continue;
+      const border = this.borderOf(kept, other);
+      border.ends = border.ends.concat(old.ends);
+      border.mutual ||= old.mutual;
+    }
+    for (const border of this.#around[kept].values()) this.measure(border);
+  }
+
+  borderOf(a: number, b: number): Border {
+    const known = this.#around[a].get(b);
+    if (known) return known;
+    const border: Border = { sides: [a, b], ends: [], mutual: false, closeness: 0, strength: undefined };
+    this.#around[a].set(b, border);
+    this.#around[b].set(a, border);
+    this.#borders.add(border);
+    return border;
+  }
+
+  measure(border: Border): void {
+    const [a, b] = this.#groupsAt(border);
+    border.closeness = border.ends.length / (a.size * b.size) || -wardCost(a, b);
+    border.strength = undefined;
+  }
+
+  #groupsAt({ sides }: Border): [Group, Group] {
+    return [this.#groups.get(sides[0]) as Group, this.#groups.get(sides[1]) as Group];
+  }
+}

@@ -1,0 +1,129 @@
+import { firstEqualRows } from '../../core/equal-rows.ts';
+import { createRandom, type Random } from '../../core/random.ts';
+import { keepVaried, sampleRows } from '../../core/sample-rows.ts';
+import { gather, type Table } from '../../core/table.ts';
+import { principalComponents } from '../../numeric/principal-components.ts';
+import { multiplyColumns } from '../../numeric/products.ts';
+import { median } from '../../numeric/quantile.ts';
+import { argsort } from '../../numeric/sort.ts';
+import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../../numeric/spatial-index.ts';
+import { type CanonicalOrder, canonicalOrder } from '../order.ts';
+import type { Rows } from '../points.ts';
+import { COMPONENTS, SAMPLE_SIZE, SPARE_LINKS } from './constants.ts';
+
+/** The rows that a tree is built on. They are the same whatever the order of the table's rows and columns. */
+export interface Sample {
+  /** Their places in the table, and their values. */
+  rows: Int32Array;
+  table: Table;
+  /** That of the whole table. */
+  order: CanonicalOrder;
+  /** A typical distance among them, in the table's units. */
+  unit: number;
+  /** Each as a point: in that unit, with ties spread, and in at most {@link COMPONENTS} dimensions. */
+  points: Float64Array[];
+  neighbours: Neighbours;
+  /** The neighbours that each point is linked to, itself included. */
+  linkCount: number;
+}
+
+/** A column with fewer values than this is a flag, and its ties are spread over a hundredth of a step only. */
+const FEWEST_STEPS = 4;
+/** No coordinate is further out than this many units, so that no product of four overflows. */
+const FURTHEST = 1e30;
+
+export function sampleOf({ table: all, weights }: Rows, seed: number): Sample {
+  const order = canonicalOrder(all);
+  const drawn = sampleRows(all.rowCount, SAMPLE_SIZE, seed, weights && gather(weights, order.rows));
+  const rows = keepVaried(
+    all.columns,
+    thinRepeats(
+      all,
+      drawn.map((rank) => order.rows[rank]),
+      seed,
+    ),
+    weights,
+  );
+  const table = all.take(rows);
+  const { columns, unit } = centre(order.columns.map((j) => table.columns[j]));
+  const reduced = reduce(columns.map((column, j) => spreadTies(column, createRandom(seed, j + 1))));
+  const size = rows.length;
+  const count = Math.min(size, MAX_NEIGHBOURS);
+  const links = Math.round(Math.log2(size) + SPARE_LINKS * (columns.length > 1 ? 1 : 2));
+  return {
+    rows,
+    table,
+    order,
+    unit,
+    points: Array.from(rows, (_, i) => Float64Array.from(reduced, (column) => column[i])),
+    neighbours: withIndex({ columns: reduced, unit: 1 }, (index) => index.neighbours(count)),
+    // In a few rows, two groups can show only if a row is linked to no more than half of them.
+    linkCount: Math.min(count, links, Math.max(3, Math.ceil(size / 2))),
+  };
+}
+
+/** The radius about a point that holds `count` points, itself included, or all that are known. */
+export function radiusAt({ neighbours }: Pick<Sample, 'neighbours'>, point: number, count: number): number {
+  return neighbours.distances[point * neighbours.count + Math.min(count, neighbours.count) - 1];
+}
+
+/** Calls `visit` for each neighbour that a point is linked to, nearest first, and tells if the link is mutual. */
+export function forLinks(
+  sample: Sample,
+  point: number,
+  visit: (other: number, mutual: boolean) => void,
+): void {
+  const { neighbours, linkCount } = sample;
+  for (let at = point * neighbours.count + 1; at < point * neighbours.count + linkCount; at++) {
+    const other = neighbours.rows[at];
+    visit(other, neighbours.distances[at] <= radiusAt(sample, other, linkCount));
+  }
+}
+
+/** Some of `rows`, thinned until the typical row stands once: copies of everything are no sign of clusters. */
+function thinRepeats(table: Table, rows: Int32Array, seed: number): Int32Array {
+  const copies = new Float64Array(rows.length);
+  for (const first of firstEqualRows(table.take(rows).columns)) copies[first]++;
+  // Enough stay for two groups to fill the widest window.
+  const size = Math.max(2 * MAX_NEIGHBOURS, Math.round(rows.length / median(copies.filter(Boolean))));
+  return size >= rows.length ? rows : sampleRows(rows.length, size, seed, copies).map((i) => rows[i]);
+}
+
+/** The columns about their medians, in units of the widest one's typical deviation. Halves cannot overflow. */
+function centre(columns: Float64Array[]): { columns: Float64Array[]; unit: number } {
+  const halves = columns.map((column) => {
+    const middle = median(column.map((value) => value / 2));
+    return column.map((value) => value / 2 - middle);
+  });
+  const deviations = halves.map((column) => median(column.filter(Boolean).map(Math.abs)) || 0);
+  const unit = deviations.reduce((most, deviation) => Math.max(most, deviation)) || 1;
+  const limited = (value: number) => Math.max(-FURTHEST, Math.min(FURTHEST, value / unit));
+  return { columns: halves.map((column) => column.map(limited)), unit };
+}
+
+/**
+ * Spreads each tied value towards the values beside it, so that a lattice is not taken for clusters. The
+ * noise is triangular, which makes the density of a rounded column its frequency polygon.
+ */
+function spreadTies(column: Float64Array, random: Random): Float64Array {
+  const { values, order } = argsort(column);
+  const starts = [0];
+  for (let i = 1; i < values.length; i++) if (values[i] > values[i - 1]) starts.push(i);
+  const gaps = starts.slice(1).map((start) => values[start] - values[start - 1]);
+  const widths = new Float64Array(column.length);
+  for (const [step, start] of starts.entries()) {
+    const end = starts[step + 1] ?? values.length;
+    if (end - start < 2 || gaps.length === 0) continue;
+    const below = Math.max(0, Math.min(step - 1, gaps.length - 2));
+    const width = Math.min(gaps[below], gaps[below + 1] ?? Infinity);
+    for (let i = start; i < end; i++) widths[order[i]] = starts.length < FEWEST_STEPS ? width / 100 : width;
+  }
+  return column.map((value, row) => value + widths[row] * (random.uniform() - random.uniform()));
+}
+
+function reduce(columns: Float64Array[]): Float64Array[] {
+  if (columns.length <= COMPONENTS) return columns;
+  const components = principalComponents(columns, COMPONENTS);
+  if (components.deviations.length === 0) return columns.slice(0, 1);
+  return multiplyColumns(columns, components.directions, components);
+}

@@ -1,0 +1,121 @@
+// The one measure of a split. A window is laid on the lower of two peaks and on the valley between them, and the
+// points in it are counted. The strength is how many standard errors the fall is beyond what chance would give.
+import { select } from '../../numeric/quantile.ts';
+import { dot } from '../../numeric/vectors.ts';
+import { DENSEST, FEWEST_ROWS, SHALLOWEST, WINDOW, WINDOWS } from './constants.ts';
+import { type Group, scatterFactor, whiten } from './group.ts';
+import { radiusAt, type Sample } from './sample.ts';
+
+/** The links of the neighbour graph between two groups. */
+export interface Links {
+  /** The two ends of each, one link after another. */
+  ends: number[];
+  /** Whether any is between points that are each other's neighbours. */
+  mutual: boolean;
+}
+
+/** The variance of the root of a Poisson count is ¼; with a triangular window's weights it is ⅙. */
+const FLAT = 1 / 4;
+const TRIANGULAR = 1 / 6;
+/** Steps of the window from one mean to the other. Only the resolution depends on it. */
+const STEPS = 32;
+
+/** Above 0, the valley is both deep and beyond chance. The largest of m normal values is about √(2 log m). */
+function strengthOf(peak: number, valley: number, variance: number, windows: number): number {
+  const fall = (Math.sqrt(peak) - Math.sqrt(valley)) / Math.sqrt(2 * variance);
+  const strength = fall - Math.sqrt(2 * Math.log(windows));
+  return valley > SHALLOWEST * peak ? Math.min(0, strength) : strength;
+}
+
+/** The strength of the split between two groups, in whichever window shows it best. */
+export function strengthBetween(a: Group, b: Group, links: Links): number {
+  const { linkCount, neighbours } = a.sample;
+  const [smaller, both] = [Math.min(a.size, b.size), a.size + b.size];
+  // With no mutual link the valley is empty, whatever the window.
+  const gap = !links.mutual && smaller >= linkCount;
+  let best = strengthOf(gap ? smaller : 0, 0, FLAT, both / smaller);
+  if (smaller < FEWEST_ROWS || gap) return best;
+  let isLevel = smaller >= neighbours.count / 2;
+  for (let count = neighbours.count; count > FEWEST_ROWS; count >>= 1) {
+    if (count > smaller) continue;
+    const saddle = saddleCount(a.sample, links, Math.max(a.peakRadius(count), b.peakRadius(count)));
+    // Balls overlap, so there are about two independent ones for each ballful of points.
+    best = Math.max(best, strengthOf(count - 1, saddle, FLAT, (2 * both) / count));
+    if (count >= neighbours.count / 2) isLevel &&= saddle >= SHALLOWEST * (count - 1);
+  }
+  // The projection of a curve has valleys that the curve has not, and the widest balls show none there.
+  return a.isConvex && b.isConvex && !isLevel ? Math.max(best, strengthAlong(a, b)) : best;
+}
+
+/** The other points within `radius` where a border is densest. A link is as dense as its sparser end. */
+function saddleCount(sample: Sample, { ends }: Links, radius: number): number {
+  const counts = new Float64Array(ends.length / 2);
+  for (let link = 0; link < counts.length; link++) {
+    let [low, high] = [1, sample.neighbours.count];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      const wider = Math.max(
+        radiusAt(sample, ends[2 * link], middle),
+        radiusAt(sample, ends[2 * link + 1], middle),
+      );
+      if (wider <= radius) low = middle;
+      else high = middle - 1;
+    }
+    counts[link] = low - 1;
+  }
+  return select(counts, counts.length - 1 - Math.floor(DENSEST * counts.length));
+}
+
+/**
+ * The strength of the deepest valley along the direction that parts two groups, chosen from so many
+ * `directions`. Every point counts there, so it shows valleys in many columns, where balls are too noisy.
+ */
+export function strengthAlong(a: Group, b: Group, directions = 1): number {
+  // The heights run from a quarter before one mean to a quarter past the other. Starting them at ¼ steadies their roots.
+  const heights = new Float64Array(1.5 * STEPS).fill(1 / 4);
+  const reach = WINDOW * STEPS;
+  for (const score of Math.min(a.size, b.size) < FEWEST_ROWS ? [] : discriminantScores(a, b)) {
+    const at = (score + 1 / 4) * STEPS;
+    for (let step = Math.max(0, Math.ceil(at - reach)); step < Math.min(heights.length, at + reach); step++)
+      heights[step] += 1 - Math.abs(step - at) / reach;
+  }
+  const strengths = heights.map((height, step) => {
+    const peak = Math.min(highest(heights, 0, step + 1), highest(heights, step, heights.length));
+    return strengthOf(peak, height, TRIANGULAR, WINDOWS * directions);
+  });
+  return highest(strengths, 0, strengths.length);
+}
+
+function highest(values: Float64Array, start: number, end: number): number {
+  let most = -Infinity;
+  for (let i = start; i < end; i++) most = Math.max(most, values[i]);
+  return most;
+}
+
+/**
+ * Fisher's discriminant score of each point of `a` and then of `b`: 0 at the mean of `a`, and 1 at that of `b`.
+ * Each point is left out of its own score (by Sherman and Morrison's formula), or in many columns any two
+ * groups would seem apart.
+ */
+export function discriminantScores(a: Group, b: Group): Float64Array {
+  const scores = new Float64Array(a.size + b.size).fill(1, a.size);
+  const factor = scatterFactor(a, b);
+  if (!factor) return scores;
+  const between = whiten(factor, b.mean, a.mean, new Float64Array(a.mean.length));
+  const separation = dot(between, between);
+  const offset = new Float64Array(between.length);
+  let at = 0;
+  for (const group of [a, b]) {
+    // Leaving a point out multiplies its offset by `stretch`, and adds `pull` times the offset to `between`.
+    const stretch = group.size / Math.max(1, group.size - 1);
+    const pull = ((group === a ? 1 : -1) * stretch) / group.size;
+    for (const point of group.members) {
+      whiten(factor, group.sample.points[point], group.mean, offset);
+      const [leverage, along] = [dot(offset, offset), dot(offset, between)];
+      const [moved, rest] = [along + pull * leverage, Math.max(Number.EPSILON, 1 - stretch * leverage)];
+      const length = separation + pull * (along + moved) + (stretch * moved ** 2) / rest;
+      scores[at++] += (stretch * moved) / rest / length || 0;
+    }
+  }
+  return scores;
+}
