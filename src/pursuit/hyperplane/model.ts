@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import { completeTable } from '../../core/checks.ts';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { matchTable } from '../../core/input.ts';
+import { matchTable, specOf } from '../../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedIntegers, savedNumbers } from '../../core/model.ts';
-import type { Table } from '../../core/table.ts';
+import { readOnly } from '../../core/read-only.ts';
+import { Table } from '../../core/table.ts';
 import { dot, normalise } from '../../numeric/vectors.ts';
 import { allOfLength, consistent, savedFit, savedInputs } from '../saved.ts';
 import { projectInputs } from '../standardise.ts';
@@ -49,16 +50,16 @@ export class HyperplaneModel implements Model {
     const { inputs, direction, threshold } = state;
     const normal = direction.map((weight, j) => weight * inputs.scales[j]);
     const length = normalise(normal);
-    this.#state = state;
-    this.columns = state.columns;
+    this.#state = { ...state, columns: specOf(state.columns) };
+    this.columns = specOf(state.columns);
     this.labels = state.labels.slice();
-    this.normal = [...normal];
+    this.normal = readOnly([...normal]);
     this.offset = threshold / length + dot(normal, inputs.centres);
-    this.direction = [...direction];
+    this.direction = readOnly([...direction]);
     this.bandwidth = state.bandwidth;
     this.depth = state.depth;
     this.converged = state.converged;
-    this.warnings = state.warnings;
+    this.warnings = readOnly(state.warnings);
     Object.freeze(this);
   }
 
@@ -67,8 +68,10 @@ export class HyperplaneModel implements Model {
     return distancesOf(completeTable(matchTable(data, this.columns)), this.#state);
   }
 
-  decision(data: Data): Float64Array {
-    return this.distance(data);
+  /** A column for each cluster, of which the higher wins: the distance from the hyperplane, into that side. */
+  decision(data: Data): Table {
+    const distances = this.distance(data);
+    return new Table([distances.map((distance) => -distance), distances], ['0', '1']);
   }
 
   /** The cluster of each row, 0 or 1. */
