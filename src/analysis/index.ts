@@ -10,3 +10,4 @@ export type {
   RegressorName,
 } from './supervised/options.ts';
 export type { ScoreRow } from './supervised/score-rows.ts';
+export { type Applier, type ApplyOptions, createApplier } from './apply.ts';

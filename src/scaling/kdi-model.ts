@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { ColumnSpec, Data } from '../core/columns.ts';
-import { matchTable, specOf } from '../core/input.ts';
+import { matchTable, specOf, withoutSchema } from '../core/input.ts';
 import { defineLoader, type Model, savedColumns, savedNumber, savedText } from '../core/model.ts';
 import type { Table } from '../core/table.ts';
 import { ColumnScale, type Shape } from './column-scale.ts';
@@ -48,7 +48,7 @@ export class KdiModel implements Model {
 
   /** Takes scaled values back to the data's units. */
   inverseTransform(data: Data): Table {
-    const table = matchTable(data, this.columns);
+    const table = matchTable(data, withoutSchema(this.columns));
     return table.withColumns(table.columns.map((column, j) => this.curves[j].inverseTransform(column)));
   }
 
