@@ -23,6 +23,3 @@ export * from './spatial/index.ts';
 export * from './workflow/index.ts';
 export * from './workflow/load-one.ts';
 export { loadModel, type ModelKind, type ModelOf } from './workflow/save.ts';
-export * from './analysis/index.ts';
-export type { ColumnType, Reading, Schema } from './core/schema.ts';
-export { type UnseenCategory, unseenCategories } from './core/unseen.ts';

@@ -69,7 +69,12 @@ export class Applier {
     const names = this.#match(sheet);
     const own = (name: string) => names[this.columns.names.indexOf(name)] ?? name;
     const fitted = { ...this.columns, named: true };
-    const rows = select(sheet, { fitted, columns: names, complete: !takesGaps, text: this.#categorical.map(own) });
+    const rows = select(sheet, {
+      fitted,
+      columns: names,
+      complete: !takesGaps,
+      text: this.#categorical.map(own),
+    });
     this.latest = rows;
     this.rowCount += sheet.rowCount;
     this.leftOut += rows.leftOut;
@@ -85,7 +90,13 @@ export class Applier {
     const { names, named } = this.columns;
     if (named && !this.#choice.columns && (sheet.named || names.every((name) => sheet.find(name))))
       return names.map((name) => sheet.field(name).name);
-    const found = this.latest?.names ?? select(sheet, { ...this.#choice, text: this.#categorical.length > 0, counters: sheet.fields.length === names.length }).names;
+    const found =
+      this.latest?.names ??
+      select(sheet, {
+        ...this.#choice,
+        text: this.#categorical.length > 0,
+        counters: sheet.fields.length === names.length,
+      }).names;
     if (found.length === names.length) return found;
     throw new KernelkitError(
       'column-mismatch',
@@ -103,17 +114,31 @@ export function createApplier(model: Applied, options?: ApplyOptions): Applier {
   return new Applier(model, options);
 }
 
-function applicationOf(model: Model, options: Pick<ApplyOptions, 'inverse' | 'level' | 'remove'>): Application<Data> {
+function applicationOf(
+  model: Model,
+  options: Pick<ApplyOptions, 'inverse' | 'level' | 'remove'>,
+): Application<Data> {
   const estimator = estimatorOf(model.kind);
-  const ways = (model.kind === 'pipeline' ? pipelineApplications : estimator?.apply) as Applications<Model> | undefined;
+  const ways = (model.kind === 'pipeline' ? pipelineApplications : estimator?.apply) as
+    | Applications<Model>
+    | undefined;
   const asked = Object.entries(options).filter(([, value]) => value);
   if (asked.length > 1) {
-    throw new KernelkitError('invalid-option', `Option ${asked[0][0]} cannot be given with option ${asked[1][0]}.`);
+    throw new KernelkitError(
+      'invalid-option',
+      `Option ${asked[0][0]} cannot be given with option ${asked[1][0]}.`,
+    );
   }
   const [way, value] = (asked[0] ?? ['plain']) as [keyof Applications<Model>, never];
-  const application = ways?.[way]?.(model, value) ?? (way === 'plain' && estimator && byRole(estimator, model));
+  const application =
+    ways?.[way]?.(model, value) ?? (way === 'plain' && estimator && byRole(estimator, model));
   if (application) return application as Application<Data>;
-  const lack = { plain: 'cannot be applied to rows', inverse: 'has no inverse', level: 'has no intervals', remove: 'has no sources to remove' };
+  const lack = {
+    plain: 'cannot be applied to rows',
+    inverse: 'has no inverse',
+    level: 'has no intervals',
+    remove: 'has no sources to remove',
+  };
   throw new KernelkitError('invalid-model', `A ${show(model.kind)} model ${lack[way]}.`);
 }
 
@@ -123,5 +148,7 @@ function byRole({ role, columnwise }: Estimator<object>, model: Stage): Applicat
     return { placement, takesGaps: columnwise, run: (rows) => model.transform?.(rows) as Results };
   }
   const name = role === 'clusterer' ? 'cluster' : 'predicted';
-  return model.predict && { placement: 'append', run: (rows) => ({ [name]: model.predict?.(rows) }) as Results };
+  return (
+    model.predict && { placement: 'append', run: (rows) => ({ [name]: model.predict?.(rows) }) as Results }
+  );
 }

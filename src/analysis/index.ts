@@ -1,3 +1,4 @@
+export { type Applier, type ApplyOptions, createApplier } from './apply.ts';
 export { type ClassifyOptions, classify } from './classify.ts';
 export { type CorrelateOptions, type Correlations, correlate } from './correlate.ts';
 export { type RegressOptions, regress } from './regress.ts';
@@ -10,4 +11,3 @@ export type {
   RegressorName,
 } from './supervised/options.ts';
 export type { ScoreRow } from './supervised/score-rows.ts';
-export { type Applier, type ApplyOptions, createApplier } from './apply.ts';

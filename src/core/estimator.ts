@@ -57,6 +57,8 @@ export interface Estimator<Options = never, Fitted extends Model = Model, Saved 
    * probabilities. Rows with a gap are dealt with elsewhere, unless it is `columnwise`.
    */
   graph?(model: Fitted, x: Tensor): Tensor;
+  /** The same for its `inverseTransform`, if it can transform a regression's target. */
+  inverseGraph?(model: Fitted, x: Tensor): Tensor;
   /** The methods that it adds to a worker pool. */
   pooled?: Readonly<Record<string, (...args: never[]) => Plan<unknown>>>;
   /** The tasks of its plans that workers may do. */

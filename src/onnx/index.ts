@@ -2,7 +2,7 @@
 
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
-import { type ExportOptions, type Output, scoringGraph } from '../workflow/scoring-graph.ts';
+import { type ExportOptions, type Output, scoringGraph } from '../workflow/graph.ts';
 import { GraphBuilder } from './builder.ts';
 import { ELEMENT, encodeModel, type Port } from './protobuf.ts';
 import { Translator } from './translate.ts';

@@ -1,6 +1,6 @@
 import { type Application, defineEstimator } from '../core/estimator.ts';
 import { type KdiStepOptions, kdiChoices } from './choices.ts';
-import { kdiGraph } from './graph.ts';
+import { inverseKdiGraph, kdiGraph } from './graph.ts';
 import { fitKdi, fitKdiEach } from './kdi.ts';
 import { type KdiModel, loadKdi } from './kdi-model.ts';
 import { columnTask, planKdi } from './kdi-plan.ts';
@@ -19,6 +19,7 @@ export const kdi = defineEstimator({
   fit: (data, _, options: KdiStepOptions) => fitKdi(data, options as KdiOptions),
   load: loadKdi,
   graph: kdiGraph,
+  inverseGraph: inverseKdiGraph,
   apply: { plain: scaling, inverse: unscaling },
   pooled: { fitKdi: planKdi },
   tasks: [columnTask],

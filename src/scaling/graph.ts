@@ -1,9 +1,9 @@
 // The scoring of the KDI transform and the discretizer, for export.
 import { show } from '../core/errors.ts';
-import { clamp, missingWith, type Piecewise, piecewise } from '../core/graph/functions.ts';
+import { clamp, invertPiecewise, missingWith, type Piecewise, piecewise } from '../core/graph/functions.ts';
 import type { Tensor } from '../core/graph/tensor.ts';
 import { interpolate } from '../numeric/interpolate.ts';
-import { normalQuantile } from '../numeric/normal.ts';
+import { normalCdf, normalQuantile } from '../numeric/normal.ts';
 import { type Shape, TAIL } from './column-scale.ts';
 import { Polyline } from './curves/polyline.ts';
 import { TERMS } from './curves/polynomials.ts';
@@ -27,6 +27,22 @@ export function kdiGraph({ curves, output, outside }: KdiModel, given: Tensor): 
     (scale) => (scale.at(scale.max) - scale.at(scale.min)) / (scale.max - scale.min) || 0,
   );
   return inside.plus(x.minus(clamp(x, mins, maxes)).times(slopes));
+}
+
+export function inverseKdiGraph({ curves, output, outside }: KdiModel, given: Tensor): Tensor {
+  const [lows, highs] = (['min', 'max'] as const).map((end) => curves.map((scale) => scale.at(scale[end])));
+  const complaint = (j: number) => `Column ${show(curves[j].name)} has a value outside the fitted range.`;
+  const y = outside === 'error' ? given.require(lows, highs, complaint) : given;
+  const held = clamp(y, lows, highs);
+  const levels = output === 'normal' ? normalLevels(held) : held;
+  const inside = invertPiecewise(
+    levels,
+    curves.map(({ shape }) => toPiecewise(shape)),
+  );
+  const slopes = curves.map(({ min, max }, j) =>
+    outside === 'extrapolate' ? (max - min) / (highs[j] - lows[j]) : 0,
+  );
+  return inside.plus(y.minus(held).times(slopes));
 }
 
 /** A column's curve as polynomials: its own, or for a staircase some that are within 1e-10 of it. */
@@ -58,6 +74,13 @@ function normalScores(levels: Tensor): Tensor {
   const tail = levels.min(levels.times(-1).plus(1)).max(0);
   const s = tail.max(tail.times(0.5).plus(TAIL)).map('log').times(-1).map('log');
   return piecewise(s, Array(levels.width).fill(curve)).times(levels.ifBelow(0.5, -1, 1));
+}
+
+function normalLevels(scores: Tensor): Tensor {
+  const curve = interpolate(normalCdf, [normalQuantile(TAIL), 0], 1e-14);
+  const probability = piecewise(scores.map('abs').times(-1), Array(scores.width).fill(curve));
+  const tail = probability.min(probability.minus(TAIL).times(2));
+  return scores.ifBelow(0, tail, tail.times(-1).plus(1));
 }
 
 export function discretizerGraph({ edges }: DiscretizerModel, x: Tensor): Tensor {

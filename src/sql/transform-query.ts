@@ -8,7 +8,7 @@ import {
   type Output,
   type ScoringGraph,
   scoringGraph,
-} from '../workflow/scoring-graph.ts';
+} from '../workflow/graph.ts';
 import {
   aliased,
   type Dialect,

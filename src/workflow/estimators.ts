@@ -47,10 +47,6 @@ const list = [
   regressionKriging,
   dissimilarity,
   ...plainSteps,
-  learnedKernel,
-  learnedKernelClassifier,
-  blendRegressor,
-  blendClassifier,
 ] as const;
 
 /** Any one of the definitions, with its own types. */

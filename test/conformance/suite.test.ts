@@ -15,13 +15,27 @@ import { tableFromArrays } from '@uwdata/flechette';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../src/core/random.ts';
 import { KernelkitError, loadModel, saveModel, Table, toTable } from '../../src/index.ts';
+import { toOnnx } from '../../src/onnx/index.ts';
+import { transformSql } from '../../src/sql/index.ts';
 import { loaders, restoreModel } from '../../src/workflow/save.ts';
 import { damage } from '../support/damage.ts';
 import { expectClose, expectRefusal, flat } from '../support/expect.ts';
+import { expectSameInOnnx, expectSameInSql } from '../support/exported.ts';
 
 const cases = Object.values(import.meta.glob('./cases/*.ts', { eager: true, import: 'default' })).flat();
 const FROZEN = 'test/fixtures/format-1';
 const ROWS = 90;
+const NOT_EXPORTED = [
+  'density',
+  'smoother',
+  'kdi-summary',
+  'mean-shift',
+  'dbscan',
+  'hyperplane',
+  'kriging',
+  'regression-kriging',
+  'dissimilarity',
+];
 
 /** Three skewed groups of positive values, on a grid of 2⁻¹⁰ so that a timestamp adds to them exactly. */
 function example({ input, target }, seed = 1) {
@@ -141,6 +155,19 @@ describe.each(cases)('$name', (each) => {
       }
     }
   });
+
+  if (NOT_EXPORTED.some((kind) => (model.steps ?? [model]).some((step) => step.kind === kind))) {
+    it('is refused for export by the name of its step', () => {
+      for (const write of [toOnnx, (own) => transformSql(own, 't')])
+        expectRefusal(() => write(model), 'invalid-model', /cannot be exported/);
+    });
+  } else {
+    // Rows beyond the training range, and one with a gap.
+    const wider = mapColumns(fresh, (column) => [...column, 40, 0.25, 3]);
+    wider.a[ROWS + 2] = null;
+    it('scores the same in onnxruntime', () => expectSameInOnnx(model, wider));
+    it('scores the same in DuckDB', () => expectSameInSql(model, wider));
+  }
 
   it('leaves its input alone, and does not change with it', () => {
     const own = example(each);

@@ -1,31 +1,13 @@
-import { DuckDBInstance } from '@duckdb/node-api';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { fitKdi } from '../../src/index.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../src/sql/index.ts';
+import { openDuckDb } from '../support/duckdb.ts';
 import { expectRefusal } from '../support/expect.ts';
 import { samples } from '../support/samples.ts';
 import { tables, testEngine } from './engine-suite.ts';
 
-let connection;
-const run = async (sql) => (await connection.runAndReadAll(sql)).getRowObjects();
-
-beforeAll(async () => {
-  connection = await (await DuckDBInstance.create()).connect();
-  for (const [name, columns] of Object.entries(tables)) {
-    const fields = Object.keys(columns).map((column) => `"${column.replaceAll('"', '""')}" DOUBLE`);
-    await run(`CREATE TABLE "${name}" (${fields.join(', ')})`);
-    const appender = await connection.createAppender(name);
-    for (const row of columns.id) {
-      for (const values of Object.values(columns)) {
-        if (values[row] === null) appender.appendNull();
-        else appender.appendDouble(values[row]);
-      }
-      appender.endRow();
-    }
-    appender.closeSync();
-  }
-});
-afterAll(() => connection.closeSync());
+const { run, close } = await openDuckDb(tables);
+afterAll(close);
 
 describe('DuckDB', () => {
   testEngine('duckdb', run);

@@ -69,4 +69,3 @@ async function applyToPictures(context: Context, model: Model, paths: string[]):
   await writeLayers(context, blends, ica.transform(blends.data));
   context.report({ kind: model.kind, rows: blends.width * blends.height });
 }
-

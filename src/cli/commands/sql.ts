@@ -27,7 +27,9 @@ export default defineCommand({
     schema: flag.names('its schema, or catalogue and schema', 'A[,B]'),
     columns: flag.names('the numeric columns to summarise'),
     dialect: flag.choice(['duckdb', 'spark'], 'the engine (default: duckdb)'),
-    level: flag.number("transform: add a regression's lower and upper, for this share of outcomes"),
+    level: flag.number(
+      "transform: the share of outcomes between a regression's lower and upper (default: 0.9)",
+    ),
     model: shared.model,
     output: flag.outputFile('write the query here (default: standard output)'),
   },

@@ -20,11 +20,40 @@ export function piecewise(x: Tensor, curves: readonly Piecewise[]): Tensor {
   const starts = edges.map((own) => own.subarray(0, -1));
   const rates = edges.map((own) => own.subarray(1).map((edge, i) => 1 / (edge - own[i] || 1)));
   const u = held.minus(piece.lookUp(starts)).times(piece.lookUp(rates));
-  const terms = curves.reduce((most, { powers }) => Math.max(most, powers.length), 0);
-  const coefficients = Array.from({ length: terms }, (_, k) =>
-    piece.lookUp(curves.map(({ powers }, j) => powers[k] ?? new Float64Array(starts[j].length))),
+  return polynomial(u, coefficientsAt(piece, curves));
+}
+
+/** After so many halvings a polynomial is nearly straight, and each of Newton's steps doubles the digits. */
+const BISECTIONS = 8;
+const NEWTON_STEPS = 3;
+
+/** Where each column's rising curve reaches these levels. */
+export function invertPiecewise(levels: Tensor, curves: readonly Piecewise[]): Tensor {
+  const edges = curves.map((curve) => Float64Array.from(curve.edges));
+  const piece = levels.search(curves.map(({ powers }) => Float64Array.from(powers[0]).subarray(1)));
+  const [start, ...higher] = coefficientsAt(piece, curves);
+  const excess = [start.minus(levels), ...higher];
+  const slope = higher.map((coefficient, k) => coefficient.times(k + 1));
+  let low = levels.times(0);
+  for (let halvings = 1; halvings <= BISECTIONS; halvings++) {
+    const middle = low.plus(2 ** -halvings);
+    low = polynomial(middle, excess).ifBelow(0, middle, low);
+  }
+  let u = low;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const rise = polynomial(u, slope).max(1e-300);
+    u = clamp(u.minus(polynomial(u, excess).over(rise)), low, low.plus(2 ** -BISECTIONS));
+  }
+  const widths = edges.map((own) => own.subarray(1).map((edge, i) => edge - own[i]));
+  return u.times(piece.lookUp(widths)).plus(piece.lookUp(edges));
+}
+
+/** A curve of a lower degree than the others has zeros for its higher powers. */
+function coefficientsAt(piece: Tensor, curves: readonly Piecewise[]): Tensor[] {
+  const terms = curves.reduce((most, { powers }) => Math.max(most, powers.length), 2);
+  return Array.from({ length: terms }, (_, k) =>
+    piece.lookUp(curves.map(({ powers }) => powers[k] ?? new Float64Array(powers[0].length))),
   );
-  return polynomial(u, coefficients);
 }
 
 /** c₀ + c₁x + c₂x² + …, by Horner's rule. */

@@ -58,7 +58,7 @@ function distributionOf(errors: Float64Array) {
 }
 
 /** Past the errors that were seen the tails are exponential, at the mean absolute error of the scale. */
-function errorAt({ errors, levels }: Pick<Intervals, 'errors' | 'levels'>, level: number): number {
+export function errorAt({ errors, levels }: Pick<Intervals, 'errors' | 'levels'>, level: number): number {
   const last = errors.length - 1;
   const tail = +(errors[last] > errors[0]);
   if (level <= levels[0]) return errors[0] - tail * Math.log(levels[0] / level);

@@ -28,7 +28,7 @@ export interface PipelineParts {
   coordinates?: readonly string[];
 }
 
-const intervalOptions = { level: v.optional(proportion, 0.9) };
+export const intervalOptions = { level: v.optional(proportion, 0.9) };
 
 /** Fitted steps that are applied, saved and loaded as one. */
 export class PipelineModel implements Model {

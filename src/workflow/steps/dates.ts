@@ -15,7 +15,7 @@ export interface DatesOptions {
 
 export const datesOptions = { columns: v.optional(described(savedText, 'an array of column names'), []) };
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 /** In days. The year is the Gregorian mean. */
 export const PERIODS = { hour: 1, weekday: 7, season: 365.2425 };
 /** From 1 January 1970 on. */

@@ -11,6 +11,16 @@ import {
 } from './columnwise.ts';
 import { calendar, type DatesOptions, datesOptions, fitCalendar } from './dates.ts';
 import { discriminant, fitDiscriminant, fitGaussianBayes, gaussianBayes } from './gaussian-classes.ts';
+import {
+  calendarGraph,
+  discriminantGraph,
+  gaussianBayesGraph,
+  imputerGraph,
+  leastSquaresGraph,
+  pcaGraph,
+  standardizerGraph,
+  unstandardizerGraph,
+} from './graphs.ts';
 import { fitLeastSquares, type LinearOptions, leastSquares, linearOptions } from './least-squares.ts';
 import { fitPca, type PcaOptions, pca, pcaOptions } from './pca.ts';
 
@@ -21,6 +31,7 @@ export const plainSteps = [
     options: datesOptions,
     fit: (data, _, options: DatesOptions) => fitCalendar(data, options),
     loadStep: calendar.loader,
+    graph: calendarGraph,
     columnwise: true,
   }),
   defineEstimator({
@@ -29,6 +40,7 @@ export const plainSteps = [
     options: imputeOptions,
     fit: (data, _, options: ImputeOptions) => fitImputer(data, options),
     loadStep: imputer.loader,
+    graph: imputerGraph,
     columnwise: true,
   }),
   defineEstimator({
@@ -37,6 +49,8 @@ export const plainSteps = [
     options: {},
     fit: (data, _, options: object) => fitStandardizer(data, options),
     loadStep: standardizer.loader,
+    graph: standardizerGraph,
+    inverseGraph: unstandardizerGraph,
     columnwise: true,
   }),
   defineEstimator({
@@ -45,6 +59,7 @@ export const plainSteps = [
     options: pcaOptions,
     fit: (data, _, options: PcaOptions) => fitPca(data, options),
     loadStep: pca.loader,
+    graph: pcaGraph,
   }),
   defineEstimator({
     name: 'discriminant',
@@ -53,6 +68,7 @@ export const plainSteps = [
     help: { penalty: 'more gives smoother boundaries' },
     fit: (data, labels: Label[], options: LinearOptions) => fitDiscriminant(data, options, labels),
     loadStep: discriminant.loader,
+    graph: discriminantGraph,
     standardises: true,
   }),
   defineEstimator({
@@ -61,6 +77,7 @@ export const plainSteps = [
     options: {},
     fit: (data, labels: Label[], options: object) => fitGaussianBayes(data, options, labels),
     loadStep: gaussianBayes.loader,
+    graph: gaussianBayesGraph,
     standardises: true,
   }),
   defineEstimator({
@@ -70,6 +87,7 @@ export const plainSteps = [
     help: { penalty: 'the ridge' },
     fit: (data, y: Float64Array, options: LinearOptions) => fitLeastSquares(data, options, y),
     loadStep: leastSquares.loader,
+    graph: leastSquaresGraph,
     standardises: true,
   }),
 ] as const;
