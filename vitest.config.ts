@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** Suites that need more than Node, or more time. Each is a folder of `test/` with an npm script. */
-const slowSuites = ['data', 'spark', 'browser', 'package', 'docs'];
+const slowSuites = ['data', 'python', 'spark', 'browser', 'package', 'docs'];
 
 export default defineConfig({
   test: {

@@ -20,7 +20,7 @@ async function compare(file: string, job: Job, folder: string): Promise<void> {
   if (!inputs) return console.error(`Skipped "${job.name}": its data are not at hand.`);
   writeInputs(folder, inputs);
   const ours = measure(file, job, undefined, folder);
-  if (!ours) throw new Error(`Could not run "${job.name}".`);
+  if (!ours) return console.error(`Skipped "${job.name}": what runs it is not installed.`);
   const own = [job.name, figure(ours.ms), whole(ours.peakMb)];
   let compared = 0;
   for (const peer of flags['no-peers'] ? [] : job.peers) {

@@ -31,7 +31,8 @@ export interface Job<Given = Inputs> {
   name: string;
   /** Makes the inputs, the same each time. `undefined` skips a job whose data are not at hand. Files go in `folder`. */
   inputs(folder: string): Given | undefined | Promise<Given | undefined>;
-  run: Workload<Given>;
+  /** Our side. It is in Python or R, as a peer's may be, only where it runs a file that we export. */
+  run: Workload<Given> | string;
   peers: Peer<Given>[];
   /** Left out unless `--all` is given or the job is asked for by name. */
   slow?: boolean;

@@ -22,7 +22,8 @@ type Result = (Measurement & { answer: Float64Array }) | undefined;
 
 /** Times a peer's side of a job, or ours. Gives `undefined` for a peer that is not installed. */
 export function measure(file: string, job: Job, peer: Peer | undefined, folder: string): Result {
-  if (typeof peer?.run === 'string') return measureScript(peer.run, folder);
+  const { run } = peer ?? job;
+  if (typeof run === 'string') return measureScript(run, folder);
   const command = [
     process.execPath,
     '--import',

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   adjustedRandIndex,
   createKdiSummary,
@@ -6,6 +8,7 @@ import {
   kdiCorrelation,
   Table,
 } from '../../src/index.ts';
+import { toOnnx } from '../../src/onnx/index.ts';
 import { samples } from '../../test/support/samples.ts';
 import { type Agreement, defineJob, within } from '../harness/job.ts';
 import { drawMixture, MIXTURES } from '../mixtures.ts';
@@ -48,6 +51,16 @@ const ALPHAS = Array.from({ length: 20 }, (_, i) => 10 ** ((2 * i) / 19 - 1));
 export default [
   scaling('1e6', 1e6, [25, 10]),
   scaling('20,640', 20_640),
+  defineJob({
+    name: 'Exported KDI transform in Python, 1e6 × 8',
+    inputs(folder) {
+      const [x, graph] = [logNormal(1e6), join(folder, 'kdi.onnx')];
+      writeFileSync(graph, toOnnx(fitKdi(new Table(x))));
+      return { x, graph };
+    },
+    run: 'scaling.py:exported',
+    peers: [{ name: 'QuantileTransformer', run: 'scaling.py:quantile_transform', agree: sameOrder }],
+  }),
   defineJob({
     name: 'KDI inverse, 1e5 × 8',
     inputs() {

@@ -11,6 +11,22 @@ def quantile_transformer(x):
     return lambda: QuantileTransformer(random_state=0).fit_transform(x)
 
 
+def quantile_transform(x, **_):
+    from sklearn.preprocessing import QuantileTransformer
+
+    model = QuantileTransformer(random_state=0).fit(x)
+    return lambda: model.transform(x)
+
+
+def exported(x, graph):
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph, options)
+    return lambda: session.run(None, {f"x{j + 1}": column for j, column in enumerate(x.T)})[0]
+
+
 def inverse(x, levels):
     from kditransform import KDITransformer
 

@@ -5,11 +5,12 @@ import type { Application, Applications, Estimator, Results } from '../core/esti
 import { withoutSchema } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { described, flag, parseOptions, proportion } from '../core/options.ts';
+import type { Table } from '../core/table.ts';
 import { describeUnseen, type UnseenCategory, unseenCategories } from '../core/unseen.ts';
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
 import { entriesOf, type Sheet, toSheet } from '../schema/sheet.ts';
 import { estimatorOf } from '../workflow/estimators.ts';
-import { pipelineApplications } from '../workflow/pipeline/apply.ts';
+import { pipelineApplications, predictionColumns } from '../workflow/pipeline/apply.ts';
 import type { PipelineModel } from '../workflow/pipeline/model.ts';
 import type { Stage } from '../workflow/steps/stage.ts';
 
@@ -147,8 +148,13 @@ function byRole({ role, columnwise }: Estimator<object>, model: Stage): Applicat
     const placement = columnwise ? 'replace' : 'substitute';
     return { placement, takesGaps: columnwise, run: (rows) => model.transform?.(rows) as Results };
   }
-  const name = role === 'clusterer' ? 'cluster' : 'predicted';
-  return (
-    model.predict && { placement: 'append', run: (rows) => ({ [name]: model.predict?.(rows) }) as Results }
-  );
+  const { predict, predictProba } = model;
+  if (!predict) return undefined;
+  const run = (rows: Table) => {
+    const predicted = predict.call(model, rows);
+    return role === 'clusterer'
+      ? { cluster: predicted }
+      : predictionColumns(predicted, predictProba?.call(model, rows));
+  };
+  return { placement: 'append', run };
 }

@@ -20,22 +20,11 @@ import { transformSql } from '../../src/sql/index.ts';
 import { loaders, restoreModel } from '../../src/workflow/save.ts';
 import { damage } from '../support/damage.ts';
 import { expectClose, expectRefusal, flat } from '../support/expect.ts';
-import { expectSameInOnnx, expectSameInSql } from '../support/exported.ts';
+import { expectSameInOnnx, expectSameInSql, isExportable } from '../support/exported.ts';
 
 const cases = Object.values(import.meta.glob('./cases/*.ts', { eager: true, import: 'default' })).flat();
 const FROZEN = 'test/fixtures/format-1';
 const ROWS = 90;
-const NOT_EXPORTED = [
-  'density',
-  'smoother',
-  'kdi-summary',
-  'mean-shift',
-  'dbscan',
-  'hyperplane',
-  'kriging',
-  'regression-kriging',
-  'dissimilarity',
-];
 
 /** Three skewed groups of positive values, on a grid of 2⁻¹⁰ so that a timestamp adds to them exactly. */
 function example({ input, target }, seed = 1) {
@@ -156,7 +145,7 @@ describe.each(cases)('$name', (each) => {
     }
   });
 
-  if (NOT_EXPORTED.some((kind) => (model.steps ?? [model]).some((step) => step.kind === kind))) {
+  if (!isExportable(model)) {
     it('is refused for export by the name of its step', () => {
       for (const write of [toOnnx, (own) => transformSql(own, 't')])
         expectRefusal(() => write(model), 'invalid-model', /cannot be exported/);

@@ -3,12 +3,16 @@
 import json
 import math
 import os
+import runpy
 import sys
 import time
+from pathlib import Path
 
 # The JVM inherits standard output, so replies go through a copy of it.
 replies = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
+
+os.environ["PYSPARK_PYTHON"] = sys.executable
 
 from pyspark.sql import SparkSession  # noqa: E402
 
@@ -37,10 +41,16 @@ def plain(value):
     return {"number": json.dumps(value)} if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def records(frame):
+    return [{name: plain(value) for name, value in row.asDict().items()} for row in frame.collect()]
+
+
 def answer(request):
     if "sql" in request:
-        rows = spark.sql(request["sql"]).collect()
-        return [{name: plain(value) for name, value in row.asDict().items()} for row in rows]
+        return records(spark.sql(request["sql"]))
+    if "onnx" in request:
+        score = runpy.run_path(Path(__file__).parents[2] / "examples/score_on_spark.py")["score"]
+        return records(score(spark.table(request["view"]), request["onnx"]))
     if "parquet" in request:
         return spark.read.parquet(request["parquet"]).repartition(2).createTempView(f"`{request['view']}`")
     return executors()
@@ -51,5 +61,5 @@ for line in sys.stdin:
         reply = {"result": answer(json.loads(line))}
     except Exception as error:
         reply = {"error": str(error)}
-    print(json.dumps(reply), file=replies, flush=True)
+    print(json.dumps(reply, default=str), file=replies, flush=True)
 spark.stop()

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { fitKdi } from '../../src/index.ts';
+import { fitKdi, fitPipeline, Table } from '../../src/index.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../src/sql/index.ts';
 import { openDuckDb } from '../support/duckdb.ts';
 import { expectRefusal } from '../support/expect.ts';
@@ -25,6 +25,12 @@ describe('DuckDB', () => {
     const rows = await run(summarySql('nothing', ['x']));
     expectRefusal(() => summaryFromRows(rows), 'insufficient-data', /empty/);
   });
+});
+
+it('names the step that makes a query too long, and the way that works', () => {
+  const columns = Array.from({ length: 150 }, (_, j) => samples.normal(1500, j));
+  const model = fitPipeline(new Table(columns), { steps: ['standardize', 'kernel-pca'] });
+  expectRefusal(() => transformSql(model, 't'), 'limit-exceeded', /kernel-pca step.*ONNX/);
 });
 
 it('refuses what it cannot write safely or briefly', () => {

@@ -2,6 +2,8 @@ import { expect, it } from 'vitest';
 import { fitKdi, loadModel, saveModel, toTable } from '../../src/index.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../src/sql/index.ts';
 import { expectClose, expectRefusal } from '../support/expect.ts';
+import { expectRecords } from '../support/exported.ts';
+import { newRows, pipelines } from '../support/pipelines.ts';
 import { samples } from '../support/samples.ts';
 
 const ROWS = 30_000;
@@ -19,10 +21,11 @@ const numbers = {
   empty: Array(ROWS).fill(null),
 };
 
-/** The tables that an engine must hold: every column is a double, and `id` numbers the rows. */
+/** The tables that an engine must hold: `id` numbers the rows. */
 export const tables = {
   'the rows': { id: Array.from({ length: ROWS }, (_, row) => row), ...numbers },
   probes: { id: [0, 1, 2, 3], heavy: [-1e9, 0.5, null, 1e9] },
+  'new rows': newRows,
   endless: { id: [0, 1], heavy: [1, Infinity] },
 };
 
@@ -74,6 +77,16 @@ export function testEngine(dialect, run) {
       expectClose((await scaled).column('heavy'), model.transform(tables.probes), { absolute: 1e-9 });
     }
     await expect(query('error')[1]).rejects.toThrow(/outside the fitted range/);
+  });
+
+  it.each(Object.keys(pipelines))('scores %s as the library does', async (name) => {
+    const model = pipelines[name]();
+    const records = await run(transformSql(model, 'new rows', { dialect }));
+    expectRecords(
+      records.sort((a, b) => a.id - b.id),
+      model,
+      newRows,
+    );
   });
 
   it('refuses an infinite value', async () => {

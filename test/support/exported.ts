@@ -8,6 +8,21 @@ import { openDuckDb } from './duckdb.ts';
 import { expectClose } from './expect.ts';
 import { runOnnx } from './onnx.ts';
 
+const NOT_EXPORTED = [
+  'density',
+  'smoother',
+  'kdi-summary',
+  'mean-shift',
+  'dbscan',
+  'hyperplane',
+  'kriging',
+  'regression-kriging',
+  'dissimilarity',
+];
+
+export const isExportable = (model) =>
+  !(model.steps ?? [model]).some(({ kind }) => NOT_EXPORTED.includes(kind));
+
 /** For each output of the graph, the names of its columns in a table, and the library's values for them. */
 export function expectedOutputs(model, data, options = {}) {
   const { outputs } = scoringGraph(model, options);

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, fstatSync, statSync } from 'node:fs';
 import { Option, type Command as Parser } from 'commander';
 import { optionError } from '../../core/options.ts';
 import { badFile } from '../../io/limits.ts';
-import { realPath, requireWritable } from '../../io/node/outputs.ts';
+import { requireWritable } from '../../io/node/outputs.ts';
 import { formatOfName, OUTPUT_FORMATS } from '../../io/write.ts';
 import type { Command } from '../framework/command.ts';
 import { Context } from '../framework/context.ts';
@@ -113,10 +113,17 @@ function requireInputs([, ...further]: string[], command: Command): void {
 
 /** Refuses, before any work is done, outputs that cannot be written or that would replace an input. */
 function checkPaths(inputs: string[], outputs: string[]): void {
-  const read = new Set(inputs.filter((path) => path !== '-').map(realPath));
+  const read = new Set(inputs.map(identityOf).filter(Boolean));
   for (const path of outputs.filter((each) => each !== '-')) {
     requireWritable(path);
-    if (read.has(realPath(path)))
+    if (read.has(identityOf(path)))
       throw badFile(`${path} is an input, so it will not be written over. Name another file.`);
   }
+}
+
+/** The same for every name of a file: its links, and `-` if it is standard input. */
+function identityOf(path: string): string | undefined {
+  const stats =
+    path === '-' ? fstatSync(0, { bigint: true }) : existsSync(path) && statSync(path, { bigint: true });
+  return stats && stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
