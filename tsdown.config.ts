@@ -42,7 +42,7 @@ export default defineConfig([
           { name: 'core', test: /src.(?:core.|numeric.simd.(?:workspace|loader))/ },
           {
             name: 'files',
-            test: /src.(?:schema|io).(?:(?:bounds.|text.|node.)?(?!png|index|node)[\w-]+)\.ts$/,
+            test: /src.(?:schema|io).(?:(?:bounds.|text.|node.)?(?!png|index|node)[\w-]+|typed.load)\.ts$/,
           },
           { name: 'kdi', test: /src.scaling.kdi\.ts$/ },
         ],

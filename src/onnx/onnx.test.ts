@@ -32,11 +32,8 @@ it.each([{ alpha: 0 }, { alpha: 0.002, output: 'normal' }, { spread: 'robust', o
   },
 );
 
-const parts = {
-  a: samples.logNormal(40, 1),
-  b: samples.logNormal(40, 2).map(Math.floor),
-  c: samples.logNormal(40, 3),
-};
+const positive = (seed) => samples.normal(40, seed).map(Math.exp);
+const parts = { a: positive(1), b: positive(2).map(Math.floor), c: positive(3) };
 
 it.each([
   'laplacian',

@@ -15,6 +15,10 @@ import type { Flags, shared, Values } from './flags.ts';
 import type { Drawing, Host } from './host.ts';
 import { withFlagNames, withPlace } from './messages.ts';
 
+/** V8 reserves 10 GB of addresses for each WebAssembly memory, however little of it is used. */
+const NO_ADDRESSES =
+  'WebAssembly could not reserve its memory. Under a limit on addresses, such as ulimit -v, set NODE_OPTIONS=--disable-wasm-trap-handler.';
+
 /** The flags that the framework itself acts on. */
 export type Common = Values<typeof shared> & { output?: string; format?: OutputFormat; json?: boolean };
 
@@ -197,7 +201,10 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
 
   /** An error in the command line's terms: flags for options, and lines for rows. */
   explain(error: unknown): string {
-    if (!(error instanceof KernelkitError)) return error instanceof Error ? error.message : String(error);
+    if (!(error instanceof KernelkitError)) {
+      const message = error instanceof Error ? error.message : String(error);
+      return /^WebAssembly\..*memory/i.test(message) ? NO_ADDRESSES : message;
+    }
     const { row, code } = error;
     const placed = row !== undefined && code !== 'invalid-file' && this.rows;
     return withFlagNames(

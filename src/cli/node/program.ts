@@ -123,7 +123,7 @@ function checkPaths(inputs: string[], outputs: string[]): void {
 
 /** The same for every name of a file: its links, and `-` if it is standard input. */
 function identityOf(path: string): string | undefined {
-  const stats =
-    path === '-' ? fstatSync(0, { bigint: true }) : existsSync(path) && statSync(path, { bigint: true });
-  return stats && stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  if (path !== '-' && !existsSync(path)) return undefined;
+  const stats = path === '-' ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
+  return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
