@@ -1,8 +1,13 @@
 export { type Applier, type ApplyOptions, createApplier } from './apply.ts';
 export { type ClassifyOptions, classify } from './classify.ts';
+export type { Alternative } from './cluster/alternatives.ts';
+export type { ClusterOptions } from './cluster/options.ts';
+export type { Profile, Trait } from './cluster/profiles.ts';
+export { type Clustering, cluster } from './cluster.ts';
 export { type CorrelateOptions, type Correlations, correlate } from './correlate.ts';
 export { type RegressOptions, regress } from './regress.ts';
 export { type ScaleOptions, type Scaling, scale } from './scale.ts';
+export { type SeparateOptions, type Separation, type SourceSummary, separate } from './separate.ts';
 export type { Assessment } from './supervised/assess.ts';
 export type {
   AssessmentOptions,

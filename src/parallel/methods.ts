@@ -1,5 +1,7 @@
 import { planClassify } from '../analysis/classify.ts';
+import { planCluster } from '../analysis/cluster.ts';
 import { planRegress } from '../analysis/regress.ts';
+import { planSeparation } from '../analysis/separate.ts';
 import type { Plan } from '../core/plan.ts';
 import { planGram } from '../machines/gram/gram.ts';
 import { planHsicTest } from '../machines/inference/hsic.ts';
@@ -20,6 +22,8 @@ const workflows = {
   tune: planTuning,
   classify: planClassify,
   regress: planRegress,
+  cluster: planCluster,
+  separate: planSeparation,
   tuneKdi: planKdiTuning,
 };
 

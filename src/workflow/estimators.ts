@@ -1,4 +1,4 @@
-import { dbscan, meanShift } from '../clustering/estimators.ts';
+import { clusterTree, dbscan, meanShift } from '../clustering/estimators.ts';
 import { clr, radial } from '../composition/estimators.ts';
 import type { Estimator } from '../core/estimator.ts';
 import { dissimilarity } from '../machines/dissimilarity.ts';
@@ -18,6 +18,7 @@ import { kriging } from '../spatial/estimator.ts';
 import { regressionKriging } from '../spatial/regression-kriging.ts';
 import { blendClassifier, blendRegressor } from './blend/estimators.ts';
 import { plainSteps } from './steps/estimators.ts';
+import { sphereSteps } from './steps/sphere.ts';
 
 const list = [
   density,
@@ -46,6 +47,8 @@ const list = [
   kriging,
   regressionKriging,
   dissimilarity,
+  clusterTree,
+  ...sphereSteps,
   ...plainSteps,
 ] as const;
 

@@ -12,6 +12,7 @@ const NOT_EXPORTED = [
   'density',
   'smoother',
   'kdi-summary',
+  'cluster-tree',
   'mean-shift',
   'dbscan',
   'hyperplane',
