@@ -127,7 +127,7 @@ const densities = [
   ),
 ];
 
-const smoothers = (['leave-one-out', 'plug-in'] as const).map((bandwidth) =>
+const smoothers = (['corrected-cv', 'plug-in'] as const).map((bandwidth) =>
   defineJob({
     name: `Smoother, 1e5 points, ${bandwidth} bandwidth`,
     inputs: () => noisyTrend(1e5),

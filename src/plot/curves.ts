@@ -51,8 +51,24 @@ export function bandwidthCaption(
   adjust = 1,
 ): string | undefined {
   if (curves.length > 1) return undefined;
+  const { model } = curves[0];
   const dated = dates?.includes(nameOf(curves[0]));
-  return `Bandwidth ${toDigits((adjust * curves[0].model.bandwidth) / (dated ? DAY : 1))}${dated ? ' days' : ''}`;
+  const warp = model.kind === 'density' ? model.warp : 'none';
+  if (warp === 'log') return `Bandwidth ${toDigits(adjust * model.bandwidth)} on the log scale`;
+  const width = `${readable((adjust * model.bandwidth) / (dated ? DAY : 1))}${dated ? ' days' : ''}`;
+  return `Bandwidth ${width}${warp === 'kdi' ? ' where the values are densest, and more in the tails' : ''}`;
+}
+
+const readable = (value: number) =>
+  value >= 1e4 && value < 1e15 ? toDigits(value).toLocaleString('en') : toDigits(value);
+
+const compact = (tick: number) =>
+  tick.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 12 });
+
+/** The format of ticks up to this size. In full, very large or small numbers are rows of zeros that run into each other. */
+export function tickFormatFor(size: number) {
+  if (size >= 1e15 || size < 1e-3) return (tick: number) => (tick ? toDigits(tick, 12).toExponential() : '0');
+  return size >= 1e5 ? compact : undefined;
 }
 
 /** The options of an axis along a column, of which the share `hidden` lies outside `domain`. */
@@ -61,7 +77,23 @@ export function axisOf(name: string, domain: Interval, hidden: number, dated = f
     label: hidden ? `${name} (the outer ${percent(toDigits(hidden, 1))} is cut off)` : name,
     domain,
     type: dated ? ('utc' as const) : ('linear' as const),
-    // In full, such numbers would run into each other.
-    tickFormat: !dated && domain[1] - domain[0] >= 1e7 ? 's' : undefined,
+    tickFormat: dated ? undefined : tickFormatFor(domain[1] - domain[0] || 1),
+  };
+}
+
+/** If the 95th percentile of a warped column is this many times its 5th, its axis is logarithmic. */
+export const MOST_RATIO = 300;
+
+/** As {@link axisOf}, with at most seven ticks, at powers of ten. */
+export function logAxisOf(name: string, domain: Interval, hidden: number) {
+  const [first, last] = [Math.ceil(Math.log10(domain[0])), Math.floor(Math.log10(domain[1]))];
+  const step = Math.ceil((last - first + 1) / 7) || 1;
+  return {
+    ...axisOf(name, domain, hidden),
+    type: 'log' as const,
+    ticks: Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, k) =>
+      Number(`1e${first + k * step}`),
+    ),
+    tickFormat: (tick: number) => (tick >= 1e-3 && tick < 1e15 ? compact(tick) : tick.toExponential()),
   };
 }

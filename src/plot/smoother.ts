@@ -43,7 +43,9 @@ export function plotSmoother(
   const { target = 'y', level = 0.95 } = options;
   const name = nameOf(curves[0]);
   const states = curves.map(({ model }) => model.toState());
-  const [xs, ys] = [states.map(({ x }) => x), states.map(({ y }) => y)];
+  const [xs, ys] = (['x', 'y'] as const).map((axis) =>
+    states.map((state) => (state.outliers ? concatenate([state[axis], state.outliers[axis]]) : state[axis])),
+  );
   const extent = options.extent ?? rangeWithoutOutliers(xs);
   const lines = curves.map(({ model }) => {
     const at = pointsAlong([model], within(model.extent, extent));
@@ -53,6 +55,7 @@ export function plotSmoother(
   const { min, max } = extentOf(concatenate([rangeWithoutOutliers(ys), ...lines.map(({ y }) => y)]));
   // Where the data are sparse the band can be far taller than they are, and would flatten the picture.
   const limits: Interval = [min - (max - min) / 4, max + (max - min) / 4];
+  const label = states[0].family ? `probability of ${target}` : target;
   const edges = extentOf(concatenate(lines.flatMap(({ lower, upper }) => [lower, upper])));
   const heights = within([Math.min(min, edges.min), Math.max(max, edges.max)], limits);
   const cut = (edge: Float64Array) => edge.map((value) => Math.max(heights[0], Math.min(heights[1], value)));
@@ -74,7 +77,7 @@ export function plotSmoother(
     clip: true,
     inset: 4,
     x: axisOf(name, extent, options.extent ? 0 : shareOutside(xs, extent), options.dates?.includes(name)),
-    y: { ...axisOf(target, heights, shareOutside(ys, heights)), grid: true },
+    y: { ...axisOf(label, heights, shareOutside(ys, heights)), grid: true },
     color: groupLegend(curves, options),
     marks: [0, 1, 2].flatMap((depth) => layers.map((marks) => marks[depth])),
   };

@@ -2,8 +2,11 @@ import { dot, geo } from '@observablehq/plot';
 import { contours } from 'd3-contour';
 import { gather } from '../core/table.ts';
 import { quantiles } from '../numeric/quantile.ts';
+import type { Interval } from '../smoothing/density/input.ts';
+import type { Mesh } from '../smoothing/density/mesh.ts';
 import type { DensityGrid2d } from '../smoothing/density-grid-2d.ts';
-import { axisOf } from './curves.ts';
+import { runningTotals } from '../smoothing/sums/distinct.ts';
+import { axisOf, logAxisOf, within } from './curves.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS } from './theme.ts';
 import { thinPoints } from './thin.ts';
@@ -18,6 +21,9 @@ export interface SurfacePlotOptions {
 /** The shares of the whole mass that the contours of a surface enclose. */
 const ENCLOSED = [0.95, 0.8, 0.6, 0.4, 0.2];
 
+/** The share of the mass that a warped axis leaves out at a long end. */
+const TAIL = 0.002;
+
 /**
  * A two-dimensional density, as the regions that hold most of it.
  *
@@ -25,16 +31,27 @@ const ENCLOSED = [0.95, 0.8, 0.6, 0.4, 0.2];
  */
 export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions = {}): Figure {
   const { names = ['x', 'y'], points } = options;
-  // d3-contour puts the first value at 0.5, in the middle of its cell.
-  const place = (axis: Float64Array, at: number) => axis[0] + (at - 0.5) * (axis[1] - axis[0]);
-  const values = Array.from(grid.density);
-  const regions = enclosingHeights(grid.density).map((height) => ({
+  const { x, y, masses } = grid.mesh ?? meshOf(grid);
+  const scales = [x, y].map((edges, axis) =>
+    scaleOf(edges, marginOf(masses, x.length - 1, axis), grid.warp?.[axis]),
+  );
+  const [across, up] = scales.map(({ widths }) => widths);
+  // Densities on the scales that are shown.
+  const heights = masses.map(
+    (mass, at) => mass / across[at % across.length] / up[Math.floor(at / across.length)] || 0,
+  );
+  const values = Array.from(heights);
+  const regions = quantiles(
+    heights,
+    ENCLOSED.map((share) => 1 - share),
+    masses,
+  ).map((height) => ({
     type: 'MultiPolygon' as const,
     coordinates: contours()
-      .size(grid.size)
+      .size([across.length, up.length])
       .contour(values, height)
       .coordinates.map((polygon) =>
-        polygon.map((ring) => ring.map(([i, j]) => [place(grid.x, i), place(grid.y, j)])),
+        polygon.map((ring) => ring.map(([i, j]) => [scales[0].place(i), scales[1].place(j)])),
       ),
   }));
   const labels = ENCLOSED.map((share) => `${100 * share}%`);
@@ -42,8 +59,8 @@ export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions =
   const panel: Panel = {
     height: 520,
     clip: true,
-    x: axisOf(names[0], [grid.x[0], grid.x[grid.x.length - 1]], 0),
-    y: axisOf(names[1], [grid.y[0], grid.y[grid.y.length - 1]], 0),
+    x: scales[0].axis(names[0], grid.x),
+    y: scales[1].axis(names[1], grid.y),
     color: {
       type: 'ordinal',
       domain: labels,
@@ -66,10 +83,46 @@ export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions =
   return { title: `Joint density of ${names[0]} and ${names[1]}`, panels: [panel] };
 }
 
-function enclosingHeights(density: Float64Array): number[] {
-  return quantiles(
-    density,
-    ENCLOSED.map((share) => 1 - share),
-    density,
-  );
+/** An even grid as cells about its points. */
+function meshOf({ x, y, density }: DensityGrid2d): Mesh {
+  const edges = (points: Float64Array) =>
+    new Float64Array(points.length + 1).map((_, i) => points[0] + (i - 0.5) * (points[1] - points[0]));
+  return { x: edges(x), y: edges(y), masses: density };
+}
+
+/** The share of the mass below each edge of one axis. */
+function marginOf(masses: Float64Array, width: number, axis: number): Float64Array {
+  const sums = new Float64Array(axis ? masses.length / width : width);
+  for (let at = 0; at < masses.length; at++) sums[axis ? Math.floor(at / width) : at % width] += masses[at];
+  return runningTotals(sums).map((total, _, all) => total / all[sums.length]);
+}
+
+/** How one axis of a mesh is shown. A warped one leaves out its far tails, and is logarithmic if its warp is. */
+function scaleOf(edges: Float64Array, levels: Float64Array, warp: string | undefined) {
+  const quantile = (level: number) =>
+    edges[
+      Math.max(
+        1,
+        levels.findIndex((share) => share >= level),
+      )
+    ];
+  const warped = warp !== undefined && warp !== 'none';
+  const logarithmic = warp === 'log';
+  const shown = logarithmic ? edges.map(Math.log) : edges;
+  return {
+    widths: shown.subarray(1).map((edge, i) => edge - shown[i]),
+    /** d3-contour puts the edges of cells at whole numbers. */
+    place(at: number) {
+      const cell = Math.min(Math.floor(at), edges.length - 2);
+      return edges[cell] + (at - cell) * (edges[cell + 1] - edges[cell]);
+    },
+    axis(name: string, points: Float64Array) {
+      const whole: Interval = [points[0], points[points.length - 1]];
+      if (!warped) return axisOf(name, whole, 0);
+      const low = logarithmic || quantile(TAIL) < 0 ? quantile(TAIL) : edges[0];
+      const domain = within([low, quantile(1 - TAIL)], whole);
+      const hidden = low > edges[0] ? 2 * TAIL : TAIL;
+      return logarithmic ? logAxisOf(name, domain, hidden) : axisOf(name, domain, hidden);
+    },
+  };
 }

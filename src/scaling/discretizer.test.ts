@@ -15,6 +15,19 @@ describe('fitDiscretizer', () => {
     expect(adjustedRandIndex(labels, model.transform(x).column(0))).toBeGreaterThan(0.7);
   });
 
+  it.each([
+    ['uniform', (random) => random.uniform()],
+    ['normal', (random) => random.normal()],
+    ['log-normal', (random) => Math.exp(random.normal())],
+    ['Cauchy', (random) => random.normal() / random.normal()],
+    ['rounded', (random) => Math.round(3 * random.normal())],
+  ])('gives %s values one bin, unless it is asked to cut at every dip', (_, draw) => {
+    const draws = Array.from({ length: 20 }, (_, seed) => drawMixture([[1, draw]], 3000, seed).x);
+    const split = (options) => draws.filter((x) => fitDiscretizer(x, options).centers[0].length > 1).length;
+    expect(split({})).toBeLessThanOrEqual(2);
+    expect(split({ depth: 0 })).toBeGreaterThan(4);
+  });
+
   it('cuts at the minima of the density of the transformed values', () => {
     const { x } = drawMixture(mixtures[0][1], 2000, 2);
     const scaler = fitKdi(x);

@@ -11,6 +11,7 @@ import type { Distinct } from '../smoothing/sums/distinct.ts';
 import type { ColumnScale } from './column-scale.ts';
 import { cellWidthFor } from './curves/gaussian.ts';
 import { TERMS } from './curves/polynomials.ts';
+import { hasDip } from './discretizer-dips.ts';
 import { type Bins, DiscretizerModel } from './discretizer-model.ts';
 import { fitKdi } from './kdi.ts';
 import { curveOptions, type KdiOptions } from './options.ts';
@@ -19,7 +20,10 @@ import { standIns } from './summary/quadrature.ts';
 export interface DiscretizerOptions extends Pick<KdiOptions, 'alpha' | 'spread' | 'kernel'> {
   /** Multiplies Scott's bandwidth for the transformed values: more gives fewer bins. 1 by default. */
   adjust?: number;
-  /** How deep a dip must be to become an edge, in standard errors. 0, the default, cuts at every one. */
+  /**
+   * How deep a dip must be to become an edge, in standard errors: 0 cuts at every one. By default every dip is a
+   * cut if the values have more than one mode, and none is otherwise, unless an `adjust` below 1 asks for detail.
+   */
   depth?: number;
 }
 
@@ -29,7 +33,7 @@ export const discretizerOptions = {
     described(v.pipe(v.number(), v.minValue(0.01), v.maxValue(100)), 'a number from 0.01 to 100'),
     1,
   ),
-  depth: v.optional(nonNegative, 0),
+  depth: v.optional(nonNegative),
 };
 
 /** A bin is a stray if it has under this share of the values, and under this share of the largest bin's. */
@@ -55,7 +59,7 @@ export function fitDiscretizer(data: Data, options: DiscretizerOptions = {}): Di
   return new DiscretizerModel({ scaler, bins, warnings });
 }
 
-function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth: number): Bins {
+function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth?: number): Bins {
   if (!(scale.min < scale.max))
     return { cuts: new Float64Array(), centers: [scale.min], sharpness: new Float64Array() };
   const levels = scale.transform(values);
@@ -70,9 +74,12 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth:
   const error = Math.sqrt(ROUGHNESS / (2 * moments.count * bandwidth));
   const turns = Float64Array.from([...density.modes(), ...density.antimodes()]).sort();
   const heights = density.pdf(turns).map(Math.sqrt);
-  const prominent = prominentTurns(heights, depth * error);
+  const prominent = prominentTurns(heights, (depth ?? 0) * error);
   const below = density.cdf(prominent.filter((_, i) => i % 2 === 1).map((turn) => turns[turn]));
-  const kept = joinStrays(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
+  let kept = joinStrays(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
+  const cuts = kept.filter((_, i) => i % 2 === 1).map((dip) => scale.invert(dip));
+  if (depth === undefined && adjust >= 1 && cuts.length > 0 && !hasDip(values, cuts))
+    kept = [turns[heights.indexOf(Math.max(...heights))]];
   const modes = kept.filter((_, i) => i % 2 === 0);
   const dips = kept.filter((_, i) => i % 2 === 1);
   return {

@@ -1,7 +1,8 @@
+import { extentOf } from '../numeric/moments.ts';
 import type { Interval } from './density/input.ts';
 import { pointsNearData } from './density/near-data.ts';
 import type { DensityModel } from './density.ts';
-import { evenPoints, paddedExtent } from './grid-axis.ts';
+import { evenPoints, hull, paddedExtent } from './grid-axis.ts';
 import { kernelReach } from './kernels.ts';
 import type { SmootherModel } from './smoother.ts';
 import { distinctSources } from './sums/distinct.ts';
@@ -17,16 +18,32 @@ const PER_BANDWIDTH = 1.5;
 /** The most points of all the curves together. */
 const MOST_POINTS = 1_000_000;
 
+/** The area of a warped density that its span may leave out on either side: about that of three bandwidths. */
+const TAIL = 0.0005;
+
 /** The least interval that shows all of some curves: their data and, for a density, its tails. */
 export function spanOf(models: readonly CurveModel[]): Interval {
-  const spans = models.map((model) => {
+  const spans = models.map((model): Interval => {
     const [min, max] = model.extent;
-    return model.kind === 'density'
-      ? paddedExtent({ min, max }, model.bandwidth, model.bounds)
-      : model.extent;
+    if (model.kind === 'smoother') return model.extent;
+    if (model.period) return model.bounds;
+    if (model.warp === 'none') return paddedExtent({ min, max }, model.bandwidth, model.bounds);
+    const [low, high] = model.quantile([TAIL, 1 - TAIL]);
+    return [Math.min(min, low), Math.max(max, high)];
   });
-  return [Math.min(...spans.map(([low]) => low)), Math.max(...spans.map(([, high]) => high))];
+  return hull(spans);
 }
+
+const isWarped = (model: CurveModel): model is DensityModel =>
+  model.kind === 'density' && model.warp !== 'none';
+
+/** A curve's bandwidth in data units at some places; by default, where it is about the least. */
+export function widthsOf(model: CurveModel, at?: Float64Array): Float64Array {
+  if (!isWarped(model)) return (at ?? Float64Array.of(0)).map(() => model.bandwidth);
+  return model.estimate.widths(at ?? model.estimate.pointsNear(0.5, 0.01));
+}
+
+export const leastWidthOf = (model: CurveModel) => extentOf(widthsOf(model)).min;
 
 /**
  * Ascending points through which straight lines follow each of some curves. They are equally spaced if a few
@@ -40,15 +57,18 @@ export function pointsAlong(
 ): Float64Array {
   const [low, high] = extent;
   if (low === high) return Float64Array.of(low);
-  const needed = (model: CurveModel) => Math.ceil((PER_BANDWIDTH * (high - low)) / model.bandwidth) + 1;
+  const needed = (model: CurveModel) => Math.ceil((PER_BANDWIDTH * (high - low)) / leastWidthOf(model)) + 1;
   const size = Math.max(USUAL_SIZE, ...models.map(needed));
-  if (size <= MOST_EVEN) return evenPoints(extent, size);
+  if (size <= (models.some(isWarped) ? USUAL_SIZE : MOST_EVEN)) return evenPoints(extent, size);
   const points = [...evenPoints(extent, USUAL_SIZE)];
   for (const model of models.filter((each) => needed(each) > USUAL_SIZE)) {
     const { bandwidth, kernel } = model;
     const values = model.kind === 'density' ? model.toState().values : model.toState().x;
     const reach = kernelReach(kernel, 1e-14);
-    const more = pointsNearData({ values, bandwidth, bounds: extent }, PER_BANDWIDTH, reach);
+    // Unequal steps lose the trapezoid rule's accuracy on smooth curves, so a warp takes more.
+    const more = isWarped(model)
+      ? model.estimate.pointsNear(6 * PER_BANDWIDTH, reach).filter((x) => x > low && x < high)
+      : pointsNearData({ values, bandwidth, bounds: extent }, PER_BANDWIDTH, reach);
     if ((points.length + more.length) * models.length > MOST_POINTS) {
       onCoarse?.(MOST_EVEN);
       return evenPoints(extent, MOST_EVEN);

@@ -2,20 +2,32 @@ import * as v from 'valibot';
 import { requireLength } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
-import { described, parseOptions, whole } from '../core/options.ts';
+import { described, optionError, parseOptions, whole } from '../core/options.ts';
 import { type BandwidthRule, bandwidthSchema, chooseBandwidth } from './bandwidth.ts';
-import { adjusted, type DensityOptions, densityOptions, type Interval } from './density/input.ts';
+import { refuseNegative, resolveWarp, warpSchema } from './density/fit.ts';
+import { chooseWarpedBandwidth, warpSample } from './density/held-out.ts';
+import {
+  adjusted,
+  boundedAtZero,
+  densityOptions,
+  type Interval,
+  type KernelEstimateOptions,
+  OPEN,
+} from './density/input.ts';
+import { fineSurface, type Mesh, type ScaledAxis } from './density/mesh.ts';
 import { surface } from './density/surface.ts';
+import type { WarpName } from './density/warp.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
-import type { Choice } from './rules/search.ts';
 import { describe, type Sample, spreadOf, toSamples } from './sample.ts';
 
 /** One setting for both axes, or one for x and one for y. */
 type PerAxis<Setting> = Setting | readonly [x: Setting, y: Setting];
 
-export interface DensityGrid2dOptions extends Pick<DensityOptions, 'adjust' | 'weights' | 'counts'> {
-  /** The Gaussian kernel's standard deviation in data units, or a rule. `'sheather-jones'` by default. */
+export interface DensityGrid2dOptions extends Pick<KernelEstimateOptions, 'adjust' | 'weights' | 'counts'> {
+  /** The Gaussian kernel's standard deviation on the warp's scale, or a rule. By default as for `fitDensity`. */
   bandwidth?: PerAxis<number | BandwidthRule>;
+  /** As for `fitDensity`: chosen for each axis by default, unless a `bandwidth` is given. */
+  warp?: PerAxis<'auto' | WarpName>;
   /** The number of points along an axis. 128 by default. */
   size?: PerAxis<number>;
   /** The first and last point of each axis. By default the data's range and three bandwidths more. */
@@ -27,11 +39,17 @@ export interface DensityGrid2d {
   /** The points along each axis, ascending. */
   x: Float64Array;
   y: Float64Array;
-  /** The density at (x[i], y[j]) is at index i + j × x.length, as d3-contour and Plot take it. */
+  /**
+   * The density at (x[i], y[j]) is at index i + j × x.length, as d3-contour and Plot take it. With a `mesh`, it is
+   * the mean over the cell about that point.
+   */
   density: Float64Array;
   /** The lengths of `x` and `y`. */
   size: [width: number, height: number];
   bandwidth: [x: number, y: number];
+  warp: [x: WarpName, y: WarpName];
+  /** If an axis is warped, bounded at zero, or by default too coarse: the same surface in more detail, on cells that are small where it is dense. */
+  mesh?: Mesh;
   /** Whether the points are more than a bandwidth apart along either axis. */
   coarse: boolean;
   warnings: string[];
@@ -42,18 +60,19 @@ function perAxis<Schema extends v.GenericSchema>(schema: Schema) {
 }
 
 const { adjust, weights, counts } = densityOptions;
-const gridOptions = {
+export const grid2dOptions = {
   adjust,
   weights,
   counts,
-  bandwidth: v.optional(perAxis(bandwidthSchema), 'sheather-jones'),
+  bandwidth: v.optional(perAxis(bandwidthSchema)),
+  warp: v.optional(perAxis(warpSchema)),
   size: v.optional(perAxis(whole(2, 1024)), 128),
   extent: v.optional(described(v.strictTuple([extentSchema, extentSchema]), '[[low, high], [low, high]]')),
 };
 
 /**
  * A two-dimensional Gaussian density on a grid, for contours and heat maps: within 1e-3 of the exact surface's
- * peak. Rows that miss x or y are skipped. A rule is applied to each axis, then widened for two dimensions.
+ * peak, unless it is warped. Rows that miss x or y are skipped. A rule is applied to each axis, then widened for two dimensions.
  *
  * @example const grid = densityGrid2d(x, y); contours().size(grid.size)(grid.density)
  */
@@ -62,41 +81,88 @@ export function densityGrid2d(
   y: Column | Data,
   options: DensityGrid2dOptions = {},
 ): DensityGrid2d {
-  const settings = parseOptions(gridOptions, options);
+  const settings = parseOptions(grid2dOptions, options);
   const columns = { x: toVector(x, 'x'), y: toVector(y, 'y') };
   requireLength(columns.y, columns.x.length, 'y');
   const samples = toSamples(Object.entries(columns), settings.weights, settings.counts);
-  const rules = samples.map((_, axis) => [settings.bandwidth].flat().at(-axis) as number | BandwidthRule);
-  const choices = samples.map((sample, axis) => chooseBandwidth(sample, rules[axis], 'gaussian'));
-  if (rules.every((rule) => rule === 'sheather-jones')) evenOut(choices, samples);
-  const [across, up] = samples.map((sample, axis) => {
-    const [rule, choice, size] = [rules[axis], choices[axis], [settings.size].flat().at(-axis) as number];
+  const pick = <Setting>(setting: PerAxis<Setting>, axis: number) => [setting].flat().at(-axis) as Setting;
+  const axes = samples.map((sample, axis) => {
+    const [bandwidth, warp] = [pick(settings.bandwidth, axis), pick(settings.warp, axis)];
+    if (warp === 'log') refuseNegative(Object.values(columns)[axis], 'xy'[axis], 'warp: "log"');
+    return scaleAxis(sample, bandwidth, warp);
+  });
+  if (axes.every(({ rule }) => (rule ?? 'sheather-jones') === 'sheather-jones')) evenOut(axes);
+  for (const axis of axes) {
     // The best bandwidth shrinks as n^(−1/6) in two dimensions, and as n^(−1/5) in one.
-    const widening = typeof rule === 'number' ? 1 : sample.size ** (1 / 30);
-    const bandwidth = adjusted(choice.bandwidth * widening, settings.adjust);
-    const extent = settings.extent?.[axis] ?? paddedExtent(sample.range, bandwidth);
-    const coarse = coarseWarnings(extent, size, bandwidth, `${'xy'[axis]} axis`);
-    const notes = choice.warnings.map((warning) => `Along ${'xy'[axis]}: ${warning}`);
-    return { sample, bandwidth, size, extent, coarse, notes };
+    const widening = typeof axis.rule === 'number' ? 1 : axis.sample.size ** (1 / 30);
+    axis.bandwidth = adjusted(axis.bandwidth * widening, settings.adjust);
+  }
+  // By default, a grid that is too coarse for the kernel also has the means over its cells.
+  const needsMesh = ({ bounds, sample: { range }, bandwidth }: ChosenAxis, axis: number) =>
+    bounds !== OPEN ||
+    (!settings.bandwidth &&
+      !settings.extent &&
+      range.max - range.min > (pick(settings.size, axis) - 7) * bandwidth);
+  const fine = axes.some(needsMesh) ? fineSurface(axes) : undefined;
+  const [across, up] = axes.map((scaled, axis) => {
+    const size = pick(settings.size, axis);
+    const extent =
+      settings.extent?.[axis] ?? defaultExtent(scaled, samples[axis], size, fine?.mesh[axis ? 'y' : 'x']);
+    const coarse = fine ? [] : coarseWarnings(extent, size, scaled.bandwidth, `${'xy'[axis]} axis`);
+    const notes = scaled.warnings.map((warning) => `Along ${'xy'[axis]}: ${warning}`);
+    return { ...scaled, size, extent, points: evenPoints(extent, size), coarse, notes };
   });
   return {
-    x: evenPoints(across.extent, across.size),
-    y: evenPoints(up.extent, up.size),
-    density: surface(across, up),
+    x: across.points,
+    y: up.points,
+    density: fine ? fine.meansAt(across.points, up.points) : surface(across, up),
     size: [across.size, up.size],
-    bandwidth: [across.bandwidth, up.bandwidth],
+    bandwidth: [fine?.bandwidths[0] ?? across.bandwidth, fine?.bandwidths[1] ?? up.bandwidth],
+    warp: [across.name, up.name],
+    mesh: fine?.mesh,
     coarse: across.coarse.length + up.coarse.length > 0,
     warnings: [...across.notes, ...up.notes, ...across.coarse, ...up.coarse],
   };
+}
+
+type ChosenAxis = ScaledAxis & { name: WarpName; rule?: number | BandwidthRule; warnings: string[] };
+
+/** One axis as `fitDensity` would estimate it, but that zeros are no point mass. */
+function scaleAxis(
+  sample: Sample,
+  rule: number | BandwidthRule | undefined,
+  wanted?: 'auto' | WarpName,
+): ChosenAxis {
+  const name = resolveWarp(sample, undefined, { bandwidth: rule, warp: wanted });
+  if (name === 'none') {
+    const choice = chooseBandwidth(sample, rule ?? 'sheather-jones', 'gaussian');
+    return { ...choice, name, rule, sample, bounds: rule ? OPEN : boundedAtZero(sample, choice.bandwidth) };
+  }
+  if (name === 'log' && sample.range.min === 0) throw optionError('warp', 'other than "log" for zeros', name);
+  const warped = warpSample(sample, name, undefined);
+  const choice = chooseWarpedBandwidth(warped, rule, 'gaussian');
+  return { ...choice, name, rule, sample: warped.sample, bounds: warped.warpedBounds, warp: warped.warp };
+}
+
+/** The data and the kernel's tails. With a mesh, one empty cell more on each side, so that contours close at a bound. */
+function defaultExtent(axis: ScaledAxis, { range }: Sample, size: number, edges?: Float64Array): Interval {
+  const padded = paddedExtent(axis.sample.range, axis.bandwidth, axis.bounds);
+  if (!edges) return padded;
+  // A warp's tails are long and faint, so they get at most a quarter of the data's range.
+  const spare = axis.warp ? (range.max - range.min) / 4 || Infinity : Infinity;
+  const low = Math.min(range.min, Math.max(edges[0], range.min - spare));
+  const high = Math.max(range.max, Math.min(edges[edges.length - 1], range.max + spare));
+  const half = size > 2 ? (high - low) / (size - 2) / 2 : 0;
+  return [low - half, high + half];
 }
 
 /**
  * One sharp feature, such as a cap or a heap at zero, narrows an axis's bandwidth, and the whole surface then breaks into
  * streaks. So, in spreads, it is widened to half of the other's, or by 2.5 times if that is less.
  */
-function evenOut(choices: Choice[], samples: Sample[]): void {
-  const widths = samples.map((sample, axis) => choices[axis].bandwidth / spreadOf(describe(sample, true)));
+function evenOut(axes: ScaledAxis[]): void {
+  const widths = axes.map(({ bandwidth, sample }) => bandwidth / spreadOf(describe(sample, true)));
   if (!widths.every(Number.isFinite)) return;
-  for (const [axis, choice] of choices.entries())
-    choice.bandwidth *= Math.min(2.5, Math.max(1, widths[1 - axis] / widths[axis] / 2));
+  for (const [k, axis] of axes.entries())
+    axis.bandwidth *= Math.min(2.5, Math.max(1, widths[1 - k] / widths[k] / 2));
 }

@@ -8,9 +8,11 @@ import { densityGrid } from './density-grid.ts';
 import { densityGrid2d } from './density-grid-2d.ts';
 import { polyExp } from './kernels.ts';
 
+const total = (values) => values.reduce((sum, value) => sum + value);
+
 function expectNearExact(x, options, placing = {}) {
   const grid = densityGrid(x, { ...options, ...placing });
-  const model = fitDensity(x, options);
+  const model = fitDensity(x, { ...options, warp: 'none', zeroInflated: false });
   expect(grid.bandwidth).toBe(model.bandwidth);
   const peak = Math.max(...model.pdf(grid.x), ...model.pdf(x.slice(0, 100)));
   expectClose(grid.density, model.pdf(grid.x), { absolute: 1e-3 * peak });
@@ -50,6 +52,40 @@ describe('densityGrid', () => {
     );
   });
 
+  it('has no area below zero for values that pile up there', () => {
+    const { x, density } = densityGrid(samples.mostlyZeros(300));
+    expect(x[0]).toBe(0);
+    expectClose((total(density) - density[0] / 2) * x[1], 1, { absolute: 2e-3 });
+  });
+
+  it('gives each group of some records its own curve on shared points, as plain records', () => {
+    const mass = samples.normal(90);
+    const rows = Array.from(mass, (value, row) => ({
+      mass: value + (row % 3 ? 0 : 9),
+      kind: row % 3 ? 'b' : 'a',
+    }));
+    const grid = densityGrid([...rows, { mass: 1 }, { kind: 'c' }], {
+      value: 'mass',
+      by: (row) => row.kind,
+      size: 99,
+    });
+    expect(grid.groups.map(({ group, share }) => [group, share])).toEqual([
+      ['a', 1 / 3],
+      ['b', 2 / 3],
+    ]);
+    const extent = [grid.x[0], grid.x[98]];
+    const alone = densityGrid(
+      rows.filter(({ kind }) => kind === 'b'),
+      { value: (row) => row.mass, extent, size: 99 },
+    );
+    expect(grid.toRecords().slice(99)).toEqual(
+      alone.toRecords().map((record) => ({ group: 'b', ...record })),
+    );
+    expectClose(total(grid.density) * (grid.x[1] - grid.x[0]), 1, { absolute: 2e-3 });
+    expectRefusal(() => densityGrid(rows, { value: 'Mass' }), 'invalid-option', /value.*"Mass"/);
+    expectRefusal(() => densityGrid(mass, { by: 'kind' }), 'invalid-option', /by.*records/);
+  });
+
   it('is not inflated when it is coarse, and says that it is', () => {
     const grid = densityGrid([0, 1, 2, 3, 4, 1e6], { bandwidth: 1, extent: [2, 1e6] });
     expectClose(grid.density[0], 0.1651442771, { absolute: 1e-4 });
@@ -67,8 +103,8 @@ describe('densityGrid2d', () => {
 
   it.each(Object.keys(samples))('is within 1e-3 of the exact peak on %s data', (kind) => {
     const [x, y] = [samples[kind](101), samples.normal(101, 2)];
-    expectNearDirect(x, y, {});
-    expectNearDirect(y, x, { weights: samples.logNormal(101, 3) });
+    expectNearDirect(x, y, { bandwidth: 'sheather-jones' });
+    expectNearDirect(y, x, { bandwidth: 'sheather-jones', weights: samples.logNormal(101, 3) });
   });
 
   it('counts the points outside its extent, at any coarseness', () => {
@@ -108,8 +144,46 @@ describe('densityGrid2d', () => {
 
   it('does not let a cap on one axis narrow its bandwidth to streaks', () => {
     const [x, y] = [samples.normal(20_000), samples.normal(20_000, 2).map((value) => Math.min(value, 1.8))];
-    const [across, up] = densityGrid2d(x, y).bandwidth;
+    const [across, up] = densityGrid2d(x, y, { warp: 'none' }).bandwidth;
     expect(up / across).toBeGreaterThan(0.4);
+  });
+
+  it.each(Object.keys(samples))(
+    'has an area of 1 by default on %s data, and none below zero if they have none',
+    (kind) => {
+      const x = samples[kind](500);
+      const grid = densityGrid2d(x, samples.logNormal(500, 2));
+      expectClose(total(grid.density) * (grid.x[1] - grid.x[0]) * (grid.y[1] - grid.y[0]), 1, {
+        absolute: 0.01,
+      });
+      expect(grid.warp[1]).not.toBe('none');
+      expectClose(
+        total(grid.density.filter((_, at) => grid.y[at >> 7] < 0)) *
+          (grid.x[1] - grid.x[0]) *
+          (grid.y[1] - grid.y[0]),
+        0,
+        { absolute: 1e-9 },
+      );
+    },
+  );
+
+  it('is the direct sum on the log scale, over the Jacobian', () => {
+    const [x, y] = [samples.normal(60), samples.normal(60, 2)];
+    const extent = [
+      [0.3, 3],
+      [-2, 2],
+    ];
+    const grid = densityGrid2d(x.map(Math.exp), y, {
+      warp: ['log', 'none'],
+      bandwidth: 0.4,
+      size: 50,
+      extent,
+    });
+    const expected = grid.density.map((_, at) => {
+      const [s, t] = [grid.x[at % 50], grid.y[Math.floor(at / 50)]];
+      return directDensity2d(x, y, undefined, [0.4, 0.4], Math.log(s), t) / s;
+    });
+    expectClose(grid.density, expected, { absolute: 0.01 * Math.max(...expected) });
   });
 
   it('drops into d3-contour', () => {

@@ -1,173 +1,228 @@
 import * as v from 'valibot';
-import type { Column, Data } from '../core/columns.ts';
-import { toNamedVector } from '../core/input.ts';
-import { parseOptions, positive, type Settings, whole } from '../core/options.ts';
+import type { Column, Data, Value } from '../core/columns.ts';
+import { toVector } from '../core/input.ts';
+import { described, optionError, parseOptions, positive, type Settings } from '../core/options.ts';
 import { isList } from '../core/rows.ts';
-import type { Extent } from '../numeric/moments.ts';
-import { binLinear } from './approximate/binning.ts';
-import { heightAt, type KernelTable, tabulate } from './approximate/kernel-table.ts';
+import { gather } from '../core/table.ts';
+import { binNear, sumAt, tableOf } from './approximate/grid-sums.ts';
+import type { KernelTable } from './approximate/kernel-table.ts';
 import {
   adjusted,
-  type DensityOptions,
+  boundedAtZero,
   densityOptions,
   type Interval,
-  readDensity,
+  type KernelEstimateOptions,
+  OPEN,
+  readSample,
+  withinBounds,
 } from './density/input.ts';
-import { mirrorsOf } from './density/reflection.ts';
-import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
-import type { SmoothingKernel } from './kernels.ts';
+import { coarseWarnings, evenPoints, extentSchema, hull, paddedExtent } from './grid-axis.ts';
 import { chooseDirectly, DIRECT_RULES, type DirectRule } from './rules/direct.ts';
+import type { Choice } from './rules/search.ts';
+import { type Sample, toSamples } from './sample.ts';
 
-export interface DensityGridOptions extends DensityOptions {
-  /** As for `fitDensity`, but of the rules only those that need no search. For another, pass a fitted model's `bandwidth`. */
+/** A field of each record: its name, or a function of the record. */
+export type Accessor<Row, Result> = string | ((row: Row, index: number) => Result);
+
+export interface DensityGridOptions<Row = never> extends KernelEstimateOptions {
+  /** The kernel's standard deviation in data units, or a rule that needs no search. Sheather and Jones's by default. */
   bandwidth?: number | DirectRule;
+  /** Each record's value, if the data are an array of records. */
+  value?: Accessor<Row, Value>;
+  /** Each record's group. Every group gets a curve of area 1, with its own bandwidth, on the same points. */
+  by?: Accessor<Row, unknown>;
   /** The number of points. 512 by default. */
   size?: number;
   /** The first and last point. By default the data's range and three bandwidths more, within the bounds. */
   extent?: Interval;
 }
 
-/** A density at equally spaced points. */
-export interface DensityGrid {
-  x: Float64Array;
+/** One group's density, at the points of its grid. */
+export interface GroupDensity {
+  group: unknown;
+  /** The group's share of all the values. */
+  share: number;
   density: Float64Array;
-  /** The kernel's standard deviation, in data units. */
   bandwidth: number;
-  /** Whether the points are more than a bandwidth apart. Each is still right, but a line through them is not. */
-  coarse: boolean;
-  warnings: string[];
 }
 
-/** The kernel's table is finer than the bins, which leaves them nearly all of the allowed error. */
-const TABLE_REFINEMENT = 3;
-/** A cubic through this many knots a bandwidth errs by 1.2e-4 of a Gaussian's peak at most. */
-const KNOTS = 5;
+/** A density at equally spaced points. */
+export class DensityGrid {
+  declare x: Float64Array;
+  /** Of all the values: with groups, the mixture of their curves. */
+  declare density: Float64Array;
+  /** The kernel's standard deviation, in data units; with groups, the least of theirs. */
+  declare bandwidth: number;
+  /** In order of first appearance. Empty without `by`. */
+  declare groups: GroupDensity[];
+  /** Whether the points are more than a bandwidth apart. Each is still right, but a line through them is not. */
+  declare coarse: boolean;
+  declare warnings: string[];
 
-const tableOf = (kernel: SmoothingKernel) => tabulate(kernel, 1e-6, TABLE_REFINEMENT);
-let gaussianTable: KernelTable | undefined;
+  /** A plain record for each point of each curve, as Vega and Observable Plot take them. */
+  toRecords(): { group?: unknown; x: number; density: number }[] {
+    const records = (density: Float64Array, label?: object) =>
+      Array.from(this.x, (x, i) => ({ ...label, x, density: density[i] }));
+    return this.groups.length > 0
+      ? this.groups.flatMap(({ group, density }) => records(density, { group }))
+      : records(this.density);
+  }
+}
 
 export const MAX_GRID_SIZE = 2 ** 20;
+export const MOST_GROUPS = 1000;
+
+const accessor = v.optional(
+  described(
+    v.custom<Accessor<never, unknown>>((given) => /^(string|function)$/.test(typeof given)),
+    'a name or a function',
+  ),
+);
+
+// `whole` would add a fifth of a kilobyte to the bundle.
+const isSize = (size: unknown) =>
+  Number.isInteger(size) && Number(size) >= 2 && Number(size) <= MAX_GRID_SIZE;
 
 const gridOptions = {
-  bandwidth: v.optional(v.union([positive, v.picklist(DIRECT_RULES)]), 'sheather-jones'),
+  bandwidth: v.optional(v.union([positive, v.picklist(DIRECT_RULES)])),
   ...densityOptions,
-  size: v.optional(whole(2, MAX_GRID_SIZE), 512),
+  size: v.optional(described(v.custom<number>(isSize), `a whole number from 2 to ${MAX_GRID_SIZE}`), 512),
   extent: v.optional(extentSchema),
+  value: accessor,
+  by: accessor,
 };
 
-/** Weighted points at `origin` + `positions`. */
-interface Sources {
-  positions: Float64Array;
-  weights: Float64Array | undefined;
-  origin: number;
+type GridSettings = Settings<typeof gridOptions>;
+
+/** What one curve is summed from. */
+interface Curve extends Choice {
+  sample: Pick<Sample, 'values' | 'weights' | 'range'>;
+  bounds: Interval;
+  group?: unknown;
+  mass: number;
 }
 
 /**
  * A density at equally spaced points, for plotting: within 1e-3 of the exact curve's peak, from one pass that
- * bins the values. Values outside the extent count too.
+ * bins the values. Values outside the extent count too. It takes no warp, which keeps it quick and small.
  *
  * @example const { x, density } = densityGrid(values); Plot.lineY(density, { x })
+ * @example densityGrid(penguins, { value: 'mass', by: 'species' }).toRecords()
  */
-export function densityGrid(x: Column | Data, options: DensityGridOptions = {}): DensityGrid {
+export function densityGrid<Row = never>(
+  data: readonly Row[] | Column | Data,
+  options: DensityGridOptions<Row> = {},
+): DensityGrid {
   const settings = parseOptions(gridOptions, options);
-  const { size, bounds, kernel } = settings;
-  gaussianTable ??= tableOf('gaussian');
-  const table = kernel === 'gaussian' ? gaussianTable : tableOf(kernel);
-  const { sources, count, extent, bandwidth, warnings } = readSources(x, settings, table);
-  const gap = (extent[1] - extent[0]) / (size - 1);
-  // Where the points are much closer than the curve needs, it is summed at fewer knots, from one before the first.
-  const knotted = kernel === 'gaussian' && 1.5 * KNOTS * gap < bandwidth;
-  const [step, lead] = knotted ? [bandwidth / KNOTS, bandwidth / KNOTS] : [gap, 0];
-  const sums = new Float64Array(knotted ? Math.ceil((size * gap) / step) + 4 : size);
-  for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
-    // The first point's image, from the sources' origin.
-    const start =
-      sign > 0 ? extent[0] - sources.origin + shift : edge - sources.origin + (edge - extent[0]) + shift;
-    spread(sources, start - sign * lead, sign * step, bandwidth, table, sums);
-  }
+  const { size, kernel, value, by } = settings;
+  const table = tableOf(kernel);
+  const x = value === undefined ? data : (fieldOf(data, value, 'value') as Column);
+  const quick = inOnePass(x, settings, table);
+  if (quick) return quick;
+  const name = typeof value === 'string' ? value : 'x';
+  const values = toVector(x, name);
+  const whole = readSample(values, name, settings);
+  const parts =
+    by === undefined ? [{ sample: whole, mass: 1 }] : splitGroups(values, fieldOf(data, by, 'by'), settings);
+  const curves = parts.map((part): Curve => {
+    const choice = chooseDirectly(part.sample, settings.bandwidth ?? 'sheather-jones');
+    const bounds =
+      settings.bounds ?? (settings.bandwidth ? OPEN : boundedAtZero(part.sample, choice.bandwidth));
+    return { ...part, bounds, ...withinBounds(choice, bounds, settings) };
+  });
+  const spans = curves.map(({ sample, bandwidth, bounds }) => paddedExtent(sample.range, bandwidth, bounds));
+  const extent = settings.extent ?? hull(spans);
   const points = evenPoints(extent, size);
-  const density = knotted ? interpolate(sums, gap / step, size) : sums;
-  const scale = 1 / count / bandwidth;
-  for (let i = 0; i < size; i++) {
-    density[i] = points[i] < bounds[0] || points[i] > bounds[1] || density[i] < 0 ? 0 : density[i] * scale;
-  }
-  const coarse = coarseWarnings(extent, size, bandwidth);
-  return { x: points, density, bandwidth, coarse: coarse.length > 0, warnings: [...warnings, ...coarse] };
+  const total = curves.reduce((sum, { mass }) => sum + mass, 0);
+  const groups = curves.map(({ group, mass, sample, bandwidth, bounds }) => {
+    const { values: positions, weights } = sample;
+    const sources = binNear(sample, extent, size, bandwidth, table) ?? { positions, weights, origin: 0 };
+    return {
+      group,
+      share: mass / total,
+      bandwidth,
+      density: sumAt(points, sources, positions.length, bandwidth, bounds, table),
+    };
+  });
+  const warnings = [...new Set(curves.flatMap((curve) => curve.warnings))];
+  if (by === undefined) return toGrid(points, groups[0].density, groups[0].bandwidth, warnings);
+  const mixture = points.map((_, i) =>
+    groups.reduce((sum, { share, density }) => sum + share * density[i], 0),
+  );
+  return toGrid(points, mixture, Math.min(...groups.map(({ bandwidth }) => bandwidth)), warnings, groups);
 }
 
-/** `size` points, `gap` knots apart from the second knot on, each on the cubic through the four knots around it. */
-function interpolate(knots: Float64Array, gap: number, size: number): Float64Array {
-  const values = new Float64Array(size);
-  for (let i = 0; i < size; i++) {
-    const k = (i * gap) | 0;
-    const t = i * gap - k;
-    const rise = knots[k + 2] - knots[k + 1];
-    const bends = (2 - t) * (knots[k] - knots[k + 1] + rise) + (1 + t) * (knots[k + 3] - knots[k + 2] - rise);
-    values[i] = knots[k + 1] + t * (rise - (1 - t) * bends * (1 / 6));
-  }
-  return values;
-}
-
-/** Checks the values, settles the bandwidth and the extent, and bins. */
-function readSources(x: Column | Data, settings: Settings<typeof gridOptions>, table: KernelTable) {
-  const { size, bounds, extent: given, bandwidth: rule } = settings;
-  // With nothing left to choose, one pass will do: if every value lands in a bin, each is a finite number.
-  if (given && typeof rule === 'number' && !settings.weights && !bounds.some(Number.isFinite) && isList(x)) {
-    const bandwidth = adjusted(rule, settings.adjust);
-    const everywhere = { min: -Infinity, max: Infinity };
-    const sources = binNear({ values: x, range: everywhere }, given, size, bandwidth, table);
-    if (sources && sources.weights.reduce((sum, mass) => sum + mass) > x.length - 0.5)
-      return { sources, count: x.length, extent: given, bandwidth, warnings: [] };
-  }
-  const { sample, bandwidth, warnings } = readDensity(toNamedVector(x, 'x'), settings, chooseDirectly);
-  const { values, weights, range } = sample;
-  const extent = given ?? paddedExtent(range, bandwidth, bounds);
-  const sources = binNear(sample, extent, size, bandwidth, table) ?? {
-    positions: values,
-    weights,
-    origin: 0,
-  };
-  return { sources, count: values.length, extent, bandwidth, warnings };
-}
-
-/** The values that reach the extent, in bins much finer than the bandwidth; `undefined` if that would be more work. */
-function binNear(
-  sample: { values: ArrayLike<unknown>; weights?: Float64Array; range: Pick<Extent, 'min' | 'max'> },
-  extent: Interval,
-  size: number,
+function toGrid(
+  x: Float64Array,
+  density: Float64Array,
   bandwidth: number,
-  table: KernelTable,
+  notes: string[],
+  groups: GroupDensity[] = [],
 ) {
-  const { values, weights, range } = sample;
-  const fineness = table.fineness / TABLE_REFINEMENT;
-  const step = bandwidth / fineness;
-  const start = Math.max(range.min, extent[0] - table.reach * bandwidth);
-  const end = Math.min(range.max, extent[1] + table.reach * bandwidth);
-  const bins = Math.max(0, Math.floor((end - start) / step)) + 3;
-  if (bins > Math.min(values.length, 2 * fineness * size)) return undefined;
-  const masses = binLinear(values, { start, step, size: bins }, weights);
-  return { positions: evenPoints([0, (bins - 1) * step], bins), weights: masses, origin: start };
+  const coarse = coarseWarnings([x[0], x[x.length - 1]], x.length, bandwidth);
+  const warnings = [...notes, ...coarse];
+  return Object.assign(new DensityGrid(), {
+    x,
+    density,
+    bandwidth,
+    groups,
+    coarse: coarse.length > 0,
+    warnings,
+  });
 }
 
-/** Adds each source's kernel to the points `start + i × step` that it reaches. */
-function spread(
-  { positions, weights }: Sources,
-  start: number,
-  step: number,
-  bandwidth: number,
-  { heights, fineness, reach }: KernelTable,
-  sums: Float64Array,
-): void {
-  const perUnit = 1 / step;
-  const radius = Math.abs(reach * bandwidth * perUnit);
-  const stride = Math.abs(step / bandwidth) * fineness;
-  for (let source = 0; source < positions.length; source++) {
-    const centre = (positions[source] - start) * perUnit;
-    const weight = weights ? weights[source] : 1;
-    const first = Math.max(0, Math.ceil(centre - radius));
-    const last = Math.min(sums.length - 1, Math.floor(centre + radius));
-    if (!(first <= last) || weight === 0) continue;
-    for (let i = first | 0, end = last | 0; i <= end; i++)
-      sums[i] += weight * heightAt(heights, Math.abs(i - centre) * stride);
+function fieldOf(rows: unknown, field: Accessor<never, unknown>, option: string): unknown[] {
+  if (!Array.isArray(rows) || (typeof field === 'string' && !rows.some((row) => row?.[field] !== undefined)))
+    throw optionError(option, 'a field of an array of records', field);
+  return rows.map(
+    typeof field === 'string' ? (row) => row?.[field] : (row, index) => field(row as never, index),
+  );
+}
+
+/** The values of each group. Rows that miss their group, their value or any weight are left out. */
+function splitGroups(values: Float64Array, labels: unknown[], { weights, counts }: GridSettings) {
+  const shares = weights && Float64Array.from(weights);
+  const members = new Map<unknown, number[]>();
+  for (const [row, label] of labels.entries()) {
+    if (label === null || label === undefined || Number.isNaN(values[row]) || shares?.[row] === 0) continue;
+    // Equal dates are different objects.
+    const key = label.valueOf();
+    if (!members.get(key)?.push(row)) members.set(key, [row]);
   }
+  if (members.size === 0 || members.size > MOST_GROUPS)
+    throw optionError('by', `a field of 1 to ${MOST_GROUPS} groups`, members.size);
+  return Array.from(members.values(), (rows) => {
+    const own = shares && gather(shares, rows);
+    const [sample] = toSamples([['x', gather(values, rows)]], own, counts);
+    return {
+      group: labels[rows[0]],
+      sample,
+      mass: own?.reduce((sum, weight) => sum + weight) ?? rows.length,
+    };
+  });
+}
+
+/** With nothing left to choose, one pass will do: if every value lands in a bin, each is a finite number. */
+function inOnePass(x: Column | Data, settings: GridSettings, table: KernelTable): DensityGrid | undefined {
+  const { size, extent, bandwidth: given } = settings;
+  if (
+    !extent ||
+    typeof given !== 'number' ||
+    settings.weights ||
+    settings.bounds ||
+    settings.by ||
+    !isList(x)
+  )
+    return;
+  const bandwidth = adjusted(given, settings.adjust);
+  const sources = binNear(
+    { values: x, range: { min: -Infinity, max: Infinity } },
+    extent,
+    size,
+    bandwidth,
+    table,
+  );
+  if (!sources || sources.weights.reduce((sum, mass) => sum + mass) < x.length - 0.5) return;
+  const points = evenPoints(extent, size);
+  return toGrid(points, sumAt(points, sources, x.length, bandwidth, OPEN, table), bandwidth, []);
 }

@@ -1,16 +1,15 @@
 import * as v from 'valibot';
 import { toDigits } from '../core/errors.ts';
-import { described, finite } from '../core/options.ts';
+import { described } from '../core/options.ts';
 import type { Extent } from '../numeric/moments.ts';
-import type { Interval } from './density/input.ts';
+import { type Interval, isInterval } from './density/input.ts';
 
 /** Bandwidths that a default extent reaches past the data. */
 const PADDING = 3;
 
 export const extentSchema = described(
-  v.pipe(
-    v.strictTuple([finite, finite]),
-    v.check(([low, high]) => low < high && high - low < Infinity),
+  v.custom<Interval>(
+    (given) => isInterval(given) && (given[1] ?? Infinity) - (given[0] ?? -Infinity) < Infinity,
   ),
   '[low, high] with low below high',
 );
@@ -22,6 +21,11 @@ export function paddedExtent(
   [low, high]: Interval = [-Infinity, Infinity],
 ): [number, number] {
   return [Math.max(low, min - PADDING * bandwidth), Math.min(high, max + PADDING * bandwidth)];
+}
+
+/** The least interval that holds some others. */
+export function hull(spans: readonly Interval[]): Interval {
+  return [Math.min(...spans.map(([low]) => low)), Math.max(...spans.map(([, high]) => high))];
 }
 
 /** `size` equally spaced points, the ends included. */

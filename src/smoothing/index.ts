@@ -1,7 +1,13 @@
 export { BANDWIDTH_RULES, type BandwidthRule } from './bandwidth.ts';
-export type { DensityOptions } from './density/input.ts';
-export { type DensityModel, fitDensity, type ModeOptions } from './density.ts';
-export { type DensityGrid, type DensityGridOptions, densityGrid } from './density-grid.ts';
+export type { WarpName } from './density/warp.ts';
+export { type DensityModel, type DensityOptions, fitDensity, type ModeOptions } from './density.ts';
+export {
+  type Accessor,
+  type DensityGrid,
+  type DensityGridOptions,
+  densityGrid,
+  type GroupDensity,
+} from './density-grid.ts';
 export { type DensityGrid2d, type DensityGrid2dOptions, densityGrid2d } from './density-grid-2d.ts';
 export {
   type HistogramScale,
@@ -14,6 +20,7 @@ export { SMOOTHER_RULES, type SmootherRule } from './smoother/bandwidth.ts';
 export {
   type Band,
   type BandOptions,
+  type Family,
   fitSmoother,
   type SmootherModel,
   type SmootherOptions,

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { described, nonNegative, optionError, whole } from '../core/options.ts';
+import { described, optionError, whole } from '../core/options.ts';
 
 /** K(u) ∝ Σₖ βₖ|u|ᵏe^(−|u|), with βₖ the `coefficients`. Make one with {@link polyExp}. */
 export interface PolyExpKernel {
@@ -12,19 +12,25 @@ export type SmoothingKernel = 'gaussian' | PolyExpKernel;
 
 const MAX_ORDER = 100;
 
-const coefficientsSchema = v.pipe(
-  v.array(nonNegative),
-  v.maxLength(MAX_ORDER + 1),
-  v.check((coefficients) => coefficients.some((coefficient) => coefficient > 0)),
-  v.readonly(),
-);
+// These are checked by hand, since Valibot's schemas for them would add a fifth of a kilobyte to `densityGrid`.
+function areCoefficients(given: unknown): boolean {
+  if (!Array.isArray(given) || given.length > MAX_ORDER + 1) return false;
+  return given.every((beta) => Number.isFinite(beta) && beta >= 0) && given.some((beta) => beta > 0);
+}
 
-/** A smoothing kernel, as an option or in a saved model. */
+const isKernel = (given: unknown) =>
+  given === 'gaussian' ||
+  ((given as PolyExpKernel)?.type === 'polyExp' && areCoefficients((given as PolyExpKernel).coefficients));
+
+/** A smoothing kernel, as an option or in a saved model. The result is a copy. */
 export const kernelSchema = described(
-  v.union([
-    v.literal('gaussian'),
-    v.object({ type: v.literal('polyExp'), coefficients: coefficientsSchema }),
-  ]),
+  v.pipe(
+    v.custom<SmoothingKernel>(isKernel),
+    v.transform(
+      (kernel): SmoothingKernel =>
+        kernel === 'gaussian' ? kernel : { type: kernel.type, coefficients: [...kernel.coefficients] },
+    ),
+  ),
   '"gaussian" or the result of polyExp(order)',
 );
 
@@ -42,7 +48,7 @@ export function polyExp(shape: number | ArrayLike<number> = 1): PolyExpKernel {
   const coefficients = v.is(whole(0, MAX_ORDER), shape)
     ? Array.from({ length: shape + 1 }, (_, k) => 1 / factorial(k))
     : Array.from((shape as ArrayLike<number>) ?? []);
-  if (v.is(coefficientsSchema, coefficients)) return { type: 'polyExp', coefficients };
+  if (areCoefficients(coefficients)) return { type: 'polyExp', coefficients };
   const mustBe = `polyExp of an order from 0 to ${MAX_ORDER}, or of coefficients that are not negative or all zero`;
   throw optionError('kernel', mustBe, shape);
 }

@@ -1,7 +1,7 @@
 import { requireFinite, requireRows, toWeights } from '../core/checks.ts';
 import type { Column } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
-import { scatteredRows } from '../core/random.ts';
+import { sampleRows } from '../core/sample-rows.ts';
 import { gather } from '../core/table.ts';
 import { deviationOf, type Extent, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
@@ -94,7 +94,7 @@ function scaleWeights(given: Float64Array | undefined, count: number, counts: bo
 export function describe(sample: Sample, roughly = false): Described {
   const { values, weights, size } = sample;
   const few = roughly && !weights && values.length > 8 * ROUGH_ROWS;
-  const used = few ? gather(values, scatteredRows(values.length, ROUGH_ROWS)) : values;
+  const used = few ? gather(values, sampleRows(values.length, ROUGH_ROWS)) : values;
   const [lower, upper] = quantiles(used, [0.25, 0.75], weights, size);
   return {
     ...sample,
@@ -105,7 +105,7 @@ export function describe(sample: Sample, roughly = false): Described {
 }
 
 /** The weighted standard deviation, with denominator size − 1. */
-function deviationOfSample({ values, weights, size, range: { min, max } }: Sample): number {
+export function deviationOfSample({ values, weights, size, range: { min, max } }: Sample): number {
   if (!weights || min === max || !(size > 1)) return deviationOf(momentsOf(values));
   const scale = 1 / Math.max(max - min, 2 ** -1022);
   let mean = 0;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { directFit } from '../../test/oracles/smoothing.ts';
+import { directFit, directLogistic } from '../../test/oracles/smoothing.ts';
 import { expectClose, expectRefusal } from '../../test/support/expect.ts';
 import { samples } from '../../test/support/samples.ts';
 import { createRandom } from '../core/random.ts';
@@ -69,7 +69,7 @@ describe.each(SMOOTHER_RULES)('the %s rule', (bandwidth) => {
     const line = (x) => 3 * x - 2;
     const model = fitSmoother(...noisy(50, line, 0), { bandwidth });
     expectClose(model.predict(at), at.map(line), { absolute: 1e-6 });
-    if (bandwidth === 'leave-one-out') expect(model.warnings).toEqual([expect.stringMatching(/widest/)]);
+    if (bandwidth !== 'plug-in') expect(model.warnings).toEqual([expect.stringMatching(/widest/)]);
   });
 
   it.each(Object.keys(samples))('stays near the range of y on %s x', (kind) => {
@@ -81,7 +81,10 @@ describe.each(SMOOTHER_RULES)('the %s rule', (bandwidth) => {
 });
 
 it('falls back to the local mean where a line through close points would swing', () => {
-  const model = fitSmoother([0, 1e-4, 10, 10.0001, 20, 20.0001], [0, 1, 1, 0, 0, 1], { bandwidth: 0.5 });
+  const model = fitSmoother([0, 1e-4, 10, 10.0001, 20, 20.0001], [0, 1, 1, 0, 0, 1], {
+    bandwidth: 0.5,
+    family: 'gaussian',
+  });
   expectClose(model.predict([1, 9, 21]), [0.5, 0.5, 0.5], { absolute: 0.01 });
 });
 
@@ -92,6 +95,105 @@ it('has 95% bands that cover about 95%', () => {
     covered += at.filter((t, i) => lower[i] <= Math.sin(t) && Math.sin(t) <= upper[i]).length;
   }
   expectClose(covered / 60 / at.length, 0.95, { absolute: 0.025 });
+});
+
+it('has bands that hold at every x where the noise steps from 0.05 to 1', () => {
+  const curve = (t) => Math.sin(0.63 * t);
+  const covered = at.map(() => 0);
+  for (let seed = 0; seed < 100; seed++) {
+    const [x, noise] = noisy(300, () => 0, 1, seed);
+    const { lower, upper } = fitSmoother(
+      x,
+      x.map((t, i) => curve(t) + noise[i] * (t < 5 ? 0.05 : 1)),
+    ).band(at);
+    for (const [i, t] of at.entries()) covered[i] += Number(lower[i] <= curve(t) && curve(t) <= upper[i]);
+  }
+  expect(Math.min(...covered)).toBeGreaterThanOrEqual(85);
+});
+
+describe('a robust fit', () => {
+  it('ignores wild values, however far off', () => {
+    const [x, clean] = noisy(400);
+    const y = clean.map((value, row) => (row % 10 === 0 ? value + 5 * 1.5 ** (row / 10) : value));
+    const model = fitSmoother(x, y, { robust: true });
+    expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.1);
+    expect(model.outlierCount).toBe(40);
+    expect(distance(fitSmoother(x, y).predict(at), Math.sin)).toBeGreaterThan(100);
+  });
+
+  it('keeps the rows of a noisy stretch, and of a curve with no noise', () => {
+    const [x, noise] = noisy(600, () => 0, 1);
+    const y = x.map((t, i) => Math.sin(t) + noise[i] * (t < 8 ? 0.05 : 1));
+    expect(fitSmoother(x, y, { robust: true }).outlierCount).toBeLessThan(10);
+    expect(distance(fitSmoother(x, x.map(Math.sin), { robust: true }).predict(at), Math.sin)).toBeLessThan(
+      0.01,
+    );
+  });
+});
+
+describe('a 0/1 outcome', () => {
+  const chance = (t) => 1 / (1 + Math.exp(6.5 - 1.3 * t));
+  function outcomes(count, curve, seed = 1) {
+    const random = createRandom(seed);
+    const x = evenPoints([0, 10], count);
+    return [x, x.map((t) => Number(random.uniform() < curve(t)))];
+  }
+
+  it('gets the local logistic regression of direct sums', () => {
+    const [x, y] = outcomes(600, (t) => 0.5 + 0.3 * Math.sin(t));
+    const weights = samples.logNormal(600).map((value) => value ** 0.2);
+    const options = { bandwidth: 0.8, weights };
+    expectClose(
+      fitSmoother(x, y, options).predict(at),
+      at.map((t) => directLogistic(x, y, options, t)),
+      { absolute: 2e-3 },
+    );
+  });
+
+  it('has a band inside 0 to 1 that holds the truth where one outcome is never seen', () => {
+    let covered = 0;
+    for (let seed = 0; seed < 40; seed++) {
+      const { fit, lower, upper } = fitSmoother(...outcomes(60, chance, seed)).band(at);
+      expect(fit.every((p, i) => lower[i] >= 0 && lower[i] <= p && p <= upper[i] && upper[i] <= 1)).toBe(
+        true,
+      );
+      covered += at.filter((t, i) => lower[i] <= chance(t) && chance(t) <= upper[i]).length;
+    }
+    expect(covered / 40 / at.length).toBeGreaterThan(0.94);
+  });
+
+  it('has a narrow band far from the step where the outcomes do not overlap', () => {
+    const { fit, lower, upper } = fitSmoother(...outcomes(200, (t) => Number(t > 5))).band([1, 9]);
+    expectClose([fit, upper[0], lower[1]], [0, 1, 0, 1], { absolute: 0.06 });
+  });
+
+  it('follows a curve that rises and falls', () => {
+    const curve = (t) => 0.5 + 0.4 * Math.sin(t);
+    expect(distance(fitSmoother(...outcomes(3000, curve)).predict(at), curve)).toBeLessThan(0.04);
+  });
+
+  it.each(Object.keys(samples))('stays within 0 and 1 on %s x', (kind) => {
+    const x = samples[kind](300);
+    const model = fitSmoother(
+      x,
+      samples.normal(300, 9).map((value) => Number(value > 1)),
+    );
+    const { fit, lower, upper } = model.band([...evenPoints(model.extent, 50), ...x]);
+    expect(fit.every((p, i) => lower[i] >= 0 && lower[i] <= p && p <= upper[i] && upper[i] <= 1)).toBe(true);
+    expectClose(
+      model.predict(x).reduce((sum, p) => sum + p / 300, 0),
+      0.16,
+      { absolute: 0.05 },
+    );
+  });
+
+  it('is refused if it has other values', () => {
+    expectRefusal(
+      () => fitSmoother([1, 2, 3], [0, 1, 2], { family: 'binomial' }),
+      'invalid-data',
+      /Row 3.*0 and 1/,
+    );
+  });
 });
 
 it('does not follow errors that rows with the same x share', () => {
@@ -138,11 +240,18 @@ describe('a time series', () => {
     return Math.sin(t) + error;
   });
 
-  it.each(SMOOTHER_RULES)('is smoothed to its trend by the %s rule, with a warning', (bandwidth) => {
-    const model = fitSmoother(x, y, { bandwidth });
-    expect(model.warnings).toEqual([expect.stringMatching(/correlated/)]);
-    expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.11);
+  it('is followed point by point by the uncorrected rule', () => {
+    expect(fitSmoother(x, y, { bandwidth: 'leave-one-out' }).bandwidth).toBeLessThan(0.02);
   });
+
+  it.each(['corrected-cv', 'plug-in'])(
+    'is smoothed to its trend by the %s rule, with a warning',
+    (bandwidth) => {
+      const model = fitSmoother(x, y, { bandwidth });
+      expect(model.warnings).toEqual([expect.stringMatching(/correlated/)]);
+      expect(distance(model.predict(at), Math.sin)).toBeLessThan(0.11);
+    },
+  );
 
   it('has a wider band than the same errors would in no order', () => {
     const shuffled = createRandom(2).shuffle(y.map((value, i) => value - Math.sin(x[i])));

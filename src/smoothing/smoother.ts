@@ -1,9 +1,11 @@
 import * as v from 'valibot';
 import { requireLength } from '../core/checks.ts';
 import type { Column, ColumnSpec, Data } from '../core/columns.ts';
+import { cellError } from '../core/errors.ts';
 import { matchTable, specOf, toNamedVector } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
-import { list, parseOptions, positive, proportion } from '../core/options.ts';
+import { flag, list, parseOptions, positive, proportion, type Settings } from '../core/options.ts';
+import { readOnly } from '../core/read-only.ts';
 import { gather } from '../core/table.ts';
 import { normalQuantile } from '../numeric/normal.ts';
 import { argsort } from '../numeric/sort.ts';
@@ -11,16 +13,22 @@ import { adjusted } from './density/input.ts';
 import { kernelOption, type SmoothingKernel } from './kernels.ts';
 import type { Provenance } from './rules/search.ts';
 import { toSamples } from './sample.ts';
-import { SmootherError } from './smoother/band.ts';
 import { chooseSmootherBandwidth, SMOOTHER_RULES, type SmootherRule } from './smoother/bandwidth.ts';
-import { ScaledPoints, SmootherCurve, type SmootherState } from './smoother/curve.ts';
-import { chooseTails, drawIn } from './smoother/tails.ts';
-import { inBlocks } from './sums/index.ts';
+import { binomial, leastSquares, type Regression, type SmootherState } from './smoother/families.ts';
+import { LogisticCurve, logistic } from './smoother/logistic.ts';
+import { ScaledPoints } from './smoother/points.ts';
+import { reweight } from './smoother/robust.ts';
+import { varianceInflation } from './smoother/serial.ts';
+import { chooseTails } from './smoother/tails.ts';
+import { type Rows, sharedInflation } from './smoother/ties.ts';
+
+/** How y varies about the curve: `'gaussian'` is fitted by least squares, and `'binomial'` by local logistic regression. */
+export type Family = 'gaussian' | 'binomial';
 
 export interface SmootherOptions {
   /** 1 (the default) fits a line about each point; 0 takes the local mean, as Nadaraya and Watson do. */
   degree?: 0 | 1;
-  /** The kernel's standard deviation in the units of x, `'leave-one-out'` (the default) or `'plug-in'`. */
+  /** The kernel's standard deviation in the units of x, or a rule. `'corrected-cv'` by default. */
   bandwidth?: number | SmootherRule;
   /** Multiplies the bandwidth. 1 by default. */
   adjust?: number;
@@ -28,6 +36,10 @@ export interface SmootherOptions {
   kernel?: SmoothingKernel;
   /** A weight for each row, none negative. Only their ratios matter. Equal by default. */
   weights?: Column;
+  /** By default `'binomial'` if the values of y are 0 and 1, and otherwise `'gaussian'`. */
+  family?: 'auto' | Family;
+  /** Whether rows with an outlying y lose their weight. `false` by default. A 0/1 outcome has no outliers. */
+  robust?: boolean;
 }
 
 export interface BandOptions {
@@ -44,16 +56,22 @@ export interface Band {
 
 export const smootherOptions = {
   degree: v.optional(v.picklist([0, 1]), 1),
-  bandwidth: v.optional(v.union([positive, v.picklist(SMOOTHER_RULES)]), 'leave-one-out'),
+  bandwidth: v.optional(v.union([positive, v.picklist(SMOOTHER_RULES)]), 'corrected-cv'),
   adjust: v.optional(positive, 1),
   kernel: kernelOption,
   weights: v.optional(list),
+  family: v.optional(v.picklist(['auto', 'gaussian', 'binomial']), 'auto'),
+  robust: v.optional(flag, false),
 };
 
-const bandOptions = { level: v.optional(proportion, 0.95) };
+export const bandOptions = { level: v.optional(proportion, 0.95) };
+
+/** At half the bandwidth a curve has a quarter of the bias, and their difference about the variance of the fit. */
+const PILOT = 0.5;
 
 /**
- * Fits a kernel regression curve: at each point, the weighted least-squares line or mean of the nearby rows.
+ * Fits a kernel regression curve: at each point, the weighted least-squares line or mean of the nearby rows,
+ * or for a 0/1 outcome their logistic regression.
  * Rows that miss x or y are skipped. Time and memory are linear in the rows, which the model keeps.
  *
  * @example fitSmoother(dose, response).band([1, 2, 5])
@@ -63,7 +81,7 @@ export function fitSmoother(
   y: Column | Data,
   options: SmootherOptions = {},
 ): SmootherModel {
-  const { degree, kernel, bandwidth: rule, ...settings } = parseOptions(smootherOptions, options);
+  const settings = parseOptions(smootherOptions, options);
   const { values: inputs, columns } = toNamedVector(x, 'x');
   const target = toNamedVector(y, 'y');
   requireLength(target.values, inputs.length, 'y');
@@ -76,12 +94,64 @@ export function fitSmoother(
   );
   const { values: sorted, order } = argsort(values);
   const rows = { x: sorted, y: gather(responses.values, order), weights: weights && gather(weights, order) };
+  if (familyOf(target.values, target.columns.names[0], settings.family) === 'binomial')
+    return new SmootherModel({ ...fitLogistic(rows, settings), columns });
+  const predict = (some: Rows) => leastSquares(fitLeastSquares(some, settings).state).predict(rows.x);
+  const { rows: kept, outliers } = settings.robust ? reweight(rows, predict) : { rows, outliers: undefined };
+  const { state, points } = fitLeastSquares(kept, settings);
+  return new SmootherModel({ ...state, columns, outliers }, points);
+}
+
+/** The family that an option stands for. A binomial y that is not 0 or 1 is refused. */
+export function familyOf(y: Float64Array, name: string, given: 'auto' | Family): Family {
+  if (given === 'gaussian') return given;
+  const row = y.findIndex((value) => value !== 0 && value !== 1 && !Number.isNaN(value));
+  if (given === 'auto') return row < 0 && y.includes(0) && y.includes(1) ? 'binomial' : 'gaussian';
+  if (row < 0) return given;
+  throw cellError('invalid-data', row, name, `is ${y[row]}, but family: "binomial" takes only 0 and 1.`);
+}
+
+function fitLeastSquares(
+  rows: Rows,
+  { degree, kernel, bandwidth: rule, adjust }: Settings<typeof smootherOptions>,
+) {
   const points = new ScaledPoints(rows);
   const choice = chooseSmootherBandwidth(points, rule, degree, kernel);
-  const bandwidth = adjusted(choice.bandwidth, settings.adjust);
-  const tails = typeof rule === 'number' ? undefined : chooseTails(points, degree, kernel, choice);
-  const state = { ...rows, columns, degree, kernel, ...choice, bandwidth, tails };
-  return new SmootherModel(state, tails ? undefined : points);
+  const corrected = rule === 'corrected-cv' || rule === 'plug-in';
+  const tails = corrected ? chooseTails(points, degree, kernel, choice) : undefined;
+  const state = {
+    ...rows,
+    degree,
+    kernel,
+    ...choice,
+    bandwidth: adjusted(choice.bandwidth, adjust),
+    tails,
+    pilot: PILOT,
+  };
+  return { state, points: tails ? undefined : points };
+}
+
+/** Least squares finds the scale of the finest detail, and any sign of shared errors. The log odds are seldom less straight. */
+function fitLogistic(
+  rows: Rows,
+  { degree, kernel, bandwidth: rule, adjust }: Settings<typeof smootherOptions>,
+) {
+  const { x, y } = rows;
+  const points = new ScaledPoints(rows);
+  const curve = new LogisticCurve(rows, degree, kernel);
+  const first = chooseSmootherBandwidth(points, rule, degree, kernel);
+  const searched = (rule === 'corrected-cv' || rule === 'leave-one-out') && x[0] < x[x.length - 1];
+  const choice = searched ? curve.chooseBandwidth(first.bandwidth / (first.inflation ? 1 : 2)) : first;
+  const bandwidth = adjusted(choice.bandwidth, adjust);
+  // A steep rise looks like correlated errors to least squares, so the logistic curve's own residuals decide.
+  const residuals = curve
+    .fit(bandwidth)(x, 'logOdds')
+    .map((logOdds, i) => y[i] - logistic(logOdds));
+  const inflation = Math.max(
+    sharedInflation(points.noise(), x.length),
+    varianceInflation({ ...rows, y: residuals }),
+  );
+  return { ...rows, degree, kernel, ...choice, bandwidth, inflation, family: 'binomial' as const };
 }
 
 /** A regression curve. Its functions pass missing values through. */
@@ -98,61 +168,60 @@ export class SmootherModel implements Model {
   /** False if the bandwidth rule ended at the edge of its range. `warnings` says which. */
   readonly converged: boolean;
   readonly warnings: readonly string[];
+  readonly family: Family;
+  /** The number of rows that a robust fit gave no weight. */
+  readonly outlierCount: number;
   readonly #state: SmootherState;
-  readonly #curve: SmootherCurve;
-  #error: SmootherError | undefined;
+  readonly #regression: Regression;
 
   /** @internal */
-  constructor(
-    state: SmootherState & Provenance,
-    points = new ScaledPoints({ ...state, x: drawIn(state.x, state.tails) }),
-  ) {
+  constructor(state: SmootherState & Provenance, points?: ScaledPoints) {
     this.columns = specOf(state.columns);
     this.bandwidth = state.bandwidth;
     this.degree = state.degree;
-    this.kernel = state.kernel;
+    this.kernel = readOnly(state.kernel);
     this.extent = Object.freeze([state.x[0], state.x[state.x.length - 1]] as const);
     this.converged = state.converged;
     this.warnings = Object.freeze(state.warnings);
+    this.family = state.family ?? 'gaussian';
+    this.outlierCount = state.outliers?.x.length ?? 0;
     this.#state = state;
-    this.#curve = new SmootherCurve(points, state.degree, state.kernel, state.bandwidth);
+    this.#regression = state.family ? binomial(state) : leastSquares(state, points);
     Object.freeze(this);
   }
 
-  /** The curve. More than five bandwidths from any x, it runs straight across a gap and level past the ends. */
+  /** The curve. Far from any x, it runs straight across a gap and level past the ends. */
   predict(at: Column | Data): Float64Array {
-    const curve = this.#curve;
-    const { centre, scale } = curve.points;
-    const fits = inBlocks(this.#placesOf(at), (block) => curve.bridge(block, (near) => curve.fit(near)));
-    for (let i = 0; i < fits.length; i++) fits[i] = centre + scale * fits[i];
-    return fits;
+    return this.#regression.predict(matchTable(at, this.columns).columns[0]);
   }
 
   /** The curve with a pointwise confidence band, which allows for smoothing bias and for noise that varies with x. */
   band(at: Column | Data, options: BandOptions = {}): Band {
     const z = -normalQuantile((1 - parseOptions(bandOptions, options).level) / 2);
-    const points = matchTable(at, this.columns).columns[0];
-    this.#error ??= new SmootherError(this.#curve, this.#state);
-    const error = this.#error;
-    const upper = inBlocks(this.#placesOf(points), (block) => error.halfWidths(block, z));
-    const fit = this.predict(points);
-    const lower = new Float64Array(fit.length);
-    const { scale } = this.#curve.points;
-    for (let i = 0; i < fit.length; i++) {
-      lower[i] = fit[i] - scale * upper[i];
-      upper[i] = fit[i] + scale * upper[i];
-    }
-    return { fit, lower, upper };
+    const [points] = matchTable(at, this.columns).columns;
+    const fit = this.#regression.predict(points);
+    return { fit, ...this.#regression.edges(points, fit, z) };
   }
 
   /** @internal */
   toState(): SmootherState & Provenance {
-    const { x, y, weights, inflation, tails } = this.#state;
+    const { x, y, weights, family, inflation, tails, pilot, outliers } = this.#state;
     const { columns, degree, bandwidth, kernel, converged, warnings } = this;
-    return { columns, x, y, weights, degree, bandwidth, kernel, inflation, tails, converged, warnings };
-  }
-
-  #placesOf(at: Column | Data): Float64Array {
-    return drawIn(matchTable(at, this.columns).columns[0], this.#state.tails);
+    return {
+      columns,
+      x,
+      y,
+      weights,
+      degree,
+      bandwidth,
+      kernel,
+      family,
+      inflation,
+      tails,
+      pilot,
+      outliers,
+      converged,
+      warnings,
+    };
   }
 }

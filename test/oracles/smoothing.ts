@@ -52,3 +52,23 @@ export function directSquaredError(x, bandwidth) {
     total(x.map((t, i) => directSum(x, undefined, height, width, t, skip(i)))) / width / x.length;
   return mean(Math.SQRT2 * bandwidth, () => -1) / x.length - (2 * mean(bandwidth, (i) => i)) / (x.length - 1);
 }
+
+/** The probability at `t` by Gaussian-weighted logistic regression with Firth's penalty, from plain Newton steps. */
+export function directLogistic(x, y, { bandwidth, weights }, t) {
+  const mean = total(weights) / x.length;
+  const u = x.map((value) => (value - t) / bandwidth);
+  const shares = u.map((each, i) => (weights[i] / mean) * Math.exp(-0.5 * each * each));
+  let [level, slope] = [0, 0];
+  for (let step = 0; step < 30; step++) {
+    const p = u.map((each) => 1 / (1 + Math.exp(-level - slope * each)));
+    const information = p.map((each, i) => shares[i] * each * (1 - each));
+    const [s0, s1, s2] = [0, 1, 2].map((k) => total(information.map((each, i) => each * u[i] ** k)));
+    const determinant = s0 * s2 - s1 * s1;
+    const hat = (i) => (information[i] * (s2 - 2 * s1 * u[i] + s0 * u[i] ** 2)) / determinant;
+    const scores = p.map((each, i) => shares[i] * (y[i] - each) + hat(i) * (0.5 - each));
+    const [g0, g1] = [total(scores), total(scores.map((score, i) => score * u[i]))];
+    level += (s2 * g0 - s1 * g1) / determinant;
+    slope += (s0 * g1 - s1 * g0) / determinant;
+  }
+  return 1 / (1 + Math.exp(-level));
+}

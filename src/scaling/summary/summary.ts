@@ -5,8 +5,7 @@ import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
 import { matchTable, specOf, withoutSchema } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { type Table, tableLike } from '../../core/table.ts';
-import type { DensityOptions } from '../../smoothing/density/input.ts';
-import { type DensityModel, fitDensity } from '../../smoothing/density.ts';
+import { type DensityModel, type DensityOptions, fitDensity } from '../../smoothing/density.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';
 import { TERMS } from '../curves/polynomials.ts';
 import { type Digest, finiteMoments } from '../digest.ts';
@@ -130,10 +129,10 @@ export class KdiSummary implements Model {
     return fitDigests(this.#columns, (j) => digests[j], [settings], estimated.length > 0 ? [note] : [])[0];
   }
 
-  /** The density estimate of one column, by name or zero-based index. */
+  /** The density estimate of one column, by name or zero-based index. Cells of one width cannot serve a warp. */
   density(
     column: string | number = 0,
-    options: Omit<DensityOptions, 'weights' | 'counts'> = {},
+    options: Omit<DensityOptions, 'weights' | 'counts' | 'warp' | 'zeroInflated'> = {},
   ): DensityModel {
     requireRows(this);
     const { names } = this.#columns;
@@ -143,6 +142,8 @@ export class KdiSummary implements Model {
     const fit = (settings: DensityOptions) =>
       fitDensity(this.#columns.named ? { [names[j]]: values } : values, {
         ...settings,
+        warp: 'none',
+        zeroInflated: false,
         weights,
         counts: true,
       });

@@ -66,7 +66,7 @@ class Run {
 }
 
 /** Merges the points into runs no wider than `width`. With a width of 0, only ties are merged. */
-function mergePoints({ x, y, weights }: SortedPoints, width: number): Float64Array {
+export function mergePoints({ x, y, weights }: SortedPoints, width: number): Float64Array {
   const origin = x[x.length >> 1];
   let count = 0;
   for (let i = 0, first = -Infinity; i < x.length; i++) {
@@ -107,10 +107,15 @@ function mergeRuns(fine: Float64Array, width: number): Float64Array {
   return runs.subarray(0, at);
 }
 
-/** Gives runs narrow enough for a bandwidth, and reuses them while bandwidths stay within a factor of two. */
-export function runsFor(points: SortedPoints, unit: number): (bandwidth: number) => Float64Array {
-  // In a small sample single points decide the score, and narrow runs cost little.
-  const fineness = Math.min(40, Math.max(3, 20_000 / points.x.length));
+/**
+ * Gives runs of which at least `fineness` fit in a bandwidth, and reuses them while bandwidths stay within a factor of
+ * two. By default a small sample has more, since single points decide its score and narrow runs cost little.
+ */
+export function runsFor(
+  points: SortedPoints,
+  unit: number,
+  fineness = Math.min(40, Math.max(3, 20_000 / points.x.length)),
+): (bandwidth: number) => Float64Array {
   const none = { width: Infinity, runs: new Float64Array() as Float64Array };
   let [last, finest] = [none, none];
   return (bandwidth) => {

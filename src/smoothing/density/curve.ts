@@ -1,15 +1,17 @@
 import { kernelReach, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums, type Term, VALUE } from '../sums/index.ts';
 import type { Interval } from './input.ts';
-import { type Mirror, mirrorsOf, reflect } from './reflection.ts';
+import { type Mirror, mirrorsOf, reflect, turnsWithin } from './reflection.ts';
 
-/** All that defines a density estimate. */
+/** All that defines a kernel estimate. */
 export interface DensityState {
   values: Float64Array;
   weights?: Float64Array;
   bandwidth: number;
   kernel: SmoothingKernel;
   bounds: Interval;
+  /** If given, the bounds are one turn of a circle, and kernels wrap around it. */
+  period?: number;
 }
 
 /** The exact density and its relatives, reflected at the bounds. `NaN` passes through. */
@@ -20,10 +22,11 @@ export class DensityCurve {
   readonly #total: number;
 
   constructor(state: DensityState) {
-    const { values, weights, bandwidth, kernel, bounds } = state;
+    const { values, weights, bandwidth, kernel, bounds, period } = state;
     this.state = state;
     this.#sums = prepareSums(values, [weights], kernel, bandwidth);
-    this.#mirrors = mirrorsOf(bounds, bandwidth * kernelReach(kernel, 1e-16));
+    const reach = bandwidth * kernelReach(kernel, 1e-16);
+    this.#mirrors = period ? turnsWithin(period, reach) : mirrorsOf(bounds, reach);
     this.#total = weights ? weights.reduce((sum, weight) => sum + weight) : values.length;
   }
 

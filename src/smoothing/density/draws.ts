@@ -3,15 +3,16 @@ import { Locator } from '../../numeric/locator.ts';
 import { poissonForm, type SmoothingKernel } from '../kernels.ts';
 import { runningTotals } from '../sums/distinct.ts';
 import type { DensityState } from './curve.ts';
-import { fold } from './reflection.ts';
+import { fold, wrap } from './reflection.ts';
 
-/** Draws from a density estimate: a value, plus a draw from the kernel, folded into the bounds. */
+/** Draws from a density estimate: a value, plus a draw from the kernel, folded or wrapped into the bounds. */
 export function drawFrom(state: DensityState, count: number, random: Random): Float64Array {
-  const { values, weights, bandwidth, kernel, bounds } = state;
+  const { values, weights, bandwidth, kernel, bounds, period } = state;
   const row = weights ? weightedIndex(weights, random) : () => Math.floor(random.uniform() * values.length);
   const noise = kernelDraw(kernel, random);
+  const confine = period ? wrap : fold;
   const draws = new Float64Array(count);
-  for (let i = 0; i < count; i++) draws[i] = fold(values[row()] + bandwidth * noise(), bounds);
+  for (let i = 0; i < count; i++) draws[i] = confine(values[row()] + bandwidth * noise(), bounds);
   return draws;
 }
 

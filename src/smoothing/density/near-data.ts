@@ -1,5 +1,5 @@
 import { concatenate } from '../../core/arrays.ts';
-import { scatteredRows } from '../../core/random.ts';
+import { sampleRows } from '../../core/sample-rows.ts';
 import { gather } from '../../core/table.ts';
 import { median } from '../../numeric/quantile.ts';
 import { distinctSources } from '../sums/distinct.ts';
@@ -11,7 +11,7 @@ const OUTLINE_CELLS = 2 ** 16;
 /** Fewer values that leave the same gaps wider than `width`: of those in one cell, only the least and the greatest. */
 function outline(values: Float64Array, width: number): Float64Array {
   if (values.length < 2 * OUTLINE_CELLS) return values;
-  const middle = median(gather(values, scatteredRows(values.length, 99)));
+  const middle = median(gather(values, sampleRows(values.length, 99)));
   const ends = new Float64Array(2 * OUTLINE_CELLS).fill(Number.NaN);
   const beyond: number[] = [];
   const perUnit = 1 / width;

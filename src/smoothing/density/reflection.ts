@@ -34,3 +34,18 @@ export function fold(t: number, [low, high]: Interval): number {
   const along = Math.abs(t - low) % (2 * (high - low));
   return Math.min(high, low + Math.min(along, 2 * (high - low) - along));
 }
+
+/** The identity, then each whole number of turns that can bring a point within `reach` of one turn of a circle. */
+export function turnsWithin(period: number, reach: number): Mirror[] {
+  const mirrors: Mirror[] = [{ edge: 0, sign: 1, shift: 0 }];
+  for (let shift = period; shift - period < reach; shift += period)
+    mirrors.push({ edge: 0, sign: 1, shift }, { edge: 0, sign: 1, shift: -shift });
+  return mirrors;
+}
+
+/** The same place on a circle, within the turn from `low` to `high`. */
+export function wrap(t: number, [low, high]: Interval): number {
+  if (t >= low && t < high) return t;
+  const along = (t - low) % (high - low);
+  return Math.min(high, low + (along < 0 ? along + (high - low) : along));
+}

@@ -13,7 +13,7 @@ export interface Axis {
 }
 
 /** Bandwidths past which the kernel counts as zero. */
-const REACH = 4.75;
+export const REACH = 4.75;
 /** Nodes in a bandwidth. Along each axis cubic binning errs by 2.8e-4 of the peak at most, and linear by 4.4e-4. */
 const FINENESS = { cubic: 4, linear: 12 };
 /** Past this many nodes, linear binning misses the cache so often that cubic is quicker. */

@@ -2,19 +2,20 @@ import { findRoot } from '../../numeric/brent.ts';
 import { extentOf } from '../../numeric/moments.ts';
 import { hasCorner } from '../kernels.ts';
 import { distinctSources } from '../sums/distinct.ts';
-import type { DensityCurve, DensityState } from './curve.ts';
+import type { DensityState } from './curve.ts';
+import type { DensityEstimate } from './estimate.ts';
 import type { Interval } from './input.ts';
 import { pointsNearData } from './near-data.ts';
 
 /** A log slope per bandwidth below this is rounding, on a flat stretch of the curve. */
 const FLAT = 1e-9;
 
-/** Ascending points, so close that the curve turns at most once between two of them. */
-function pointsBetweenTurns(state: DensityState): Float64Array {
+/** Ascending points, so close that the curve turns at most once between two. A warp moves turns by `shift` bandwidths. */
+function pointsBetweenTurns(state: DensityState, shift: number): Float64Array {
   const { values, kernel, bandwidth, bounds } = state;
   // A Gaussian sum is concave only within one bandwidth of a value. Other kernels have finer detail.
-  if (kernel === 'gaussian') return pointsNearData(state, 12, 1.25);
-  const points = pointsNearData(state, 24, 2);
+  if (kernel === 'gaussian') return pointsNearData(state, 12, 1.25 + shift);
+  const points = pointsNearData(state, 24, 2 + shift);
   if (!hasCorner(kernel)) return points;
   const beside = (sign: number) =>
     values.map((value) => value + sign * Math.max(1e-9 * bandwidth, 4e-16 * Math.abs(value)));
@@ -32,9 +33,9 @@ export interface Turn {
 const settled = (at: number): Turn => ({ near: at, from: at, to: at });
 
 /** The bounds, moved in past any tail that stays below a `share` of the peak. Long tails have most of the turns. */
-function bodyOf(curve: DensityCurve, share: number): Interval {
-  const { kernel, bounds } = curve.state;
-  if (share === 0 || kernel !== 'gaussian') return bounds;
+function bodyOf({ curve, warp }: DensityEstimate, share: number): Interval {
+  const { kernel, bounds, period } = curve.state;
+  if (share === 0 || kernel !== 'gaussian' || warp || period) return bounds;
   const points = pointsNearData(curve.state, 0.75, 1.25);
   const heights = curve.pdf(points);
   // Two thirds of a bandwidth from a mode, a Gaussian sum has at least 0.8 of its height.
@@ -46,10 +47,30 @@ function bodyOf(curve: DensityCurve, share: number): Interval {
   ];
 }
 
+/** The points of a circle from its lowest, or the next at which the density rises, once around to the same point. */
+function onceAround(estimate: DensityEstimate, points: Float64Array, period: number): Float64Array {
+  const heights = estimate.pdf(points);
+  const lowest = heights.indexOf(extentOf(heights).min);
+  const twice = Float64Array.from([...points, ...points.map((point) => point + period)]);
+  const slopes = estimate.logSlope(twice.subarray(lowest, lowest + points.length));
+  const first =
+    (lowest +
+      Math.max(
+        0,
+        slopes.findIndex((slope) => slope > FLAT),
+      )) %
+    points.length;
+  return twice.subarray(first, first + points.length + 1);
+}
+
 /** The turns of a curve, in ascending order: a mode, an antimode, …, a mode. Some below a `share` of the peak are left out. */
-export function turnsOf(curve: DensityCurve, share: number): Turn[] {
-  const points = pointsBetweenTurns({ ...curve.state, bounds: bodyOf(curve, share) });
-  const slopes = curve.logSlope(points);
+export function turnsOf(estimate: DensityEstimate, share: number): Turn[] {
+  const { warp, period, bandwidth } = estimate.state;
+  // A log-normal's mode is σ² below its median on the log scale.
+  const shift = warp ? 2 + (warp.type === 'log' ? bandwidth : 0) : 0;
+  const near = pointsBetweenTurns({ ...estimate.curve.state, bounds: bodyOf(estimate, share) }, shift);
+  const points = period ? onceAround(estimate, near, period) : estimate.pointsFrom(near);
+  const slopes = estimate.logSlope(points);
   const turns: Turn[] = [];
   // The curve counts as rising before the first point and falling after the last, so a bound can be a mode.
   let direction = 1;
@@ -71,21 +92,22 @@ export function turnsOf(curve: DensityCurve, share: number): Turn[] {
     previous = i;
   }
   const end = points[points.length - 1];
-  if (direction > 0) turns.push(settled(previous < 0 ? points[0] + (end - points[0]) / 2 : end));
+  if (direction > 0 && !(period && turns.length > 0))
+    turns.push(settled(previous < 0 ? points[0] + (end - points[0]) / 2 : end));
   return turns;
 }
 
 /** Exactly where a turn is. */
-export function locateTurn(curve: DensityCurve, { from, to }: Turn): number {
+export function locateTurn(estimate: DensityEstimate, { from, to }: Turn): number {
   const slopeAt = (t: number) => {
-    const [slope] = curve.logSlope(Float64Array.of(t));
+    const [slope] = estimate.logSlope(Float64Array.of(t));
     return Math.abs(slope) > FLAT ? slope : 0;
   };
-  return from === to ? from : findRoot(slopeAt, from, to, 1e-10 * curve.state.bandwidth);
+  return from === to ? from : findRoot(slopeAt, from, to, 1e-9 * (to - from));
 }
 
 /**
- * The indices of the turning points that are left when every rise or fall of less than `least` is ironed out.
+ * The indices of the turning points that are left when every rise or fall of less than `least` is ignored.
  * They alternate as the turning points do.
  */
 export function prominentTurns(heights: Float64Array, least: number): number[] {

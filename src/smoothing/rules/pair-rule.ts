@@ -1,4 +1,4 @@
-import { scatteredRows, sequence } from '../../core/random.ts';
+import { sampleRows } from '../../core/sample-rows.ts';
 import { median } from '../../numeric/quantile.ts';
 import { type Described, type Sample, spreadOf } from '../sample.ts';
 import { type PairSum, pairSums } from './pair-sums.ts';
@@ -7,9 +7,9 @@ import { type Choice, chosen } from './search.ts';
 /** Rows that the chance of a tie is estimated from. */
 const TIE_ROWS = 2048;
 /** Fewer repeated values than this are categories, each of which deserves its own peak. */
-const LEAST_ROUNDED = 8;
+export const LEAST_ROUNDED = 8;
 /** A bandwidth of this many steps of rounding leaves ripples of under 0.2%. */
-const STEPS_SMOOTHED = 0.6;
+export const STEPS_SMOOTHED = 0.6;
 
 /** What a rule that reads the density's shape from pairs of values works with. Lengths are in spreads. */
 export interface Pairs {
@@ -49,10 +49,9 @@ export function applyPairRule(
   );
 }
 
-/** The chance that two different observations are equal, and the step that the values seem rounded to, or 0. */
-function tiesOf({ values, weights, size, counts }: Sample) {
-  const rows =
-    values.length <= 3 * TIE_ROWS ? sequence(values.length) : scatteredRows(values.length, TIE_ROWS);
+/** The chance that two observations are equal, the values that repeat, and the step that they seem rounded to, or 0. */
+export function tiesOf({ values, weights, size, counts }: Sample) {
+  const rows = sampleRows(values.length, values.length <= 3 * TIE_ROWS ? Infinity : TIE_ROWS);
   const masses = new Map<number, number>();
   const repeated = new Set<number>();
   let total = 0;
@@ -70,6 +69,7 @@ function tiesOf({ values, weights, size, counts }: Sample) {
   const repeats = counts ? (squares / total ** 2) * (rows.length / values.length) - 1 / size : 0;
   const levels = Float64Array.from(repeated).sort();
   return {
+    levels,
     ties: tied / total ** 2 + Math.max(0, repeats),
     step: levels.length < LEAST_ROUNDED ? 0 : median(levels.map((level, i) => level - levels[i - 1])),
   };

@@ -1,6 +1,6 @@
 import { kernelFunction, poissonForm, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums } from '../sums/index.ts';
-import { MOMENTS, REACH, SmootherCurve, type SmootherState } from './curve.ts';
+import { MOMENTS, REACH, SmootherCurve } from './curve.ts';
 import { varianceInflation } from './serial.ts';
 
 /** The error of a smoother's curve, which its confidence bands are drawn from. */
@@ -8,12 +8,18 @@ export class SmootherError {
   readonly #curve: SmootherCurve;
   /** The curve with twice the bias, so that its distance from the first estimates that bias. */
   readonly #wider: SmootherCurve;
+  /** The curve with next to no bias. Near an end of the data the wider one can miss the bias, by sharing it. */
+  readonly #narrower: SmootherCurve | undefined;
   readonly #square: ReturnType<typeof squareOf>;
   /** Sums of the squared kernel, weighted by w²r² and by w². */
   readonly #sums: Sums;
   readonly #inflation: number;
 
-  constructor(curve: SmootherCurve, { degree, kernel, inflation = 1 }: SmootherState) {
+  constructor(
+    curve: SmootherCurve,
+    state: { degree: number; kernel: SmoothingKernel; inflation?: number; pilot?: number },
+  ) {
+    const { degree, kernel, inflation = 1, pilot } = state;
     const { points, bandwidth } = curve;
     const squares = points.weights?.map((weight) => weight * weight);
     const residuals = leaveOneOutResiduals(curve);
@@ -23,6 +29,7 @@ export class SmootherError {
     for (let i = 0; i < errors.length; i++) errors[i] = errors[i] * errors[i] * (squares ? squares[i] : 1);
     this.#curve = curve;
     this.#wider = new SmootherCurve(points, degree, kernel, Math.SQRT2 * bandwidth);
+    this.#narrower = pilot ? new SmootherCurve(points, degree, kernel, pilot * bandwidth) : undefined;
     this.#square = squareOf(kernel);
     this.#sums = prepareSums(
       points.x,
@@ -68,7 +75,15 @@ export class SmootherError {
       spreads[i] =
         Math.sqrt(variance * inflation) * (1 + ((z * z + 1) / 4) * Math.min(1, scarcity * inflation));
     });
-    return this.#wider.fit(at).map((wide, i) => z * Math.hypot(spreads[i], wide - fits[i]));
+    const narrow = this.#narrower?.fit(at);
+    const biasShare = 1 - ((this.#narrower?.bandwidth ?? 0) / this.#curve.bandwidth) ** 2;
+    return this.#wider.fit(at).map((wide, i) => {
+      // The narrower curve's estimate of the bias is about as noisy as the fit, so half of that variance is taken from it.
+      const clear = narrow
+        ? Math.sqrt(Math.max(0, ((narrow[i] - fits[i]) / biasShare) ** 2 - spreads[i] ** 2 / 2))
+        : 0;
+      return z * Math.hypot(spreads[i], Math.max(Math.abs(wide - fits[i]), clear));
+    });
   }
 }
 

@@ -2,15 +2,18 @@ import { median } from '../../numeric/quantile.ts';
 import { FIELDS } from '../approximate/runs.ts';
 import type { SmoothingKernel } from '../kernels.ts';
 import { type Choice, chosen, constantChoice, searchBandwidth } from '../rules/search.ts';
-import { ScaledPoints } from './curve.ts';
 import { plugIn } from './plug-in.ts';
+import { ScaledPoints } from './points.ts';
 import { RunFitter } from './run-fitter.ts';
 import { findSerial } from './serial.ts';
 import { hasTies, LEAST_DISTINCT, sharedInflation, tieMeans } from './ties.ts';
 
-export const SMOOTHER_RULES = ['leave-one-out', 'plug-in'] as const;
+export const SMOOTHER_RULES = ['corrected-cv', 'leave-one-out', 'plug-in'] as const;
 
-/** A way to choose a smoother's bandwidth from the data. */
+/**
+ * A way to choose a smoother's bandwidth from the data. `'corrected-cv'` is `'leave-one-out'`, corrected where errors are
+ * shared by tied or neighbouring rows, or where outlying x would decide. `'plug-in'` has the same corrections.
+ */
 export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 
 /** With fewer runs than this a score is so cheap that the scan always goes on. */
@@ -55,15 +58,16 @@ export function chooseSmootherBandwidth(
   // With less smoothing each x keeps its own mean, and the scatter of the means may be the curve's own.
   const inflationAt = (bandwidth: number) =>
     shared > 1 && bandwidth > LEAST_POOLED * gap ? shared : undefined;
-  if (typeof rule === 'number') return { ...chosen(rule), inflation: inflationAt(rule) };
+  let choice = typeof rule === 'number' ? chosen(rule) : applyRule(points, rule, degree, kernel, gap);
+  if (typeof rule === 'number' || rule === 'leave-one-out')
+    return { ...choice, inflation: inflationAt(choice.bandwidth) };
 
-  // Both rules assume independent errors. Where errors are shared, they follow single points.
-  let choice = applyRule(points, rule, degree, kernel, gap);
+  // The rules assume independent errors. Where errors are shared, they follow single points.
   choice = withoutStrays(points, choice.bandwidth, rule, degree, kernel, gap) ?? choice;
   const collapsed = () => choice.bandwidth < COLLAPSED * gap;
   if (shared > 1 || (distinct < x.length && distinct >= 2 * LEAST_DISTINCT && collapsed())) {
     const { bandwidth } = applyRule(new ScaledPoints(tieMeans(points)), rule, degree, kernel, gap);
-    const warning = `Rows with the same x share part of their error, so the ${rule} rule was applied to their means.`;
+    const warning = `Rows with the same x share part of their error, so the bandwidth was chosen for their means.`;
     if (bandwidth > 2 * choice.bandwidth) choice = chosen(bandwidth, warning);
   }
   const serial = collapsed() && findSerial(tieMeans(points));
@@ -72,7 +76,7 @@ export function chooseSmootherBandwidth(
   const bandwidth = Math.min(serial.bandwidth, range / LEAST_BENDS);
   const inflation = (shared * (1 + correlation)) / (1 - correlation);
   if (bandwidth < 1.2 * choice.bandwidth) return { ...choice, inflation };
-  const warning = `Neighbouring errors are correlated, as in a time series, which misleads the ${rule} rule. The bandwidth follows the trend; for finer detail, give one.`;
+  const warning = `Neighbouring errors are correlated, as in a time series, so the bandwidth follows the trend. For finer detail, give one.`;
   return { ...chosen(bandwidth, warning), inflation };
 }
 

@@ -1,56 +1,12 @@
 import { Locator } from '../../numeric/locator.ts';
-import { extentOf } from '../../numeric/moments.ts';
 import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums } from '../sums/index.ts';
 import { LocalLine } from './local-line.ts';
-import { type Noise, noiseOf } from './noise.ts';
-import type { Tail } from './tails.ts';
-
-/** All that defines a smoother. `x` ascends, and the weights' mean is 1. */
-export interface SmootherState {
-  x: Float64Array;
-  y: Float64Array;
-  weights?: Float64Array;
-  degree: 0 | 1;
-  bandwidth: number;
-  kernel: SmoothingKernel;
-  /** The factor by which errors that rows share raise the curve's variance, if the fit found any. */
-  inflation?: number;
-  /** The sparse tails of x that are drawn in, if any. */
-  tails?: readonly Tail[];
-}
+import type { ScaledPoints } from './points.ts';
 
 /** Bandwidths from the nearest x within which the curve is a local fit. */
 export const REACH = 5;
 export const MOMENTS = [{ moment: 0 }, { moment: 1 }, { moment: 2 }];
-
-/** The points with y moved to about zero and scaled to about one, so that its units cost no digits. */
-export class ScaledPoints {
-  readonly x: Float64Array;
-  readonly y: Float64Array;
-  readonly weights: Float64Array | undefined;
-  readonly centre: number;
-  readonly scale: number;
-  #noise: Noise | undefined;
-
-  constructor({ x, y, weights }: Pick<SmootherState, 'x' | 'y' | 'weights'>) {
-    const { min, max } = extentOf(y);
-    // The middle of three values is no outlier.
-    const centre = [y[0], y[y.length >> 1], y[y.length - 1]].sort((a, b) => a - b)[1];
-    const scale = max - min || 1;
-    this.y = new Float64Array(y.length);
-    for (let i = 0; i < y.length; i++) this.y[i] = (y[i] - centre) / scale;
-    this.x = x;
-    this.weights = weights;
-    this.centre = centre;
-    this.scale = scale;
-  }
-
-  readonly noise = (): Noise => {
-    this.#noise ??= noiseOf(this);
-    return this.#noise;
-  };
-}
 
 /** Exact local fits to scaled points, at one bandwidth. */
 export class SmootherCurve {

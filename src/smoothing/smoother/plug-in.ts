@@ -1,6 +1,6 @@
 import { FIELDS, MASS, X } from '../approximate/runs.ts';
 import { type Choice, chosen } from '../rules/search.ts';
-import type { ScaledPoints } from './curve.ts';
+import type { ScaledPoints } from './points.ts';
 import type { RunFitter } from './run-fitter.ts';
 
 /** The share of the weight at each end that the plug-in rule leaves out, since curvature is unreliable there. */

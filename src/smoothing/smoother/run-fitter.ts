@@ -1,8 +1,8 @@
 import { tabulate } from '../approximate/kernel-table.ts';
 import { FIELDS, MASS, ONE, runsFor, sumAround, X, XX, XY, Y, YY } from '../approximate/runs.ts';
 import { kernelFunction, type SmoothingKernel } from '../kernels.ts';
-import type { ScaledPoints } from './curve.ts';
 import { LocalLine } from './local-line.ts';
+import type { ScaledPoints } from './points.ts';
 
 /** Local fits to runs of merged points, at the runs themselves. */
 export class RunFitter {

@@ -3,7 +3,7 @@ import { extentOf } from '../../numeric/moments.ts';
 import { median } from '../../numeric/quantile.ts';
 import type { SmoothingKernel } from '../kernels.ts';
 import type { SmootherChoice } from './bandwidth.ts';
-import { ScaledPoints } from './curve.ts';
+import { ScaledPoints } from './points.ts';
 import { RunFitter } from './run-fitter.ts';
 
 /** Past `start`, x is on a log scale: the window there is wider by one bandwidth for each `scale` of distance. */
@@ -20,7 +20,7 @@ const SPARSE = { rows: 30, share: 0.25 };
 const TOLERANCE = 1.05;
 
 /** The values with each tail drawn in. Their order is kept. */
-export function drawIn(values: Float64Array, tails: readonly Tail[] | undefined): Float64Array {
+export function compressTails(values: Float64Array, tails: readonly Tail[] | undefined): Float64Array {
   if (!tails) return values;
   const drawn = values.slice();
   for (const { start, scale } of tails) {
@@ -55,7 +55,7 @@ export function chooseTails(
     // Only the tail and the rows beside it are affected.
     const near = Math.min(x.length, count + 20 * least);
     const part = (column: Float64Array) => (sign > 0 ? column.subarray(-near) : column.subarray(0, near));
-    const [plain, drawn] = [part(x), drawIn(part(x), [tail])].map((places) => {
+    const [plain, drawn] = [part(x), compressTails(part(x), [tail])].map((places) => {
       const points = new ScaledPoints({ x: places, y: part(y), weights: weights && part(weights) });
       const fitter = new RunFitter(points, degree, kernel, bandwidth);
       return fitter.leaveOneOut(fitter.runsAt(bandwidth), bandwidth);

@@ -11,18 +11,22 @@ const badKernels = [
 const densities = [
   ['density', {}],
   ['density-poly-exp', { kernel: polyExp(2), bandwidth: 'likelihood-cv' }],
+  ['density-kdi', { warp: 'kdi', bounds: [null, null] }],
+  ['density-log', { warp: 'log' }],
 ].map(([name, defaults]) => ({
   name,
+  shifts: name !== 'density-log',
   input: 'column',
   fit: (data, _target, options) => fitDensity(data, { ...defaults, ...options }),
   apply: (model, data) => model.pdf(data),
   units: (density, factor) => density.map((value) => value * factor),
-  bad: [...badKernels, { bounds: [1, 0] }],
+  bad: [...badKernels, { bounds: [1, 0] }, { warp: 'sqrt' }, { period: 0 }],
 }));
 
 const smoothers = [
   ['smoother', {}],
   ['smoother-local-mean', { degree: 0, kernel: polyExp(1), bandwidth: 'plug-in' }],
+  ['smoother-robust', { robust: true }],
 ].map(([name, defaults]) => ({
   name,
   input: 'column',
@@ -43,4 +47,15 @@ const repeated = {
   },
 };
 
-export default [...densities, ...smoothers, repeated];
+const logistic = {
+  ...smoothers[0],
+  name: 'smoother-logistic',
+  fit: (data, target, options) =>
+    fitSmoother(
+      data,
+      Array.from(target, (value) => value > 0.3),
+      options,
+    ),
+};
+
+export default [...densities, ...smoothers, repeated, logistic];
