@@ -5,9 +5,13 @@ export type { ClusterOptions } from './cluster/options.ts';
 export type { Profile, Trait } from './cluster/profiles.ts';
 export { type Clustering, cluster } from './cluster.ts';
 export { type CorrelateOptions, type Correlations, correlate } from './correlate.ts';
+export { type DensityAnalysis, type DensityAnalysisOptions, type DensityCurve, density } from './density.ts';
+export { type DiscretizeOptions, discretize } from './discretize.ts';
+export { type JointDensity, type JointDensityOptions, jointDensity } from './joint-density.ts';
 export { type RegressOptions, regress } from './regress.ts';
 export { type ScaleOptions, type Scaling, scale } from './scale.ts';
 export { type SeparateOptions, type Separation, type SourceSummary, separate } from './separate.ts';
+export { type SmoothAnalysis, type SmoothOptions, smooth } from './smooth.ts';
 export type { Assessment } from './supervised/assess.ts';
 export type {
   AssessmentOptions,
