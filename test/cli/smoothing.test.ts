@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { createRandom } from '../../src/core/random.ts';
 import { fitDensity, fitSmoother } from '../../src/index.ts';
 import { scratch } from '../support/cli.ts';
 import { expectClose } from '../support/expect.ts';
@@ -57,6 +58,35 @@ describe('density', () => {
     }
   });
 
+  it('puts no mass below zero, and reports the zeros as a share', () => {
+    const rain = x.map((value, row) => (row % 5 < 3 ? 0 : Math.exp(value)));
+    const dir = scratch({ 'a.csv': { rain } });
+    const { columns, stderr } = dir.run('density a.csv --plot p.svg');
+    expect(columns.rain[0]).toBeGreaterThanOrEqual(0);
+    expectClose(area(columns.rain, columns.density), 0.4, { absolute: 0.005 });
+    expect(stderr).toMatch(/zeros.*\n.*60%/);
+    expect(dir.read('p.svg')).toContain('60% are 0');
+  });
+
+  it('draws skewed money with one mode and short ticks, alone and jointly with an area of 1', () => {
+    const [budget, gross] = [x, y].map((column) =>
+      column.map((value) => Math.round(10 * Math.exp(value) + 1) * 1e6),
+    );
+    const dir = scratch({ 'a.csv': { budget, gross } });
+    const { json } = dir.run('density a.csv --columns budget --plot p.svg --json');
+    expect(json.curves[0].modes).toHaveLength(1);
+    expect(dir.read('p.svg')).toMatch(/>\de-8<.*>\d+M</s);
+    const { columns } = dir.run('density a.csv --joint --plot p.svg');
+    const cell = (columns.budget[1] - columns.budget[0]) * (columns.gross[128] - columns.gross[0]);
+    expectClose(cell * columns.density.reduce((sum, value) => sum + value), 1, { absolute: 0.01 });
+  });
+
+  it('joins the two ends of a period', () => {
+    const dir = scratch({ 'a.csv': { wind: x.map((value) => (714 + 20 * value) % 360) } });
+    const [{ modes }] = dir.run('density a.csv --period 360 --json').json.curves;
+    expectClose(modes, [354], { absolute: 8 });
+  });
+
   it('gives a warning that many columns share once', () => {
     const rounded = x.map(Math.sign);
     const { stderr } = scratch({ 'a.csv': { a: rounded, b: rounded, x } }).run('density a.csv');
@@ -108,6 +138,20 @@ describe('smooth', () => {
     expectClose(dir.run('smooth a.csv --by g --fitted --bandwidth 5').columns.fit, [1, 10, null, 20, 5], {
       absolute: 1e-9,
     });
+  });
+
+  it('gives two classes a logistic curve, with a band inside 0 to 1, along consecutive doses', () => {
+    const random = createRandom(3);
+    const dose = Array.from({ length: 60 }, (_, row) => row + 1);
+    const died = dose.map((each) => (random.uniform() < 1 / (1 + Math.exp((33 - each) / 5)) ? 'yes' : 'no'));
+    const { columns, stderr } = scratch({ 'a.csv': { dose, died } }).run('smooth a.csv --target died');
+    expect(stderr).toMatch(/probability of "yes"/);
+    expect(Math.min(...columns.lower) >= 0 && Math.max(...columns.upper) <= 1).toBe(true);
+    expect([columns.upper[0] > 0.002, columns.fit[0] < 0.05, columns.fit.at(-1) > 0.95]).toEqual([
+      true,
+      true,
+      true,
+    ]);
   });
 
   it('asks which columns to use if there are more than two', () => {

@@ -1,24 +1,23 @@
-import { KernelkitError } from '../../core/errors.ts';
-import { BANDWIDTH_RULES, type BandwidthRule } from '../../smoothing/bandwidth.ts';
-import type { DensityModel } from '../../smoothing/density.ts';
-import { defineCommand } from '../framework/command.ts';
-import { flag, shared, toFlagName } from '../framework/flags.ts';
-import { aligned, listed } from '../framework/messages.ts';
-import { scan } from '../input/scan.ts';
+import { extentAlong } from '../../analysis/curves/table.ts';
 import {
-  type Fitted,
-  givenExtent,
-  gridsOf,
-  groupFlags,
-  saveCurves,
-  shapeFlags,
-  stackCurves,
-} from '../smoothing/curves.ts';
-import { fitDensities } from '../smoothing/fit-densities.ts';
-import { writeJointDensity } from '../smoothing/joint-density.ts';
+  type DensityAnalysisOptions,
+  type DensityCurve,
+  densityScan,
+  densitySelection,
+} from '../../analysis/density.ts';
+import { jointDensityOf } from '../../analysis/joint-density.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { DAY } from '../../smoothing/curve-points.ts';
+import { density } from '../../smoothing/estimators.ts';
+import { defineCommand } from '../framework/command.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared, toFlagName } from '../framework/flags.ts';
+import { aligned, brief, counted, listed } from '../framework/messages.ts';
+import { methodFlags } from '../framework/method-flags.ts';
+import { scan } from '../input/scan.ts';
+import { bandwidthOf, curveFlags, endsFlag, outputFlags, saveCurve } from '../smoothing/curves.ts';
 
-/** The summary lists the modes that stand out by this share of the highest peak. */
-const PROMINENCE = 0.05;
+const LISTED = 200;
 
 export default defineCommand({
   summary: 'Estimate the density of each numeric column, by group if asked',
@@ -26,81 +25,113 @@ export default defineCommand({
   examples: [
     'kernelkit density geyser.csv --columns eruptions --plot eruptions.svg',
     'kernelkit density penguins.csv --columns mass --by species --trim',
-    'kernelkit density part-*.csv.gz --columns price --bounds 0,inf --model price.json',
+    'kernelkit density wind.csv --columns direction --period 360',
     'kernelkit density geyser.csv --columns eruptions,waiting --joint --plot joint.svg',
   ],
   options: {
-    bandwidth: flag.value<number | BandwidthRule>(
-      'NUMBER|RULE',
-      `the kernel's standard deviation (for dates, in days or as 12h), or one of ${BANDWIDTH_RULES.join(', ')} (default: the first)`,
-    ),
-    ...shapeFlags,
+    columns: shared.columns,
+    ...methodFlags([density]),
+    bounds: endsFlag('limits that the values cannot pass, such as 0,inf'),
+    ...curveFlags,
   },
   flags: {
-    columns: shared.columns,
     target: { ...shared.target, help: 'a column to leave out' },
-    bounds: flag.text('LOW,HIGH', 'limits that the values cannot pass, such as 0,inf'),
-    counts: flag.switch('the weights count repeats of each row'),
     joint: flag.switch('the density of two columns together; --extent then takes four numbers'),
-    ...groupFlags,
+    ...outputFlags,
   },
   async run(context) {
-    const { by, weights, bounds, counts, trim, joint } = context.flags;
-    const { bandwidth, adjust } = context.options;
-    if (counts && weights === undefined)
-      throw new KernelkitError('invalid-option', '--counts needs --weights, the column of counts.');
-    if (joint) {
-      const given = { ...context.flags, ...context.options };
-      const stray = ['by', 'bounds', 'trim', 'model', 'kernel'].find((key) => key in given);
-      if (stray) throw new KernelkitError('invalid-option', `--joint does not take ${toFlagName(stray)}.`);
-      return writeJointDensity(context, { bandwidth, adjust, counts });
-    }
-    const input = await scan(context, { roles: [by, weights], complete: 'roles' });
-    const curves = await fitDensities(context, input, (axis) => ({
-      ...context.options,
-      counts,
-      bandwidth: axis.bandwidth(bandwidth),
-      bounds: bounds === undefined ? undefined : axis.interval('bounds', bounds),
-    }));
-    await saveCurves(context, curves);
-    const grids = gridsOf(context, curves);
+    const options: DensityAnalysisOptions = context.options;
+    if (context.flags.joint) return writeJoint(context, options);
+    const input = await scan(context, densitySelection(options));
+    const { curves, tables, decisions, warnings } = await densityScan(input, options, (plan) =>
+      context.run(plan),
+    );
+    context.decide(decisions);
+    context.warn(...warnings);
+    await saveCurve(context, curves);
+    const { by, trim } = context.options;
     const dates = curves.filter(({ axis }) => axis.dated).map(({ axis }) => axis.name);
-    const extent = givenExtent(context, curves[0].axis);
+    const extent = extentAlong(curves[0].axis, options);
     await context.plot((plots) => plots.plotDensity(curves, { by, trim, dates, extent }));
-    const densities = curves.map(({ model, axis }, k) => ({
-      density: model.pdf(grids[k]).map((density) => density * axis.unit),
-    }));
-    await context.write(stackCurves(curves, grids, by, densities));
-    const { facts, lines } = summarise(curves, by);
-    context.report({ rows: input.rowCount, curves: facts }, ...lines);
+    async function* batches() {
+      yield* tables((sentence) => context.warn(sentence));
+    }
+    if (!context.flags.json || context.flags.output !== undefined) await context.write(batches());
+    context.report({ rows: input.rowCount, curves: curves.map(factsOf) }, ...linesOf(curves, by));
   },
 });
 
-function summarise(curves: readonly Fitted<DensityModel>[], by: string | undefined) {
-  const modes = curves.map(({ model }) => Array.from(model.modes({ prominence: PROMINENCE })));
-  const facts = curves.map(({ model, axis, group, count, borrowed }, k) => ({
+function factsOf({ model, axis, group, count, borrowed, modes }: DensityCurve) {
+  const { warp, zeroShare } = model;
+  const bandwidth = model.bandwidth / axis.unit;
+  return {
     column: axis.name,
     group,
     count,
-    bandwidth: model.bandwidth / axis.unit,
+    bandwidth,
+    warp,
+    zeroShare,
     borrowed,
-    modes: modes[k].map((mode) => axis.cell(mode)),
-  }));
-  const rows = curves.map(({ model, axis, group, count }, k) => [
-    axis.name,
-    ...(by === undefined ? [] : [String(group)]),
-    String(count),
-    axis.length(model.bandwidth),
-    listed(
-      modes[k].map((mode) => axis.place(mode, model.bandwidth)),
-      6,
-    ),
-  ]);
-  return {
-    facts,
-    lines: aligned([
-      ['column', ...(by === undefined ? [] : [by]), 'values', 'bandwidth', 'main modes'],
-      ...rows,
-    ]),
+    modes: Array.from(modes, (mode) => axis.cell(mode)),
   };
+}
+
+function linesOf(curves: readonly DensityCurve[], by: string | undefined): string[] {
+  const shown = curves.slice(0, LISTED);
+  const columns: [heading: string | false | undefined, cell: (curve: DensityCurve) => string][] = [
+    ['column', ({ axis }) => axis.name],
+    [by, ({ group }) => String(group)],
+    ['values', ({ count }) => String(count)],
+    [
+      shown.some(({ model }) => model.zeroShare) && 'zeros',
+      ({ model }) => (model.zeroShare ? `${brief(100 * model.zeroShare, 3)}%` : ''),
+    ],
+    [shown.some(({ model }) => model.warp !== 'none') && 'warp', ({ model }) => model.warp],
+    ['bandwidth', bandwidthOf],
+    [
+      'main modes',
+      ({ axis, modes, widths }) =>
+        listed(
+          Array.from(modes, (mode, k) => placeOf(mode, widths[k], axis.dated)),
+          6,
+        ),
+    ],
+  ];
+  const used = columns.filter(([heading]) => heading);
+  const lines = aligned([
+    used.map(([heading]) => String(heading)),
+    ...shown.map((curve) => used.map(([, cell]) => cell(curve))),
+  ]);
+  return curves.length > LISTED ? [...lines, `--json lists the other ${curves.length - LISTED}.`] : lines;
+}
+
+/** A place, in enough digits to tell it from one `precision` away. */
+function placeOf(value: number, precision: number, dated: boolean): string {
+  if (dated) return new Date(value).toISOString().slice(0, precision < DAY ? 19 : 10);
+  if (Math.abs(value) < precision / 100) return '0';
+  return brief(value, Math.min(15, Math.max(1, Math.ceil(Math.log10(Math.abs(value) / precision)) + 2)));
+}
+
+async function writeJoint(context: Context, { extent, ...options }: DensityAnalysisOptions): Promise<void> {
+  const given = { ...context.flags, ...options };
+  const stray = ['by', 'bounds', 'trim', 'model', 'kernel', 'period', 'zeroInflated'].find(
+    (key) => key in given,
+  );
+  if (stray) throw new KernelkitError('invalid-option', `--joint does not take ${toFlagName(stray)}.`);
+  const rows = context.select(await context.read(), { ...densitySelection(options), complete: true });
+  const placed = { ...options, extent: extent && [extent.slice(0, 2), extent.slice(2)] };
+  const { grid, table, decisions, warnings } = jointDensityOf(rows, placed as never);
+  const { names, columns, rowCount } = rows.data;
+  const { bandwidth, warp } = grid;
+  context.decide(decisions);
+  context.warn(...warnings);
+  await context.plot((plots) => plots.plotDensity2d(grid, { names, points: columns }));
+  await context.write(table);
+  const widths = names.map(
+    (name, j) => `${brief(bandwidth[j])} for ${warp[j] === 'log' ? 'the log of ' : ''}${name}`,
+  );
+  context.report(
+    { rows: rowCount, columns: names, bandwidth, warp },
+    `Joint density of ${counted(rowCount, 'row')}, with bandwidths ${widths.join(' and ')}.`,
+  );
 }

@@ -1,8 +1,10 @@
-import { fitDiscretizer } from '../../scaling/discretizer.ts';
+import { discretizeChosen } from '../../analysis/discretize.ts';
+import { discretizer } from '../../scaling/discretizer-estimator.ts';
 import { gatherScan } from '../../schema/gather.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
+import { methodFlags } from '../framework/method-flags.ts';
 import { reportUnused, scan } from '../input/scan.ts';
 import { curveFlags } from '../scaling/flags.ts';
 
@@ -13,15 +15,12 @@ export default defineCommand({
   description:
     'Bins are numbered from 0, and cut where the density dips. The other columns pass through as typed.',
   examples: ['kernelkit discretize geyser.csv --plot bins.svg --output bins.csv'],
-  options: {
-    ...curveFlags,
-    adjust: flag.number('multiplies the bandwidth that finds the dips: more gives fewer bins (default: 1)'),
-    depth: flag.number('ignore dips of fewer standard errors than this (default: 0)'),
-  },
+  options: { ...curveFlags, ...methodFlags([discretizer]) },
   flags: {
     probabilities: flag.switch('add the probability of each bin'),
     columns: shared.columns,
     exclude: shared.exclude,
+    types: shared.types,
     target: { ...shared.target, help: 'a column that is left as it is' },
     model: shared.model,
     plot: shared.plot,
@@ -29,7 +28,7 @@ export default defineCommand({
   async run(context) {
     const input = await scan(context, {}, true);
     const data = await gatherScan(input);
-    const model = fitDiscretizer(data, context.options);
+    const { model, decisions } = discretizeChosen(data, input.last, context.options);
     async function* binned() {
       for await (const rows of input.batches()) {
         const sheet = rows.replace(model.transform(rows.data));
@@ -55,6 +54,6 @@ export default defineCommand({
       ]),
       ...(names.length > LISTED ? [`--json lists the other ${names.length - LISTED}.`] : []),
     );
-    reportUnused(context, input);
+    reportUnused(context, input, decisions);
   },
 });
