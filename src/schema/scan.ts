@@ -61,16 +61,19 @@ export async function scan(
     head.push(next.value);
     cells += next.value.rowCount * next.value.fields.length;
     if (cells <= HELD.cells && head.length <= HELD.batches) continue;
-    const start = stackSheets(head);
-    const groups = options.roles?.map((role) => typeof role === 'string' && start.field(role));
-    const guess = start.fields.map((field) =>
-      isOpaque(field) && !groups?.includes(field) ? undefined : field.evidence,
-    );
+    const guess = guessFrom(stackSheets(head), options);
     // The first pass goes on from here.
     const passes = [resumed(head, rest)];
     return streamed(() => passes.pop() ?? read(), guess, options, hooks);
   }
   return scanOf(select(stackSheets(head), options), hooks);
+}
+
+function guessFrom(head: Sheet, { roles = [] }: SelectOptions): Settled {
+  const groups = roles.map((role) => typeof role === 'string' && head.field(role));
+  return head.fields.map((field) =>
+    isOpaque(field) && !groups.includes(field) ? undefined : field.evidence,
+  );
 }
 
 async function* resumed(head: Sheet[], rest: Batches): AsyncGenerator<Sheet> {

@@ -138,7 +138,7 @@ export function glance(
   return { ...tally, dates, texts };
 }
 
-/** Looks at each cell for which `numbers` has `NaN`, and fills in those that are numbers. */
+/** Looks at each cell for which `given` has `NaN`, and fills in those that are numbers. */
 export function surveyCells(
   given: Float64Array,
   codes: number,
@@ -150,60 +150,69 @@ export function surveyCells(
   tally.codes = codes;
   tally.likelyMarks = spelling.likely ? MARKS[spelling.likely] : 0;
   tally.usedMarks = mark ? MARKS[mark] : 0;
-  let sorts: Map<Cell, Sort> | undefined;
-  let missing = 0;
-  let longCodes = false;
-  for (let row = nextGap(given, 0); row < given.length; row = nextGap(given, row + 1)) {
-    const cell = at(row);
-    let sort = sorts?.get(cell);
-    const value = sort ? Number.NaN : plainNumber(cell, mark);
-    if (!Number.isNaN(value)) {
-      given[row] = value;
-      const spelt = typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53);
-      if (!spelt || !looksLikeCode(String(cell).trim())) continue;
-      tally.codes++;
-      longCodes ||= value >= 2 ** 63;
-      continue;
-    }
-    if (!sort) {
-      sort = sortOf(cell, spelling, tally);
-      sorts ??= new Map();
-      if (sorts.size < REMEMBERED) sorts.set(cell, sort);
-    }
-    if (sort === 'missing') missing++;
-    else tally[sort]++;
-    if (sort === 'unclear') given[row] = parseNumber((cell as string).trim(), { decimal: mark ?? 'either' });
-  }
+  let count = measure(given, tally);
+  const filled = count < given.length && fillGaps(given, at, spelling, tally);
   const numbers = withoutMarks(given, spelling);
-  if (numbers !== given) missing += given.filter((value, row) => !Object.is(value, numbers[row])).length;
-  tally.numbers = Math.max(0, numbers.length - missing - tally.unclear - tally.dates - tally.texts);
-  measure(numbers, tally, longCodes);
+  if (filled || numbers !== given) count = measure(numbers, tally);
+  tally.numbers = Math.max(0, count - (filled ? filled.unclear : 0));
+  // A number that no 64-bit integer holds is a measurement, unless it is written as a code.
+  if (count > 0 && Math.max(-tally.min, tally.max) >= 2 ** 63 && tally.codes === 0) tally.fractional = true;
   if (tally.fractional) tally.shownMarks |= markOfFractions(numbers, at);
   return { numbers, tally };
 }
 
-function nextGap(numbers: Float64Array, start: number): number {
-  let row = start;
-  while (row < numbers.length && !Number.isNaN(numbers[row])) row++;
-  return row;
+/** Sorts the cells that have no number yet. If that gives any a number, says how many of those are not plain. */
+function fillGaps(numbers: Float64Array, at: (row: number) => Cell, spelling: Spelling, tally: Tally) {
+  const mark = fastMark(spelling);
+  const sorts = new Map<Cell, Sort>();
+  let filled: { unclear: number } | undefined;
+  for (let row = 0; row < numbers.length; row++) {
+    if (!Number.isNaN(numbers[row])) continue;
+    const cell = at(row);
+    let sort = sorts.get(cell);
+    let value = sort ? Number.NaN : plainNumber(cell, mark);
+    if (Number.isNaN(value)) {
+      sort ??= sortOf(cell, spelling, tally);
+      if (sorts.size < REMEMBERED) sorts.set(cell, sort);
+      if (sort !== 'missing') tally[sort]++;
+      if (sort === 'unclear') value = parseNumber((cell as string).trim(), { decimal: mark ?? 'either' });
+      if (Number.isNaN(value)) continue;
+    } else if (typeof cell === 'string' || (typeof cell === 'bigint' && value > 2 ** 53)) {
+      tally.codes += Number(looksLikeCode(String(cell).trim()));
+    }
+    numbers[row] = value;
+    filled ??= { unclear: 0 };
+    if (sort) filled.unclear++;
+  }
+  return filled;
 }
 
-/** Finds the range of the numbers, and whether they are whole. Past 2^63 only `longCodes` count as whole. */
-function measure(numbers: Float64Array, tally: Tally, longCodes: boolean): void {
-  let [min, max, hash, whole] = [Infinity, -Infinity, 0, true];
+/** Counts the numbers, and puts their range, and whether they are whole, in the tally. */
+function measure(numbers: Float64Array, tally: Tally): number {
+  let min = Infinity;
+  let max = -Infinity;
+  let count = numbers.length;
   for (let row = 0; row < numbers.length; row++) {
     const value = numbers[row];
+    if (value >= min && value <= max) continue;
     if (value < min) min = value;
     if (value > max) max = value;
-    if (!whole) continue;
-    if (Math.floor(value) === value) hash = (hash + mix(value)) | 0;
-    else whole = Number.isNaN(value);
+    if (Number.isNaN(value)) count--;
   }
-  const huge = !longCodes && min <= max && Math.max(-min, max) >= 2 ** 63;
   tally.min = min;
   tally.max = max;
+  addWholeNumbers(numbers, tally);
+  return count;
+}
+
+function addWholeNumbers(numbers: Float64Array, tally: Tally): void {
+  let hash = 0;
+  let row = 0;
+  for (; row < numbers.length && !(Math.floor(numbers[row]) < numbers[row]); row++) {
+    if (!Number.isNaN(numbers[row])) hash = (hash + mix(numbers[row])) | 0;
+  }
   tally.hash = hash;
-  tally.fractional = !whole || huge;
+  tally.fractional = row < numbers.length;
 }
 
 /** Fractions that could all be thousands, as 1.250 could, are looked at up to this many. */
