@@ -30,6 +30,7 @@ export interface Progress {
 /**
  * A long job, written once for both ways of running it: `runPlan` does its batches in this thread,
  * and a worker pool shares them out. It may yield {@link Progress} too, where a pool reports or cancels.
+ * An error in a batch is thrown where the plan yielded it.
  */
 export type Plan<Result> = Generator<Batch | Progress, Result, unknown[] | undefined>;
 
@@ -45,7 +46,16 @@ export function* inPieces<Shared, Piece, Result>(
 /** Runs a plan to its end in this thread. */
 export function runPlan<Result>(plan: Plan<Result>): Result {
   let step = plan.next();
-  while (!step.done) step = plan.next('task' in step.value ? runBatch(step.value) : undefined);
+  while (!step.done) {
+    let results: unknown[] | undefined;
+    try {
+      if ('task' in step.value) results = runBatch(step.value);
+    } catch (error) {
+      step = plan.throw(error);
+      continue;
+    }
+    step = plan.next(results);
+  }
   return step.value;
 }
 

@@ -74,7 +74,14 @@ export async function runShared<Result>(
     let step = plan.next();
     while (!step.done) {
       const { value } = step;
-      const results = 'task' in value ? await runBatch(value, announced ?? value.task.name) : undefined;
+      let results: unknown[] | undefined;
+      try {
+        if ('task' in value) results = await runBatch(value, announced ?? value.task.name);
+      } catch (error) {
+        signal.throwIfAborted();
+        step = plan.throw(error);
+        continue;
+      }
       announced = 'task' in value || value.fraction > 0 ? undefined : value.stage;
       if (!('task' in value)) onProgress?.(value);
       await yieldToEvents();
