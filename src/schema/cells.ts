@@ -43,21 +43,41 @@ export function createCells(
   spelling: Spelling,
   known: Known = {},
 ): Cells {
-  let survey: Survey | undefined;
-  let tally: Tally | undefined;
-  const take = () =>
-    surveyCells(known.numbers ?? new Float64Array(length).fill(Number.NaN), known.codes ?? 0, at, spelling);
-  const cells: Cells = {
+  const { spans, ticks, stored, numbers, codes = 0 } = known;
+  const cells: Surveyed = {
     length,
     spelling,
     at,
-    spans: known.spans,
-    ticks: known.ticks,
-    stored: known.stored,
-    survey: () => (survey ??= take()),
-    tally: () => (tally ??= glance(length, at, spelling, known.numbers) ?? cells.survey().tally),
+    spans,
+    ticks,
+    stored,
+    numbers,
+    codes,
+    surveyed: undefined,
+    glanced: undefined,
+    survey,
+    tally,
   };
   return cells;
+}
+
+interface Surveyed extends Cells {
+  numbers: Float64Array | undefined;
+  codes: number;
+  surveyed: Survey | undefined;
+  glanced: Tally | undefined;
+}
+
+// All cells share these two, since a wide table would otherwise hold closures for each column.
+function survey(this: Surveyed): Survey {
+  const { length, numbers, codes, at, spelling } = this;
+  this.surveyed ??= surveyCells(numbers ?? new Float64Array(length).fill(Number.NaN), codes, at, spelling);
+  return this.surveyed;
+}
+
+function tally(this: Surveyed): Tally {
+  this.glanced ??= glance(this.length, this.at, this.spelling, this.numbers) ?? this.survey().tally;
+  return this.glanced;
 }
 
 /** Cells from an array or a typed array. */
