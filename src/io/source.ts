@@ -57,6 +57,16 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return parts.length === 1 ? parts[0] : concatenate(parts, Uint8Array);
 }
 
+/** The same bytes in fewer pieces. Those that are worth a write of their own are not copied. */
+export function* coalesced(pieces: readonly Uint8Array[]): Generator<Uint8Array> {
+  const small: Uint8Array[] = [];
+  for (const piece of pieces) {
+    if (piece.length < CHUNK_BYTES / 8) small.push(piece);
+    else yield* small.length > 0 ? [concatBytes(small.splice(0)), piece] : [piece];
+  }
+  if (small.length > 0) yield concatBytes(small);
+}
+
 /** Joins small chunks, as from a pipe, so that all but the last hold at least `CHUNK_BYTES`. */
 export async function* fullChunks(chunks: Chunks): AsyncGenerator<Uint8Array> {
   let [parts, size]: [Uint8Array[], number] = [[], 0];

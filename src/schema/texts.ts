@@ -1,5 +1,5 @@
 import { concatenate } from '../core/arrays.ts';
-import type { Cells, Spans } from './cells.ts';
+import type { Spans } from './cells.ts';
 
 const QUOTE = 34;
 
@@ -60,39 +60,4 @@ export function spansOfTexts({ length, bytes, offsets }: Texts): Spans {
 export function startsQuoted({ length, bytes, offsets }: Texts): boolean {
   for (let row = 0; row < length; row++) if (bytes[offsets[row]] === QUOTE) return true;
   return false;
-}
-
-/** The cells' own bytes without their quotes, or `undefined` if not all of them have spans. */
-export function copyTexts(cells: Cells): Texts | undefined {
-  const runs: Spans[] = [];
-  let size = 0;
-  for (let row = 0; row < cells.length; ) {
-    const run = cells.spans?.(row);
-    if (!run) return undefined;
-    for (let i = 0; i < run.bounds.length; i += 2) size += run.bounds[i + 1] - run.bounds[i];
-    runs.push(run);
-    row += run.bounds.length / 2;
-  }
-  const texts = {
-    length: cells.length,
-    bytes: new Uint8Array(size),
-    offsets: new Int32Array(cells.length + 1),
-  };
-  runs.reduce((row, run) => copyRun(run, texts, row), 0);
-  return texts;
-}
-
-function copyRun({ bytes: from, bounds }: Spans, { bytes, offsets }: Texts, first: number): number {
-  let row = first;
-  let filled = offsets[row];
-  for (let i = 0; i < bounds.length; i += 2) {
-    const quoted = Number(from[bounds[i]] === QUOTE && bounds[i] < bounds[i + 1]);
-    const end = bounds[i + 1] - quoted;
-    for (let at = bounds[i] + quoted; at < end; at++) {
-      bytes[filled++] = from[at];
-      if (from[at] === QUOTE) at += quoted;
-    }
-    offsets[++row] = filled;
-  }
-  return row;
 }

@@ -11,8 +11,6 @@ const VERSION_5 = 4;
 
 export interface Message {
   kind: number;
-  /** Bytes before the body. */
-  headLength: number;
   bytes: Uint8Array;
 }
 
@@ -48,20 +46,20 @@ function readHead(bytes: Uint8Array) {
   return { kind: view.getUint8(kind), headLength, bodyLength: checked(body && lowWord(view, body)) };
 }
 
-/** The messages of a stream that is in memory. */
-export function* splitMessages(stream: Uint8Array): Generator<Message> {
-  for (let rest = stream; viewOf(rest).getInt32(4, true) > 0; ) {
-    const { kind, headLength, bodyLength } = readHead(rest);
-    yield { kind, headLength, bytes: rest.subarray(0, headLength + bodyLength) };
-    rest = rest.subarray(headLength + bodyLength);
+/** The messages of a stream as the library writes it, in pieces of which each head is one. */
+export function splitMessages(pieces: readonly Uint8Array[]) {
+  const messages = [];
+  for (let next = 0; viewOf(pieces[next]).getInt32(4, true) > 0; ) {
+    const [first, head] = [next, readHead(pieces[next])];
+    for (let left = head.headLength + head.bodyLength; left > 0 || pieces[next].length === 0; )
+      left -= pieces[next++].length;
+    messages.push({ ...head, pieces: pieces.slice(first, next) });
   }
+  return messages;
 }
 
 /** The messages of a stream, or of a file in the order in which they were written. */
-export async function* streamMessages(
-  source: Source,
-  skipped: number,
-): AsyncGenerator<Omit<Message, 'headLength'>> {
+export async function* streamMessages(source: Source, skipped: number): AsyncGenerator<Message> {
   const take = byteTaker(source);
   await take(skipped);
   // A stream may simply stop after a message, but a file marks its end with a message of no length.
@@ -93,7 +91,7 @@ function byteTaker(source: Source): (count: number, before?: Uint8Array[]) => Pr
 }
 
 /** The messages of a file by its footer, with the dictionaries first: Polars writes them last. */
-export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Omit<Message, 'headLength'>> {
+export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Message> {
   const end = await read(Math.max(0, size - 10), size);
   if (!end.subarray(4).every((byte, i) => byte === MAGIC[i])) throw new Error('it has no footer');
   const footer = await read(Math.max(0, size - 10 - viewOf(end).getUint32(0, true)), size - 10);

@@ -121,8 +121,8 @@ function sizeOf({
 }
 
 function pageOf(batch: Batch<unknown>): Page {
-  const { type, length, nullCount } = batch;
-  const isNull = nullCount > 0 ? (row: number) => !batch.isValid(row) : undefined;
+  const { type, length, nullCount, validity } = batch;
+  const isNull = nullCount > 0 ? (row: number) => !(validity[row >> 3] & (1 << (row & 7))) : undefined;
   const direct =
     type.typeId === Type.Int ||
     type.typeId === Type.Timestamp ||

@@ -11,6 +11,7 @@ import {
   TIME_UNITS,
   timeType,
 } from '../../schema/storage.ts';
+import { concatBytes } from '../source.ts';
 import type { OutputGroup } from '../typed/output.ts';
 
 const { Type } = arrow;
@@ -92,15 +93,21 @@ export function fieldOf(name: string, storage: Storage): arrow.Field {
   return arrow.field(name, arrow.timestamp(unit as 0, utc ? 'UTC' : null));
 }
 
-/** A stream of the schema and of one record batch, if there is one. */
+/** A stream of the schema and of one record batch, if there is one, in pieces that are not copied. */
 export function toStream(
   fields: arrow.Field[],
   metadata: ReadonlyMap<string, string>,
   batch: arrow.Batch<unknown>[] = [],
-): Uint8Array {
+): Uint8Array[] {
   const columns = fields.map(({ type }, j) => new arrow.Column(batch.slice(j, j + 1), type));
   const table = new arrow.Table({ fields: fields.map(withChildren), metadata: new Map(metadata) }, columns);
-  return arrow.tableToIPC(table, { format: 'stream' }) as Uint8Array;
+  const pieces: Uint8Array[] = [];
+  const write = (bytes: Uint8Array) => pieces.push(bytes);
+  arrow.tableToIPC(table, {
+    format: 'stream',
+    sink: { write, pad: (count) => write(new Uint8Array(count)), finish: () => null },
+  });
+  return pieces;
 }
 
 /** The library writes a field's children from its type, and so misses those of a dictionary's values. */
@@ -113,7 +120,7 @@ function withChildren(field: arrow.Field): arrow.Field {
 
 /** A stream less the eight bytes that end it. */
 export const schemaMessage = (fields: arrow.Field[], metadata: ReadonlyMap<string, string>) =>
-  toStream(fields, metadata).subarray(0, -8);
+  concatBytes(toStream(fields, metadata)).subarray(0, -8);
 
 /** Where Parquet keeps the types that only Arrow has, such as zones, durations and categories. */
 const EMBEDDED = 'ARROW:schema';

@@ -2,6 +2,7 @@ import * as arrow from '@uwdata/flechette';
 import type { Batches } from '../../schema/sheet.ts';
 import { toCell } from '../../schema/storage.ts';
 import { badFile } from '../limits.ts';
+import { coalesced, concatBytes } from '../source.ts';
 import { fixedWidthBytes, packBits } from '../typed/fixed-width.ts';
 import { changedType, type OutputColumn, typedGroups } from '../typed/output.ts';
 import { type Block, endOfFile, KIND, MAGIC, splitMessages } from './messages.ts';
@@ -47,22 +48,23 @@ export async function* writeArrow(batches: Batches): AsyncGenerator<Uint8Array> 
       ),
     );
     if (!head) {
-      head = first.bytes.slice();
+      head = concatBytes(first.pieces);
       offset += head.length;
       yield head;
     }
-    for (const { kind, headLength, bytes } of messages) {
+    for (const { kind, headLength, bodyLength, pieces } of messages) {
       if (kind === KIND.dictionary) {
+        const bytes = concatBytes(pieces);
         if (written.some((earlier) => sameBytes(earlier, bytes))) continue;
         if (allowed-- <= 0)
           throw badFile(
             `A dictionary inside a column changes by ${source}, which an Arrow file cannot hold. Write Parquet.`,
           );
-        written.push(bytes.slice());
+        written.push(bytes);
       }
-      blocks[kind].push([offset, headLength, bytes.length - headLength]);
-      offset += bytes.length;
-      yield bytes;
+      blocks[kind].push([offset, headLength, bodyLength]);
+      offset += headLength + bodyLength;
+      yield* coalesced(pieces);
     }
   }
   if (!schema) return;
@@ -89,7 +91,8 @@ function toBatch({ storage, values, gaps }: OutputColumn, type: arrow.DataType):
     'bytes' in values
       ? { offsets: values.offsets, values: values.bytes.subarray(0, values.offsets[length]) }
       : { values: fixedWidthBytes(values, storage) };
-  const nullCount = gaps?.reduce((count, gap) => count + gap, 0) ?? 0;
+  let nullCount = 0;
+  for (let row = 0; gaps && row < length; row++) nullCount += gaps[row];
   return {
     type,
     length,

@@ -90,10 +90,11 @@ export class Totals {
     columns: Column[],
     row: number,
   ): { label: string; sums: boolean; verdict?: 'certain' | 'likely' | 'possible' } {
-    const { compared, sums, means, agree } = compare(columns, row, row);
     const { label, place } = labelOf(rows, row);
+    const named = isNamed(label);
+    const { compared, sums, means, agree } = compare(columns, row, row, named);
     const found = { label, sums: 2 * sums.length > compared.length };
-    if (row < 2 || !(agree || isNamed(label))) return found;
+    if (row < 2 || !(agree || named)) return found;
     const others = Array.from({ length: label ? rows.columns[0].length : 0 }, (_, i) =>
       i === row ? '' : textAt(rows.columns[place], i),
     );
@@ -101,7 +102,6 @@ export class Totals {
     if (others.includes(label)) return found;
     const isSetOff = (i: number) => rows.lineOf(i) > rows.lineOf(i - 1) + 1;
     const setOff = isSetOff(row) && !isSetOff(row - 1);
-    const named = isNamed(label);
     if ((agree && (named || setOff || (label && this.#judged.includes(place)))) || (named && setOff))
       return { ...found, verdict: 'certain' };
     const above = ({ values }: Column) => values.subarray(0, row).filter(Number.isFinite);
@@ -168,7 +168,7 @@ function unitOf(value: number): number {
 }
 
 /** How far rounding may have moved a stated sum: its own, and that of the terms, which grows as √n. */
-function roundingOf({ values, count, sum }: Column, end: number, stated: number): number {
+function roundingOf({ values, count }: Column, end: number, stated: number): number {
   const unit = Math.min(
     1,
     ...values
@@ -177,25 +177,29 @@ function roundingOf({ values, count, sum }: Column, end: number, stated: number)
       .map(unitOf),
   );
   if (unit === 1) return 0;
-  return unitOf(stated) / 2 + unit * Math.min(count / 2, Math.sqrt(count)) + 1e-12 * Math.abs(sum);
+  return unitOf(stated) / 2 + unit * Math.min(count / 2, Math.sqrt(count));
 }
 
-/** The columns in which a row has the sum, or the mean or median, of the rows above `end`, and whether most do. */
-function compare(columns: Column[], end: number, row: number) {
+/** The columns in which a row has the sum, or the mean or, if it is `named`, the median of the rows above `end`, and whether most do. */
+function compare(columns: Column[], end: number, row: number, named = false) {
   const compared = columns.filter(
     ({ values, sum, count }) => Number.isFinite(values[row]) && count > 1 && (sum !== 0 || values[row] !== 0),
   );
-  const sums = compared.filter(
-    (column) => Math.abs(column.values[row] - column.sum) <= roundingOf(column, end, column.values[row]),
+  // Rounding is worked out only for a value that is near enough for it to matter.
+  const isNear = (value: number, mark: number, most: number, rounding: () => number) =>
+    Math.abs(value - mark) <= most + 1e-12 * Math.abs(mark) &&
+    Math.abs(value - mark) <= rounding() + 1e-12 * Math.abs(mark);
+  const sums = compared.filter((column) =>
+    isNear(column.values[row], column.sum, 1 + Math.sqrt(column.count), () =>
+      roundingOf(column, end, column.values[row]),
+    ),
   );
   const means = compared.filter(({ values, sum, count }) => {
     const centres =
-      count <= end && end <= MEDIAN_ROWS
+      named && count <= end
         ? [sum / count, median(values.subarray(0, end).filter(Number.isFinite))]
         : [sum / count];
-    return centres.some(
-      (centre) => Math.abs(values[row] - centre) <= 0.6 * unitOf(values[row]) + 1e-12 * Math.abs(centre),
-    );
+    return centres.some((centre) => isNear(values[row], centre, 0.6, () => 0.6 * unitOf(values[row])));
   });
   return {
     compared,
@@ -204,9 +208,6 @@ function compare(columns: Column[], end: number, row: number) {
     agree: 2 * new Set([...sums, ...means]).size > compared.length - Math.sign(sums.length),
   };
 }
-
-/** Medians are tried in a table of at most this many rows. */
-const MEDIAN_ROWS = 1000;
 
 /**
  * The chance that one more value hits a given mark: the share of the column's range that rounding allows, and if

@@ -1,6 +1,5 @@
 import { show } from '../../core/errors.ts';
 import { readRecords } from '../../numeric/simd/generated/read-records.ts';
-import { countLines } from '../../numeric/simd/generated/read-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Cell, createCells, type Spans } from '../../schema/cells.ts';
 import { Field } from '../../schema/field.ts';
@@ -12,7 +11,7 @@ import { requireLines, requireWidth, toNames } from '../bounds/header.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { type ReadSettings, spellingOf } from '../options.ts';
 import { type Chunks, concatBytes } from '../source.ts';
-import { decodeText, LINE_FEED, textSlicer } from '../text/lines.ts';
+import { decodeText, LINE_FEED, surveyText, textSlicer } from '../text/lines.ts';
 import { powersOfTen } from '../text/powers.ts';
 
 /** A column's values as their file spells them. A null is empty. */
@@ -129,9 +128,9 @@ export async function* recordBatches(
       starts.slice(0, rows),
       starts.length,
     ];
-    const counted = countLines(input, used);
-    const text = textSlicer(bytes, counted >= 0, source);
-    const regular = (counted < 0 ? ~counted : counted) === rows;
+    const { lineCount, ascii } = surveyText(input, used, source);
+    const text = textSlicer(bytes, ascii, source);
+    const regular = lineCount === rows;
     const place = regular
       ? countFrom(firstLine, source)
       : (row: number) => `line ${placeOf(bytes, firstLine, offsets[row])}`;
@@ -159,7 +158,7 @@ export async function* recordBatches(
       );
       return new Field({ name, heading: headings[j], cells, place });
     });
-    [rest, line] = [rest.subarray(used), line + (counted < 0 ? ~counted : counted)];
+    [rest, line] = [rest.subarray(used), line + lineCount];
     return new Sheet(fields, { source });
   }
 

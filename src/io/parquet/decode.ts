@@ -2,9 +2,11 @@
 // library's decoder this one is synchronous, so a column can wait until its cells are asked for.
 // https://parquet.apache.org/docs/file-format/data-pages/encodings/
 
+import { sequence } from '../../core/random.ts';
+import { unpackRuns } from '../../numeric/simd/generated/runs.ts';
+import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Page } from '../../schema/storage.ts';
 import { joinTexts, type Texts } from '../../schema/texts.ts';
-import { concatBytes } from '../source.ts';
 import { type Element, ENCODING, PAGE, type PageHeader, REPETITION, TYPE } from './format.ts';
 import { type Cursor, readBytes, readStruct, readVarint } from './thrift.ts';
 
@@ -51,8 +53,9 @@ export function decodeChunk(
   decompress: Decompress,
 ): Page {
   const words = element[1] === TYPE.int64 || element[1] === TYPE.double ? 2 : 1;
-  const present = new Uint8Array(rowCount).fill(1);
-  const parts: Values[] = [];
+  const numbers = new Int32Array(isBytes(element) ? 0 : words * rowCount);
+  const texts: Texts[] = [];
+  let present: Uint8Array | undefined;
   let dictionary: Values | undefined;
   let row = 0;
   for (const { header, body, end } of pages) {
@@ -65,109 +68,84 @@ export function decodeChunk(
     const [count, encoding] = old ? [old[1], old[2]] : [current?.[1] ?? 0, current?.[4]];
     if (count === 0) continue;
     if (!(count > 0 && row + count <= rowCount)) throw new Error('a page has too many values');
-    const flags = present.subarray(row, row + count);
-    const levels = () =>
-      old
-        ? withLength(cursor)
-        : { bytes: bytes.subarray(body + Number(current?.[6]), body + levelBytes), at: 0 };
-    const filled = element[3] === REPETITION.required ? count : countOnes(readHybrid(levels(), 1, flags));
-    let [values, places]: [Values | undefined, Int32Array?] = [
-      dictionary,
-      new Int32Array(encoding === ENCODING.plain ? 0 : filled),
-    ];
-    if (encoding === ENCODING.plain || filled === 0)
-      [values, places] = [readPlain(cursor, element, filled, words), undefined];
-    else if (encoding === ENCODING.rle)
-      [values, places] = [readHybrid(withLength(cursor), 1, places), undefined];
-    else readHybrid(cursor, readBytes(cursor, 1)[0], places);
+    const levels =
+      element[3] === REPETITION.required
+        ? undefined
+        : old
+          ? readWithLength(cursor)
+          : bytes.subarray(body + Number(current?.[6]), body + levelBytes);
+    const flags = levels && flagsOf(levels, count);
+    if (flags) {
+      present ??= new Uint8Array(rowCount).fill(1);
+      present.set(flags.values, row);
+    }
+    const filled = flags?.ones ?? count;
+    const indexed = filled > 0 && encoding !== ENCODING.plain && encoding !== ENCODING.rle;
+    const values = indexed
+      ? dictionary
+      : encoding === ENCODING.rle && filled > 0
+        ? readRuns(readWithLength(cursor), 1, filled)
+        : readPlain(cursor, element, filled, words);
     if (!values) throw new Error('a dictionary is missing');
-    if (!places && filled === count) parts.push(values);
-    else
-      parts.push(
-        'bytes' in values ? takeTexts(values, places, flags) : takeWords(values, places, flags, words),
-      );
+    const places = indexed
+      ? readRuns(cursor.bytes.subarray(cursor.at + 1), cursor.bytes[cursor.at], filled)
+      : flags && sequence(filled);
+    if (places && !allBelow(places, 'bytes' in values ? values.length : values.length / words))
+      throw new Error('an index is outside its dictionary');
+    const rows = flags ? spread(places as Int32Array, flags.values) : places;
+    if ('bytes' in values) texts.push(rows ? takeTexts(values, rows) : values);
+    else if (rows) takeWords(values, rows, words, numbers.subarray(words * row));
+    else numbers.set(values, words * row);
     row += count;
   }
   if (row !== rowCount) throw new Error('a column has too few values');
-  const isNull = present.includes(0) ? (index: number) => present[index] === 0 : undefined;
+  const isNull = present && element[1] !== TYPE.double ? (index: number) => present[index] === 0 : undefined;
   return {
-    values: isBytes(element) ? joinTexts(parts as Texts[]) : viewOf(parts as Int32Array[], element),
+    values: isBytes(element)
+      ? joinTexts(texts)
+      : new (ARRAYS[Number(element[1])] ?? Int32Array)(numbers.buffer),
     isNull,
   };
 }
 
+const ARRAYS: Record<number, new (buffer: ArrayBuffer) => ArrayLike<unknown>> = {
+  [TYPE.double]: Float64Array,
+  [TYPE.float]: Float32Array,
+  [TYPE.int64]: BigInt64Array,
+};
+
 const isBytes = ({ 1: type }: Element) => type === TYPE.bytes || type === TYPE.fixed || type === TYPE.int96;
 
-function viewOf(parts: Int32Array[], { 1: type }: Element) {
-  const { buffer } = concatBytes(parts.map((part) => new Uint8Array(part.buffer)));
-  if (type === TYPE.double) return new Float64Array(buffer);
-  return type === TYPE.int64
-    ? new BigInt64Array(buffer)
-    : type === TYPE.float
-      ? new Float32Array(buffer)
-      : new Int32Array(buffer);
+/** Which of a page's rows have a value, unless all do. */
+function flagsOf(levels: Uint8Array, count: number): { values: Int32Array; ones: number } | undefined {
+  const cursor = { bytes: levels, at: 0 };
+  if (readVarint(cursor) === 2 * count && levels[cursor.at] === 1) return undefined;
+  const values = readRuns(levels, 1, count);
+  let ones = 0;
+  for (let row = 0; row < count; row++) ones += values[row];
+  return { values, ones };
 }
 
-function countOnes(flags: Uint8Array): number {
-  if (!flags.includes(0)) return flags.length;
-  let count = 0;
-  for (let i = 0; i < flags.length; i++) count += flags[i];
-  return count;
+function readWithLength(cursor: Cursor): Uint8Array {
+  return readBytes(cursor, new Int32Array(new Uint8Array(readBytes(cursor, 4)).buffer)[0]);
 }
 
-const readLength = ({ 0: a, 1: b, 2: c, 3: d }: Uint8Array) => a | (b << 8) | (c << 16) | (d << 24);
-const withLength = (cursor: Cursor) => ({
-  bytes: readBytes(cursor, readLength(readBytes(cursor, 4))),
-  at: 0,
-});
-
-/** Fills an array from runs of one value and runs of packed ones, each of `width` bits. */
-function readHybrid<Output extends Uint8Array | Int32Array>(
-  cursor: Cursor,
-  width: number,
-  output: Output,
-): Output {
-  const { bytes } = cursor;
-  for (let filled = 0; filled < output.length; ) {
-    const head = readVarint(cursor);
-    const count = Math.min(head & 1 ? 8 * (head >>> 1) : head >>> 1, output.length - filled);
-    const [start, size] = [cursor.at, head & 1 ? (count * width + 7) >>> 3 : (width + 7) >> 3];
-    cursor.at += size;
-    if (cursor.at > bytes.length) throw new Error('a run is cut off');
-    if (head & 1) unpack(bytes, start, width, output, filled, filled + count);
-    else output.fill(readLength(bytes.subarray(start, cursor.at)), filled, filled + count);
-    filled += count;
-  }
-  return output;
-}
-
-/** Values of `width` bits, the first in the lowest place. */
-function unpack(
-  bytes: Uint8Array,
-  at: number,
-  width: number,
-  output: Uint8Array | Int32Array,
-  start: number,
-  end: number,
-): void {
-  const mask = 2 ** width - 1;
-  for (let i = start, held = 0, bits = 0; i < end; i++) {
-    let [value, byte] = [held, 0];
-    for (; bits < width; bits += 8) {
-      byte = bytes[at++];
-      value |= byte << bits;
-    }
-    output[i] = value & mask;
-    bits -= width;
-    held = width > 24 ? byte >>> (8 - bits) : value >>> width;
-  }
+/** So many integers of `width` bits, from runs of one value and runs of packed ones. */
+function readRuns(bytes: Uint8Array, width: number, count: number): Int32Array {
+  return withWorkspace(
+    { input: u8s(bytes.length, bytes), output: i32s(count, 'unfilled') },
+    ({ input, output }) => {
+      if (!(width <= 32 && unpackRuns(input, bytes.length, width, output, count)))
+        throw new Error('a run is cut off');
+      return output.slice();
+    },
+  );
 }
 
 function readPlain(cursor: Cursor, element: Element, count: number, words: number): Values {
   if (element[1] === TYPE.boolean) {
-    const [bits, values] = [readBytes(cursor, Math.ceil(count / 8)), new Int32Array(count)];
-    unpack(bits, 0, 1, values, 0, count);
-    return values;
+    const bits = readBytes(cursor, Math.ceil(count / 8));
+    return new Int32Array(count).map((_, i) => (bits[i >> 3] >> (i & 7)) & 1);
   }
   // The copy starts on a boundary, as typed arrays need.
   if (!isBytes(element)) return new Int32Array(new Uint8Array(readBytes(cursor, 4 * words * count)).buffer);
@@ -188,43 +166,36 @@ function readPlain(cursor: Cursor, element: Element, count: number, words: numbe
   return { length: count, bytes, offsets };
 }
 
-const outside = () => new Error('an index is outside its dictionary');
-
-/** A value for each row that is present: the next one, or the one at the next place. */
-function takeWords(
-  values: Int32Array,
-  places: Int32Array | undefined,
-  present: Uint8Array,
-  words: number,
-): Int32Array {
-  const taken = new Int32Array(words * present.length);
-  for (let row = 0, next = 0; row < present.length; row++) {
-    if (!present[row]) continue;
-    const at = words * (places ? places[next++] : next++);
-    if (at >>> 0 >= values.length) throw outside();
-    taken[words * row] = values[at];
-    if (words === 2) taken[2 * row + 1] = values[at + 1];
-  }
-  return taken;
+function allBelow(places: Int32Array, limit: number): boolean {
+  for (let i = 0; i < places.length; i++) if (places[i] >>> 0 >= limit) return false;
+  return true;
 }
 
-function takeTexts(
-  { bytes: from, offsets: starts, length }: Texts,
-  places: Int32Array | undefined,
-  present: Uint8Array,
-): Texts {
-  const offsets = new Int32Array(present.length + 1);
-  for (let row = 0, next = 0; row < present.length; row++) {
-    const at = present[row] ? (places ? places[next++] : next++) : 0;
-    if (present[row] && at >>> 0 >= length) throw outside();
-    offsets[row + 1] = offsets[row] + (present[row] && starts[at + 1] - starts[at]);
+/** A place for each row, with −1 for those that have no value. */
+function spread(places: Int32Array, present: Int32Array): Int32Array {
+  const rows = new Int32Array(present.length);
+  for (let row = 0, next = 0; row < rows.length; row++) rows[row] = present[row] ? places[next++] : -1;
+  return rows;
+}
+
+/** A missing value has all its bits set, which as a double is `NaN`. */
+function takeWords(values: Int32Array, rows: Int32Array, words: number, taken: Int32Array): void {
+  for (let row = 0; row < rows.length; row++) {
+    const at = words * rows[row];
+    taken[words * row] = at < 0 ? -1 : values[at];
+    if (words === 2) taken[2 * row + 1] = at < 0 ? -1 : values[at + 1];
+  }
+}
+
+function takeTexts({ bytes: from, offsets: starts }: Texts, rows: Int32Array): Texts {
+  const offsets = new Int32Array(rows.length + 1);
+  for (let row = 0; row < rows.length; row++) {
+    offsets[row + 1] = offsets[row] + (rows[row] < 0 ? 0 : starts[rows[row] + 1] - starts[rows[row]]);
     if (offsets[row + 1] < 0) throw new Error('a page has over 2 GB of text');
   }
-  if (!places) return { length: present.length, bytes: from, offsets };
-  const bytes = new Uint8Array(offsets[present.length]);
-  for (let row = 0, next = 0, filled = 0; row < present.length; row++) {
-    if (present[row])
-      for (let at = starts[places[next++]]; filled < offsets[row + 1]; ) bytes[filled++] = from[at++];
+  const bytes = new Uint8Array(offsets[rows.length]);
+  for (let row = 0, filled = 0; row < rows.length; row++) {
+    for (let at = starts[Math.max(rows[row], 0)]; filled < offsets[row + 1]; ) bytes[filled++] = from[at++];
   }
-  return { length: present.length, bytes, offsets };
+  return { length: rows.length, bytes, offsets };
 }

@@ -1,5 +1,6 @@
 import type { Batches } from '../../schema/sheet.ts';
 import { withEmbeddedSchema } from '../arrow/types.ts';
+import { coalesced } from '../source.ts';
 import { changedType, typedGroups } from '../typed/output.ts';
 import { encodeChunk } from './encode.ts';
 import { FileBuilder } from './file.ts';
@@ -29,7 +30,7 @@ export async function* writeParquet(batches: Batches): AsyncGenerator<Uint8Array
         throw changedType(column.name, group.source);
       return [encodeChunk(column, element)];
     });
-    yield* file.addGroup(chunks, group.rowCount);
+    yield* coalesced(file.addGroup(chunks, group.rowCount));
   }
   if (file) yield* file.finish(metadata);
 }

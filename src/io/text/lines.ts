@@ -1,3 +1,4 @@
+import { countLines, isUtf8 } from '../../numeric/simd/generated/read-rows.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { type Chunks, concatBytes } from '../source.ts';
 
@@ -12,10 +13,24 @@ export function decodeText(bytes: Uint8Array, source: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw badFile(
-      `${source} is not UTF-8 text. Save it as UTF-8, or name its encoding, as in encoding: 'windows-1252' or encoding: 'utf-16'.`,
-    );
+    throw notUtf8(source);
   }
+}
+
+const notUtf8 = (source: string) =>
+  badFile(
+    `${source} is not UTF-8 text. Save it as UTF-8, or name its encoding, as in encoding: 'windows-1252' or encoding: 'utf-16'.`,
+  );
+
+/** The line feeds in the first bytes of a workspace's array, and whether all are ASCII. Any but UTF-8 are refused. */
+export function surveyText(
+  input: Uint8Array,
+  length: number,
+  source: string,
+): { lineCount: number; ascii: boolean } {
+  const counted = countLines(input, length);
+  if (counted < 0 && !isUtf8(input, length)) throw notUtf8(source);
+  return { lineCount: counted < 0 ? ~counted : counted, ascii: counted >= 0 };
 }
 
 /** Until this many cells of a block have been asked for, each is decoded alone. */
@@ -27,8 +42,6 @@ export function textSlicer(
   ascii: boolean,
   source: string,
 ): (start: number, end: number) => string {
-  // Text in another encoding is refused even if no cell of it is ever asked for.
-  if (!ascii) decodeText(bytes, source);
   let whole: string | undefined;
   let asked = 0;
   return (start, end) => {

@@ -1,11 +1,11 @@
-import { countLines, readRows } from '../../numeric/simd/generated/read-rows.ts';
+import { readRows } from '../../numeric/simd/generated/read-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Cells, createCells } from '../../schema/cells.ts';
 import { fastMark } from '../../schema/spelling.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
 import type { Layout } from './layout.ts';
-import { LINE_FEED, textSlicer } from './lines.ts';
+import { LINE_FEED, surveyText, textSlicer } from './lines.ts';
 import { powersOfTen } from './powers.ts';
 
 const DELIMITERS = ',;\t| \0';
@@ -29,8 +29,7 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
     result: i32s(2),
   };
   return withWorkspace(slots, ({ input, powers, numbers, bounds, padded, result }) => {
-    const counted = countLines(input, bytes.length);
-    const lineCount = counted < 0 ? ~counted : counted;
+    const { lineCount, ascii } = surveyText(input, bytes.length, source);
     const capacity = Math.min(most, 1 + lineCount);
     const syntax = [
       delimiter.charCodeAt(0),
@@ -48,7 +47,7 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
     for (let j = 0; j < width && kept.size > 0; j++) {
       if (!kept.has(j) && !boundsOf(j).every((offset, i, all) => offset === all[i ^ 1])) return undefined;
     }
-    const text = textSlicer(bytes, counted >= 0, source);
+    const text = textSlicer(bytes, ascii, source);
     const columns = positions.map((j, k): Cells => {
       const offsets = boundsOf(j);
       return createCells(

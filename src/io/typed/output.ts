@@ -4,8 +4,9 @@ import { cellText, type Field } from '../../schema/field.ts';
 import { type Batches, type Sheet, stackSheets } from '../../schema/sheet.ts';
 import { isClock, type Storage, type Stored } from '../../schema/storage.ts';
 import { allNumeric } from '../../schema/survey.ts';
-import { copyTexts, encodeTexts, type Texts } from '../../schema/texts.ts';
+import { encodeTexts, type Texts } from '../../schema/texts.ts';
 import { badFile } from '../limits.ts';
+import { copyTexts } from '../text/spans.ts';
 import { loadCells } from './load.ts';
 import { updatedMetadata } from './metadata.ts';
 

@@ -132,3 +132,20 @@ export function countLines(bytes: U8s, length: i32): i32 {
   }
   return beyondAscii ? ~count : count;
 }
+
+/** Whether bytes are well-formed UTF-8, by table 3-7 of the Unicode Standard. */
+export function isUtf8(bytes: U8s, length: i32): i32 {
+  const end = bytes + length;
+  for (let at = bytes; at < end; ) {
+    const beyondAscii = i8x16.bitmask(v128.load(at));
+    at += beyondAscii ? ctz(beyondAscii) : 16;
+    if (!beyondAscii || at >= end) continue;
+    const lead = byteAt(at);
+    const stop = at + 2 + usize(lead >= 0xe0) + usize(lead >= 0xf0);
+    const least = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
+    const most = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
+    if (lead < 0xc2 || lead > 0xf4 || stop > end || byteAt(at + 1) < least || byteAt(at + 1) > most) return 0;
+    for (at += 2; at < stop; at++) if ((byteAt(at) & 0xc0) !== 0x80) return 0;
+  }
+  return 1;
+}
