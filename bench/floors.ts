@@ -1,6 +1,7 @@
 // npx tsx bench/floors.ts
 // What this machine can do at best in WebAssembly, and the least time that leaves for the dense jobs of jobs/machines.ts.
-import { addCross, addProduct } from '../src/numeric/simd/generated/dense.ts';
+import { addCross } from '../src/numeric/simd/generated/dense.ts';
+import { addProduct } from '../src/numeric/simd/generated/product.ts';
 import { createWorkspace, f64s } from '../src/numeric/simd/workspace.ts';
 
 function bestMs(work: () => unknown, runs: number): number {

@@ -39,7 +39,7 @@ export const learnedKernelOptions = {
 /**
  * Kernel ridge with K(x, z) = exp(−‖R(x − z)‖ / h), for numbers or classes. The diagonal R is learned: each round
  * stretches the columns along which the last fit was steep. Cross-validation chooses the round and the penalty.
- * Past 4,000 rows the fit goes through landmarks, so time and memory are linear in rows.
+ * Past 5,000 rows the fit goes through landmarks, so time and memory are linear in rows.
  *
  * @example fitLearnedKernel(measurements, strength).predict(newRows)
  * @see Radhakrishnan, Beaglehole, Pandit and Belkin, "Mechanism for feature learning", Science 2024

@@ -1,4 +1,5 @@
-import { addCross, addProduct } from './simd/generated/dense.ts';
+import { addCross } from './simd/generated/dense.ts';
+import { addProduct } from './simd/generated/product.ts';
 import { f64s, type Workspace } from './simd/workspace.ts';
 import { dot, normalise } from './vectors.ts';
 

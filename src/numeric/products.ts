@@ -1,5 +1,6 @@
 // A matrix is one Float64Array, stored column by column: row i of column j is at j × rows + i.
-import { addCross, addProduct, standardise } from './simd/generated/dense.ts';
+import { addCross } from './simd/generated/dense.ts';
+import { addProduct, standardise } from './simd/generated/product.ts';
 import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 
 /** Multiplications in one call of a routine. Calls are short, so that V8 can optimise between them. */

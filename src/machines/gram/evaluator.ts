@@ -1,5 +1,4 @@
 import { KernelkitError } from '../../core/errors.ts';
-import { addProduct } from '../../numeric/simd/generated/dense.ts';
 import {
   decay,
   manhattanPanels,
@@ -8,6 +7,7 @@ import {
   rowLengths,
   takeRoots,
 } from '../../numeric/simd/generated/panels.ts';
+import { addProduct } from '../../numeric/simd/generated/product.ts';
 import { copyOf, f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { Kernel, KernelName } from '../kernels.ts';
 import {

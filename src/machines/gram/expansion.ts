@@ -43,14 +43,14 @@ export function toExpansion(
   const weights = joinRows(functions);
   const offsets = Float64Array.from(functions, ({ offset }) => offset);
   // The names that `gram` gives its columns say nothing of which training row each one is.
-  const common = { columns: specOf(rows ? columns : { ...columns, named: false }), kernel, centres, offsets };
-  if (!rows) return { ...common, basis: joinRows([]), weights };
+  const common = { columns: specOf(rows ? columns : { ...columns, named: false }), kernel, centres };
+  if (!rows) return { ...common, basis: joinRows([]), weights, offsets };
   const places = new Int32Array(countRows(rows));
   for (const row of weights.indices) places[row] = 1;
   const used: number[] = [];
   for (let row = 0; row < places.length; row++) if (places[row]) places[row] = used.push(row) - 1;
   const indices = weights.indices.map((row) => places[row]);
-  return { ...common, basis: takeSparseRows(rows, used), weights: { ...weights, indices } };
+  return { ...common, basis: takeSparseRows(rows, used), weights: { ...weights, indices }, offsets };
 }
 
 /** Evaluates sums without their offsets, or with no `weights` the kernel itself, on checked rows. */

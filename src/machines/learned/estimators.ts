@@ -1,6 +1,7 @@
 import { defineEstimator } from '../../core/estimator.ts';
 import type { Label } from '../../core/labels.ts';
 import { type LearnedKernelOptions, learnedKernelOptions, planLearnedKernel } from '../learned.ts';
+import { learnedKernelGraph } from './graph.ts';
 import { loadLearnedKernel } from './model.ts';
 
 type StepOptions = Omit<LearnedKernelOptions, 'classes'>;
@@ -11,6 +12,7 @@ const common = {
   kind: 'learned-kernel',
   options,
   load: loadLearnedKernel,
+  graph: learnedKernelGraph,
   iterative: true,
   standardises: true,
 };

@@ -20,11 +20,11 @@ const METRIC_PENALTY = 0.12;
 /** The rows that a round is fitted on, and tested on. */
 const SAMPLE_ROWS = 1000;
 
-/** The most rows of an exact fit, whose Gram matrix and its factor then take 200 MB. */
-const EXACT_ROWS = 4000;
+/** The most rows of an exact fit, whose Gram matrix and its factor then take 300 MB. */
+const EXACT_ROWS = 5000;
 /** Past them, there are as many landmarks as keep rows × landmarks² to this, but no fewer than these. */
-const LANDMARK_WORK = 1e10;
-const FEWEST_LANDMARKS = 400;
+const LANDMARK_WORK = 6e9;
+const FEWEST_LANDMARKS = 300;
 
 /** A path holds the stretches of each round. */
 export function kernelLearner({
@@ -76,7 +76,7 @@ export function kernelLearner({
       ];
       const stretches = (path ?? learnMetric(train, round).path)[round];
       const problem = problemOf(train, stretches);
-      if (train.length <= EXACT_ROWS) {
+      if (table.rowCount <= EXACT_ROWS) {
         return {
           stretches,
           expansion: expansionOf(
@@ -85,7 +85,7 @@ export function kernelLearner({
           ),
         };
       }
-      const rank = Math.max(FEWEST_LANDMARKS, Math.floor(Math.sqrt(LANDMARK_WORK / train.length)));
+      const rank = Math.max(FEWEST_LANDMARKS, Math.floor(Math.sqrt(LANDMARK_WORK / table.rowCount)));
       return { stretches, expansion: fitLandmarks(problem, { penalty, rank, seed }) };
     },
   };

@@ -4,8 +4,9 @@ import { runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
-import { choleskyInPlace, solveCholesky } from '../../numeric/cholesky.ts';
+import { choleskyInPlace } from '../../numeric/cholesky.ts';
 import { lanczosSlots, shiftedSolver } from '../../numeric/lanczos.ts';
+import { solveFactored } from '../../numeric/simd/generated/dense.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Expansion, toExpansion } from '../gram/expansion.ts';
 import { planGramStrips, toSample, writeGram } from '../gram/matrix.ts';
@@ -74,16 +75,32 @@ export function withSolver<Result>(
 function factorise(matrix: Triangle, roots: Float64Array, rights: Float64Array[], penalty: number) {
   const { size } = matrix;
   const rows = sequence(size);
-  return withWorkspace({ factor: f64s(size * size, 'unfilled') }, ({ factor }) => {
+  return solveEach(rights, (factor) => {
     for (let j = 0; j < size; j++) {
       const column = factor.subarray(j * size);
       matrix.copyRow(column, j, rows.subarray(0, j + 1));
       for (let i = 0; i <= j; i++) column[i] *= roots[i] * roots[j];
       column[j] += penalty;
     }
-    choleskyInPlace(factor, size);
-    return rights.map((right) => solveCholesky(factor, right));
   });
+}
+
+/** Solves, for each right side, the positive definite system whose upper triangle `write` gives. */
+function solveEach(rights: Float64Array[], write: (matrix: Float64Array) => void): Float64Array[] {
+  const size = rights[0].length;
+  return withWorkspace(
+    { factor: f64s(size * size, 'unfilled'), values: f64s(size) },
+    ({ factor, values }) => {
+      write(factor);
+      if (!choleskyInPlace(factor, size))
+        throw new Error('A penalised kernel matrix is not positive definite.');
+      return rights.map((right) => {
+        values.set(right);
+        solveFactored(factor, size, values);
+        return values.slice();
+      });
+    },
+  );
 }
 
 /** The functions with these weights on the rows of `basis`, about the response's means, each in turn. */
@@ -111,17 +128,14 @@ export function fitLandmarks(
   const map = { ...space, rows: sample.rows as SparseRows, width };
   const sums = featureProducts(table, map, centred(response), response.weights);
   const stride = Math.sqrt(sums.length);
-  const weights = withWorkspace({ factor: f64s(width * width) }, ({ factor }) => {
+  const rights = response.columns.map((_, k) => sums.subarray((width + 1 + k) * stride).subarray(0, width));
+  const weights = solveEach(rights, (factor) => {
     writeGram(factor, width, runPlan(planGramStrips(sample)));
     for (let j = 0; j < width; j++) {
       for (let i = 0; i <= j; i++)
         factor[j * width + i] = sums[j * stride + i] + penalty * factor[j * width + i];
       factor[j * width + j] *= 1 + JITTER;
     }
-    choleskyInPlace(factor, width);
-    return response.columns.map((_, k) =>
-      solveCholesky(factor, sums.subarray((width + 1 + k) * stride).subarray(0, width)),
-    );
   });
   return expansionOf({ basis: landmarks, space, response }, weights);
 }

@@ -1,7 +1,9 @@
 // Stacking: the sum of some models' scores that has the least loss on held-out rows.
+import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
 import { minimiseLbfgs } from '../../numeric/lbfgs.ts';
+import { crossColumns } from '../../numeric/products.ts';
 import { addScaled, dot } from '../../numeric/vectors.ts';
-import { constantScores, lossOf, type Response, type Scores } from './response.ts';
+import { constantScores, lossOf, meansOf, type Response, type Scores } from './response.ts';
 
 /** Output k is offsets[k] + Σₘ multipliers[m] × member m's score k. */
 export interface Stack {
@@ -25,61 +27,87 @@ export function combine({ multipliers, offsets }: Stack, members: readonly Score
 }
 
 /**
- * The precision of a normal prior on each member's weight, about an equal share. Its
- * standard deviation is ½. It matters only on few rows, where it keeps classes that never overlap from certainty.
+ * The precision of a normal prior on each member's weight, about an equal share: a standard deviation of ½. It
+ * matters only on few rows, where it keeps classes that never overlap from certainty.
  */
 const PRECISION = 4;
 /** That on each offset, about the constant's, only keeps the offset of a class that has no rows finite. */
 const OFFSET_PRECISION = 0.1;
 
-/** The most probable stack in which no multiplier is negative, and its loss. For classes it also calibrates. */
+/**
+ * The most probable stack in which no multiplier is negative, and its loss. For numbers it is a weighted mean.
+ * For classes the multipliers and the offsets are free, and so calibrate the probabilities.
+ */
 export function fitStack(members: readonly Stacked[], response: Response): Stack & { loss: number } {
-  const free = fitFreely(members, response);
-  const worst = free.multipliers.indexOf(Math.min(...free.multipliers));
-  if (!(free.multipliers[worst] < 0)) return free;
+  const stack = response.isClasses ? stackLogits(members, response) : averageNumbers(members, response);
+  const worst = stack.multipliers.indexOf(Math.min(...stack.multipliers));
+  if (!(stack.multipliers[worst] < 0)) {
+    return {
+      ...stack,
+      loss: lossOf(
+        response,
+        combine(
+          stack,
+          members.map(({ scores }) => scores),
+        ),
+      ),
+    };
+  }
   const rest = fitStack(members.toSpliced(worst, 1), response);
   return { ...rest, multipliers: Float64Array.from([...rest.multipliers].toSpliced(worst, 0, 0)) };
 }
 
-function fitFreely(members: readonly Stacked[], response: Response) {
-  const { columns, weights, isClasses } = response;
+/**
+ * With C the products of the members' errors, the weights that add up to 1 and have the least error are in
+ * proportion to C⁻¹1 (Bates and Granger 1969). The prior adds to the diagonal of C.
+ */
+function averageNumbers(members: readonly Stacked[], { columns: [target], weights }: Response): Stack {
+  const count = members.length;
+  const errors = members.map(({ scores }) =>
+    scores[0].map((score, row) => (score - target[row]) * Math.sqrt(weights[row])),
+  );
+  const products = crossColumns(errors, errors);
+  const squares = members.map((_, m) => products[m * count + m]);
+  // The last term keeps C positive definite when some member makes no error.
+  const ridge = (PRECISION * Math.min(...squares)) / weights.length + 1e-12 * (1 + Math.max(...squares));
+  for (let m = 0; m < count; m++) products[m * count + m] += ridge;
+  const shares = solveCholesky(
+    cholesky(products, count) as Float64Array,
+    members.map(() => 1),
+  );
+  const total = shares.reduce((sum, share) => sum + share);
+  return { multipliers: shares.map((share) => share / total), offsets: new Float64Array(1) };
+}
+
+function stackLogits(members: readonly Stacked[], response: Response): Stack {
+  const { columns, weights } = response;
   const [count, rowCount] = [members.length, weights.length];
   const all = members.map(({ scores }) => scores);
   // Members are centred, so that the search for the offsets does not hold up that for the multipliers.
-  const means = all.map((scores) => scores.map((column) => dot(column, weights) / rowCount));
+  const means = all.map((scores) => meansOf({ ...response, columns: scores }));
   const toStack = (point: Float64Array): Stack => {
     const multipliers = point.slice(0, count).map((weight, m) => weight * members[m].unit);
     const shift = (k: number) => multipliers.reduce((sum, each, m) => sum + each * means[m][k], 0);
     return { multipliers, offsets: point.slice(count).map((level, k) => level - shift(k)) };
   };
   const [sums, slopes] = [0, 1].map(() => columns.map(() => new Float64Array(rowCount)));
-  const lossAt = (point: Float64Array) => lossOf(response, combine(toStack(point), all, sums), slopes);
   const start = Float64Array.of(...members.map(() => 1 / count), ...constantScores(response));
-  // Squared errors are in units of their variance, as a normal likelihood has them.
-  const scale = isClasses ? 1 : rowCount / (2 * lossAt(start) + 1e-12 * rowCount);
   const objective = (point: Float64Array, gradient: Float64Array) => {
-    let value = scale * lossAt(point);
+    const loss = lossOf(response, combine(toStack(point), all, sums), slopes);
     const totals = slopes.map((column) => column.reduce((sum, slope) => sum + slope, 0));
     for (const [m, { scores, unit }] of members.entries()) {
-      const slope = scores.reduce(
-        (sum, column, k) => sum + dot(column, slopes[k]) - means[m][k] * totals[k],
-        0,
-      );
-      const gap = point[m] - start[m];
-      gradient[m] = scale * unit * slope + PRECISION * gap;
-      value += (PRECISION * gap * gap) / 2;
+      gradient[m] =
+        unit * scores.reduce((sum, column, k) => sum + dot(column, slopes[k]) - means[m][k] * totals[k], 0);
     }
-    for (const [k, total] of totals.entries()) {
-      const gap = point[count + k] - start[count + k];
-      gradient[count + k] = scale * total + OFFSET_PRECISION * gap;
-      value += (OFFSET_PRECISION * gap * gap) / 2;
-    }
-    return value;
+    gradient.set(totals, count);
+    return point.reduce((sum, value, i) => {
+      const pull = (i < count ? PRECISION : OFFSET_PRECISION) * (value - start[i]);
+      gradient[i] += pull;
+      return sum + (pull * (value - start[i])) / 2;
+    }, loss);
   };
-  const { point } = toEnd(
-    minimiseLbfgs(objective, start, { tolerance: 1e-6 * rowCount, patience: 3, maxIterations: 100 }),
-  );
-  return { ...toStack(point), loss: lossAt(point) };
+  const limits = { tolerance: 1e-6 * rowCount, patience: 3, maxIterations: 100 };
+  return toStack(toEnd(minimiseLbfgs(objective, start, limits)).point);
 }
 
 /** Runs a search without reporting its steps. */

@@ -1,10 +1,11 @@
 import { defineEstimator } from '../../core/estimator.ts';
+import { pursuitGraph } from '../graph.ts';
 import {
   type PursuitRegressionOptions,
   planPursuitRegression,
   pursuitRegressionOptions,
 } from '../regression.ts';
-import { loadPursuitRegression } from './model.ts';
+import { loadPursuitRegression, type PursuitRegressionModel } from './model.ts';
 import { regressionFoldTask } from './terms.ts';
 
 export const pursuit = defineEstimator({
@@ -27,6 +28,7 @@ export const pursuit = defineEstimator({
       run: (rows) => ({ predicted: model.predict(rows), outside: model.outside(rows) }),
     }),
   },
+  graph: (model: PursuitRegressionModel, x) => pursuitGraph(model, x),
   pooled: { fitPursuitRegression: planPursuitRegression },
   tasks: [regressionFoldTask],
   iterative: true,

@@ -127,7 +127,7 @@ export class PursuitRegressionModel implements Model {
   }
 
   /** @internal */
-  toState(): object {
+  toState() {
     return this.#state;
   }
 }

@@ -1,5 +1,5 @@
 import { multiplyInto } from '../../numeric/products.ts';
-import { addProduct } from '../../numeric/simd/generated/dense.ts';
+import { addProduct } from '../../numeric/simd/generated/product.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { kernelFunction, kernelReach } from '../../smoothing/kernels.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';

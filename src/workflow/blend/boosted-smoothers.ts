@@ -19,7 +19,7 @@ export interface Step {
   columns: number[];
   ramps: number[];
   /** 2 to the power of the number of ramps, for each output in turn. */
-  coefficients: Float64Array;
+  coefficients: number[];
 }
 
 /** Each output is its offset plus the sum of the steps, whose parts are joined end to end. */
@@ -40,6 +40,20 @@ export function joinSteps(offsets: Float64Array, steps: readonly Step[]): Booste
     ramps: concatenate(steps.map(({ ramps }) => ramps)),
     coefficients: concatenate(steps.map(({ coefficients }) => coefficients)),
   };
+}
+
+export function splitSteps({ offsets, depths, columns, ramps, coefficients }: BoostedSmoothers): Step[] {
+  let [ramp, coefficient] = [0, 0];
+  return Array.from(depths, (depth) => {
+    const size = offsets.length << depth;
+    ramp += depth;
+    coefficient += size;
+    return {
+      columns: [...columns.subarray(ramp - depth, ramp)],
+      ramps: [...ramps.subarray(2 * (ramp - depth), 2 * ramp)],
+      coefficients: [...coefficients.subarray(coefficient - size, coefficient)],
+    };
+  });
 }
 
 /** Rows that are scored at a time: an odd number of cache lines, so that columns do not evict each other. */

@@ -7,6 +7,7 @@ import { list, parseOptions, seed } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
 import { type BlendOptions, blendOptions, planBlend } from '../blend.ts';
+import { blendGraph } from './graph.ts';
 import { type BlendModel, loadBlend } from './model.ts';
 import { memberTask } from './task.ts';
 
@@ -35,7 +36,15 @@ function* fit(table: Table, target: Float64Array | Label[], given: BlendStepOpti
   return model;
 }
 
-const common = { kind: 'blend', options, fit, load: loadBlend, iterative: true, standardises: true };
+const common = {
+  kind: 'blend',
+  options,
+  fit,
+  load: loadBlend,
+  graph: blendGraph,
+  iterative: true,
+  standardises: true,
+};
 
 export const blendRegressor = defineEstimator({
   ...common,

@@ -59,13 +59,13 @@ export function logGradients(
   }
 }
 
-/** Lists each of `train` with probability `share`, by a linear congruential generator. Returns how many. */
-export function drawRows(drawn: I32s, train: I32s, count: i32, share: f64, state: i32): i32 {
+/** Lists each of `count` rows with probability `share`, by a linear congruential generator. Returns how many. */
+export function drawRows(drawn: I32s, count: i32, share: f64, state: i32): i32 {
   const bar = (share * 16777216) as u32;
   let end = 0;
   for (let i = 0; i < count; i++) {
     state = state * 1664525 + 1013904223;
-    setI32(drawn, end, getI32(train, i));
+    setI32(drawn, end, i);
     end += i32((state as u32) >>> 8 < bar);
   }
   return end;
