@@ -21,18 +21,23 @@ export class Locator {
   /** How many of the values are at most `x`. */
   countUpTo(x: number): number {
     const slice = this.#sliceOf(x);
-    let low = this.#starts[slice];
-    let high = this.#starts[slice + 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#sorted[middle] <= x) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countUpTo(this.#sorted, x, this.#starts[slice], this.#starts[slice + 1]);
   }
 
   #sliceOf(x: number): number {
     const position = (x - this.#origin) * this.#scale;
     return position >= this.#lastSlice ? this.#lastSlice : position > 0 ? position | 0 : 0;
   }
+}
+
+/** How many ascending values are at most `x`, by bisection. The answer must lie from `least` to `most`. */
+export function countUpTo(sorted: Float64Array, x: number, least = 0, most = sorted.length): number {
+  let low = least;
+  let high = most;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= x) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

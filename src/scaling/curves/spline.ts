@@ -1,4 +1,4 @@
-import { Locator } from '../../numeric/locator.ts';
+import { countUpTo } from '../../numeric/locator.ts';
 import { BLOCK } from '../../numeric/simd/blocks.ts';
 import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
 import {
@@ -34,8 +34,6 @@ export class Spline implements Curve {
   readonly #levels: Float64Array;
   readonly #edges: Float64Array;
   readonly #coefficients: Float64Array;
-  #byValue: Locator | undefined;
-  #byLevel: Locator | undefined;
 
   constructor(edges: Float64Array, coefficients: Float64Array) {
     this.min = edges[0];
@@ -55,13 +53,11 @@ export class Spline implements Curve {
   }
 
   at(x: number): number {
-    this.#byValue ??= new Locator(this.#edges);
-    return this.#inPiece(levelsAt, this.#byValue.countUpTo(x) - 1, x);
+    return this.#inPiece(levelsAt, countUpTo(this.#edges, x) - 1, x);
   }
 
   invert(level: number): number {
-    this.#byLevel ??= new Locator(this.#levels);
-    const piece = this.#byLevel.countUpTo(level) - 1;
+    const piece = countUpTo(this.#levels, level) - 1;
     const onEdge = piece === this.#levels.length - 1 || level === this.#levels[piece];
     return onEdge ? this.#edges[piece] : this.#inPiece(pointsAt, piece, level);
   }

@@ -1,4 +1,4 @@
-import { Locator } from '../../numeric/locator.ts';
+import { countUpTo, Locator } from '../../numeric/locator.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Curve, Range } from './curve.ts';
 import type { Spline } from './spline.ts';
@@ -25,7 +25,7 @@ export class Staircase implements Curve {
   readonly #weightBelow: Float64Array;
   readonly #base: number;
   readonly #total: number;
-  #ladder: { points: Float64Array; byLevel: Locator } | undefined;
+  #ladder: { points: Float64Array; levels: Float64Array } | undefined;
 
   constructor(parts: StaircaseParts) {
     const { values, weights } = parts.lone;
@@ -48,10 +48,10 @@ export class Staircase implements Curve {
   invert(level: number): number {
     if (!this.#ladder) {
       const points = Float64Array.from([this.min, ...this.#parts.lone.values, this.max]);
-      this.#ladder = { points, byLevel: new Locator(points.map((x) => this.at(x))) };
+      this.#ladder = { points, levels: points.map((x) => this.at(x)) };
     }
-    const { points, byLevel } = this.#ladder;
-    const above = byLevel.countUpTo(level);
+    const { points, levels } = this.#ladder;
+    const above = countUpTo(levels, level);
     let [low, high] = [points[above - 1], points[above]];
     if (this.at(low) === level) return low;
     // The curve is level but for its steps, where interpolation gains little over bisection.
