@@ -1,11 +1,11 @@
 // npx tsx bench/band-coverage.ts [PATTERN]
-// How often the default smoother's 95% band holds the true curve, in seeded simulations;
-// and in brackets, the band's mean width and the curve's root mean squared error.
+// How often the smoother's 95% band holds the true curve, in seeded simulations: on average, and in brackets at the
+// x where it does so least.
 import { createRandom, type Random } from '../src/core/random.ts';
 import { fitSmoother } from '../src/index.ts';
 import { evenPoints } from '../src/smoothing/grid-axis.ts';
 
-const DRAWS = 100;
+const DRAWS = 200;
 const AT = evenPoints([0.02, 0.98], 49);
 
 /** The error of a row. `previous` is that of the row before. */
@@ -25,10 +25,21 @@ const series = (correlation: number): Design => ({
   place: even,
 });
 
+function outcomes(logOdds: (x: number) => number): Design {
+  const curve = (x: number) => 1 / (1 + Math.exp(-logOdds(x)));
+  return {
+    curve,
+    noise: (random, { x }) => Number(random.uniform() < curve(x)) - curve(x),
+    family: 'binomial',
+  };
+}
+
 interface Design {
+  family?: 'binomial';
   curve?(x: number): number;
   noise?: Noise;
   place?: Placing;
+  robust?: boolean;
 }
 
 const designs: Record<string, Design> = {
@@ -36,8 +47,16 @@ const designs: Record<string, Design> = {
   'Straight line': { curve: (x) => 2 * x },
   'Narrow peak': { curve: (x) => x + 2 * Math.exp(-200 * (x - 0.5) ** 2) },
   'Noise that grows with x': { noise: (random, { x }) => (0.05 + 0.6 * x) * random.normal() },
+  'Noise that steps from 0.05 to 1': { noise: (random, { x }) => (x < 0.5 ? 0.05 : 1) * random.normal() },
   'Skewed noise': { noise: (random) => -0.3 * (Math.log(1 - random.uniform()) + 1) },
   'Heavy-tailed noise (t, 3 degrees of freedom)': { noise: student },
+  '5% wild values, robust': {
+    noise: (random) => 0.3 * random.normal() + (random.uniform() < 0.05 ? 10 : 0),
+    robust: true,
+  },
+  '0/1, logistic': outcomes((x) => 13 * (x - 0.5)),
+  '0/1, rare': outcomes((x) => 3 * x - 5),
+  '0/1, sine wave in the log odds': outcomes((x) => 2 * wave(x)),
   'Log-normal x': { curve: (x) => Math.sqrt(x), place: (random) => Math.exp(random.normal() - 2) },
   'Five rows at each x': { place: fives },
   'Five rows at each x, with correlated errors': {
@@ -52,30 +71,26 @@ const designs: Record<string, Design> = {
 };
 
 function coverage(design: Design, count: number): string {
-  const { curve = wave, noise = normal, place = (random) => random.uniform() } = design;
-  let [covered, width, error] = [0, 0, 0];
+  const { curve = wave, noise = normal, place = (random) => random.uniform(), robust, family } = design;
+  const covered = new Float64Array(AT.length);
   for (let draw = 0; draw < DRAWS; draw++) {
     const random = createRandom(draw);
     const x = new Float64Array(count).map((_, index) => place(random, index, count));
     let previous = 0;
     const y = x.map((value, index) => {
       previous = noise(random, { x: value, index, previous });
-      return curve(value) + previous;
+      return family ? Math.round(curve(value) + previous) : curve(value) + previous;
     });
-    const { fit, lower, upper } = fitSmoother(x, y).band(AT);
-    for (const [i, t] of AT.entries()) {
-      covered += Number(lower[i] <= curve(t) && curve(t) <= upper[i]);
-      width += upper[i] - lower[i];
-      error += (fit[i] - curve(t)) ** 2;
-    }
+    const { lower, upper } = fitSmoother(x, y, { robust, family }).band(AT);
+    for (const [i, t] of AT.entries()) covered[i] += Number(lower[i] <= curve(t) && curve(t) <= upper[i]);
   }
-  const all = DRAWS * AT.length;
-  return `${((100 * covered) / all).toFixed(0)}% (${(width / all).toFixed(2)}, ${Math.sqrt(error / all).toFixed(3)})`;
+  const percent = (count: number) => `${((100 * count) / DRAWS).toFixed(0)}%`;
+  return `${percent(covered.reduce((sum, count) => sum + count) / AT.length)} (${percent(Math.min(...covered))})`;
 }
 
-const COUNTS = [100, 500, 2000];
+const COUNTS = [100, 1000];
 const wanted = new RegExp(process.argv[2] ?? '');
-console.log(`| Data | ${COUNTS.map((count) => `${count} rows`).join(' | ')} |\n| --- | --: | --: | --: |`);
+console.log(`| Data | ${COUNTS.map((count) => `${count} rows`).join(' | ')} |\n| --- | --: | --: |`);
 for (const [name, design] of Object.entries(designs).filter(([each]) => wanted.test(each))) {
   console.log(`| ${name} | ${COUNTS.map((count) => coverage(design, count)).join(' | ')} |`);
 }

@@ -18,9 +18,6 @@ const tuning = {
   [`${SHARED}/tabular/faithful.csv`]: ['eruptions', 'waiting'],
   [`${SHARED}/tabular/pima.csv`]: [0, 4, 6, 7],
   [`${SHARED}/clustering/real/wholesale.csv`]: [2, 5],
-};
-
-const heldOut = {
   [`${VEGA}/gapminder-health-income.csv`]: ['income', 'population', 'health'],
   [`${VEGA}/birdstrikes.csv`]: ['Cost Total $', 'Speed IAS in knots'],
   [`${VEGA}/unemployment.tsv`]: ['rate'],
@@ -35,6 +32,27 @@ const heldOut = {
   [`${SHARED}/mixed/regression/white_wine.csv`]: [3, 4],
   [`${SHARED}/soil/meuse.csv`]: ['zinc'],
   [`${SHARED}/signals/foetal_ecg.csv`]: [1],
+};
+
+const heldOut = {
+  [`${VEGA}/movies.json`]: ['US DVD Sales'],
+  [`${VEGA}/political-contributions.json`]: ['Total_Receipts', 'Ending_Cash'],
+  [`${VEGA}/disasters.csv`]: ['Deaths'],
+  [`${VEGA}/stocks.csv`]: ['price'],
+  [`${VEGA}/us-employment.csv`]: ['nonfarm_change'],
+  [`${VEGA}/airports.csv`]: ['latitude'],
+  [`${VEGA}/flights-airport.csv`]: ['count'],
+  [`${VEGA}/penguins.json`]: ['Body Mass (g)'],
+  [`${VEGA}/global-temp.csv`]: ['temp'],
+  [`${SHARED}/tabular/california_housing.csv`]: [2],
+  [`${SHARED}/tabular/banknote.csv`]: [2],
+  [`${SHARED}/tabular/new_thyroid.csv`]: [3],
+  [`${SHARED}/tabular/glass.csv`]: [6],
+  [`${SHARED}/tabular/wine.csv`]: [12],
+  [`${SHARED}/mixed/classification/credit.csv`]: ['Income', 'Assets'],
+  [`${SHARED}/mixed/regression/sacramento.csv`]: ['target'],
+  [`${SHARED}/clustering/quakes.csv`]: ['depth'],
+  [`${SHARED}/soil/meuse.csv`]: ['lead'],
 };
 
 /** A density and a point mass are in different units, so zeros that are one are scored as a probability by both models. */
@@ -55,7 +73,9 @@ function compare(values: Float64Array): string[] {
     );
     for (const [i, row] of test.entries()) gains[row] = own[i] - plain[i];
   }
-  const moments = momentsOf(gains);
+  // A negative value among others that pile up at zero has no likelihood at all, so it is counted apart.
+  const impossible = gains.filter((gain) => gain === -Infinity).length;
+  const moments = momentsOf(gains.filter(Number.isFinite));
   const modes = [whole, fitDensity(values, { bandwidth: 'sheather-jones' })].map(
     (model) => model.modes().length,
   );
@@ -63,7 +83,7 @@ function compare(values: Float64Array): string[] {
   return [
     values.length.toLocaleString('en'),
     whole.warp + (whole.zeroShare ? ', zeros' : ''),
-    `${meanOf(moments).toFixed(3)} ± ${error.toFixed(3)}`,
+    `${meanOf(moments).toFixed(3)} ± ${error.toFixed(3)}${impossible ? `, but −∞ for ${impossible}` : ''}`,
     modes.join(' / '),
   ];
 }

@@ -16,6 +16,8 @@ const LEAST_SHARE = 1e-10;
 const REACH = 10.3;
 /** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
 const CROWDED = 1.5;
+/** Of no more cells than this every one gets a series, since all of them together cost about a millisecond. */
+const FEW_CELLS = 200;
 
 const INVERSE_FACTORIALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / factorial(k));
 
@@ -62,7 +64,8 @@ export class GaussianGrid {
     this.#least = LEAST_SHARE * total;
     this.#series = new Array(magnitudes.length);
     for (let cell = 0; cell < magnitudes.length; cell++) {
-      if (magnitudes[cell] * sourceCount < CROWDED * total) this.#series[cell] = null;
+      const wanted = magnitudes.length <= FEW_CELLS || magnitudes[cell] * sourceCount >= CROWDED * total;
+      if (!(wanted && this.#solid(cell))) this.#series[cell] = null;
     }
     this.#coefficients = cells.moments;
     for (let n = 1, factor = 1; n < ORDERS; n++) {
