@@ -154,7 +154,7 @@ function byRole({ role, columnwise }: Estimator<object>, model: Stage): Applicat
     const predicted = predict.call(model, rows);
     return role === 'clusterer'
       ? { cluster: predicted }
-      : predictionColumns(predicted, predictProba?.call(model, rows));
+      : predictionColumns(predicted, model.classes && predictProba?.call(model, rows));
   };
   return { placement: 'append', run };
 }
