@@ -17,13 +17,15 @@ export interface Curve<Model> {
 export interface CurvePlotOptions {
   /** The title of the groups' legend. None by default. */
   by?: string;
-  /** The names of the columns that hold milliseconds since 1970, to be shown as dates. None by default. */
+  /** The names of the columns that hold milliseconds since 1970, to be shown as dates. By default, those fitted as dates. */
   dates?: readonly string[];
   /** The ends of the horizontal axis. By default it holds the data, but for very long tails. */
   extent?: Interval;
 }
 
 export const nameOf = ({ model }: Curve<CurveModel>) => model.columns.names[0];
+export const isDated = (curve: Curve<CurveModel>, { dates }: CurvePlotOptions) =>
+  dates?.includes(nameOf(curve)) ?? curve.model.columns.schema?.[0].type === 'date';
 export const percent = (share: number) => `${toDigits(100 * share, 4)}%`;
 
 export function within([low, high]: Interval, [least, most]: Interval): Interval {
@@ -47,12 +49,12 @@ export function groupLegend(curves: readonly Curve<CurveModel>[], { by }: CurveP
 
 export function bandwidthCaption(
   curves: readonly Curve<CurveModel>[],
-  { dates }: CurvePlotOptions,
+  options: CurvePlotOptions,
   adjust = 1,
 ): string | undefined {
   if (curves.length > 1) return undefined;
   const { model } = curves[0];
-  const dated = dates?.includes(nameOf(curves[0]));
+  const dated = isDated(curves[0], options);
   const warp = model.kind === 'density' ? model.warp : 'none';
   if (warp === 'log') return `Bandwidth ${toDigits(adjust * model.bandwidth)} on the log scale`;
   const width = `${readable((adjust * model.bandwidth) / (dated ? DAY : 1))}${dated ? ' days' : ''}`;

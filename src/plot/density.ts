@@ -15,6 +15,7 @@ import {
   type CurvePlotOptions,
   colorOf,
   groupLegend,
+  isDated,
   logAxisOf,
   MOST_RATIO,
   nameOf,
@@ -77,7 +78,7 @@ export function plotDensity(
 
 function panelOf(name: string, curves: readonly Curve<DensityModel>[], options: DensityPlotOptions): Panel {
   const models = curves.map(({ model }) => model);
-  const dated = options.dates?.includes(name);
+  const dated = isDated(curves[0], options);
   const logarithmic = !options.extent && !dated && needsLogAxis(models);
   const { extent, hidden } = options.extent
     ? { extent: options.extent, hidden: 0 }

@@ -36,8 +36,8 @@ export const discretizerOptions = {
   depth: v.optional(nonNegative),
 };
 
-/** A bin is a stray if it has under this share of the values, and under this share of the largest bin's. */
-const STRAY = { ofAll: 0.01, ofLargest: 0.05 };
+/** A bin is sparse if it has under this share of the values, and under this share of the largest bin's. */
+const SPARSE = { ofAll: 0.01, ofLargest: 0.05 };
 /** ∫K² of the Gaussian kernel. */
 const ROUGHNESS = 1 / (2 * Math.sqrt(Math.PI));
 
@@ -76,7 +76,7 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth?
   const heights = density.pdf(turns).map(Math.sqrt);
   const prominent = prominentTurns(heights, (depth ?? 0) * error);
   const below = density.cdf(prominent.filter((_, i) => i % 2 === 1).map((turn) => turns[turn]));
-  let kept = joinStrays(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
+  let kept = joinSparse(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
   const cuts = kept.filter((_, i) => i % 2 === 1).map((dip) => scale.invert(dip));
   if (depth === undefined && adjust >= 1 && cuts.length > 0 && !hasDip(values, cuts))
     kept = [turns[heights.indexOf(Math.max(...heights))]];
@@ -90,12 +90,12 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth?
 }
 
 /**
- * Makes one bin of each run of stray ones, such as the lone values of a tail, and keeps its highest mode.
+ * Makes one bin of each run of sparse ones, such as the lone values of a tail, and keeps its highest mode.
  * Modes and dips alternate in `turns`, and `levels` has the share of the values below each edge.
  */
-function joinStrays(turns: number[], heights: Float64Array, levels: number[]): number[] {
+function joinSparse(turns: number[], heights: Float64Array, levels: number[]): number[] {
   const shares = levels.slice(1).map((level, bin) => level - levels[bin]);
-  const least = Math.min(STRAY.ofAll, STRAY.ofLargest * Math.max(...shares));
+  const least = Math.min(SPARSE.ofAll, SPARSE.ofLargest * Math.max(...shares));
   const kept = turns.slice(0, 1);
   for (let bin = 1; bin < shares.length; bin++) {
     const [dip, mode] = [turns[2 * bin - 1], turns[2 * bin]];

@@ -42,7 +42,7 @@ export function chooseBandwidth(
           low,
           high,
           enough: (bandwidth, rises) => (rises > 4 && bandwidth < silverman) || tied(bandwidth),
-          distrustFloor: hasTies,
+          ignoreNarrowEnd: hasTies,
         }),
     ),
   );

@@ -138,7 +138,7 @@ it('finds the prominent modes of long-tailed data that a search of the whole cur
   }
 });
 
-it('outlines very many values by the same points as it does a few', () => {
+it('finds the same points near very many values as near a few', () => {
   const few = samples.cauchy(500).map((value) => value ** 3);
   const many = new Float64Array(140_000).map((_, row) => few[row % 500]);
   const near = (values) => pointsNearData({ values, bandwidth: 0.01, bounds: [-Infinity, Infinity] }, 1, 2);

@@ -50,9 +50,8 @@ export default defineCommand({
     context.warn(...warnings);
     await saveCurve(context, curves);
     const { by, trim } = context.options;
-    const dates = curves.filter(({ axis }) => axis.dated).map(({ axis }) => axis.name);
     const extent = extentAlong(curves[0].axis, options);
-    await context.plot((plots) => plots.plotDensity(curves, { by, trim, dates, extent }));
+    await context.plot((plots) => plots.plotDensity(curves, { by, trim, extent }));
     async function* batches() {
       yield* tables((sentence) => context.warn(sentence));
     }

@@ -37,13 +37,7 @@ export default defineCommand({
     await saveCurve(context, curves);
     const { by } = context.options;
     const [{ axis }] = curves;
-    const view = {
-      by,
-      level,
-      target,
-      dates: axis.dated ? [axis.name] : [],
-      extent: extentAlong(axis, options),
-    };
+    const view = { by, level, target, extent: extentAlong(axis, options) };
     await context.plot((plots) => plots.plotSmoother(curves, view));
     await context.write(table);
     const facts = curves.map(({ model, group, count }) => ({

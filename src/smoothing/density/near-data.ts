@@ -6,20 +6,20 @@ import { distinctSources } from '../sums/distinct.ts';
 import type { DensityState } from './curve.ts';
 
 /** Cells about the middle of the data, of each of which only two values need sorting. */
-const OUTLINE_CELLS = 2 ** 16;
+const CELLS = 2 ** 16;
 
 /** Fewer values that leave the same gaps wider than `width`: of those in one cell, only the least and the greatest. */
-function outline(values: Float64Array, width: number): Float64Array {
-  if (values.length < 2 * OUTLINE_CELLS) return values;
+function cellExtremes(values: Float64Array, width: number): Float64Array {
+  if (values.length < 2 * CELLS) return values;
   const middle = median(gather(values, sampleRows(values.length, 99)));
-  const ends = new Float64Array(2 * OUTLINE_CELLS).fill(Number.NaN);
+  const ends = new Float64Array(2 * CELLS).fill(Number.NaN);
   const beyond: number[] = [];
   const perUnit = 1 / width;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    const position = (value - middle) * perUnit + OUTLINE_CELLS / 2;
+    const position = (value - middle) * perUnit + CELLS / 2;
     const at = 2 * (position | 0);
-    if (!(position >= 0 && position < OUTLINE_CELLS)) beyond.push(value);
+    if (!(position >= 0 && position < CELLS)) beyond.push(value);
     else {
       if (!(ends[at] <= value)) ends[at] = value;
       if (!(ends[at + 1] >= value)) ends[at + 1] = value;
@@ -34,7 +34,7 @@ export function pointsNearData(
   perBandwidth: number,
   reach: number,
 ): Float64Array {
-  const sorted = distinctSources(outline(values, reach * bandwidth), undefined).values;
+  const sorted = distinctSources(cellExtremes(values, reach * bandwidth), undefined).values;
   const points: number[] = [];
   for (let first = 0, last = 0; first < sorted.length; first = ++last) {
     while (sorted[last + 1] - sorted[last] <= 2 * reach * bandwidth) last++;

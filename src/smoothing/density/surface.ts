@@ -55,7 +55,7 @@ export function surface(across: Axis, up: Axis): Float64Array {
 
 function toDensity(sums: Float64Array, count: number, xBandwidth: number, yBandwidth: number): Float64Array {
   const scale = 1 / (2 * Math.PI * count) / xBandwidth / yBandwidth;
-  // Cubic binning can leave a tail a shade below zero.
+  // Cubic binning can leave a tail slightly below zero.
   for (let i = 0; i < sums.length; i++) sums[i] = sums[i] > 0 ? sums[i] * scale : 0;
   return sums;
 }
@@ -77,7 +77,7 @@ function nodesAt(places: Places, { sample, extent }: Axis, taps: number): Nodes 
   return { ...places, values: sample.values, origin: extent[0], taps };
 }
 
-/** Cubic binning; but where the points are too far apart for that to pay, each kernel goes straight to those near it. */
+/** Cubic binning; but where the points are too far apart for that to be faster, each kernel goes straight to those near it. */
 function cubicPlan(axis: Axis): { nodes: Nodes; passes: Pass[] } {
   const { bandwidth, size } = axis;
   const [from, to] = [placesOver(axis, FINENESS.cubic, 2), pointsOf(axis)];

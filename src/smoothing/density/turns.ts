@@ -33,7 +33,7 @@ export interface Turn {
 const settled = (at: number): Turn => ({ near: at, from: at, to: at });
 
 /** The bounds, moved in past any tail that stays below a `share` of the peak. Long tails have most of the turns. */
-function bodyOf({ curve, warp }: DensityEstimate, share: number): Interval {
+function prominentRange({ curve, warp }: DensityEstimate, share: number): Interval {
   const { kernel, bounds, period } = curve.state;
   if (share === 0 || kernel !== 'gaussian' || warp || period) return bounds;
   const points = pointsNearData(curve.state, 0.75, 1.25);
@@ -68,7 +68,10 @@ export function turnsOf(estimate: DensityEstimate, share: number): Turn[] {
   const { warp, period, bandwidth } = estimate.state;
   // A log-normal's mode is σ² below its median on the log scale.
   const shift = warp ? 2 + (warp.type === 'log' ? bandwidth : 0) : 0;
-  const near = pointsBetweenTurns({ ...estimate.curve.state, bounds: bodyOf(estimate, share) }, shift);
+  const near = pointsBetweenTurns(
+    { ...estimate.curve.state, bounds: prominentRange(estimate, share) },
+    shift,
+  );
   const points = period ? onceAround(estimate, near, period) : estimate.pointsFrom(near);
   const slopes = estimate.logSlope(points);
   const turns: Turn[] = [];

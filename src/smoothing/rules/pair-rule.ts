@@ -6,7 +6,7 @@ import { type Choice, chosen } from './search.ts';
 
 /** Rows that the chance of a tie is estimated from. */
 const TIE_ROWS = 2048;
-/** Fewer repeated values than this are categories, each of which deserves its own peak. */
+/** Fewer repeated values than this are categories, and each keeps its own peak. */
 export const LEAST_ROUNDED = 8;
 /** A bandwidth of this many steps of rounding leaves ripples of under 0.2%. */
 export const STEPS_SMOOTHED = 0.6;

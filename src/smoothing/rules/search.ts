@@ -23,8 +23,8 @@ export interface Search {
   high: number;
   /** Whether the scan can end at this bandwidth, `rises` steps after its best score. */
   enough(bandwidth: number, rises: number, best: number): boolean;
-  /** Whether a score that is still falling at the narrow end means nothing, as when ties cause it. */
-  distrustFloor?: boolean;
+  /** Whether to ignore a score that is still falling at the narrow end, as ties make it do. */
+  ignoreNarrowEnd?: boolean;
 }
 
 const STEP = 1.35;
@@ -40,7 +40,7 @@ export function constantChoice(value: number): Choice {
 }
 
 /** Cross-validation scores have many local minima, so this scans from wide to narrow before it refines the best. */
-export function searchBandwidth({ scorer, low, high, enough, distrustFloor }: Search): Choice {
+export function searchBandwidth({ scorer, low, high, enough, ignoreNarrowEnd }: Search): Choice {
   const scores: number[] = [];
   const at = (step: number) => high / STEP ** step;
   let best = 0;
@@ -50,7 +50,7 @@ export function searchBandwidth({ scorer, low, high, enough, distrustFloor }: Se
     if (enough(at(step), step - best, scores[best])) break;
   }
   const last = scores.length - 1;
-  if (distrustFloor && best === last) {
+  if (ignoreNarrowEnd && best === last) {
     const peak = scores.findLastIndex((score, step) => step > 0 && score > scores[step - 1]);
     if (peak > 0) best = scores.indexOf(Math.min(...scores.slice(0, peak)));
   }

@@ -68,12 +68,12 @@ export class SmootherError {
     const fits = this.#curve.fit(at, (i) => {
       // With lᵢ each y's share in the fit: the sandwich variance Σ lᵢ²rᵢ², and Σ lᵢ², one over the points behind it.
       const variance = squaredShares(sums[0], i);
-      const scarcity = squaredShares(sums[1], i);
+      const inverseCount = squaredShares(sums[1], i);
       // However alike the errors are, they count as no less than one point.
-      const inflation = Math.max(1, Math.min(this.#inflation, 1 / scarcity));
+      const inflation = Math.max(1, Math.min(this.#inflation, 1 / inverseCount));
       // The first term of the series that turns a normal quantile into Student's.
       spreads[i] =
-        Math.sqrt(variance * inflation) * (1 + ((z * z + 1) / 4) * Math.min(1, scarcity * inflation));
+        Math.sqrt(variance * inflation) * (1 + ((z * z + 1) / 4) * Math.min(1, inverseCount * inflation));
     });
     const narrow = this.#narrower?.fit(at);
     const biasShare = 1 - ((this.#narrower?.bandwidth ?? 0) / this.#curve.bandwidth) ** 2;

@@ -20,17 +20,17 @@ export type SmootherRule = (typeof SMOOTHER_RULES)[number];
 const CHEAP_RUNS = 750;
 
 /** A bandwidth of fewer usual gaps than this may come from errors that rows share. */
-const COLLAPSED = 6;
+const NARROW_GAPS = 6;
 const MOST_GAPS = 10_000;
 /** In usual gaps. */
 const LEAST_POOLED = 0.5;
-/** A series that only wanders has no trend to find, but a straight line would hide its course. */
-const LEAST_BENDS = 25;
+/** A random walk has no trend, so its bandwidth is held to the range of x over this. */
+const LEAST_BANDWIDTHS_IN_RANGE = 25;
 
-/** The share of the rows at each end that may be strays. */
-const STRAY_SHARE = 0.05;
-/** They are strays only if they stretch the range of x by this factor. */
-const STRAY_REACH = 1.3;
+/** The share of the rows at each end that may be outlying in x. */
+const OUTLYING_SHARE = 0.05;
+/** They are outlying only if they stretch the range of x by this factor. */
+const OUTLYING_STRETCH = 1.3;
 /** Over √rows, the share by which an error must fall to be more than chance. */
 const CLEAR_GAIN = 2;
 
@@ -63,17 +63,17 @@ export function chooseSmootherBandwidth(
     return { ...choice, inflation: inflationAt(choice.bandwidth) };
 
   // The rules assume independent errors. Where errors are shared, they follow single points.
-  choice = withoutStrays(points, choice.bandwidth, rule, degree, kernel, gap) ?? choice;
-  const collapsed = () => choice.bandwidth < COLLAPSED * gap;
-  if (shared > 1 || (distinct < x.length && distinct >= 2 * LEAST_DISTINCT && collapsed())) {
+  choice = forCentralRows(points, choice.bandwidth, rule, degree, kernel, gap) ?? choice;
+  const narrow = () => choice.bandwidth < NARROW_GAPS * gap;
+  if (shared > 1 || (distinct < x.length && distinct >= 2 * LEAST_DISTINCT && narrow())) {
     const { bandwidth } = applyRule(new ScaledPoints(tieMeans(points)), rule, degree, kernel, gap);
     const warning = `Rows with the same x share part of their error, so the bandwidth was chosen for their means.`;
     if (bandwidth > 2 * choice.bandwidth) choice = chosen(bandwidth, warning);
   }
-  const serial = collapsed() && findSerial(tieMeans(points));
+  const serial = narrow() && findSerial(tieMeans(points));
   if (!serial) return { ...choice, inflation: inflationAt(choice.bandwidth) };
   const { correlation } = serial;
-  const bandwidth = Math.min(serial.bandwidth, range / LEAST_BENDS);
+  const bandwidth = Math.min(serial.bandwidth, range / LEAST_BANDWIDTHS_IN_RANGE);
   const inflation = (shared * (1 + correlation)) / (1 - correlation);
   if (bandwidth < 1.2 * choice.bandwidth) return { ...choice, inflation };
   const warning = `Neighbouring errors are correlated, as in a time series, so the bandwidth follows the trend. For finer detail, give one.`;
@@ -81,10 +81,10 @@ export function chooseSmootherBandwidth(
 }
 
 /**
- * On a steep curve, the errors at a few stray x can outweigh all the others, and force a window too wide for
+ * On a steep curve, the errors at a few outlying x can outweigh all the others, and force a window too wide for
  * them. This gives the rule's choice for the central rows, if it predicts those far better than `bandwidth`.
  */
-function withoutStrays(
+function forCentralRows(
   { x, y, weights }: ScaledPoints,
   bandwidth: number,
   rule: SmootherRule,
@@ -92,10 +92,10 @@ function withoutStrays(
   kernel: SmoothingKernel,
   gap: number,
 ): SmootherChoice | undefined {
-  const strays = Math.ceil(STRAY_SHARE * x.length);
-  const central = (column: Float64Array) => column.subarray(strays, -strays);
-  const range = x[x.length - 1 - strays] - x[strays];
-  if (x.length < LEAST_DISTINCT || !(range > 0) || x[x.length - 1] - x[0] < STRAY_REACH * range)
+  const trimmed = Math.ceil(OUTLYING_SHARE * x.length);
+  const central = (column: Float64Array) => column.subarray(trimmed, -trimmed);
+  const range = x[x.length - 1 - trimmed] - x[trimmed];
+  if (x.length < LEAST_DISTINCT || !(range > 0) || x[x.length - 1] - x[0] < OUTLYING_STRETCH * range)
     return undefined;
   const core = new ScaledPoints({ x: central(x), y: central(y), weights: weights && central(weights) });
   const fitter = new RunFitter(core, degree, kernel, range);

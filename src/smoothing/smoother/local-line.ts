@@ -1,6 +1,6 @@
 import type { Noise } from './noise.ts';
 
-/** A line is always trusted while the squared distance to the local mean of x is at most this many local variances. */
+/** The whole slope is used while the squared distance to the local mean of x is at most this many local variances. */
 const SAFE_LEVERAGE = 4;
 /** Below this variance of the local x, in squared bandwidths, the slope is rounding. */
 const LEAST_VARIANCE = 1e-10;
@@ -26,11 +26,11 @@ export class LocalLine {
   fit(s0: number, s1: number, s2: number, t0: number, t1: number): number {
     const mean = s1 / s0;
     const variance = s2 / s0 - mean * mean;
-    const trust =
+    const slopeShare =
       this.#degree === 1 && variance > LEAST_VARIANCE * (1 + mean * mean)
-        ? this.#trust(s0, mean, variance)
+        ? this.#slopeShare(s0, mean, variance)
         : 0;
-    const gain = trust && trust / variance / s0;
+    const gain = slopeShare && slopeShare / variance / s0;
     this.tilt = -gain * mean;
     this.level = 1 / s0 - this.tilt * mean;
     this.slope = gain * (t1 - mean * t0);
@@ -38,10 +38,10 @@ export class LocalLine {
   }
 
   /**
-   * A line through a few close points swings wildly away from them. Past a safe leverage it is trusted while it adds
+   * The share of the slope to use. Past a safe leverage it is 1 while the slope adds
    * less variance than one point has, or than a hundredth of y's own. By four times that, only the local mean is left.
    */
-  #trust(s0: number, mean: number, variance: number): number {
+  #slopeShare(s0: number, mean: number, variance: number): number {
     const leverage = (mean * mean) / variance;
     if (leverage <= SAFE_LEVERAGE) return 1;
     const points = s0 / this.#height(mean);

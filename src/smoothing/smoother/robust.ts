@@ -28,15 +28,15 @@ export function reweight(all: Rows, predict: (rows: Rows) => Float64Array): { ro
     const noise = runningMedian(distances, WINDOWS.noise);
     // Where over half of the rows lie on the curve, rounding is not taken for noise.
     const least = 1e-9 * median(fits.map(Math.abs));
-    const trust = distances.map((distance, i) => {
+    const robustWeights = distances.map((distance, i) => {
       const size = distance && (distance * NORMAL_MAD) / Math.max(noise[i], least);
       return Math.min(1, Math.max(0, 2 - size / CUT_OFF)) * (all.weights?.[i] ?? 1);
     });
     const [kept, dropped] = [true, false].map((wanted) =>
-      sequence(x.length).filter((i) => trust[i] > 0 === wanted),
+      sequence(x.length).filter((i) => robustWeights[i] > 0 === wanted),
     );
-    const mean = trust.reduce((sum, weight) => sum + weight) / kept.length;
-    const weights = gather(trust, kept).map((weight) => weight / mean);
+    const mean = robustWeights.reduce((sum, weight) => sum + weight) / kept.length;
+    const weights = gather(robustWeights, kept).map((weight) => weight / mean);
     const { min, max } = extentOf(weights);
     const rows = { x: gather(x, kept), y: gather(y, kept), weights: min < max ? weights : undefined };
     if (round === ROUNDS) return { rows, outliers: { x: gather(x, dropped), y: gather(y, dropped) } };

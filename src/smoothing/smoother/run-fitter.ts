@@ -37,8 +37,10 @@ export class RunFitter {
       const slope = line.slope / bandwidth;
       const scatter = runs[at + YY] - slope * (2 * runs[at + XY] - slope * runs[at + XX]);
       // Leaving a point out also moves its run's mean away from it.
-      const recoil = 1 + runs[at + ONE] * line.level * this.#table.heights[0];
-      sum += runs[at + MASS] * (runs[at + Y] - fit) ** 2 + (scatter > 0 ? scatter * recoil * recoil : 0);
+      const leftOutFactor = 1 + runs[at + ONE] * line.level * this.#table.heights[0];
+      sum +=
+        runs[at + MASS] * (runs[at + Y] - fit) ** 2 +
+        (scatter > 0 ? scatter * leftOutFactor * leftOutFactor : 0);
     }
     return sum;
   }

@@ -4,12 +4,12 @@ import { eachTie, type Rows } from './ties.ts';
 const LEAST_POINTS = 30;
 /** Twice the log likelihood that correlated errors must gain over independent ones. */
 const LEAST_GAIN = 3;
-/** Each trend that is tried is this much stiffer than the last. */
+/** The ratio of one trial spline's smoothing length to the last. */
 const STEP = 1.4;
 /** The Gaussian bandwidth that follows a trend about as a cubic spline does, in that spline's own unit of length. */
 const SPLINE_TO_KERNEL = 0.7;
 const MOST_CORRELATION = 0.95;
-/** Errors less correlated than this hide no feature worth keeping. */
+/** Below this correlation the residuals are not checked, since no jump or peak could pass for it. */
 const MILD_CORRELATION = 0.35;
 const LAGS = 12;
 
@@ -44,7 +44,7 @@ export function findSerial(series: Rows): Serial | undefined {
   if (!(independent - deviance > LEAST_GAIN)) return undefined;
   const residuals = new Float64Array(x.length - 1);
   filter(series, gap, length, correlation, residuals);
-  if (correlation > MILD_CORRELATION && !likeNoise(residuals.subarray(2))) return undefined;
+  if (correlation > MILD_CORRELATION && !isWhiteNoise(residuals.subarray(2))) return undefined;
   return {
     // A flexible trend takes up some of the correlation.
     correlation: Math.min(MOST_CORRELATION, correlation + 0.4 / Math.max(2, length)),
@@ -56,7 +56,7 @@ export function findSerial(series: Rows): Serial | undefined {
  * Jumps, sharp peaks and fast waves raise ρ too, but they leave outliers or a pattern among the residuals. Each is
  * measured against those near it, since the noise of a series often grows and shrinks.
  */
-function likeNoise(residuals: Float64Array): boolean {
+function isWhiteNoise(residuals: Float64Array): boolean {
   const count = residuals.length;
   const scaled = new Float64Array(count);
   for (let i = 0; i < count; i++) {
@@ -92,7 +92,7 @@ function filter(
 ) {
   const bend = length ** -4;
   let [level, slope, laggedLevel, laggedSlope] = [0, 0, 0, 0];
-  // So vague a start leaves the first two points to fix the line.
+  // A diffuse prior: the first two points determine the line.
   let [levelVariance, covariance, slopeVariance] = [1e7, 0, 1e7];
   let [own, cross, lagged, logs] = [0, 0, 0, 0];
   for (let i = 1; i < x.length; i++) {

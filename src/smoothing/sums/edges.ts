@@ -8,19 +8,19 @@ export interface Occupancy {
   /** Σ w in each cell. */
   masses: Float64Array;
   /** Whether a cell holds enough weight for the grid to serve every point in it. */
-  solid(cell: number): boolean;
+  covered(cell: number): boolean;
 }
 
 /**
- * The sources within `depth` cells of one that is empty or not solid, as they are, and one stand-in for all
- * those in each stretch farther in. A point in a gap or past the ends feels only the first sort.
+ * The sources within `depth` cells of one that is empty or not covered, as they are, and one weighted point for each
+ * stretch farther in. Only the first sort adds to the sum at a point in a gap or past the ends.
  */
 export function edgeSources(x: Float64Array, weights: Weights, cells: Occupancy, depth: number) {
   const { width, keys, masses } = cells;
   const [values, kept, limits]: number[][] = [[], [], []];
   let widest = { from: 0, to: 0 };
   for (let first = 0, last = 0; first < keys.length; first = ++last) {
-    while (cells.solid(last) && keys[last + 1] === keys[last] + 1 && cells.solid(last + 1)) last++;
+    while (cells.covered(last) && keys[last + 1] === keys[last] + 1 && cells.covered(last + 1)) last++;
     if (last - first < 2 * depth) continue;
     const inner = { from: keys[first + depth], to: keys[last - depth] + 1 };
     if (inner.to - inner.from > widest.to - widest.from) widest = inner;

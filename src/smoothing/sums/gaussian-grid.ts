@@ -15,7 +15,7 @@ import type { Weights } from './terms.ts';
 const LEAST_SHARE = 1e-10;
 const REACH = 10.3;
 /** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
-const CROWDED = 1.5;
+const LEAST_EXPANDED = 1.5;
 /** Of no more cells than this every one gets a series, since all of them together cost about a millisecond. */
 const FEW_CELLS = 200;
 
@@ -37,7 +37,7 @@ export class GaussianGrid {
   /** The jet of a unit source at each whole number of cells within reach. */
   #table: Float64Array | undefined;
 
-  /** Gives `undefined` where cells would not pay: when few sources share one, or keys would not be exact. */
+  /** Gives `undefined` where cells would be no faster: when few sources share one, or keys would not be exact. */
   static build(x: Float64Array, weights: Weights, bandwidth: number): GaussianGrid | undefined {
     // With a three-bit width, every cell's edge is a representable number.
     const unit = 2 ** Math.floor(Math.log2(2 * MAX_RADIUS * bandwidth) - 2);
@@ -64,8 +64,9 @@ export class GaussianGrid {
     this.#least = LEAST_SHARE * total;
     this.#series = new Array(magnitudes.length);
     for (let cell = 0; cell < magnitudes.length; cell++) {
-      const wanted = magnitudes.length <= FEW_CELLS || magnitudes[cell] * sourceCount >= CROWDED * total;
-      if (!(wanted && this.#solid(cell))) this.#series[cell] = null;
+      const wanted =
+        magnitudes.length <= FEW_CELLS || magnitudes[cell] * sourceCount >= LEAST_EXPANDED * total;
+      if (!(wanted && this.#covered(cell))) this.#series[cell] = null;
     }
     this.#coefficients = cells.moments;
     for (let n = 1, factor = 1; n < ORDERS; n++) {
@@ -100,16 +101,16 @@ export class GaussianGrid {
     const key = Math.floor(t / this.#width);
     const cell = this.#locator.countUpTo(key) - 1;
     const occupied = this.#keys[cell - 1] === key - 1 && this.#keys[cell + 1] === key + 1;
-    return !(occupied && this.#solid(cell - 1) && this.#solid(cell) && this.#solid(cell + 1));
+    return !(occupied && this.#covered(cell - 1) && this.#covered(cell) && this.#covered(cell + 1));
   }
 
-  /** Fewer sources that give the same sums at points near a gap, if none feels a source `depth` bandwidths farther in. */
+  /** Fewer sources that give the same sums at points near a gap, if sources `depth` bandwidths farther in add nothing. */
   edgesOf(x: Float64Array, weights: Weights, depth: number) {
-    const cells = { width: this.#width, keys: this.#keys, masses: this.#masses, solid: this.#solid };
+    const cells = { width: this.#width, keys: this.#keys, masses: this.#masses, covered: this.#covered };
     return edgeSources(x, weights, cells, Math.ceil((depth * this.#bandwidth) / this.#width) + 2);
   }
 
-  readonly #solid = (cell: number) => this.#magnitudes[cell] > 2 * this.#least;
+  readonly #covered = (cell: number) => this.#magnitudes[cell] > 2 * this.#least;
 
   #seriesOf(cell: number): Float64Array | null {
     if (this.#series[cell] === undefined) this.#series[cell] = this.#translate(this.#keys[cell]);
