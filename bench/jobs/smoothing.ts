@@ -142,4 +142,25 @@ const smoothers = (['corrected-cv', 'plug-in'] as const).map((bandwidth) =>
   }),
 );
 
-export default [...densities, ...arrays, ...smoothers];
+const unmatched = [
+  defineJob({
+    name: 'Default density of 1e6 log-normal values, with its warp',
+    inputs: () => ({ x: normal(1e6).map(Math.exp) }),
+    run: ({ x }) => {
+      const at = evenPoints([0, 20], GRID.size);
+      return () => fitDensity(x).pdf(at);
+    },
+    peers: [],
+  }),
+  defineJob({
+    name: 'Local logistic smoother with its band, 1e5 points',
+    inputs: () => noisyTrend(1e5),
+    run: ({ x, y }) => {
+      const [at, outcomes] = [overData(x), y.map((value) => Number(value > 1.5))];
+      return () => fitSmoother(x, outcomes).band(at).upper;
+    },
+    peers: [],
+  }),
+];
+
+export default [...densities, ...arrays, ...smoothers, ...unmatched];

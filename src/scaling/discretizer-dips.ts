@@ -4,8 +4,8 @@ import { gather } from '../core/table.ts';
 import { Locator } from '../numeric/locator.ts';
 import { distinctSources, runningTotals } from '../smoothing/sums/distinct.ts';
 
-/** Enough to hold 16 values of a component with 0.1% of the rows. */
-const MOST_ROWS = 16_384;
+/** Enough to hold 16 values of a component with 0.2% of the rows. */
+const MOST_ROWS = 8192;
 
 /** About the 95% point of the greater excess among uniform values, the least favourable single mode; by simulation. */
 const criticalExcess = (rowCount: number) => Math.min(1.9, 0.45 * Math.log(rowCount));
@@ -41,11 +41,20 @@ export function hasDip(column: Float64Array, cuts: readonly number[]): boolean {
    * what the best of so many intervals of that size would show by chance.
    */
   const excess = (far: number, edge: number, other: number) => {
-    const [side, dip] = [Math.abs(ranks[far] - ranks[edge]), Math.abs(ranks[other] - ranks[edge])];
+    const side = Math.abs(ranks[far] - ranks[edge]);
+    const dip = Math.abs(ranks[other] - ranks[edge]);
     const evenDip = (side + dip) * ((values[edge] - values[other]) / (values[far] - values[other]));
     if (!(dip < evenDip)) return 0;
     const logRatio = side * Math.log(side / (side + dip - evenDip)) + dip * Math.log(dip / evenDip);
     return Math.sqrt(2 * logRatio) - Math.sqrt(2 * Math.log(present.length / Math.min(side, evenDip))) || 0;
+  };
+
+  /** The greatest excess of any side that ends past `ends[edge]`. */
+  const bestSide = (ends: number[], edge: number, other: number) => {
+    let best = 0;
+    for (let far = edge + 1; far < ends.length; far++)
+      best = Math.max(best, excess(ends[far], ends[edge], other));
+    return best;
   };
 
   return cuts.some((cut) => {
@@ -53,8 +62,8 @@ export function hasDip(column: Float64Array, cuts: readonly number[]): boolean {
     const [lows, highs] = [endsFrom(above - 1, -1), endsFrom(above, 1)];
     return lows.some((from, i) =>
       highs.some((to, j) => {
-        const left = Math.max(0, ...lows.slice(i + 1).map((far) => excess(far, from, to)));
-        const right = left && Math.max(0, ...highs.slice(j + 1).map((far) => excess(far, to, from)));
+        const left = bestSide(lows, i, to);
+        const right = left && bestSide(highs, j, from);
         return right > 0 && Math.max(left, right) > criticalExcess(present.length);
       }),
     );

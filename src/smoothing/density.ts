@@ -8,7 +8,7 @@ import { createRandom } from '../core/random.ts';
 import { readOnly } from '../core/read-only.ts';
 import { extentOf } from '../numeric/moments.ts';
 import type { BandwidthRule } from './bandwidth.ts';
-import { DensityEstimate, type EstimateState } from './density/estimate.ts';
+import { DensityEstimate, type EstimateState, type WarpedValues } from './density/estimate.ts';
 import { fitEstimate, fitOptions } from './density/fit.ts';
 import type { Interval, KernelEstimateOptions } from './density/input.ts';
 import { wrap } from './density/reflection.ts';
@@ -52,8 +52,8 @@ const MOST_DRAWS = 2 ** 28;
 export function fitDensity(x: Column | Data, options: DensityOptions = {}): DensityModel {
   const settings = parseOptions(fitOptions, options);
   const { values, columns } = toNamedVector(x, 'x');
-  const state = fitEstimate(values, columns.names[0], settings);
-  return new DensityModel({ ...state, columns, values: state.values.slice() });
+  const { warped, ...state } = fitEstimate(values, columns.names[0], settings);
+  return new DensityModel({ ...state, columns, values: state.values.slice() }, warped);
 }
 
 /** A density estimate. Its functions take an array and give an array, and pass missing values through. */
@@ -76,11 +76,12 @@ export class DensityModel implements Model {
   readonly converged: boolean;
   readonly warnings: readonly string[];
   readonly #state: EstimateState;
+  readonly #warped: WarpedValues | undefined;
   #estimate: DensityEstimate | undefined;
   #found: { prominence: number; turns: Turn[] } | undefined;
 
   /** @internal */
-  constructor(state: EstimateState & Provenance) {
+  constructor(state: EstimateState & Provenance, warped?: WarpedValues) {
     const { min, max } = extentOf(state.values);
     this.columns = specOf(state.columns);
     this.extent = Object.freeze([state.zeroShare ? 0 : min, max] as const);
@@ -93,6 +94,7 @@ export class DensityModel implements Model {
     this.converged = state.converged;
     this.warnings = Object.freeze(state.warnings);
     this.#state = state;
+    this.#warped = warped;
     Object.freeze(this);
   }
 
@@ -157,7 +159,7 @@ export class DensityModel implements Model {
 
   /** @internal */
   get estimate(): DensityEstimate {
-    this.#estimate ??= new DensityEstimate(this.#state);
+    this.#estimate ??= new DensityEstimate(this.#state, this.#warped);
     return this.#estimate;
   }
 

@@ -16,6 +16,9 @@ export interface EstimateState extends DensityState {
   zeroShare?: number;
 }
 
+/** The values and bounds on the warp's scale. An estimate computes them unless they are at hand. */
+export type WarpedValues = Pick<DensityState, 'values' | 'bounds'>;
+
 /** A density in data units: a kernel estimate, seen through any warp, beside any point mass at zero. */
 export class DensityEstimate {
   readonly state: EstimateState;
@@ -25,8 +28,7 @@ export class DensityEstimate {
   readonly #zeroShare: number;
   #quantile: ReturnType<typeof quantileFunction> | undefined;
 
-  /** `warped` has the values and bounds on the warp's scale, if they are at hand. */
-  constructor(state: EstimateState, warped?: Pick<DensityState, 'values' | 'bounds'>) {
+  constructor(state: EstimateState, warped?: WarpedValues) {
     this.state = state;
     this.warp = state.warp && toWarp(state.warp);
     const { values, bounds } =

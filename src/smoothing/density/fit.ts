@@ -6,7 +6,7 @@ import { bandwidthSchema, chooseBandwidth } from '../bandwidth.ts';
 import type { Choice } from '../rules/search.ts';
 import { type Sample, toSamples } from '../sample.ts';
 import { turnOf, unroll, wrapSample } from './circle.ts';
-import type { EstimateState } from './estimate.ts';
+import type { EstimateState, WarpedValues } from './estimate.ts';
 import { chooseWarp, chooseWarpedBandwidth, warpSample } from './held-out.ts';
 import { boundedAtZero, densityOptions, type Interval, OPEN, readSample, withinBounds } from './input.ts';
 import { WARPS } from './warp.ts';
@@ -28,7 +28,7 @@ export function fitEstimate(
   values: Float64Array,
   name: string,
   settings: FitSettings,
-): EstimateState & Choice {
+): EstimateState & Choice & { warped?: WarpedValues } {
   const whole = readSample(values, name, settings);
   if (settings.period !== undefined) return fitCircular(whole, settings.period, settings);
   const { bandwidth: given, kernel, warp: wanted } = settings;
@@ -50,7 +50,13 @@ export function fitEstimate(
   }
   const scale = warpSample(sample, warp, bounds);
   const choice = withinBounds(chooseWarpedBandwidth(scale, given, kernel), scale.warpedBounds, settings);
-  return { ...shared, bounds: scale.bounds, warp: scale.state, ...choice };
+  return {
+    ...shared,
+    bounds: scale.bounds,
+    warp: scale.state,
+    ...choice,
+    warped: { values: scale.sample.values, bounds: scale.warpedBounds },
+  };
 }
 
 /** The warp that the options ask for. A bandwidth given as a number has the units of one scale, so none is chosen. */

@@ -85,7 +85,9 @@ export function compress(
   x: Float64Array,
   { centre, scale }: Pick<KdiWarp, 'centre' | 'scale'>,
 ): Float64Array {
-  return x.map((value) => Math.asinh((value - centre) / scale));
+  const z = new Float64Array(x.length);
+  for (let i = 0; i < x.length; i++) z[i] = Math.asinh((x[i] - centre) / scale);
+  return z;
 }
 
 export function expand(z: Float64Array, { centre, scale }: Pick<KdiWarp, 'centre' | 'scale'>): Float64Array {
@@ -96,7 +98,8 @@ export function expand(z: Float64Array, { centre, scale }: Pick<KdiWarp, 'centre
 export function warpValues(warp: Warp, values: Float64Array, bounds: Interval) {
   const [low, high] = warp.forward(Float64Array.from(bounds));
   // Rounding must not take a value past a bound.
-  const warped = warp.forward(values).map((u) => Math.min(high, Math.max(low, u)));
+  const warped = warp.forward(values);
+  for (let i = 0; i < warped.length; i++) warped[i] = Math.min(high, Math.max(low, warped[i]));
   return { values: warped, bounds: [low, high] as Interval };
 }
 
