@@ -1,13 +1,15 @@
 // Rows that are copies of each other. One on each side of a split would be remembered, not predicted.
 import { type Data, toColumns } from '../core/columns.ts';
 import { firstEqualRows } from '../core/equal-rows.ts';
-import type { Label } from '../core/labels.ts';
+import { FEW_VALUES, type Label } from '../core/labels.ts';
 import { createRandom } from '../core/random.ts';
 
 /** Fewer copies than this share of the rows cannot move a score by much. */
 const NEGLIGIBLE = 0.01;
 /** Columns of few values repeat rows by chance, as they will in new data. Copies are this many times commoner. */
 const BEYOND_CHANCE = 10;
+/** A row that makes up this share of the table, half a usual fold, is a common case and will recur in new data. */
+const ATOM = 0.1;
 
 /**
  * A group for each distinct row of `data`, if over 1% of the rows repeat another, mostly in their `target` too,
@@ -17,9 +19,13 @@ const BEYOND_CHANCE = 10;
  */
 export function groupCopies(data: Data, target: ArrayLike<Label>): Int32Array | undefined {
   const { columns } = toColumns(data);
-  const groups = firstEqualRows(columns);
+  const firsts = firstEqualRows(columns);
+  const sizes = new Int32Array(firsts.length);
+  for (const first of firsts) sizes[first]++;
+  const isAtom = (first: number) => sizes[first] > Math.max(FEW_VALUES, ATOM * firsts.length);
+  const groups = firsts.map((first, row) => (isAtom(first) ? row : first));
   const count = countRepeats(groups);
-  if (count <= NEGLIGIBLE * groups.length || count === groups.length - 1) return undefined;
+  if (count <= NEGLIGIBLE * groups.length) return undefined;
   // Rows that mostly differ in their targets are new measurements of one case, as flights are of one route.
   if (2 * countRepeats(firstEqualRows([groups, ...toColumns(target).columns])) <= count) return undefined;
   const random = createRandom(0);

@@ -4,6 +4,7 @@ import { firstEqualRows } from '../../core/equal-rows.ts';
 import { show } from '../../core/errors.ts';
 import { runPlan } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
+import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { argsort } from '../../numeric/sort.ts';
 import { standardize } from '../../numeric/standardize.ts';
 import { dot } from '../../numeric/vectors.ts';
@@ -14,14 +15,14 @@ import type { StepSpec } from '../../workflow/steps.ts';
 
 /** At this correlation, knowing its two neighbours' errors takes about 8% off a row's own. */
 const ALIKE = 0.3;
-/** A column drifts if it changes at most rows, yet each value is this well correlated with the last. */
-const DRIFTING = 0.8;
+/** A column drifts if each value is this well correlated with the last, as a random walk of 50 steps is. */
+const DRIFTING = 0.9;
 /** Several series may share the dates. Each of so many columns of categories is tried as their name. */
 const MOST_KEYS = 5;
 
 /**
  * Tests the errors of a linear fit for lag-1 autocorrelation: along each column of dates, and along the rows.
- * A sorted table's errors are alike too, so the rows count as time only if some predictor drifts with them.
+ * A sorted table's errors are alike too, so the rows count as time only if the predictors drift with them.
  */
 export function chooseTime(selection: Selection, dataset: Dataset, linear: readonly StepSpec[]): Decision {
   const y = signalOf(dataset);
@@ -54,19 +55,22 @@ export function chooseTime(selection: Selection, dataset: Dataset, linear: reado
     if (correlation > bar) return decision(name, `in the order of ${show(name)}`, correlation);
   }
   const correlation = isSortedByTarget(dataset, y) ? 0 : correlationIn();
-  if (errors && correlation > bar) {
-    const drifting = dataset.numbers.columns.filter(drifts);
-    // Along a sorted predictor, a smooth curve leaves alike errors too. Their steps then are far from independent.
-    const isRough = Math.abs(autocorrelation(stepsOf(errors))) < ALIKE;
-    if (
-      drifting.some(isSorted)
-        ? isRough || drifting.some((column) => !isSorted(column) && isWalk(column))
-        : drifting.length > 0
-    ) {
-      return decision('rows', 'and the predictors drift', correlation);
-    }
+  if (errors && correlation > bar && followTime(dataset.numbers.columns, errors)) {
+    return decision('rows', 'as the predictors drift', correlation);
   }
   return { option: 'time', value: 'none', reason: DEFAULT };
+}
+
+/**
+ * Whether most of the continuous columns drift. In a table that is sorted by place, only a few do. One that is
+ * sorted by a predictor leaves alike errors wherever the curve bends, but unlike a series' they change smoothly.
+ */
+function followTime(columns: readonly Float64Array[], errors: Float64Array): boolean {
+  const continuous = columns.filter(changesMostly);
+  const drifting = continuous.filter(drifts);
+  if (!drifting.some(isSorted)) return 2 * drifting.length > continuous.length;
+  const others = drifting.filter((column) => !isSorted(column) && isWalk(column));
+  return (isWalk(errors) && drifting.some(isEven)) || 2 * others.length >= continuous.length;
 }
 
 /** The target, or the indicator of its commonest class. */
@@ -94,10 +98,17 @@ function autocorrelation(values: Float64Array): number {
 
 const stepsOf = (values: Float64Array) => values.subarray(1).map((value, row) => value - values[row]);
 
+/** Whether each step is about independent of the last. */
 const isWalk = (values: Float64Array) => Math.abs(autocorrelation(stepsOf(values))) < ALIKE;
 
-function drifts(column: Float64Array): boolean {
-  return autocorrelation(column) > DRIFTING && 2 * stepsOf(column).filter(Boolean).length > column.length;
+const changesMostly = (column: Float64Array) => 2 * stepsOf(column).filter(Boolean).length > column.length;
+
+const drifts = (column: Float64Array) => autocorrelation(column) > DRIFTING;
+
+/** Whether the steps are about equal, as a clock's are. */
+function isEven(column: Float64Array): boolean {
+  const moments = momentsOf(stepsOf(column));
+  return 2 * deviationOf(moments) < Math.abs(meanOf(moments));
 }
 
 function isSorted(values: Float64Array): boolean {

@@ -32,8 +32,8 @@ export type ErrorScale = v.InferOutput<typeof savedErrorScale>;
 type Curve = ErrorScale['curves'][number];
 
 const MOST_CURVES = 4;
-/** A mean error of this many rows is known to about 10%. */
-const ROWS_PER_BIN = 60;
+/** A mean error of this many rows is known to about 15%. */
+const ROWS_PER_BIN = 25;
 const MOST_BINS = 10;
 /** More rows would fix the curves to under 3%. */
 const MOST_ROWS = 10_000;
