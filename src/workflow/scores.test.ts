@@ -5,9 +5,12 @@ import {
   accuracy,
   adjustedRandIndex,
   auroc,
+  averagePrecision,
   balancedAccuracy,
   logLoss,
   meanAbsoluteError,
+  precision,
+  recall,
   rmse,
   rSquared,
 } from './scores.ts';
@@ -61,4 +64,13 @@ it('refuses unequal lengths, missing values and one class', () => {
 
 it('takes one probability a row for two classes, in logLoss as in auroc', () => {
   expect(logLoss(['no', 'yes'], [0.2, 0.9])).toBeCloseTo(-(Math.log(0.8) + Math.log(0.9)) / 2, 12);
+});
+
+it('gives the precision, recall and average precision that scikit-learn does', () => {
+  const actual = [0, 0, 1, 0, 1, 0, 0, 1, 0, 0];
+  const scores = [0.1, 0.4, 0.35, 0.8, 0.8, 0.2, 0.35, 0.9, 0.05, 0.5];
+  const predicted = scores.map((score) => +(score > 0.45));
+  expect([precision(actual, predicted), recall(actual, predicted)]).toEqual([1 / 2, 2 / 3]);
+  expect(recall(actual, predicted, { positive: 0 })).toBe(5 / 7);
+  expect(averagePrecision(actual, scores)).toBeCloseTo(0.6984126984126985, 12);
 });

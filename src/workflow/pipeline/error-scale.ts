@@ -6,6 +6,7 @@ import { gather } from '../../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import { argsort } from '../../numeric/sort.ts';
+import { addScaled } from '../../numeric/vectors.ts';
 
 /** The logarithm of the scale is `base` plus these curves: straight between their knots, and flat beyond. */
 export const savedErrorScale = v.object({
@@ -29,7 +30,6 @@ export const savedErrorScale = v.object({
 });
 
 export type ErrorScale = v.InferOutput<typeof savedErrorScale>;
-type Curve = ErrorScale['curves'][number];
 
 const MOST_CURVES = 4;
 /** A mean error of this many rows is known to about 15%. */
@@ -53,27 +53,29 @@ export function fitErrorScale(columns: readonly Float64Array[], errors: Float64A
   if (!(typical > 0)) return { base: 0, curves: [] };
   const sampled = columns.map((column) => gather(column, rows));
   const bins = sampled.map(binsOf);
-  const curves: Curve[] = [];
-  while (curves.length < MOST_CURVES) {
-    const relative = relativeSizes(sizes, scaleAt({ base: Math.log(typical), curves }, sampled));
+  const scale: ErrorScale = { base: Math.log(typical), curves: [] };
+  const leftOver = () => relativeSizes(sizes, scaleAt(scale, sampled));
+  while (scale.curves.length < MOST_CURVES) {
+    const relative = leftOver();
     const dispersion = deviationOf(momentsOf(relative)) ** 2;
-    let best: (Curve & { excess: number }) | undefined;
-    for (const [column, { codes, counts, knots }] of bins.entries()) {
-      const sums = new Float64Array(counts.length);
-      for (let row = 0; row < codes.length; row++) sums[codes[row]] += relative[row];
-      const logs = sums.map((sum, k) => Math.log((sum + PRIOR_ROWS) / (counts[k] + PRIOR_ROWS)));
-      const gain = logs.reduce(
-        (total, log, k) => total + sums[k] * (1 - Math.exp(-log)) - counts[k] * log,
-        0,
-      );
-      // Akaike's price of the bins, and Bonferroni's of the search at a level of 5%.
-      const excess = (2 * gain) / dispersion - 2 * (counts.length - 1) - 2 * Math.log(20 * columns.length);
-      if (excess > (best?.excess ?? 0) && dispersion > 0) best = { column, knots, logs, excess };
-    }
-    if (!best) break;
-    curves.push({ column: best.column, knots: best.knots, logs: best.logs });
+    const fits = bins.map((each) => fitBins(each, relative));
+    // Akaike's price of the bins, and Bonferroni's of the search at a level of 5%.
+    const excesses = fits.map(({ logs, gain }) => (2 * gain) / dispersion - 2 * (logs.length - 1) - 2 * Math.log(20 * fits.length));
+    const column = excesses.reduce((best, excess, j) => (excess > excesses[best] ? j : best), 0);
+    if (!(excesses[column] > 0 && dispersion > 0)) break;
+    scale.curves.push({ column, knots: bins[column].knots, logs: fits[column].logs });
   }
-  return { base: Math.log(typical), curves };
+  // Winsorizing and shrinking flattened each curve while the scale was still rough, so each is fitted once more.
+  for (const { column, logs } of scale.curves) addScaled(logs, 1, fitBins(bins[column], leftOver()).logs);
+  return scale;
+}
+
+/** The logarithm of each bin's mean size, and what that adds to the log likelihood. */
+function fitBins({ codes, counts }: ReturnType<typeof binsOf>, sizes: Float64Array) {
+  const sums = new Float64Array(counts.length);
+  for (let row = 0; row < codes.length; row++) sums[codes[row]] += sizes[row];
+  const logs = sums.map((sum, k) => Math.log((sum + PRIOR_ROWS) / (counts[k] + PRIOR_ROWS)));
+  return { logs, gain: logs.reduce((total, log, k) => total + sums[k] * (1 - Math.exp(-log)) - counts[k] * log, 0) };
 }
 
 export function scaleAt({ base, curves }: ErrorScale, columns: readonly Float64Array[]): Float64Array {
