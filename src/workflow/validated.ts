@@ -9,8 +9,6 @@ export interface ValidationSettings {
   weights?: Float64Array;
   /** For each column of the table, the input column that it codes. Indicators of one column share a number. */
   sources?: Int32Array;
-  /** Whether rows come in groups, blocks or stretches of time, so that they are worth fewer than their number. */
-  dependent?: boolean;
   seed: number;
 }
 

@@ -64,7 +64,6 @@ export function* planSharedPass(
     folds,
     weights: dataset.weights,
     sources,
-    dependent: dataset.groups !== undefined,
     seed: recipe.seed,
   });
   const pipelineOf = (model: Stage) =>

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fitPipeline, saveModel } from '../../src/index.ts';
+import { fitPipeline, regress, saveModel } from '../../src/index.ts';
 import { scratch } from '../support/cli.ts';
 import { expectClose } from '../support/expect.ts';
 import { samples } from '../support/samples.ts';
@@ -99,6 +99,30 @@ it('fills gaps, and flags rows beyond the training range', () => {
     60,
   );
   expect(dir.run('apply m.json new.csv').columns.outside).toEqual([0, 1]);
+});
+
+it('saves intervals, and gives the numbers that the library does', () => {
+  const day = a.map((_, row) => `2024-0${1 + (row % 9)}-${10 + Math.floor(row / 9)}`);
+  const table = { day, a, b: b.with(3, null), site, y: y.map((value, row) => value + b[59 - row]) };
+  const dir = scratch({ 'a.csv': table });
+  const { json } = dir.run('regress a.csv --target y --model m.json --json');
+  const { model, importance, contenders } = regress(table, 'y');
+  expect([json.importance, json.scores]).toEqual([importance, contenders[0].scores]);
+  const { lower, upper } = dir.run('apply m.json a.csv --level 0.8').columns;
+  const bounds = model.predictInterval(table, { level: 0.8 });
+  expect([lower, upper]).toEqual([[...bounds.lower], [...bounds.upper]]);
+});
+
+it('applies a saved threshold, after a fit with a column of weights', () => {
+  const w = a.map((_, row) => 1 + (row % 2));
+  const dir = scratch({ 'a.csv': { b, w, y, kind } });
+  const flags = '--method discriminant --weights w --positive low --threshold 0.1 --model m.json --json';
+  expect(dir.run(`classify a.csv --target kind ${flags}`).json).toMatchObject({
+    columns: ['b', 'y'],
+    positive: 'low',
+  });
+  const { predicted, probability_low } = dir.run('apply m.json a.csv').columns;
+  expect(predicted).toEqual(probability_low.map((p) => (p >= 0.1 ? 'low' : 'high')));
 });
 
 it('applies a pipeline of transforms, and undoes it', () => {

@@ -60,7 +60,9 @@ export function fitErrorScale(columns: readonly Float64Array[], errors: Float64A
     const dispersion = deviationOf(momentsOf(relative)) ** 2;
     const fits = bins.map((each) => fitBins(each, relative));
     // Akaike's price of the bins, and Bonferroni's of the search at a level of 5%.
-    const excesses = fits.map(({ logs, gain }) => (2 * gain) / dispersion - 2 * (logs.length - 1) - 2 * Math.log(20 * fits.length));
+    const excesses = fits.map(
+      ({ logs, gain }) => (2 * gain) / dispersion - 2 * (logs.length - 1) - 2 * Math.log(20 * fits.length),
+    );
     const column = excesses.reduce((best, excess, j) => (excess > excesses[best] ? j : best), 0);
     if (!(excesses[column] > 0 && dispersion > 0)) break;
     scale.curves.push({ column, knots: bins[column].knots, logs: fits[column].logs });
@@ -75,7 +77,10 @@ function fitBins({ codes, counts }: ReturnType<typeof binsOf>, sizes: Float64Arr
   const sums = new Float64Array(counts.length);
   for (let row = 0; row < codes.length; row++) sums[codes[row]] += sizes[row];
   const logs = sums.map((sum, k) => Math.log((sum + PRIOR_ROWS) / (counts[k] + PRIOR_ROWS)));
-  return { logs, gain: logs.reduce((total, log, k) => total + sums[k] * (1 - Math.exp(-log)) - counts[k] * log, 0) };
+  return {
+    logs,
+    gain: logs.reduce((total, log, k) => total + sums[k] * (1 - Math.exp(-log)) - counts[k] * log, 0),
+  };
 }
 
 export function scaleAt({ base, curves }: ErrorScale, columns: readonly Float64Array[]): Float64Array {

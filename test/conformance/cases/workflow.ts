@@ -1,4 +1,4 @@
-import { fitPipeline } from '../../../src/index.ts';
+import { fitPipeline, toTable } from '../../../src/index.ts';
 
 const pipeline = (steps, more) => (data, target, options) =>
   fitPipeline(data, target, { steps, ...more, ...options });
@@ -32,5 +32,13 @@ export default [
     fit: pipeline(['pca', 'gaussian-bayes'], { grid: { 'pca.components': [1, 2] } }),
     apply: predictProba,
     target: 'labels',
+  },
+  {
+    name: 'pipeline-intervals',
+    fit: pipeline([{ step: 'impute', indicators: true }, 'least-squares'], { calibrate: true }),
+    apply: (model, data) => toTable(model.predictInterval(data, { level: 0.8 })),
+    target: 'numbers',
+    fills: true,
+    bad: [{ threshold: 0.5 }, { calibrate: 1 }],
   },
 ];
