@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { defineEstimator } from '../core/estimator.ts';
 import { defineLoader, savedColumns } from '../core/model.ts';
 import { positive } from '../core/options.ts';
+import { compositionGraph } from './graph.ts';
 import { type LogRatioOptions, zeroOptions } from './log-ratios.ts';
 import { CompositionModel, fitComposition } from './model.ts';
 import { zeroMethod } from './zeros.ts';
@@ -34,6 +35,7 @@ export const radial = defineEstimator({
   fit: (data, _, options: RadialStepOptions) =>
     fitComposition(data, { ...(options as { power: number }), map: 'radial' }),
   load,
+  graph: compositionGraph,
   choices: ({ power }) => (power === 'auto' ? POWERS.map((each) => ({ power: each })) : undefined),
 });
 
@@ -45,4 +47,5 @@ export const clr = defineEstimator({
   help: { zeros: 'how zeros are replaced' },
   fit: (data, _, options: LogRatioOptions) => fitComposition(data, { ...options, map: 'clr' }),
   load,
+  graph: compositionGraph,
 });

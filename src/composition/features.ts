@@ -8,7 +8,7 @@ import { bestKey, identifiersIn, indexIdentifiers } from './identifiers.ts';
 
 /** The first headings that BIOM, QIIME, MetaPhlAn and Kraken's tools write. */
 const FEATURE_HEADING = /^(?:#?(?:otu|asv)[ _]?id|#feature[ _-]?id|#otu|#?clade[ _]name|#classification)$/i;
-const HUMANN_HEADING = /^# ?(?:gene family|pathway)\b/i;
+const HUMANN_HEADING = /^(?:(?:# ?)?gene family|# ?pathway)\b/i;
 const ANNOTATION_HEADING = /^(?:(?:ncbi|clade)_tax_?id|confidence|sequence)$/i;
 
 /** A BIOM table, with whatever the file says about its samples. */

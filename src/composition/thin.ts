@@ -1,6 +1,27 @@
 import { createRandom, type Random } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
-import { rowSums } from './parts.ts';
+import { mapCells, rowSums } from './parts.ts';
+
+/** Denoisers drop the rarest sequences, so a sample's least count may be a few reads. */
+const MOST_LEAST_COUNT = 10;
+
+/** The counts that some compositions are, or that their shares were worked out from, if those can be recovered. */
+export function countsBehind(table: Table): Table | undefined {
+  const { columns, rowCount } = table;
+  if (columns.every((parts) => parts.every(Number.isSafeInteger))) return table;
+  const reads = new Float64Array(rowCount);
+  for (let row = 0; row < rowCount; row++) {
+    const parts = columns.map((column) => column[row]).filter(Boolean);
+    const least = parts.reduce((a, b) => Math.min(a, b));
+    // Shares may have been rounded to three or four digits.
+    const fits = (read: number) =>
+      parts.every((part) => Math.abs(part / read - Math.round(part / read)) <= (2e-3 * part) / read);
+    let count = 1;
+    while (!fits(least / count)) if (++count > MOST_LEAST_COUNT) return undefined;
+    reads[row] = least / count;
+  }
+  return table.withColumns(mapCells(columns, (part, row) => Math.round(part / reads[row])));
+}
 
 /** Draws `depth` of each row's counts without replacement (rarefaction). A row that has no more stays as it is. */
 export function thin(counts: Table, depth: number, seed: number): Table {

@@ -4,6 +4,7 @@ import { defineLoader, savedNumbers, savedText } from '../core/model.ts';
 import { positive } from '../core/options.ts';
 import { savedExpansion } from './gram/expansion.ts';
 import { RANK_HELP } from './gram/nystrom.ts';
+import { expansionGraph } from './graph.ts';
 import { KernelPcaModel, type KernelPcaOptions, kernelPcaOptions, planKernelPca } from './kernel-pca.ts';
 import { columns, DISAGREE, hasShape } from './saved.ts';
 
@@ -35,4 +36,5 @@ export const kernelPca = defineEstimator({
   ),
   pooled: { fitKernelPca: planKernelPca },
   iterative: true,
+  graph: (model: KernelPcaModel, x) => expansionGraph(model, x),
 });

@@ -1,118 +1,143 @@
-import { barX, dot, ruleX, text } from '@observablehq/plot';
+import { axisY, barX, ruleX } from '@observablehq/plot';
 import * as v from 'valibot';
-import { requireLength } from '../core/checks.ts';
-import { encodeLabels, type Label } from '../core/labels.ts';
+import type { Ordination } from '../analysis/ordinate.ts';
+import type { EffectTest } from '../analysis/test-effect.ts';
+import { optionsOf } from '../core/decisions.ts';
+import { toDigits } from '../core/errors.ts';
+import type { Label } from '../core/labels.ts';
 import { list, parseOptions } from '../core/options.ts';
-import { gather } from '../core/table.ts';
-import type { KernelPcaModel } from '../machines/kernel-pca.ts';
+import { type KernelPcaModel, largestLoadings } from '../machines/kernel-pca.ts';
 import type { Figure, Panel } from './figure.ts';
-import { byGroup, COLORS, groupColors, PALETTE } from './theme.ts';
-import { rowNumbers, thinPoints } from './thin.ts';
+import { type AxesOptions, axesOptions, scatter } from './ordination.ts';
+import { FONT_SIZE, textWidth } from './svg.ts';
+import { COLORS, PALETTE } from './theme.ts';
 
-export interface OrdinationPlotOptions {
-  /** A group or a number for each training row. Rows that have none are grey. Default: one colour. */
+export interface OrdinationPlotOptions extends AxesOptions {
+  /** A group or a number for each sample. Those that have none are grey. Default: one colour. */
   color?: ArrayLike<Label | null>;
   /** What the colours stand for. */
   label?: string;
-  /** A name to show for each column of the data. Default: its own. */
+  /** A name to show for each column of the data. Default: an ordination's `taxa`, or else the column's own. */
   taxa?: readonly string[];
 }
 
-const DRIVERS_SHOWN = 6;
+const [LOADINGS_SHOWN, DRIVERS_SHOWN] = [6, 20];
 
 /**
- * The training rows on a kernel PCA's first two axes, beside the columns that drive those.
+ * The samples on two axes of an ordination, above the features with the largest loadings on those.
  *
- * @example renderSvg(plotOrdination(fitKernelPca(counts, { kernel: onSphere() }), { color: site }))
+ * @example renderSvg(plotOrdination(ordinate(counts), { color: site }))
  */
-export function plotOrdination(model: KernelPcaModel, options?: OrdinationPlotOptions): Figure {
+export function plotOrdination(
+  ordination: Ordination | KernelPcaModel,
+  options?: OrdinationPlotOptions,
+): Figure {
   const entries = {
+    ...axesOptions,
     color: v.optional(list),
     label: v.optional(v.string()),
     taxa: v.optional(v.array(v.string())),
   };
-  const { color, label, taxa = model.columns.names } = parseOptions(entries, options);
-  const { columns, names, rowCount } = model.scores;
-  if (color) requireLength(color, rowCount, 'color');
-  const [x, y = rowNumbers(rowCount)] = columns;
-  const axis = (k: number) =>
-    names[k] ? `${names[k]} (${(100 * model.explainedVariance[k]).toFixed(1)}%)` : 'row';
-  const scatter: Panel = {
-    height: 440,
-    inset: 10,
-    x: { label: axis(0) },
-    y: { label: axis(1) },
-    ...points(x, y, color ? Array.from(color) : undefined, label),
-  };
-  const panels = model.kernel.type === 'precomputed' ? [scatter] : [scatter, drivers(model, taxa)];
-  return { title: 'Kernel principal components', panels, columns: 1 };
+  const settings = parseOptions(entries, options);
+  const isModel = 'kind' in ordination;
+  const { scores, loadings, kernel } = ordination;
+  const own = !isModel ? ordination.taxa : kernel.type === 'precomputed' ? [] : ordination.columns.names;
+  const { taxa = own } = settings;
+  const { panel } = scatter(ordination, settings);
+  const drawn = settings.axes.filter((axis) => axis <= scores.names.length && own.length > 0);
+  const tops = drawn.map((axis) => {
+    const values = loadings.column(axis - 1);
+    return largestLoadings(values, LOADINGS_SHOWN).map((j) => ({
+      name: taxa[j],
+      value: values[j],
+      fill: COLORS.grey,
+    }));
+  });
+  const panels = tops.map((bars, k) => ({
+    ...barPanel(bars, 'loading', tops.flat()),
+    title: `Loadings on ${scores.names[drawn[k] - 1]}`,
+  }));
+  const title =
+    !isModel && ordination.geometry !== 'none' && kernel.type === 'precomputed'
+      ? 'Principal coordinates'
+      : 'Kernel principal components';
+  return { title, panels: [panel, ...panels], columns: 1 };
 }
 
-function points(
-  x: Float64Array,
-  y: Float64Array,
-  color: (Label | null)[] | undefined,
-  label?: string,
-): Panel {
-  const rows = thinPoints(x, y);
-  const style = rows.length > 500 ? { r: 2.2, fillOpacity: 0.65 } : { r: 4, fillOpacity: 0.85 };
-  const at = (some: Int32Array) => ({ x: gather(x, some), y: gather(y, some), ...style });
-  if (!color) return { marks: [dot(rows, { ...at(rows), fill: COLORS.blue })] };
-  const isKnown = (row: number) => color[row] !== null && !Number.isNaN(color[row]);
-  const [known, unknown] = [rows.filter(isKnown), rows.filter((row) => !isKnown(row))];
-  const grey = dot(unknown, { ...at(unknown), fill: COLORS.grey });
-  const values = Array.from(known, (row) => color[row] as Label);
-  const { classes, counts } = encodeLabels(values, values.length);
-  if (classes.length > PALETTE.length && classes.every((value) => typeof value === 'number')) {
-    return {
-      color: { scheme: 'viridis', legend: true, label },
-      marks: [grey, dot(known, { ...at(known), fill: values })],
-    };
-  }
-  // Colours must not repeat, so if there are too few, the smallest groups share the last.
-  const named = [...classes.keys()].sort((a, b) => counts[b] - counts[a]);
-  if (named.length > PALETTE.length) named.length = PALETTE.length - 1;
-  const groups = named.sort((a, b) => a - b).map((k) => String(classes[k]));
-  const rest = `${classes.length - groups.length} others`;
-  const fill = byGroup(values.map((value) => (groups.includes(String(value)) ? String(value) : rest)));
+/**
+ * A test's samples on an ordination of the same data, above the features that differ most.
+ *
+ * @example const test = testEffect(counts, site); renderSvg(plotEffect(test, ordinate(counts, test.ordinationOptions)))
+ */
+export function plotEffect(test: EffectTest, ordination: Ordination, options?: AxesOptions): Figure {
+  const { target, groups, values, drivers, rSquared, pValue, dispersion, covariates } = test;
+  const tested = new Map(Array.from(test.selection.rows, (row, k) => [row, values[k]]));
+  const color = Array.from(ordination.rows, (row) => tested.get(row) ?? null);
+  const { panel, colorOf } = scatter(ordination, {
+    ...parseOptions(axesOptions, options),
+    color,
+    label: target,
+    continuous: !groups,
+  });
+  const isPair = groups?.length === 2;
+  const bars = drivers.slice(0, DRIVERS_SHOWN).map(({ name, effect, group }) => ({
+    name,
+    value: isPair && group === groups[0] ? -effect : effect,
+    fill: group === undefined ? PALETTE[+(effect < 0)] : colorOf(group),
+    rank: isPair ? 0 : (groups?.indexOf(group as Label) ?? 0),
+  }));
+  bars.sort((a, b) => a.rank - b.rank || b.value - a.value);
+  const label = isPair
+    ? `partial correlation (more in ${groups[0]} ↔ more in ${groups[1]})`
+    : `partial correlation with ${groups ? 'the group of that colour' : target}`;
+  const count = drivers.length > DRIVERS_SHOWN ? `${DRIVERS_SHOWN} of the ${drivers.length}` : drivers.length;
+  const rate = `a false discovery rate of ${optionsOf(test.decisions).fdr}`;
+  const remarks = [
+    covariates.length > 0 && `Adjusted for ${covariates.map(({ name }) => name).join(', ')}.`,
+    dispersion && `Dispersion: p = ${toDigits(dispersion.pValue, 2)}.`,
+    drivers.length === 0 && ordination.features.length > 0 && `No single feature differs at ${rate}.`,
+  ];
   return {
-    color: groupColors(groups.length < classes.length ? [...groups, rest] : groups, label),
-    marks: [grey, dot(known, { ...at(known), fill })],
+    title: `${target}: R² = ${toDigits(rSquared, 2)}, p = ${toDigits(pValue, 2)}`,
+    subtitle: remarks.filter(Boolean).join(' ') || undefined,
+    panels:
+      bars.length > 0
+        ? [panel, { ...barPanel(bars, label), title: `Drivers: ${count} at ${rate}` }]
+        : [panel],
+    columns: 1,
   };
 }
 
-/** Bars for the largest loadings, with one axis above the other, so that a name has half the width. */
-function drivers(model: KernelPcaModel, taxa: readonly string[]): Panel {
-  const bars = model.scores.names.slice(0, 2).flatMap((axis) =>
-    model.drivers(axis, DRIVERS_SHOWN).map(({ column, loading }, rank) => ({
-      axis,
-      rank,
-      loading,
-      name: taxa[model.columns.names.indexOf(column)],
-    })),
-  );
-  const reach = Math.max(...bars.map(({ loading }) => Math.abs(loading))) || 1;
-  const place = { fy: 'axis', y: 'rank' };
-  const labels = (side: number) =>
-    text(
-      bars.filter(({ loading }) => Math.sign(loading || 1) === side),
-      {
-        ...place,
-        x: 0,
-        text: 'name',
-        dx: -4 * side,
-        textAnchor: side > 0 ? 'end' : 'start',
-        lineWidth: 17,
-        textOverflow: 'ellipsis-middle',
-        fontSize: 10,
-      },
-    );
+interface Bar {
+  name: string;
+  value: number;
+  fill: string;
+}
+
+/** A name that is wider than this many pixels goes on in another line. */
+const WIDEST_NAME = 340;
+
+/** A bar for each feature, beside its whole name. The panels of `all` the bars share their margin and scale. */
+function barPanel(bars: Bar[], label: string, all = bars): Panel {
+  const widest = Math.max(...all.map(({ name }) => textWidth(name)));
+  const lines = Math.ceil(widest / WIDEST_NAME) + +(widest > 2 * WIDEST_NAME);
+  const reach = Math.max(...all.map(({ value }) => Math.abs(value))) || 1;
   return {
-    title: 'What drives each axis',
-    height: 60 + 15 * bars.length,
-    x: { label: 'loading', domain: [-reach, reach], ticks: 5 },
-    y: { axis: null },
-    fy: { label: null, padding: 0.15 },
-    marks: [barX(bars, { ...place, x: 'loading', fill: COLORS.grey }), ruleX([0]), labels(1), labels(-1)],
+    height: 46 + bars.length * (5 + lines * FONT_SIZE),
+    marginTop: 6,
+    marginBottom: 40,
+    marginLeft: 16 + Math.min(widest, WIDEST_NAME),
+    x: { label, labelAnchor: 'center', labelArrow: false, domain: [-reach, reach], nice: true, ticks: 5 },
+    y: { type: 'band', domain: [...bars.keys()], padding: 0.2 },
+    marks: [
+      axisY({
+        label: null,
+        tickSize: 0,
+        text: (k: number) => bars[k].name,
+        lineWidth: lines > 1 ? WIDEST_NAME / FONT_SIZE - 2 : undefined,
+      }),
+      barX(bars, { x: 'value', y: [...bars.keys()], fill: { value: 'fill', scale: null } }),
+      ruleX([0]),
+    ],
   };
 }

@@ -93,7 +93,7 @@ describe('feature tables', () => {
   });
 
   it('finds that tumours differ from the healthy tissue of the same patients', () => {
-    const flags = '--target diagnosis --blocks host_subject_id --json'.split(' ');
+    const flags = '--target diagnosis --missing None --json'.split(' ');
     const { json } = scratch().run([
       'test',
       path('kostic/otu_table.json.biom'),
@@ -103,5 +103,26 @@ describe('feature tables', () => {
     ]);
     expect(json).toMatchObject({ permute: 'within', sizes: [95, 90], rowsLeftOut: 5 });
     expect(json.pValue).toBeLessThan(0.01);
+  });
+
+  it('tests the infants of ECAM as subjects, within months', () => {
+    const flags = '--target delivery --blocks month --permutations 999 --json'.split(' ');
+    const { json } = scratch().run([
+      'test',
+      path('ecam/table.qza'),
+      '--metadata',
+      path('ecam/metadata.tsv'),
+      ...flags,
+    ]);
+    expect(json).toMatchObject({ blocks: 'host_subject_id', permute: 'whole', df: [1, 40] });
+    expect(json.pValue).toBeLessThan(0.01);
+  });
+
+  it.each([
+    ['humann_output.tsv', 3, 3],
+    ['mothur_example.shared', 100, 100],
+  ])('reads %s', (name, samples, features) => {
+    const { json } = scratch().run(['ordinate', path(`formats/${name}`), '--json']);
+    expect(json).toMatchObject({ geometry: 'radial', samples, features });
   });
 });

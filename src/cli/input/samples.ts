@@ -2,6 +2,7 @@ import { chooseGeometry, GEOMETRIES, type Geometry } from '../../analysis/geomet
 import { isFeatureTable } from '../../composition/features.ts';
 import { isShared } from '../../composition/samples.ts';
 import type { Level } from '../../composition/taxa.ts';
+import { zeroMethod } from '../../composition/zeros.ts';
 import type { ColumnSpec } from '../../core/columns.ts';
 import { toModelSamples, toSamples } from '../../io/microbiome/samples.ts';
 import { collectBatches, readSheet } from '../../io/read.ts';
@@ -33,6 +34,8 @@ export const geometryFlag = flag.choice(
   'treat rows as compositions (default: radial for feature tables, and for sparse counts or shares)',
 );
 
+export const zerosFlag = flag.choice(zeroMethod.options, 'clr: how zeros are replaced');
+
 /** The flags of every command that takes compositions. */
 export const sampleFlags = { geometry: geometryFlag, ...tableFlags };
 
@@ -40,10 +43,11 @@ export const sampleFlags = { geometry: geometryFlag, ...tableFlags };
 export async function readSampleSheet(
   context: Context<Flags, typeof tableFlags>,
   roles: readonly (string | undefined)[] = [],
+  paths: readonly string[] = context.files,
 ): Promise<Sheet> {
   const { dropUnmatched, where, level, minDepth, minPrevalence, metadata, taxonomy } = context.flags;
   const { columns, exclude, target } = { ...context.options, ...context.flags };
-  const { sheet, notes } = toSamples(await context.read(), {
+  const { sheet, notes } = toSamples(await context.read(paths), {
     ...{ columns, exclude, dropUnmatched, where, level, minDepth, minPrevalence },
     roles: [target, ...roles],
     metadata: await readBeside(context, metadata),

@@ -3,7 +3,6 @@ import { optionError, parseOptions } from '../../core/options.ts';
 import { KERNEL_NAMES, type Kernel, kernelOption } from '../../machines/kernels.ts';
 import type { Step } from '../../workflow/steps.ts';
 import { flag, type Values } from '../framework/flags.ts';
-import { brief } from '../framework/messages.ts';
 import type { Geometry } from '../input/samples.ts';
 
 /** The flags that describe a kernel machine's kernel, and the map before it. */
@@ -54,11 +53,4 @@ export function kernelOf(flags: MachineFlags, geometry: Geometry): Kernel {
 /** The step that goes before the kernel in this geometry, if any does. */
 export function geometrySteps(geometry: Geometry, zeros?: ZeroMethod): Step[] {
   return geometry === 'clr' ? [{ step: 'clr', zeros }] : [];
-}
-
-/** A fitted kernel in words: `rbf kernel (gamma 0.84) on the sphere, power 0.5`. */
-export function describeKernel({ type, power, ...parameters }: Kernel): string {
-  const values = Object.entries(parameters).map(([name, value]) => `${name} ${brief(value)}`);
-  const listed = values.length > 0 ? ` (${values.join(', ')})` : '';
-  return `${type} kernel${listed}${power ? ` on the sphere, power ${power}` : ''}`;
 }

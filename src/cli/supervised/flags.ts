@@ -4,12 +4,10 @@ import { KERNEL_NAMES } from '../../machines/kernels.ts';
 import type { Context } from '../framework/context.ts';
 import { type Flags, flag, shared } from '../framework/flags.ts';
 import { methodFlags } from '../framework/method-flags.ts';
-import { geometryFlag, tableFlags } from '../input/samples.ts';
-import { machineFlags } from '../machines/flags.ts';
+import { geometryFlag, tableFlags, zerosFlag as zeros } from '../input/samples.ts';
+import { kernelFlags } from '../machines/kernel.ts';
 
 const KERNELS = KERNEL_NAMES.filter((name) => name !== 'precomputed');
-
-const { power: _, zeros, ...kernelFlags } = machineFlags;
 
 const commonOptions = {
   columns: flag.names('the predictors (default: every column of numbers, categories or dates)'),

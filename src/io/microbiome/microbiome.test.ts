@@ -87,6 +87,70 @@ describe('readFeatureTable', () => {
     expect(await refusal(text, { level: 'genus' })).toMatch(/no rows of rank genus/);
   });
 
+  it("takes Kraken's ranks by their prefixes, where lineages skip some", async () => {
+    const lines = [
+      'd__B 9 9',
+      'd__B|g__X 9 9',
+      'd__B|g__X|s__X_a 9 8',
+      'd__E 1 5',
+      'd__E|k__F 1 5',
+      'd__E|k__F|p__A 1 5',
+      'd__E|k__F|p__A|s__Y_b 1 4',
+    ];
+    const text = ['#Classification A B', ...lines].join('\n').replaceAll(' ', '\t');
+    const taxaAt = async (level) => (await readFeatureTable(text, { level })).taxa;
+    expect(await Promise.all([undefined, 'genus', 'kingdom'].map(taxaAt))).toEqual([
+      ['X a', 'Y b'],
+      ['X'],
+      ['B', 'E'],
+    ]);
+  });
+
+  it.each([
+    [
+      'HUMAnN',
+      '# Gene Family\tA_Abundance-RPKs\tB_Abundance-RPKs\nUNMAPPED\t9\t9\nx\t1\t2\nx|g__G.s__G_s\t1\t2\ny\t3\t4\n',
+    ],
+    ['mothur', 'label\tGroup\tnumOtus\tx\ty\n0.03\tA\t2\t1\t3\n0.03\tB\t2\t2\t4\n'],
+    [
+      'Bracken',
+      'name\ttaxonomy_id\ttaxonomy_lvl\tA_num\tA_frac\tB_num\tB_frac\nx\t5\tS\t1\t0.25\t2\t0.33\ny\t6\tS\t3\t0.75\t4\t0.67\n',
+    ],
+  ])('reads the output of %s', async (_, text) => {
+    const { counts, samples } = await readFeatureTable(text);
+    expect([samples, counts.toRecords()]).toEqual([
+      ['A', 'B'],
+      [
+        { x: 1, y: 3 },
+        { x: 2, y: 4 },
+      ],
+    ]);
+  });
+
+  it("adds up the columns of a table with samples in rows, by mothur's lineages", async () => {
+    const taxonomy = await readSheet(
+      'OTU\tSize\tTaxonomy\nx\t3\tB(100);F(99);\ny\t7\tB(100);F(81);\nz\t1\tB(100);P(90);\n',
+    );
+    const { sheet, parts, taxa } = toSamples(await readSheet('id,x,y,z\nA,1,3,0\nB,2,4,1\n'), {
+      taxonomy,
+      level: 'phylum',
+    });
+    expect([taxa, [...sheet.field(parts[0]).numbers()]]).toEqual([
+      ['F', 'P'],
+      [4, 6],
+    ]);
+  });
+
+  it('labels sequences that start alike, and taxa of one name, apart', async () => {
+    const features = [...'ACGT'].map((last) => 'TACG'.repeat(20) + last);
+    expect((await readFeatureTable(biomText({ ...study, features }))).taxa.slice(1, 3)).toEqual([
+      'Firmicutes (ASV 2)',
+      'Firmicutes (ASV 3)',
+    ]);
+    const { taxa } = await readFeatureTable('#OTU ID\tA\tB\nk__B;f__L;g__C\t1\t2\nk__B;f__R;g__C\t3\t4\n');
+    expect(taxa).toEqual(['C (L)', 'C (R)']);
+  });
+
   it('leaves out shallow samples first, and then rare features', async () => {
     const { counts, samples, notes } = await readFeatureTable(biomText(), { minDepth: 2, minPrevalence: 1 });
     expect([samples, counts.names]).toEqual([['s1', 's2'], ['103']]);
@@ -118,6 +182,25 @@ describe('metadata', () => {
       expect(notes).toEqual([expect.stringMatching(/also has.*: "s3"\.$/)]);
     },
   );
+
+  it("keeps None as a group, and takes the archives' terms as missing", async () => {
+    const { metadata } = await join(
+      'sample-id\tdrug\tage\ns1\tNone\t3\ns2\tMissing: Not provided\tnot collected\n007\tVanc\t4\n',
+    );
+    expect(['drug', 'age'].map((name) => [...select(metadata, { columns: [] }).values(name)])).toEqual([
+      ['None', null, 'Vanc'],
+      [3, Number.NaN, 4],
+    ]);
+  });
+
+  it('filters the samples', async () => {
+    const kept = async (where) =>
+      (await join('id,site,age\ns1,gut,3.0\ns2,skin,\n007,nose,12\n', { where })).samples.join();
+    const conditions = ['site=gut,nose', 'site != gut', 'age=3', 'age!=3', ['age<=12', 'age>3']];
+    expect(await Promise.all(conditions.map(kept))).toEqual(['s1,007', 's2,007', 's1', '007', '007']);
+    await expect(kept('site=Gut')).rejects.toThrow(/No sample has "Gut" in "site", whose values are "gut"/);
+    await expect(kept('age>99')).rejects.toThrow(/No sample has age>99/);
+  });
 
   it('must have each sample once, unless the others are to be dropped', async () => {
     await expect(join('id,site\ns1,gut\ns2,skin\n')).rejects.toThrow(/no row for 1 of the 3 samples: "007"/);

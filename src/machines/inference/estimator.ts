@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { defineEstimator } from '../../core/estimator.ts';
 import { defineLoader, savedLabels } from '../../core/model.ts';
 import { savedExpansion } from '../gram/expansion.ts';
+import { expansionGraph } from '../graph.ts';
 import { kernelOption } from '../kernels.ts';
 import { columns, DISAGREE, hasShape } from '../saved.ts';
 import { EmbeddingsModel } from './embeddings.ts';
@@ -21,4 +22,5 @@ export const embeddings = defineEstimator({
     ),
     (state) => new EmbeddingsModel(state),
   ),
+  graph: (model: EmbeddingsModel, x) => expansionGraph(model, x),
 });

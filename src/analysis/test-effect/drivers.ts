@@ -1,0 +1,133 @@
+// The features that differ with the target, each tested under the same design as the whole.
+import { mapCells } from '../../composition/parts.ts';
+import { closure, raiseShare } from '../../composition/radial.ts';
+import type { Label } from '../../core/labels.ts';
+import type { Plan } from '../../core/plan.ts';
+import { gather, type Table } from '../../core/table.ts';
+import { type Comparison, columnVariables } from '../../machines/inference/comparison.ts';
+import { membersOf } from '../../machines/inference/design.ts';
+import {
+  countFrom,
+  observe,
+  planDistributions,
+  resultOf,
+  type Sampling,
+} from '../../machines/inference/permutation-test.ts';
+import { standardize } from '../../numeric/standardize.ts';
+import { dot } from '../../numeric/vectors.ts';
+import { DEFAULT_POWER } from '../geometry.ts';
+import type { Space } from '../sample-space.ts';
+import { planEvenBlocks } from './balance.ts';
+import type { Target } from './terms.ts';
+
+/** A feature that differs with the target. */
+export interface EffectDriver {
+  column: string;
+  /** A short name for it. */
+  name: string;
+  /** The group in which it differs most from the rest; of two, the one that has more of it. A number has none. */
+  group: Label | undefined;
+  /** Whether it is higher or lower in that group, or as the number rises. */
+  direction: 'higher' | 'lower';
+  /** Its partial correlation with that group or the number, from −1 to 1. */
+  effect: number;
+  /** The adjusted difference from the other groups, or the slope, in shares or in the column's own units. */
+  difference: number;
+  /** Its plain mean in each group. */
+  means: number[];
+  pValue: number;
+  /** The false discovery rate of the shortest list that has it. */
+  qValue: number;
+}
+
+/** The null distribution is pooled over the features, so from this many of them on it needs few permutations. */
+const [POOLED_FEATURES, POOLED_PERMUTATIONS] = [100, 999];
+
+/** The statistics that are held at once. */
+const MOST_STATISTICS = 2 ** 21;
+
+export function* planDrivers(
+  { parts, taxa }: Space,
+  table: Table,
+  target: Target,
+  whole: Comparison,
+  { fdr, ...sampling }: Sampling & { fdr: number },
+): Plan<EffectDriver[]> {
+  const comparison = yield* planEvenBlocks(whole, sampling.seed);
+  const amounts = parts ? closure(table).columns : table.columns;
+  const tested = parts
+    ? mapCells(amounts, (share) => raiseShare(share, DEFAULT_POWER))
+    : standardize(amounts);
+  const { variables, kept } = columnVariables(comparison, tested);
+  if (kept.length === 0) return [];
+  const { pValues, qValues } = yield* planDiscoveries(variables, comparison, sampling);
+  const { hypothesis } = comparison;
+  const project = (values: Float64Array) => comparison.project(gather(values, hypothesis.rows));
+  const { codes } = hypothesis.term;
+  const members = target.groups ? membersOf(codes).sort(([a], [b]) => codes[a] - codes[b]) : [];
+  const contrasts = (
+    target.groups?.map((_, g) => Float64Array.from(codes, (code) => +(code === g))) ?? [
+      target.values as Float64Array,
+    ]
+  ).map(project);
+
+  const drivers = kept.flatMap((j, k) => {
+    if (qValues[k] > fdr) return [];
+    const effects = contrasts.map(
+      (contrast) => dot(contrast, variables.columns[k]) / Math.sqrt(dot(contrast, contrast)) || 0,
+    );
+    const sizes = contrasts.length === 2 ? effects : effects.map(Math.abs);
+    const g = sizes.indexOf(Math.max(...sizes));
+    return {
+      ...{ column: table.names[j], name: taxa[j], group: target.groups?.[g] },
+      direction: effects[g] > 0 ? ('higher' as const) : ('lower' as const),
+      effect: effects[g],
+      difference: dot(contrasts[g], project(amounts[j])) / dot(contrasts[g], contrasts[g]),
+      means: members.map((rows) => gather(amounts[j], rows).reduce((a, b) => a + b) / rows.length),
+      ...{ pValue: pValues[k], qValue: qValues[k] },
+    };
+  });
+  return drivers.sort((a, b) => a.qValue - b.qValue || Math.abs(b.effect) - Math.abs(a.effect));
+}
+
+/**
+ * The false discovery rate at a threshold is the mean number of features that pass it in an arrangement, over the number
+ * that pass it in the data. Rare taxa that could never pass add nothing, as they would by Benjamini and Hochberg's method.
+ *
+ * @see Jiang et al., "Discrete false-discovery rate improves identification of differentially abundant microbes", 2017
+ */
+function* planDiscoveries(
+  variables: ReturnType<typeof columnVariables>['variables'],
+  { design }: Comparison,
+  given: Sampling,
+) {
+  const width = variables.columns.length;
+  const permutations = Math.min(
+    given.permutations,
+    Math.round(POOLED_PERMUTATIONS * Math.max(1, POOLED_FEATURES / width)),
+  );
+  const step = Math.ceil(MOST_STATISTICS / permutations);
+  const blocks = Array.from({ length: Math.ceil(width / step) }, (_, block) => ({
+    ...variables,
+    columns: variables.columns.slice(block * step, (block + 1) * step),
+  }));
+  const observed = Float64Array.from(blocks.flatMap((block) => [...observe(block)]));
+  const thresholds = observed.toSorted();
+  // At k, the mean number of statistics in an arrangement that pass just the lowest k thresholds.
+  const passing = new Float64Array(width + 1);
+  const pValues: number[] = [];
+  for (const block of blocks) {
+    for (const distribution of yield* planDistributions(block, design, { ...given, permutations })) {
+      const { values, tolerance } = distribution;
+      for (let a = 0; a < values.length; a++)
+        passing[width - countFrom(thresholds, values[a] + tolerance)] += 1 / values.length;
+      pValues.push(resultOf(distribution).pValue);
+    }
+  }
+  for (let k = width - 1; k >= 0; k--) passing[k] += passing[k + 1];
+  let least = 1;
+  const rates = thresholds.map(
+    (threshold, k) => (least = Math.min(least, passing[k + 1] / countFrom(thresholds, threshold))),
+  );
+  return { pValues, qValues: observed.map((value) => rates[width - countFrom(thresholds, value)]) };
+}

@@ -1,0 +1,81 @@
+// Finds an order of the rows in which they depend on each other, as a time series does.
+import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
+import { show, toDigits } from '../../core/errors.ts';
+import { gather } from '../../core/table.ts';
+import type { Comparison } from '../../machines/inference/comparison.ts';
+import type { Square } from '../../machines/inference/pairs.ts';
+import { serialDependence } from '../../machines/inference/serial.ts';
+import type { Role, Selection } from '../../schema/select.ts';
+
+/**
+ * The standard errors that an autocorrelation must reach. Where a column tells the time, dependence is to be expected,
+ * and the bound is the normal's 20% point. The order of a file is often only that of its groups: there it is the 1% point.
+ */
+const LEAST_Z = { time: 0.84, rows: 2.33 };
+
+/** An autocorrelation below this raises a level of 0.05 by less than 0.005. */
+const LEAST_CORRELATION = 0.01;
+
+/** Each row's time, if the rows are to be taken as a series. `comparisons` are of the target and the covariates. */
+export function chooseOrder(
+  selection: Selection,
+  given: Role | undefined,
+  comparisons: readonly { comparison: Comparison; role: Role }[],
+  gram: Square,
+): { times?: Float64Array; decision: Decision } {
+  const decide = (value: Role, reason: string) => ({
+    times:
+      value === 'none'
+        ? undefined
+        : value === 'rows'
+          ? Float64Array.from(selection.rows)
+          : selection.numbers(value),
+    decision: { option: 'order', value, reason },
+  });
+  if (given !== undefined) return decide(given, GIVEN);
+  const dated = selection.sheet.fields.flatMap((field) => {
+    const isDate = field.type === 'date' && field.missingCount === 0;
+    return isDate
+      ? [{ value: field.name as Role, bound: LEAST_Z.time, times: readDates(field, selection.rows) }]
+      : [];
+  });
+  // A number that varies within subjects, such as their age, may be the time of their visits.
+  const visits = comparisons
+    .filter(
+      ({ comparison: { hypothesis, scheme } }) =>
+        hypothesis.term.values && hypothesis.blocks && scheme === 'within',
+    )
+    .map(({ comparison, role }) => ({
+      value: role,
+      bound: LEAST_Z.time,
+      times: comparison.hypothesis.term.values,
+    }));
+  const inRows = { value: 'rows', bound: LEAST_Z.rows, times: Float64Array.from(selection.rows) };
+  const isBlocked = comparisons.some(({ comparison }) => comparison.hypothesis.blocks);
+  for (const { value, bound, times } of [
+    ...dated,
+    ...visits,
+    isBlocked ? { ...inRows, bound: LEAST_Z.time } : inRows,
+  ]) {
+    for (const { comparison } of times ? comparisons : []) {
+      const found = serialDependence(comparison, gram, times as Float64Array);
+      if (!found || !(found.z > bound && found.correlation > LEAST_CORRELATION)) continue;
+      const order = value === 'rows' ? 'the table' : typeof value === 'string' ? show(value) : 'their values';
+      const fact = `In the order of ${order}, neighbouring samples are alike (autocorrelation ${toDigits(found.correlation, 2)}), and so is their ${show(comparison.hypothesis.term.name)}.`;
+      return decide(
+        value,
+        `${fact} So they are tested as a series. If they are independent, pass order: 'none'.`,
+      );
+    }
+  }
+  return decide('none', DEFAULT);
+}
+
+/** A column that was not asked for cannot make the table unreadable. */
+function readDates(field: { numbers(): Float64Array }, rows: Int32Array): Float64Array | undefined {
+  try {
+    return gather(field.numbers(), rows);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,1 +1,0 @@
-export type { Level } from '../../composition/taxa.ts';

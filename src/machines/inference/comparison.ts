@@ -1,0 +1,223 @@
+// One term of a linear model, set up for a permutation test of the residuals (Freedman and Lane).
+import { show, showAll } from '../../core/errors.ts';
+import type { Label } from '../../core/labels.ts';
+import { gather } from '../../core/table.ts';
+import { dot } from '../../numeric/vectors.ts';
+import { type Design, exchanges, membersOf } from './design.ts';
+import {
+  combine,
+  type Layout,
+  layoutOf,
+  type Nesting,
+  type Scheme,
+  unitCodes,
+  unitMeans,
+  varies,
+} from './layout.ts';
+import { LinearModel } from './linear-model.ts';
+import { pack, type Square } from './pairs.ts';
+import type { Basis, Variables } from './statistics.ts';
+
+/** A variable of the design, with a value for every sample. */
+export interface Term {
+  name: string;
+  /** Equal for samples of equal value. */
+  codes: Int32Array;
+  /** A number's values, standardized. Groups have none. */
+  values?: Float64Array;
+}
+
+/** What is tested, on which samples, and what it is adjusted for. */
+export interface Hypothesis extends Nesting {
+  term: Term;
+  covariates: readonly Term[];
+  rows: Int32Array;
+  /** Whether a number is tested along with its square too, for a response that rises and falls. */
+  curved?: boolean;
+}
+
+export interface Comparison {
+  hypothesis: Hypothesis;
+  layout: Layout;
+  scheme: Scheme;
+  design: Design;
+  /** The covariates' model of the units, and the tested term beside it. */
+  model: LinearModel;
+  basis: Basis;
+  /** From a value for each of the rows to the units' residuals. */
+  project(values: Float64Array): Float64Array;
+  /** The same model of the rows themselves, which effect sizes are from. */
+  rowModel: LinearModel;
+}
+
+/** A term's columns of the design matrix: its values, or an indicator of each group but the first. */
+export function columnsOf({ codes, values }: Omit<Term, 'name'>, rows: Int32Array): Float64Array[] {
+  if (values) return [gather(values, rows)];
+  const groups = [...new Set(rows.map((row) => codes[row]))];
+  return groups.slice(1).map((group) => Float64Array.from(rows, (row) => +(codes[row] === group)));
+}
+
+/** The comparison for a hypothesis, or a sentence on why the design cannot test it. */
+export function compare(hypothesis: Hypothesis): Comparison | string {
+  const { term, covariates, rows, permute, curved } = hypothesis;
+  const among = (labels?: ArrayLike<Label>) => labels && Array.from(rows, (row) => labels[row]);
+  const codesOf = ({ codes }: Term) => rows.map((row) => codes[row]);
+  const layout = layoutOf(codesOf(term), {
+    blocks: among(hypothesis.blocks),
+    strata: among(hypothesis.strata),
+    permute,
+  });
+  const strata = {
+    codes: hypothesis.strata ? combine(hypothesis.strata) : new Int32Array(term.codes.length),
+  };
+  const adjusted = covariates.map((each) => columnsOf(each, rows));
+  const rowModel = layout.units
+    ? new LinearModel(combine(among(strata.codes) as number[]), adjusted.flat())
+    : new LinearModel(layout.cells, [...adjusted.flat(), ...(layout.crossed ? columnsOf(strata, rows) : [])]);
+  // Groups that vary within blocks are adjusted for in the rows alone: their means would use up the blocks' few degrees of freedom.
+  const kept = covariates.filter(
+    (each) => each.values || !layout.units?.some(varies.bind(null, codesOf(each))),
+  );
+  const toUnits = (values: Float64Array) => unitMeans(layout, values);
+  const model = layout.units
+    ? new LinearModel(layout.cells, kept.flatMap((each) => adjusted[covariates.indexOf(each)]).map(toUnits))
+    : rowModel;
+
+  const columns = columnsOf(term, rows);
+  const tested = model.extension(columns.map(toUnits));
+  if (tested.length === 0 || rowModel.extension(columns).length === 0)
+    return whyAliased(hypothesis, layout, rowModel);
+  if (model.df <= tested.length) {
+    const units = `${model.cells.length} ${layout.units ? 'blocks' : 'samples'}`;
+    return `The design leaves no degree of freedom among its ${units} to test ${show(term.name)} against.`;
+  }
+  const squares = curved && term.values && model.df > 2 ? [columns[0].map((x) => x * x)] : [];
+  const extended = model.extension([...columns, ...squares].map(toUnits));
+  const sizes = new Set(layout.units?.map(({ length }) => length));
+  const basis = {
+    tested: extended,
+    covariates: model.basis,
+    counts: [...new Set([tested.length, extended.length])],
+    // Blocks of more rows have steadier means, so they are not exchangeable with the others.
+    studentized: layout.scheme === 'whole' && sizes.size > 1,
+  };
+  const values = combine(unitCodes(layout, codesOf(term)), ...model.basis.map(rounded));
+  return {
+    ...{ hypothesis, layout, model, rowModel, basis },
+    scheme: layout.scheme,
+    design: exchanges(values, layout.cells, layout.moving),
+    project: (given) => model.residuals(layout.units ? toUnits(rowModel.residuals(given)) : given),
+  };
+}
+
+/** Units of equal covariates are one kind, though rounding may have parted their values. */
+const rounded = (vector: Float64Array) => vector.map((value) => Math.round(value * 1e12));
+
+function whyAliased(
+  { term, covariates, rows, blocks }: Hypothesis,
+  layout: Layout,
+  { cells }: LinearModel,
+): string {
+  const columns = columnsOf(term, rows);
+  const explains = (terms: readonly Term[], within = cells) =>
+    new LinearModel(
+      within,
+      terms.flatMap((each) => columnsOf(each, rows)),
+    ).extension(columns).length === 0;
+  const name = show(term.name);
+  if (explains([], new Int32Array(rows.length)))
+    return `Every sample has the same ${name}, so there is nothing to test.`;
+  if (explains([]) || covariates.length === 0) {
+    const cell = blocks && layout.scheme === 'within' && !layout.crossed ? 'block' : 'stratum';
+    return `Each ${cell} holds a single value of ${name}, so their effects cannot be told apart.`;
+  }
+  const single = covariates.find((each) => explains([each]));
+  const cause = single
+    ? `The covariate ${show(single.name)} duplicates ${name}`
+    : `Together, the covariates ${showAll(covariates.map((each) => each.name))} duplicate ${name}`;
+  return `${cause}, so their effects cannot be told apart. Leave one out.`;
+}
+
+/** The term's sums of squares in a Gram matrix: McArdle and Anderson's R² and pseudo-F. */
+export interface Partition {
+  /** The share of the variance among the samples that the term adds to the rest of the model. */
+  rSquared: number;
+  /** The pseudo-F, among the units that are exchanged. */
+  statistic: number;
+  /** The term's degrees of freedom, and those left to the units. */
+  df: [number, number];
+}
+
+/** A residual sum of squares below this share of the matrix's trace is rounding error. */
+const NO_VARIANCE = 1e-13;
+
+/** What the permutations of a Gram matrix need, and its partition. */
+export function gramVariables(
+  comparison: Comparison,
+  gram: Square,
+): { variables: Variables; partition: Partition } {
+  const { hypothesis, basis, model, project, rowModel, layout, scheme } = comparison;
+  const { rows, term } = hypothesis;
+  const matrix = pack(gram, rows, project);
+  const trace = rows.reduce((sum, row) => sum + Math.abs(gram[row][row]) + Math.abs(gram[row][rows[0]]), 0);
+  const total = matrix.diagonal.reduce((a, b) => a + b);
+  if (total <= NO_VARIANCE * trace) for (const values of [matrix.pairs, matrix.diagonal]) values.fill(0);
+
+  const df = basis.counts[0];
+  const explained = basis.tested.slice(0, df).reduce((sum, vector) => sum + packedForm(matrix, vector), 0);
+  const partition: Partition = {
+    rSquared: explained && rowShare(gram, rows, rowModel.extension(columnsOf(term, rows))),
+    statistic: explained && explained / df / (Math.max(0, total - explained) / (model.df - df)),
+    df: [df, model.df - df],
+  };
+  const isOneWay = !term.values && model.basis.length === 0 && !layout.cells.some(Boolean);
+  if (!isOneWay || basis.studentized || scheme === 'runs' || scheme === 'signs') {
+    return { variables: { type: 'term', matrix, basis }, partition };
+  }
+  const groups = combine(
+    unitCodes(
+      layout,
+      rows.map((row) => term.codes[row]),
+    ),
+  );
+  const weights = Float64Array.from(membersOf(groups), ({ length }) => 1 / length);
+  return { variables: { type: 'groups', matrix, groups, weights }, partition };
+}
+
+function packedForm({ pairs, diagonal }: ReturnType<typeof pack>, vector: Float64Array): number {
+  let sum = 0;
+  for (let i = 0, start = 0; i < vector.length; start += i++) {
+    sum += vector[i] * (2 * dot(pairs.subarray(start, start + i), vector) + diagonal[i] * vector[i]);
+  }
+  return sum;
+}
+
+/** tr(HG) / tr(G), for the centred Gram matrix G of some rows, and the projection H on some orthonormal vectors. */
+function rowShare(gram: Square, rows: Int32Array, vectors: Float64Array[]): number {
+  const column = new Float64Array(rows.length);
+  let [explained, total] = [0, 0];
+  for (const [i, row] of rows.entries()) {
+    gather(gram[row], rows, column);
+    total += column[i] - column.reduce((a, b) => a + b) / rows.length;
+    for (const vector of vectors) explained += vector[i] * dot(column, vector);
+  }
+  return explained / total;
+}
+
+/** What the permutations of separate columns need. Those with no residual variance are left out. */
+export function columnVariables({ hypothesis, project, basis }: Comparison, all: readonly Float64Array[]) {
+  const [columns, kept]: [Float64Array[], number[]] = [[], []];
+  for (const [j, values] of all.entries()) {
+    const own = gather(values, hypothesis.rows);
+    const residuals = project(own);
+    const squares = dot(residuals, residuals);
+    if (!(squares > NO_VARIANCE ** 2 * dot(own, own))) continue;
+    const length = Math.sqrt(squares);
+    for (let unit = 0; unit < residuals.length; unit++) residuals[unit] /= length;
+    columns.push(residuals);
+    kept.push(j);
+  }
+  const [count] = basis.counts;
+  const linear = { ...basis, tested: basis.tested.slice(0, count), counts: [count] };
+  return { variables: { type: 'columns', columns, basis: linear } as const, kept };
+}

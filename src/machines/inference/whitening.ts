@@ -1,0 +1,85 @@
+// An autoregression for a series of points in feature space, which is known only by its inner products.
+import { dot } from '../../numeric/vectors.ts';
+
+type InnerProduct = (i: number, j: number) => number;
+
+/** Each run of this many consecutive units. */
+export const windowsOf = (units: number[], length: number) =>
+  units.slice(length - 1).map((_, t) => units.slice(t, t + length));
+
+/** The lowest frequencies that a fit leaves, from which the spectrum at those that it took is judged. */
+const LOW_FREQUENCIES = 2;
+
+/** At half the frequency a random walk has this many times the power, and a stationary series less. */
+const STEEPEST_RISE = 4;
+
+/**
+ * The weights that take a window of some series to its last value's innovation. The series are the `residuals` of a
+ * fit of their means and some `fitted` vectors. Such a fit takes the slowest part of a series with it, and a filter of
+ * what is left would leave a drift to pass for an effect. So that part is put back, at the top of its likely range.
+ */
+export function whiteningFilter(
+  product: InnerProduct,
+  series: number[][],
+  residuals: (values: Float64Array) => Float64Array,
+  fitted: readonly Float64Array[],
+): Float64Array {
+  const count = series.reduce((sum, { length }) => sum + length, 0);
+  const waves = Array.from({ length: fitted.length + LOW_FREQUENCIES }, (_, k) => {
+    const wave = new Float64Array(count);
+    for (const units of series) {
+      for (const [t, unit] of units.entries())
+        wave[unit] = Math.cos((Math.PI * (k + 1) * (t + 0.5)) / units.length);
+    }
+    return residuals(wave);
+  });
+  let [trace, squares, slow] = [0, 0, 0];
+  for (const units of series) {
+    for (const i of units) {
+      const row = Float64Array.from(units, (j) => product(i, j));
+      trace += product(i, i);
+      squares += dot(row, row);
+      for (const wave of waves)
+        for (let t = 0; t < row.length; t++) slow += wave[i] * row[t] * wave[units[t]];
+    }
+  }
+  slow /= waves.reduce((sum, wave) => sum + dot(wave, wave), 0);
+  // The independent coordinates, over all the series, that would give sums as steady as these (Satterthwaite).
+  const dimensions = trace ** 2 / squares;
+  const rise = Math.min(STEEPEST_RISE, Math.max(1, (slow * count) / trace));
+  const lost = slow * rise * (1 + 2 * Math.sqrt(2 / (LOW_FREQUENCIES * dimensions))) || 0;
+
+  const length = count / series.length;
+  const size = 1 + Math.floor(Math.sqrt(length));
+  const products = Array.from({ length: size }, () => new Float64Array(size));
+  for (const units of series) {
+    for (const window of windowsOf(units, size)) {
+      for (const [a, i] of window.entries()) {
+        for (const [b, j] of window.entries()) {
+          const along = fitted.reduce((sum, vector) => sum + vector[i] * vector[j], 1 / units.length);
+          products[a][b] += product(i, j) + lost * along;
+        }
+      }
+    }
+  }
+  return burg(products, length * dimensions);
+}
+
+/** Burg's recursion on the sums of products at each two lags, to the order that is best by Akaike's criterion. */
+function burg(products: Float64Array[], observations: number): Float64Array {
+  const most = products.length - 1;
+  const inner = (a: Float64Array, b: Float64Array) =>
+    a.reduce((sum, weight, k) => sum + weight * dot(products[k], b), 0);
+  let forward = new Float64Array(most + 1).fill(1, most);
+  let best = { filter: Float64Array.of(1), criterion: Infinity };
+  for (let order = 1, criterion = 0; order <= most; order++) {
+    const backward = forward.slice();
+    backward.subarray(most - order).reverse();
+    const reflection =
+      (2 * inner(forward, backward)) / (inner(forward, forward) + inner(backward, backward)) || 0;
+    forward = forward.map((weight, k) => weight - reflection * backward[k]);
+    criterion += observations * Math.log(1 - reflection ** 2) + 2;
+    if (criterion < best.criterion) best = { filter: forward.slice(most - order), criterion };
+  }
+  return best.filter;
+}
