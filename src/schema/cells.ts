@@ -26,10 +26,12 @@ export interface Cells {
   ticks?(row: number): number | bigint | null | undefined;
   /** The same cells as their file stores them, in parts from top to bottom. */
   stored?: readonly Stored[];
+  /** The cells themselves, if they are held as doubles. A writer then needs no survey. */
+  readonly doubles?: Float64Array;
 }
 
 /** What a reader has already found out about some cells. */
-export interface Known extends Pick<Cells, 'spans' | 'ticks' | 'stored'> {
+export interface Known extends Pick<Cells, 'spans' | 'ticks' | 'stored' | 'doubles'> {
   /** Their numbers, with `NaN` for the cells still to be looked at. It is filled in, not copied. */
   numbers?: Float64Array;
   /** How many of those are written like codes. */
@@ -43,7 +45,7 @@ export function createCells(
   spelling: Spelling,
   known: Known = {},
 ): Cells {
-  const { spans, ticks, stored, numbers, codes = 0 } = known;
+  const { spans, ticks, stored, doubles, numbers, codes = 0 } = known;
   const cells: Surveyed = {
     length,
     spelling,
@@ -51,6 +53,7 @@ export function createCells(
     spans,
     ticks,
     stored,
+    doubles,
     numbers,
     codes,
     surveyed: undefined,
@@ -70,13 +73,19 @@ interface Surveyed extends Cells {
 
 // All cells share these two, since a wide table would otherwise hold closures for each column.
 function survey(this: Surveyed): Survey {
-  const { length, numbers, codes, at, spelling } = this;
-  this.surveyed ??= surveyCells(numbers ?? new Float64Array(length).fill(Number.NaN), codes, at, spelling);
+  const { length, numbers, codes, spelling } = this;
+  this.surveyed ??= surveyCells(
+    numbers ?? new Float64Array(length).fill(Number.NaN),
+    codes,
+    this.at.bind(this),
+    spelling,
+  );
   return this.surveyed;
 }
 
 function tally(this: Surveyed): Tally {
-  this.glanced ??= glance(this.length, this.at, this.spelling, this.numbers) ?? this.survey().tally;
+  this.glanced ??=
+    glance(this.length, this.at.bind(this), this.spelling, this.numbers) ?? this.survey().tally;
   return this.glanced;
 }
 
@@ -89,7 +98,7 @@ export function cellsOf(values: ArrayLike<Cell | undefined>, spelling: Spelling 
       : numeric
         ? new Float64Array(values as ArrayLike<number>)
         : undefined;
-  return createCells(values.length, (row) => values[row] ?? null, spelling, { numbers });
+  return createCells(values.length, (row) => values[row] ?? null, spelling, { numbers, doubles: numbers });
 }
 
 /** Runs of cells, end to end. */
@@ -109,6 +118,10 @@ export function joinCells(parts: readonly Cells[]): Cells {
     spans: (row) => locate(row, (part, within) => parts[part].spans?.(within)),
     ticks: (row) => locate(row, (part, within) => parts[part].ticks?.(within)),
     stored: parts.every((part) => part.stored) ? parts.flatMap((part) => part.stored ?? []) : undefined,
+    get doubles() {
+      const all = parts.flatMap((part) => part.doubles ?? []);
+      return all.length === parts.length ? concatenate(all) : undefined;
+    },
     survey: () => (survey ??= join()),
     tally: () => (tally ??= parts.map((part) => part.tally()).reduce(addTallies)),
   };

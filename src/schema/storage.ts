@@ -69,6 +69,9 @@ export function storedCells(
     length,
     spelling,
     stored: stored && [stored],
+    get doubles() {
+      return decoded().doubles;
+    },
     at: (row) => decoded().at(row),
     survey: () => decoded().survey(),
     tally: () => decoded().tally(),

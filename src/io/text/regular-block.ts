@@ -1,6 +1,6 @@
 import { readRows } from '../../numeric/simd/generated/read-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { type Cells, createCells } from '../../schema/cells.ts';
+import { type Cells, createCells, type Spans } from '../../schema/cells.ts';
 import { fastMark } from '../../schema/spelling.ts';
 import { LIMITS } from '../limits.ts';
 import type { Block } from './block.ts';
@@ -9,6 +9,7 @@ import { LINE_FEED, surveyText, textSlicer } from './lines.ts';
 import { powersOfTen } from './powers.ts';
 
 const DELIMITERS = ',;\t| \0';
+const FEW_ROWS = 32;
 const MARKS = { point: 46, comma: 44, undecided: -1 };
 
 /**
@@ -48,22 +49,48 @@ export function parseRegularBlock(bytes: Uint8Array, firstLine: number, layout: 
       if (!kept.has(j) && !boundsOf(j).every((offset, i, all) => offset === all[i ^ 1])) return undefined;
     }
     const text = textSlicer(bytes, ascii, source);
+    // An array of its own lets a column outlive its block, but costs more than a few rows do.
+    const shared = rows < FEW_ROWS && {
+      numbers: numbers.slice(0, width * capacity),
+      bounds: bounds.slice(0, 2 * width * capacity),
+    };
     const columns = positions.map((j, k): Cells => {
-      const offsets = boundsOf(j);
-      return createCells(
-        rows,
-        (row) => unquote(text(offsets[2 * row], offsets[2 * row + 1])),
-        layout.spellingAt(k),
-        {
-          numbers: numbers.slice(j * capacity, j * capacity + rows),
-          codes: padded[j],
-          spans: (row) => ({ bytes, bounds: offsets.subarray(2 * row) }),
-        },
-      );
+      const start = j * capacity;
+      const own = shared ? shared.numbers.subarray(start, start + rows) : numbers.slice(start, start + rows);
+      const cells = createCells(rows, cellAt, layout.spellingAt(k), {
+        numbers: own,
+        codes: padded[j],
+        spans,
+      });
+      return Object.assign(cells, {
+        text,
+        bytes,
+        bounds: shared ? shared.bounds : boundsOf(j),
+        first: shared ? start : 0,
+      });
     });
     const lineOf = rows === lineCount ? countFrom(firstLine) : lineFinder(bytes, boundsOf(0), firstLine);
     return { columns, lineOf, lineCount, byteCount, skipped: blankRows > 0 };
   });
+}
+
+/** A column's place in its block. Columns share the functions that read it, since a table may have very many. */
+interface Placed extends Cells, Spans {
+  text(start: number, end: number): string;
+  /** The index of its first cell in `bounds`. */
+  first: number;
+}
+
+function cellAt(this: Placed, row: number): string {
+  const at = 2 * (this.first + row);
+  return unquote(this.text(this.bounds[at], this.bounds[at + 1]));
+}
+
+function spans(this: Placed, row: number): Spans {
+  return {
+    bytes: this.bytes,
+    bounds: this.bounds.subarray(2 * (this.first + row), 2 * (this.first + this.length)),
+  };
 }
 
 // These stand apart so that knowing a row's line does not keep all its block's cells in memory.

@@ -26,8 +26,9 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       const headings = fields.map(({ heading, made }) =>
         made === 'cells and heading' ? defuse(heading) : heading,
       );
+      const { bytes, bounds } = spansOf(headings);
       yield encodeRows(
-        headings.map((heading) => spansOf([heading])),
+        headings.map((_, j) => ({ bytes, bounds: bounds.subarray(2 * j) })),
         1,
         delimiter,
       );
@@ -35,11 +36,12 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
     }
     await loadCells(fields);
     const most = Math.max(LEAST_ROWS, Math.ceil(CELLS_AT_ONCE / fields.length));
-    const readers = fields.map(runReader);
+    const doubles = fields.map((field) => (field.storage === 'float32' ? undefined : field.cells.doubles));
     for (let start = 0; start < rowCount; ) {
       let end = Math.min(start + most, rowCount);
-      const runs = readers.map((read) => {
-        const run = read(start, end);
+      const runs = fields.map((field, j) => {
+        const whole = doubles[j];
+        const run = whole ? (start > 0 ? whole.subarray(start) : whole) : spansFrom(field, start, end);
         if ('bounds' in run) end = Math.min(end, start + run.bounds.length / 2);
         return run;
       });
@@ -49,21 +51,15 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
   }
 }
 
-/** Gives runs of a column's cells, as typed. */
-function runReader({ cells, made, storage }: Field): (start: number, end: number) => Run {
-  // The survey blanks the numbers that were given as meaning "missing".
-  const numbers =
-    /^(?:float64|int)/.test(storage ?? '') && !cells.spelling.missing ? cells.survey().numbers : undefined;
-  if (numbers && (storage !== 'int64' || numbers.every((value) => !(Math.abs(value) >= 2 ** 53))))
-    return (start, end) => numbers.subarray(start, end);
+/** A column's cells as typed, from one row to about another. */
+function spansFrom({ cells, made, storage }: Field, start: number, end: number): Spans {
   const textOf = (row: number) => {
     const cell = cells.at(row);
     if (typeof cell !== 'string')
       return cellText(storage === 'float32' ? shortestSingle(cell as number) : cell);
     return made ? defuse(cell) : cell;
   };
-  return (start, end) =>
-    cells.spans?.(start) ?? spansOf(Array.from({ length: end - start }, (_, i) => textOf(start + i)));
+  return cells.spans?.(start) ?? spansOf(Array.from({ length: end - start }, (_, i) => textOf(start + i)));
 }
 
 /** The number with the fewest digits that rounds to this single-precision one. */
@@ -109,7 +105,7 @@ export function placeRuns(runs: readonly Run[], rows: number) {
     const pairs = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
     for (const [j, run] of runs.entries()) {
       if ('bounds' in run) pairs.set(run.bounds.subarray(0, 2 * rows), 2 * j * rows);
-      else cells.set(run.subarray(0, rows), j * rows);
+      else cells.set(run.length > rows ? run.subarray(0, rows) : run, j * rows);
     }
     for (const [bytes, { start, end, offset }] of stretches)
       if (start < end) texts.set(bytes.subarray(start, end), start + offset);

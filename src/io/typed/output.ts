@@ -164,7 +164,7 @@ function valuesOf(field: Field, storage: Storage): Contents {
   if (isClock(storage))
     return bigIntegers(field, new BigInt64Array(cells.length), (row) => cells.ticks?.(row));
   const values = /^(?:float|u?int)/.test(storage)
-    ? field.numbers()
+    ? (cells.doubles ?? field.numbers())
     : new Float64Array(cells.length).map((_, row) =>
         Number((timed ? cells.ticks?.(row) : cells.at(row)) ?? Number.NaN),
       );
