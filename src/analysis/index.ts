@@ -8,7 +8,9 @@ export { type CorrelateOptions, type Correlations, correlate } from './correlate
 export { type DensityAnalysis, type DensityAnalysisOptions, type DensityCurve, density } from './density.ts';
 export { type DiscretizeOptions, discretize } from './discretize.ts';
 export { type JointDensity, type JointDensityOptions, jointDensity } from './joint-density.ts';
+export { type OrdinateOptions, type Ordination, ordinate } from './ordinate.ts';
 export { type RegressOptions, regress } from './regress.ts';
+export type { SampleGeometry } from './sample-space.ts';
 export { type ScaleOptions, type Scaling, scale } from './scale.ts';
 export { type SeparateOptions, type Separation, type SourceSummary, separate } from './separate.ts';
 export { type SmoothAnalysis, type SmoothOptions, smooth } from './smooth.ts';
@@ -20,3 +22,12 @@ export type {
   RegressorName,
 } from './supervised/options.ts';
 export type { ScoreRow } from './supervised/score-rows.ts';
+export {
+  type Depth,
+  type Dispersion,
+  type Effect,
+  type EffectDriver,
+  type EffectOptions,
+  type EffectTest,
+  testEffect,
+} from './test-effect.ts';

@@ -1,7 +1,9 @@
 import { planClassify } from '../analysis/classify.ts';
 import { planCluster } from '../analysis/cluster.ts';
+import { planOrdinate } from '../analysis/ordinate.ts';
 import { planRegress } from '../analysis/regress.ts';
 import { planSeparation } from '../analysis/separate.ts';
+import { planTestEffect } from '../analysis/test-effect.ts';
 import type { Plan } from '../core/plan.ts';
 import { planGram } from '../machines/gram/gram.ts';
 import { planHsicTest } from '../machines/inference/hsic.ts';
@@ -22,6 +24,8 @@ const workflows = {
   tune: planTuning,
   classify: planClassify,
   regress: planRegress,
+  ordinate: planOrdinate,
+  testEffect: planTestEffect,
   cluster: planCluster,
   separate: planSeparation,
   tuneKdi: planKdiTuning,

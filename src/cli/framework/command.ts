@@ -17,6 +17,8 @@ export interface Command<Options extends Flags = Flags, Own extends Flags = Flag
   flags?: Own;
   /** `false` for a command that writes no table, and so has no `--output`. */
   writes?: false;
+  /** The endings that `--output` takes besides those of tables. */
+  alsoWrites?: RegExp;
   run(context: Context<Options, Own>): Promise<void> | void;
 }
 

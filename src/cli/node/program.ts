@@ -66,7 +66,8 @@ export function addCommand(program: Parser, name: string, command: Command): voi
       checkPaths([...parser.args, ...pathsOf('input')], pathsOf('output'));
       if (/\.svg$/i.test(given.output ?? ''))
         throw badFile(`--output takes a table. To draw ${given.output}, pass --plot.`);
-      if (given.output && !given.format) formatOfName(given.output);
+      if (given.output && !given.format && !command.alsoWrites?.test(given.output))
+        formatOfName(given.output);
       configureRun(valuesOf(runFlags));
       await command.run(context);
       host.commit();
