@@ -7,6 +7,7 @@ import {
   fitPipeline,
   loadModel,
   makeFolds,
+  regress,
   type Step,
   saveModel,
   Table,
@@ -123,6 +124,17 @@ export default [
       return () => records.map((record) => model.predict(record)[0] as number);
     },
     peers: [{ name: 'kditransform, scikit-learn', run: 'workflow.py:single_records', agree: within(0.05) }],
+  }),
+  defineJob({
+    name: 'Score 1,000 single records, with intervals, by the blend of 3,000 × 8',
+    inputs: () => houses(3000),
+    run({ x, y }) {
+      const table = new Table(x, [...'abcdefgh']);
+      const model = loadModel(saveModel(regress(table, y).model), 'pipeline');
+      const records = table.toRecords().slice(0, RECORDS);
+      return () => records.map((record) => model.predictInterval(record).upper[0]);
+    },
+    peers: [],
   }),
   defineJob({
     name: 'AUROC, 1,000,000 rows',

@@ -47,16 +47,6 @@ export function sequence(count: number): Int32Array {
   return indices;
 }
 
-/** Some rows spread evenly by the golden ratio, so that no order or period in the data biases them. */
-export function scatteredRows(rowCount: number, count: number): Int32Array {
-  const rows = new Int32Array(count);
-  for (let i = 0; i < count; i++) {
-    const turns = i * 0.6180339887498949;
-    rows[i] = (turns - Math.floor(turns)) * rowCount;
-  }
-  return rows;
-}
-
 /** The 32-bit finaliser of MurmurHash3: every input bit affects every output bit. */
 export function mix(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);

@@ -61,6 +61,7 @@ export function plotAssessment(
     subtitle: validation
       ? `Scores and predictions are of ${rows.length} held-out rows, in ${validation.foldScores.length} folds`
       : 'Predictions are of rows that the model was fitted on',
+    columns: panels.length === 7 || panels.length === 8 ? 4 : undefined,
     panels: panels.map((panel) => ({ ...panel, height: HEIGHT })),
   };
 }

@@ -46,5 +46,8 @@ export function thresholdOf(
   if (given !== 'auto') return { positive, value: given };
   const { values, weights } = rows ? takeTruth(truth, rows) : truth;
   const scores = rows ? gather(heldOut[positive], rows) : heldOut[positive];
-  return { positive, value: rank(values as Int32Array, positive, scores, weights).bestThreshold || 0.5 };
+  return {
+    positive,
+    value: rank(values as Int32Array, positive, scores, weights, true).bestThreshold || 0.5,
+  };
 }

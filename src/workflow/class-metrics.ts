@@ -60,7 +60,7 @@ export interface Ranking {
   auroc: number;
   /** The mean precision at the thresholds that each positive row sets. */
   averagePrecision: number;
-  /** The threshold of highest F1: midway between two scores, for rows at or above it. */
+  /** If it was asked for, the threshold of highest F1: midway between two scores, for rows at or above it. */
   bestThreshold: number;
 }
 
@@ -70,34 +70,33 @@ export function rank(
   positive: number,
   scores: Float64Array,
   weights?: Float64Array,
+  withThreshold = false,
 ): Ranking {
   const { values, order } = argsort(scores);
   // Looked up apart from the counting, so that the scattered reads overlap.
   const sorted = weights && Float64Array.from(order, (row) => weights[row]);
-  let all = 0;
-  for (let i = 0; i < order.length; i++) {
-    order[i] = +(codes[order[i]] === positive);
-    all += sorted ? order[i] * sorted[i] : order[i];
-  }
-  let [hits, misses, wins, precisions, bestF1, bestThreshold] = [0, 0, 0, 0, -1, Number.NaN];
+  for (let i = 0; i < order.length; i++) order[i] = +(codes[order[i]] === positive);
+  // The weight of the positive and negative rows at or above the current score.
+  let hits = 0;
+  let misses = 0;
+  let wins = 0;
+  let precisions = 0;
+  let best = { f1: -1, at: -1 };
+  const all = withThreshold ? order.reduce((total, hit, i) => total + hit * (sorted ? sorted[i] : 1), 0) : 0;
   for (let i = values.length - 1; i >= 0; ) {
     const value = values[i];
+    const last = i;
     let positives = 0;
-    let rows = 0;
-    for (; i >= 0 && values[i] === value; i--) {
-      const weight = sorted ? sorted[i] : 1;
-      positives += order[i] * weight;
-      rows += weight;
-    }
-    wins += (rows - positives) * (hits + positives / 2);
+    for (; i >= 0 && values[i] === value; i--) positives += sorted ? order[i] * sorted[i] : order[i];
+    const negatives = (sorted ? sum(sorted.subarray(i + 1, last + 1)) : last - i) - positives;
+    wins += negatives * (hits + positives / 2);
     hits += positives;
-    misses += rows - positives;
-    if (positives === 0) continue;
-    precisions += (positives * hits) / (hits + misses);
-    if (2 * hits <= bestF1 * (hits + misses + all)) continue;
-    bestF1 = (2 * hits) / (hits + misses + all);
-    bestThreshold = i >= 0 ? (value + values[i]) / 2 : value;
+    misses += negatives;
+    precisions += (positives * hits) / (hits + misses || 1);
+    if (all && 2 * hits > best.f1 * (hits + misses + all))
+      best = { f1: (2 * hits) / (hits + misses + all), at: i };
   }
+  const bestThreshold = (values[Math.max(0, best.at)] + values[best.at + 1]) / 2;
   return { auroc: wins / (hits * misses), averagePrecision: precisions / hits, bestThreshold };
 }
 

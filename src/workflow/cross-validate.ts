@@ -103,20 +103,24 @@ export function scoreFolds(
   );
   const spread = (name: keyof Scores) =>
     meanAndError(Float64Array.from(foldScores, (each) => each[name] ?? 0));
-  const join = (parts: Int32Array[]) => new Int32Array(concatenate(parts));
-  const tested = heldOut.map((_, column) => concatenate(outcomes.map((outcome) => outcome[column])));
   const fold = new Int32Array(dataset.rowCount).fill(-1);
-  const labels = new Array<Label>(classes.length && dataset.rowCount).fill(Number.NaN);
+  const codes = new Int32Array(classes.length && dataset.rowCount).fill(-1);
   for (const [k, { test }] of folds.entries()) {
     for (let i = 0; i < test.length; i++) fold[test[i]] = k;
-    for (let i = 0; i < decided[k].length; i++) labels[test[i]] = classes[decided[k][i]];
+    for (let i = 0; i < decided[k].length; i++) codes[test[i]] = decided[k][i];
   }
+  const join = (parts: Int32Array[]) => new Int32Array(concatenate(parts));
+  const joined = () => heldOut.map((_, column) => concatenate(outcomes.map((outcome) => outcome[column])));
+  const testsEachOnce =
+    folds.reduce((sum, { test }) => sum + test.length, 0) === fold.length && !fold.includes(-1);
   return {
-    scores: scoresOf(names, takeTruth(truth, join(folds.map(({ test }) => test))), tested, join(decided)),
+    scores: testsEachOnce
+      ? scoresOf(names, truth, heldOut, codes)
+      : scoresOf(names, takeTruth(truth, join(folds.map(({ test }) => test))), joined(), join(decided)),
     standardErrors: Object.fromEntries(names.map((name) => [name, spread(name).standardError])),
     foldScores,
     fold,
-    predictions: classes.length ? labels : heldOut[0],
+    predictions: classes.length ? Array.from(codes, (code) => classes[code] ?? Number.NaN) : heldOut[0],
     probabilities: classes.length ? new Table(heldOut, classes.map(String)) : undefined,
     positive: classes[truth.positive ?? -1],
     warnings: unseenClasses(truth.values, fold, classes),

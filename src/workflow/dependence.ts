@@ -15,6 +15,7 @@ export interface Dependence {
   means: Float64Array[];
 }
 
+const WEEK = 7 * 86_400_000;
 const POINTS = 20;
 const MOST_CATEGORIES = 8;
 /** The rows are the same at every point, so few of them fix the curve's shape. */
@@ -38,9 +39,14 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
   const values = cells
     ? commonest(cells)
     : Float64Array.from(new Set(quantiles(frame.numbers.column(column), [0.01, ...levels, 0.99])));
+  // A long span of dates is averaged over the week and the day, whose cycles so few points would alias.
+  const isDate = model.columns.schema?.[model.columns.names.indexOf(column)].type === 'date';
+  const keepsWeekday = isDate && Number(values.at(-1)) - Number(values[0]) > 4 * WEEK;
   const answers = Array.from<string | number, Float64Array[]>(values, (value) => {
     const set = (own: Float64Array, j: number) =>
-      numbers.names[j] === column ? own.map(() => value as number) : own;
+      numbers.names[j] === column
+        ? own.map((x) => (value as number) + (keepsWeekday ? nearestAlike(x - (value as number)) : 0))
+        : own;
     if (cells)
       text.set(
         column,
@@ -56,6 +62,9 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
     means: answers[0].map((_, k) => Float64Array.from(answers, (answer) => meanOf(momentsOf(answer[k])))),
   };
 }
+
+/** A time difference, less whole weeks. */
+const nearestAlike = (difference: number) => difference - WEEK * Math.round(difference / WEEK) || 0;
 
 function commonest(cells: ArrayLike<unknown>): string[] {
   const counts = new Map<string, number>();

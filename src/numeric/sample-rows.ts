@@ -1,1 +1,0 @@
-export { keepVaried, sampleRows } from '../core/sample-rows.ts';
