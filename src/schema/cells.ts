@@ -77,7 +77,7 @@ function survey(this: Surveyed): Survey {
   this.surveyed ??= surveyCells(
     numbers ?? new Float64Array(length).fill(Number.NaN),
     codes,
-    this.at.bind(this),
+    numbers && numbers === this.doubles ? undefined : this.at.bind(this),
     spelling,
   );
   return this.surveyed;

@@ -52,7 +52,7 @@ export interface SelectOptions extends ColumnOptions {
   text?: boolean | readonly string[];
   /** Also use the columns that only count the rows. Default `false`. */
   counters?: boolean;
-  /** Use only what distances should be made of: no flags or codes, and no column that is mostly gaps. Default `false`. */
+  /** Use only what distances should be made of: no flags, codes or clocks, and no column that is mostly gaps. Default `false`. */
   measurements?: boolean;
   /**
    * Leave out the rows that miss a value: in the data, the target or a role (`true`), or only in the target
@@ -93,22 +93,20 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
     (field) => !busy.has(field) && !excluded.has(field),
   );
   const reasons = new Map<Field, string>();
-  const leave = (some: Iterable<Field>, reason: string) => {
-    for (const field of some) reasons.set(field, reason);
-    return free.filter((field) => !reasons.has(field));
-  };
   let fields = columns ? free : free.filter((field) => listed.has(field) || !objectionTo(field, options));
   // With nothing else to use, a column of consecutive numbers is what was meant.
   if (fields.length === 0 && !columns)
     fields = free.filter((field) => !objectionTo(field, { counters: true }));
   if (options.measurements && !columns && fields.length > 0) {
-    const candidates = new Set(fields);
-    const codes = fields.filter((field) => !field.declared && isCode(field));
-    // Rows part cleanly at each step of a code, which would cut every real group in pieces.
-    fields = leave(2 * codes.length < fields.length ? codes : [], 'flag or code').filter((field) =>
-      candidates.has(field),
-    );
-    fields = leave(emptiest(fields), 'too many gaps').filter((field) => candidates.has(field));
+    for (const field of fields) {
+      const reason = !field.declared && field.type === 'number' && whyNoMeasurement(field);
+      if (reason) reasons.set(field, reason);
+    }
+    // Where they are half the columns or more, such columns are what the table is about.
+    if (2 * reasons.size >= fields.length) reasons.clear();
+    for (const field of emptiest(fields.filter((each) => !reasons.has(each))))
+      reasons.set(field, 'too many gaps');
+    fields = fields.filter((field) => !reasons.has(field));
   }
   const chosen = new Set(fields);
   const reasonFor = (field: Field) =>
@@ -151,11 +149,20 @@ function repeats(field: Field): boolean {
   return distinct <= FEW_VALUES || 2 * distinct <= present;
 }
 
-function isCode(field: Field): boolean {
+/** Rows part at each step of a code and spread along a clock, whichever groups they are really in. */
+function whyNoMeasurement(field: Field): string | false {
   const { fractional, min, max } = field.tally;
-  if (field.type !== 'number' || fractional || min === max) return false;
-  // In a few rows, a measurement has few values too.
-  return (field.cells.length > 2 * FEW_VALUES && hasFewValues(field.numbers())) || holdsLabels(field);
+  // In a few rows, a measurement may have few values, or even steps, by chance.
+  const many = field.cells.length > 2 * FEW_VALUES && min < max;
+  if ((many && !fractional && hasFewValues(field.numbers())) || holdsLabels(field)) return 'flag or code';
+  return many && stepsEvenly(field.numbers(), min, max) && 'runs in even steps';
+}
+
+/** Whether nearly every value has one of as many even steps to itself. Uniformly random ones would fill 63%. */
+function stepsEvenly(values: Float64Array, min: number, max: number): boolean {
+  const filled = new Uint8Array(values.length);
+  for (const value of values) filled[Math.round(((value - min) / (max - min)) * (values.length - 1))] = 1;
+  return FEW_VALUES * filled.reduce((empty, slot) => empty - slot, values.length) <= values.length;
 }
 
 /** Whether a chosen column is read as categories. */

@@ -1,7 +1,5 @@
 import { parseDate } from '../core/dates.ts';
 
-export { parseDate };
-
 /** Whether trimmed text is a date in either order of day and month. */
 export function looksLikeDate(text: string): boolean {
   return dateOrdersOf(text) > 0;

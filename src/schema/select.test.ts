@@ -36,6 +36,18 @@ describe('the choice of columns', () => {
     });
   });
 
+  it('takes no clock for a measurement, in whichever order the rows come', () => {
+    const { mass, length, count } = table;
+    const data = {
+      mass,
+      length,
+      count,
+      time: column((row) => ((7 * row) % 60) / 8),
+      share: column(random.uniform),
+    };
+    expect(reasons(select(data, { measurements: true }))).toEqual({ time: 'runs in even steps' });
+  });
+
   it('is the same for a file, its records and its columns', async () => {
     const options = { text: true, dates: true };
     const expected = select(await readSheet(csv(table)), options);

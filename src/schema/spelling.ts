@@ -2,14 +2,6 @@
 import { type DecimalMark, toPlainNumber } from '../core/numerals.ts';
 import type { Reading } from '../core/schema.ts';
 
-export {
-  isMissingNumber,
-  isMissingText,
-  looksNumeric,
-  parseNumber,
-  toPlainNumber,
-} from '../core/numerals.ts';
-
 /** What the user has said of a file's numbers, dates and missing values. */
 export interface Spelling extends Pick<Reading, 'missing' | 'notMissing'> {
   decimal?: 'point' | 'comma';
@@ -46,11 +38,6 @@ export function detectDecimal(cells: Iterable<string>, delimiter?: string): Deci
   if (delimiter === ';') return shown ? 'comma' : 'either';
   return shown && delimiter !== ',' ? 'either' : undefined;
 }
-
-const MISSING_STARTS = [...'MmNn#<\\'].map((letter) => letter.charCodeAt(0));
-
-/** Whether text that starts with this byte of UTF-8 could be white space, or one of the usual missing labels. */
-export const mayStartMissing = (byte: number) => byte <= 32 || byte >= 0xc2 || MISSING_STARTS.includes(byte);
 
 /** Whether a number is written as only a code would be: with a leading zero, or more digits than a double has. */
 export function looksLikeCode(text: string): boolean {

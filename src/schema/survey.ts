@@ -138,11 +138,11 @@ export function glance(
   return { ...tally, dates, texts };
 }
 
-/** Looks at each cell for which `given` has `NaN`, and fills in those that are numbers. */
+/** Looks at each cell for which `given` has `NaN`, and fills in those that are numbers. Doubles need no `at`. */
 export function surveyCells(
   given: Float64Array,
   codes: number,
-  at: (row: number) => Cell,
+  at: ((row: number) => Cell) | undefined,
   spelling: Spelling,
 ): Survey {
   const mark = fastMark(spelling);
@@ -151,13 +151,13 @@ export function surveyCells(
   tally.likelyMarks = spelling.likely ? MARKS[spelling.likely] : 0;
   tally.usedMarks = mark ? MARKS[mark] : 0;
   let count = measure(given, tally);
-  const filled = count < given.length && fillGaps(given, at, spelling, tally);
+  const filled = at && count < given.length && fillGaps(given, at, spelling, tally);
   const numbers = withoutMarks(given, spelling);
   if (filled || numbers !== given) count = measure(numbers, tally);
   tally.numbers = Math.max(0, count - (filled ? filled.unclear : 0));
   // A number that no 64-bit integer holds is a measurement, unless it is written as a code.
   if (count > 0 && Math.max(-tally.min, tally.max) >= 2 ** 63 && tally.codes === 0) tally.fractional = true;
-  if (tally.fractional) tally.shownMarks |= markOfFractions(numbers, at);
+  if (at && tally.fractional) tally.shownMarks |= markOfFractions(numbers, at);
   return { numbers, tally };
 }
 

@@ -16,10 +16,13 @@ export function watchSqueeze(
 ) {
   const width = names.length;
   const step = Math.ceil(rowCount / Math.max(WATCHED.least, Math.min(WATCHED.most, WATCHED.cells / width)));
+  // In under ten rows, the middle four fifths are all of them.
+  const watched = (alpha ?? spread ?? distribution) === undefined && rowCount >= 10;
   let samples: number[][] | undefined;
   let next = 0;
   return {
     add({ columns, rowCount: rows }: Table): void {
+      if (!watched) return;
       samples ??= columns.map(() => []);
       for (const [j, column] of columns.entries()) {
         for (let row = next; row < rows; row += step) if (column[row] >= 0) samples[j].push(column[row]);
@@ -27,8 +30,7 @@ export function watchSqueeze(
       next = (((next - rows) % step) + step) % step;
     },
     warnings(): string[] {
-      const unasked = (alpha ?? spread ?? distribution) === undefined;
-      const squeezed = names.filter((_, j) => unasked && isSqueezed(samples?.[j] ?? []));
+      const squeezed = names.filter((_, j) => samples && isSqueezed(samples[j]));
       if (squeezed.length === 0) return [];
       return [
         `A few far values squeeze most of the others together in ${showAll(squeezed)}. To spread them out, pass spread: 'robust'.`,

@@ -1,5 +1,5 @@
+import { isFeatureTable } from '../../composition/features.ts';
 import { compactCells } from '../../io/compact.ts';
-import { isFeatureTable } from '../../io/microbiome/features.ts';
 import { type Scan, scan as scanBatches } from '../../schema/scan.ts';
 import type { SelectOptions } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';

@@ -1,1 +1,0 @@
-export { isFeatureTable } from '../../composition/features.ts';
