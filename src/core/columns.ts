@@ -57,9 +57,7 @@ export function onlyColumn({ columns }: RawColumns, name: string): ArrayLike<unk
 
 function split(data: Data, wanted: readonly string[] | undefined): RawColumns {
   if (data instanceof Table)
-    return data.named
-      ? { ...pick(data.names, wanted, (j) => data.columns[j]), schema: wanted ? undefined : data.schema }
-      : data;
+    return data.named && (wanted || !data.schema) ? pick(data.names, wanted, (j) => data.columns[j]) : data;
   if (isList(data)) {
     if (isList(data[0])) return unnamed(transpose(data));
     if (!isRecord(data[0])) return unnamed([data]);

@@ -55,25 +55,38 @@ function readColumns(
   readCategories: (cells: CellSource, reading: Reading) => ArrayLike<unknown>,
 ): RawColumns {
   const raw = toColumns(data, fitted);
-  const { schema, names } = fitted;
-  const columns = alignColumns(data, raw, fitted).map((cells, j) => {
-    if (!schema || raw.schema === schema) return cells;
-    const reading = schema[j];
-    if (reading === NUMBER && cells instanceof Float64Array) return cells;
-    // Typed arrays and Arrow tables hold dates as milliseconds, but a record's number may be meant otherwise.
-    const doubtful =
-      reading.type === 'date' && (Array.isArray(data) || !(ArrayBuffer.isView(cells) || isArrow(data)));
-    const source = {
-      length: cells.length,
-      at: (row: number) => (doubtful && isNoTime(cells[row]) ? String(cells[row]) : cells[row]),
-      refusal: (row: number, complaint: string) =>
-        cellError('invalid-data', row, names[j], `is ${show(cells[row])}, ${complaint}`),
-    };
-    if (reading.type === 'category') return readCategories(source, reading);
-    if (doubtful || !ArrayBuffer.isView(cells)) return readNumbers(source, reading);
-    return withoutMarks(toNumbers(cells, names[j]), reading);
-  });
-  return { ...fitted, columns };
+  const { schema, names, named } = fitted;
+  let columns = alignColumns(data, raw, fitted);
+  if (schema && raw.schema !== schema && !arePlain(columns, schema)) {
+    columns = columns.map((cells, j) => {
+      const reading = schema[j];
+      const typed = ArrayBuffer.isView(cells);
+      // Typed arrays and Arrow tables hold dates as milliseconds, but a record's number may be meant otherwise.
+      const doubtful = reading.type === 'date' && (Array.isArray(data) || !(typed || isArrow(data)));
+      const source = {
+        length: cells.length,
+        at: (row: number) => (doubtful && isNoTime(cells[row]) ? String(cells[row]) : cells[row]),
+        refusal: (row: number, complaint: string) =>
+          cellError('invalid-data', row, names[j], `is ${show(cells[row])}, ${complaint}`),
+      };
+      if (reading.type === 'category') return readCategories(source, reading);
+      if (doubtful || !typed) return readNumbers(source, reading);
+      return withoutMarks(toNumbers(cells, names[j]), reading);
+    });
+  }
+  return { names, named, schema, columns };
+}
+
+/** Whether there is nothing to read: the columns are numbers, in typed arrays or in one record. */
+function arePlain(columns: RawColumns['columns'], schema: Schema): boolean {
+  for (let j = 0; j < columns.length; j++) {
+    const cells = columns[j];
+    const { type, missing } = schema[j];
+    if (type !== 'number' || missing) return false;
+    if (!(cells instanceof Float64Array || (cells.length === 1 && typeof cells[0] === 'number')))
+      return false;
+  }
+  return true;
 }
 
 /** A year, a spreadsheet's day number, 20240131 and Unix seconds are all below this. As milliseconds they would be early 1970. */
