@@ -16,7 +16,7 @@ import { dot } from '../numeric/vectors.ts';
 import { entropy, invert } from './ica/entropy.ts';
 import { highPassFilter } from './ica/high-pass.ts';
 import { IcaModel } from './ica/model.ts';
-import { roundingVariance } from './ica/rounding.ts';
+import { rankAboveRounding } from './ica/rounding.ts';
 import { findSources } from './ica/search.ts';
 import { convergenceWarnings, release } from './search.ts';
 import { fenceOf, nothingVaries } from './standardise.ts';
@@ -86,11 +86,12 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   const count =
     components ?? (isWide ? Math.min(MOST_IF_WIDE, Math.floor(Math.sqrt(table.rowCount))) : width);
   const filtered = highPass ? filterColumns(table, highPass, rate) : table.columns;
-  const { scores, toScores, fromScores, scales, rank } = whiten(
-    differences ? filtered.map(changesOf) : filtered,
-    count,
-    width > MOST_SOURCES ? count : width,
-    () => table.columns.map((column) => (differences ? 2 : 1) * roundingVariance(column)),
+  const searched = differences ? filtered.map(changesOf) : filtered;
+  const most = width > MOST_SOURCES ? count : width;
+  const whitened = whiten(searched, count, most);
+  const rank = Math.min(whitened.rank, rankAboveRounding(table.columns, most, whitened.deviations));
+  const [scores, toScores, fromScores] = [whitened.scores, whitened.toScores, whitened.fromScores].map(
+    (all) => all.slice(0, rank),
   );
   if (rank === 0) throw nothingVaries();
   if (components && components > rank) {
@@ -106,7 +107,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
     (differences || highPass || table !== given) &&
     multiplyColumns(given.columns, concatenate(unmixing), { centres: means });
   const sources = unmixing.map((weights, k) => {
-    const loadings = mixing[k].map((loading, j) => loading * scales[j]);
+    const loadings = mixing[k].map((loading, j) => loading * whitened.scales[j]);
     const unit = Math.sign(largestEntry(loadings)) * (plain ? deviationOf(momentsOf(plain[k])) : 1);
     return {
       unmixing: weights.map((weight) => weight / unit),

@@ -7,11 +7,13 @@ import { addScaled, dot } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Search } from '../search.ts';
 
 const MOST_STEPS = 30;
-/** The entropy search finishes the job, so directions that turn by less than about a degree are done. */
-const SETTLED = 1 - 1e-4;
+/** The entropy search finishes the job, so directions that turn by less than 2.5 degrees are done. */
+const SETTLED = 1 - 1e-3;
+/** A source of two values leaves the functions no variance. They have about 0.03 for a normal one. */
+const RIDGE = 3e-3;
 
 /**
- * Orthonormal directions from which to start on whitened rows, by symmetric fixed-point steps. Its fixed,
+ * Orthonormal directions from which to start on whitened rows, by symmetric fixed-point steps. Its
  * smooth contrast has few of the false minima that kernel entropy has for sources with several modes.
  *
  * @see Hyvärinen's FastICA
@@ -24,26 +26,54 @@ export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
     yield { stage: 'Finding a start', fraction: (0.2 * step) / MOST_STEPS };
     projectRows(search, directions);
     const before = splitColumns(directions, count);
-    const gains = before.map((_, k) => squash(columnOf(projected, rows, k), columnOf(slopes, rows, k)));
-    const moved = splitColumns(backProject(search), count).map((pull, k) =>
-      addScaled(pull, -gains[k], before[k]),
-    );
+    for (let k = 0; k < count; k++) fitScore(columnOf(projected, rows, k), columnOf(slopes, rows, k));
     // A trace of the old directions keeps the new ones independent where a source gives no pull at all.
-    directions = orthonormalise(addScaled(concatenate(moved), 1e-6 * rows, directions), count);
+    directions = orthonormalise(addScaled(backProject(search), 1e-6 * rows, directions), count);
     settled = before.every((old, k) => Math.abs(dot(old, columnOf(directions, count, k))) > SETTLED);
   }
   return directions;
 }
 
-/** Writes s / √(1 + s²), which is shaped like tanh and cheaper, and gives the sum of its derivatives. */
-function squash(sources: Float64Array, result: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < sources.length; i++) {
-    const shrink = 1 / Math.sqrt(1 + sources[i] * sources[i]);
-    result[i] = sources[i] * shrink;
-    sum += shrink * shrink * shrink;
+/**
+ * Writes the least-squares fit to a source's score function by two functions: s / √(1 + s²), which is shaped like
+ * tanh and sees kurtosis, and 1 / √(1 + s²), which sees skewness. Its mean and mean slope are taken off row by
+ * row, since a sample of whitened rows is not quite white, and that error would outweigh a faint source.
+ *
+ * @see Pham and Garat, "Blind separation of mixture of independent sources through a quasi-maximum likelihood approach", 1997
+ */
+function fitScore(sources: Float64Array, result: Float64Array): void {
+  const n = sources.length;
+  let odd = 0;
+  let even = 0;
+  let oddSlope = 0;
+  let evenSlope = 0;
+  let oddMoment = 0;
+  let evenSquare = 0;
+  let product = 0;
+  for (let i = 0; i < n; i++) {
+    const s = sources[i];
+    const square = 1 / (1 + s * s);
+    const shrink = Math.sqrt(square);
+    result[i] = shrink;
+    odd += s * shrink;
+    even += shrink;
+    oddSlope += square * shrink;
+    evenSlope -= s * square * shrink;
+    oddMoment += s * s * shrink;
+    evenSquare += square;
+    product += s * square;
   }
-  return sum;
+  // The covariances of the two functions, less their parts along s, which is the score of a normal source.
+  const a = n - evenSquare - (odd ** 2 + oddMoment ** 2) / n + RIDGE * n;
+  const b = product - (odd * even + oddMoment * odd) / n;
+  const c = evenSquare - (even ** 2 + odd ** 2) / n + RIDGE * n;
+  // By Stein's identity, a function's product with the score is its mean slope.
+  const [p, q] = [oddSlope - oddMoment, evenSlope - odd];
+  const u = (c * p - b * q) / (a * c - b * b);
+  const w = (a * q - b * p) / (a * c - b * b);
+  const level = (u * odd + w * even) / n;
+  const slope = (u * oddSlope + w * evenSlope) / n;
+  for (let i = 0; i < n; i++) result[i] = result[i] * (u * sources[i] + w) - level - slope * sources[i];
 }
 
 /** The nearest orthogonal matrix, W (WᵀW)^(−½). */
