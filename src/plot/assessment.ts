@@ -8,9 +8,11 @@ import { gather, Table } from '../core/table.ts';
 import { momentsOf } from '../numeric/moments.ts';
 import type { ProjectedBayesModel } from '../pursuit/bayes/model.ts';
 import type { PursuitRegressionModel } from '../pursuit/regression/model.ts';
+import { krigingOf } from '../spatial/regression-kriging.ts';
 import { SCORE_LABELS, type ScoreName } from '../workflow/scoring.ts';
 import type { Figure, Panel } from './figure.ts';
 import { importancePanels } from './importance.ts';
+import { plotVariogram } from './maps.ts';
 import { plotProjection, plotRidges } from './pursuit.ts';
 import { fitText } from './svg.ts';
 import { COLORS } from './theme.ts';
@@ -68,6 +70,7 @@ export function plotAssessment(
 
 /** The pictures that the final model draws of itself. */
 function modelPanels(data: Data, target: ArrayLike<Label>, { method, model: pipeline }: Assessment): Panel[] {
+  if (krigingOf(pipeline)) return [...plotVariogram(pipeline).panels];
   if (method === 'projected-bayes') {
     const [panel] = plotProjection(
       pipeline.transform(data),

@@ -1,5 +1,6 @@
 export * from './clustering.ts';
 export * from './machines.ts';
+export * from './maps.ts';
 export * from './pursuit.ts';
 export * from './render.ts';
 export * from './scaling.ts';

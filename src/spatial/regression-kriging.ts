@@ -66,3 +66,10 @@ export const regressionKriging = defineEstimator({
       return new RegressionKrigingModel(trend, load(state.kriging) as KrigingModel);
     }),
 });
+
+/** The kriging in a model or at the end of a pipeline, if there is any. */
+export function krigingOf(model: Model & { model?: Model }): KrigingModel | undefined {
+  const last = model.model ?? model;
+  if (last instanceof RegressionKrigingModel) return last.kriging;
+  return last.kind === 'kriging' ? (last as KrigingModel) : undefined;
+}

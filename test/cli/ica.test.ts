@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../src/core/random.ts';
 import { Table } from '../../src/index.ts';
 import { decodePng, encodePng } from '../../src/io/png.ts';
+import { readRecording, writeRecording } from '../../src/io/recording/index.ts';
 import { scratch } from '../support/cli.ts';
 import { expectClose } from '../support/expect.ts';
 import { blendedSources, correlation } from '../support/pursuit.ts';
@@ -30,6 +31,64 @@ describe('ica on a table', () => {
     expect(columns.a[5]).toBeNull();
     expect(columns.a[6]).toBeCloseTo(columns.a[7], 9);
     expect(dir.fail('ica ecg.csv --remove ic4')).toContain('"ic4"');
+  });
+});
+
+describe('ica on recordings', () => {
+  const channel = (label, samples, rate = 100) => ({ label, unit: 'uV', rate, samples });
+  const eeg = {
+    channels: [
+      ...x.map((samples, j) => channel(`EEG ${j}`, samples)),
+      channel('Resp', x[0].subarray(0, 60), 10),
+      channel(
+        'Status',
+        x[0].map((_, row) => row % 7),
+      ),
+    ],
+    annotations: [{ onset: 1.5, duration: 2, text: 'eyes closed' }],
+  };
+  const open = (dir, name) => readRecording(readFileSync(dir.path(name)));
+
+  it('cleans an EDF file, and another with the saved model, and changes nothing else', async () => {
+    const dir = scratch({ 'a.edf': await writeRecording(eeg, 'edf') });
+    expect(dir.fail('ica a.edf --output b.edf')).toMatch(/"Resp" at 10 Hz.*--columns/);
+    const { json } = dir.run(
+      'ica a.edf --exclude Resp --high-pass 1 --remove ic1 --output b.edf --model m.json --json',
+    );
+    expect(json.columns).toEqual(['EEG 0', 'EEG 1', 'EEG 2']);
+    expect(json.sources[0]).toMatchObject({
+      share: expect.any(Number),
+      strongest: expect.arrayContaining(json.columns),
+    });
+    dir.run('apply m.json a.edf --remove 1 --output c.edf');
+    dir.run(['apply', 'm.json', 'a.edf', '--remove', '', '--output', 'same.edf']);
+    expect(readFileSync(dir.path('c.edf'))).toEqual(readFileSync(dir.path('b.edf')));
+    expect(readFileSync(dir.path('same.edf'))).toEqual(readFileSync(dir.path('a.edf')));
+    const [before, after] = [await open(dir, 'a.edf'), await open(dir, 'b.edf')];
+    expect([after.channels.slice(3), after.annotations]).toEqual([before.channels.slice(3), eeg.annotations]);
+    const { ic1 } = dir.run('apply m.json b.edf').columns;
+    expectClose(
+      ic1,
+      ic1.map(() => 0),
+      { absolute: 0.01 },
+    );
+  });
+
+  it("writes the sources of a table as a sound at its clock's rate, and reads a sound", async () => {
+    const dir = scratch({ 'ecg.csv': recording });
+    dir.run('ica ecg.csv --output s.wav --model m.json');
+    const { channels } = await open(dir, 's.wav');
+    expect(channels.map(({ label, rate }) => `${label} ${rate}`)).toEqual(['ic1 250', 'ic2 250', 'ic3 250']);
+    for (const { samples } of channels) expect(Math.max(...samples.map(Math.abs))).toBeCloseTo(0.891, 3);
+    expect(dir.fail('apply m.json s.wav --inverse')).toContain('lost their scale');
+    const { columns } = dir.run('ica s.wav');
+    for (const source of sources) expect(bestMatch(source, Object.values(columns))).toBeGreaterThan(0.99);
+  });
+
+  it.each(['edf', 'wav'])('refuses a %s file that is cut short, and writes nothing', async (format) => {
+    const bytes = await writeRecording({ ...eeg, channels: eeg.channels.slice(0, 3) }, format);
+    const dir = scratch({ [`a.${format}`]: bytes.subarray(0, 3000) });
+    expect(dir.fail(`ica a.${format} --output b.${format} --model m.json`)).toContain('is cut short');
   });
 });
 

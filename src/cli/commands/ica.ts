@@ -38,6 +38,7 @@ export default defineCommand({
   ],
   options,
   flags,
+  alsoWrites: /\.(?:wav|edf|bdf)$/i,
   async run(context) {
     const { model, sources } = await (context.files.some(isPicture) ? unmixPictures : unmixSignals)(context);
     await context.save(model);

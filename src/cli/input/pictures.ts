@@ -8,7 +8,8 @@ export const isRecording = (path: string) => /\.(?:wav|edf|bdf)$/i.test(path);
 
 export function refuseTableFlags({ flags, options }: Context, names: readonly string[]): void {
   const stray = names.find((name) => name in flags || name in options);
-  if (stray) throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures.`);
+  if (stray)
+    throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures or rasters.`);
 }
 
 export async function readPicture(context: Context, path: string): Promise<Picture> {

@@ -1,4 +1,5 @@
 // Recordings as the input and output of `ica` and `apply`.
+import type { Applier } from '../../analysis/apply.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import type { RecordingFormat, Signals, SignalsOptions } from '../../io/recording/index.ts';
 import type { Sheet } from '../../schema/sheet.ts';
@@ -56,20 +57,20 @@ export async function writeSignals(
   await context.writeFile(output, await writeRecording({ ...rest, channels: audible }, format));
 }
 
-/** `apply` for a recording. `results` applies the model, which takes `columns`, to a sheet. */
 export async function applyToRecording(
   context: Context,
   paths: readonly string[],
-  columns: readonly string[],
-  results: (sheet: Sheet) => Sheet,
+  applier: Applier,
 ): Promise<void> {
-  if ('inverse' in context.flags && paths.some((path) => /\.wav$/i.test(path)))
+  if ('inverse' in context.options && paths.some((path) => /\.wav$/i.test(path)))
     throw new KernelkitError(
       'invalid-option',
       'The sources in a WAV file have lost their scale, so option inverse cannot take them. Use option remove.',
     );
-  const { sheet, signals = {} } = await readSignals(context, paths, { columns });
-  const output = results(sheet);
+  const { columns = applier.columns.named ? applier.columns.names : undefined, exclude }: SignalsOptions =
+    context.options;
+  const { sheet, signals = {} } = await readSignals(context, paths, { columns, exclude });
+  const output = applier.apply(sheet);
   await writeSignals(
     context,
     output,

@@ -1,5 +1,6 @@
 import { planAssessment } from '../../analysis/supervised/assess.ts';
 import type { Task } from '../../analysis/supervised/options.ts';
+import { isRaster } from '../input/pictures.ts';
 import { readSampleSheet } from '../input/samples.ts';
 import type { SupervisedContext } from './flags.ts';
 import { reportAssessment } from './summary.ts';
@@ -8,7 +9,15 @@ import { reportAssessment } from './summary.ts';
 export async function runAssessment(context: SupervisedContext, task: Task): Promise<void> {
   const { target } = context.flags;
   const { group, time, weights, categories = [], coordinates = [] } = context.options;
-  const sheet = await readSampleSheet(context, [group, time, weights, ...categories, ...coordinates]);
+  const rasters = context.files.filter(isRaster);
+  const tables = context.files.filter((path) => !isRaster(path));
+  let sheet = await readSampleSheet(
+    context,
+    [group, time, weights, ...categories, ...coordinates],
+    tables.length > 0 ? tables : rasters,
+  );
+  if (tables.length > 0 && rasters.length > 0)
+    sheet = await (await import('../maps/covariates.ts')).withRasters(context, sheet, rasters, coordinates);
   context.rows = sheet;
   const options = { ...context.options, ...kernelOptions(context.flags) };
   const assessment = await context.run(planAssessment(task, sheet, target, options));

@@ -2,6 +2,8 @@ import type { Assessment } from '../../analysis/supervised/assess.ts';
 import type { ScoreRow } from '../../analysis/supervised/score-rows.ts';
 import { optionsOf } from '../../core/decisions.ts';
 import type { Kernel } from '../../machines/kernels.ts';
+import { describeCovariance } from '../../spatial/kriging/variogram.ts';
+import { krigingOf } from '../../spatial/regression-kriging.ts';
 import { SCORE_LABELS, type ScoreName } from '../../workflow/scoring.ts';
 import { aligned, brief, counted, listed } from '../framework/messages.ts';
 import type { SupervisedContext } from './flags.ts';
@@ -35,6 +37,7 @@ export function reportAssessment(context: SupervisedContext, assessment: Assessm
   const classes = model.classes ? ` (${counted(model.classes.length, 'class', 'classes')})` : '';
   const { scores, standardErrors, positive } = validation ?? {};
   const leaders = importance.filter(({ value }) => value > 0).slice(0, LEADERS);
+  const kriging = krigingOf(model);
   context.report(
     {
       ...{
@@ -47,10 +50,11 @@ export function reportAssessment(context: SupervisedContext, assessment: Assessm
         classes: model.classes,
       },
       ...{ chosen, folds, group: unit, time: order, copies, scores, standardErrors, positive, coverage },
-      ...{ contenders, importance, steps },
+      ...{ contenders, importance, steps, variogram: kriging?.variogram },
     },
     `Fitted ${contenders[0]?.name ?? method} to ${target}${classes} on ${counted(rows.length, 'row')} of ${names.length > 12 ? counted(names.length, 'column') : listed(names)}.`,
     ...(settings.length ? [`Settings: ${settings.join(', ')}.`] : []),
+    ...(kriging ? [`${describeCovariance(kriging)}.`] : []),
     folds
       ? `Scores and predictions are of held-out rows, in ${folds} folds${kept} (± standard error):`
       : 'The predictions are of rows that the model was fitted on, and flatter it.',

@@ -21,6 +21,8 @@ export interface Grid {
   tags: Georeference;
 }
 
+export type Placed = Pick<Grid, 'width' | 'height' | 'transform'>;
+
 /** A rectangle of cells. Values in it run row by row. */
 export interface Window {
   left: number;
@@ -104,7 +106,7 @@ export function* tilesOf(grid: Grid): Generator<Window> {
   }
 }
 
-const cornersOf = ({ width, height }: Grid): [number, number][] => [
+const cornersOf = ({ width, height }: Placed): [number, number][] => [
   [0, 0],
   [width, 0],
   [0, height],
@@ -112,7 +114,7 @@ const cornersOf = ({ width, height }: Grid): [number, number][] => [
 ];
 
 /** The least and greatest x, and the least and greatest y. */
-export function extentOfGrid(grid: Grid): number[][] {
+export function extentOfGrid(grid: Placed): number[][] {
   const corners = cornersOf(grid).map((corner) => pointAt(grid.transform, ...corner));
   return [0, 1].map((axis) =>
     [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))),

@@ -5,6 +5,7 @@ import { KernelkitError, show, toDigits } from '../../core/errors.ts';
 import { toVector } from '../../core/input.ts';
 import { Table } from '../../core/table.ts';
 import { extentOf } from '../../numeric/moments.ts';
+import { geographicAxes } from '../../numeric/sphere.ts';
 import { type Sheet, toSheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import type { Source } from '../source.ts';
@@ -71,6 +72,17 @@ export async function sampleRasters(rasters: readonly Raster[], x: Column, y: Co
     }
   }
   return new Table(columns, stack.names);
+}
+
+/** Some names of coordinates with x first. It is longitude, wherever that was given. */
+export function eastThenNorth(names: readonly string[]): readonly string[] {
+  const order = geographicAxes(
+    new Table(
+      names.map(() => new Float64Array(0)),
+      names,
+    ),
+  );
+  return order?.map((j) => names[j]) ?? names;
 }
 
 /** The error for sites that lie nowhere near a raster. */

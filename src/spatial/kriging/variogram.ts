@@ -1,7 +1,8 @@
+import { toDigits } from '../../core/errors.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import { gather } from '../../core/table.ts';
 import { type Covariance, inRanges } from '../covariance.ts';
-import { boundsOf } from './sites.ts';
+import { boundsOf, type Metric } from './sites.ts';
 
 /** The residuals' semivariance among the pairs of sites at about one distance. */
 export interface Lag {
@@ -49,4 +50,14 @@ export function sampleVariogram(
     semivariance: squares[lag] / (2 * count),
     pairs: count,
   })).filter((lag) => lag.pairs > 0);
+}
+
+export function describeCovariance({ variogram, metric }: { variogram: Covariance; metric: Metric }): string {
+  const [nugget, sill, range] = [variogram.nugget, variogram.sill, variogram.range].map((value) =>
+    toDigits(value),
+  );
+  const { angle, ratio } = variogram.anisotropy ?? {};
+  const direction =
+    angle === undefined ? '' : ` towards ${Math.round(angle)}° and ${ratio?.toFixed(2)} of that across`;
+  return `Matérn covariance of smoothness ${variogram.smoothness}: nugget ${nugget}, partial sill ${sill}, range ${range}${metric === 'great-circle' ? ' km' : ''}${direction}`;
 }

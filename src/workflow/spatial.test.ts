@@ -1,0 +1,42 @@
+import { expect, it } from 'vitest';
+import { maternField, survey } from '../../test/oracles/kriging.ts';
+import { expectClose } from '../../test/support/expect.ts';
+import { fitKriging, loadModel, regress, rmse, saveModel } from '../index.ts';
+
+const field = maternField(25, 1.5, 1);
+const bent = ({ h, z, ...places }) => ({
+  ...places,
+  h,
+  z: z.map((value, i) => value - 2 * h[i] + 3 * Math.cos(2 * h[i])),
+});
+const [data, fresh] = [survey(300, field, 0.2, 1), survey(400, field, 0.2, 2)];
+const kriging = { coordinates: ['x', 'y'], method: 'kriging' };
+
+it('gives the numbers of fitKriging for a linear trend', () => {
+  const { x, y, h, z } = data;
+  const { upper } = regress(data, 'z', kriging).model.predictInterval(fresh);
+  expectClose(upper, fitKriging({ x, y }, z, { covariates: { h } }).predictInterval(fresh).upper, {
+    absolute: 1e-12,
+  });
+});
+
+it('kriges around a curved trend, with intervals that cover, and saves it', () => {
+  const [train, test] = [bent(data), bent(fresh)];
+  const [straight, curved] = [undefined, 'pursuit'].map(
+    (trend) => regress(train, 'z', { ...kriging, trend }).model,
+  );
+  const result = curved.predictInterval(test);
+  expect(rmse(test.z, result.predicted)).toBeLessThan(0.4 * rmse(test.z, straight.predict(test)));
+  const covered = test.z.filter((value, row) => value > result.lower[row] && value < result.upper[row]);
+  // The held-out trends were fitted on fewer rows than the final one, so the intervals err on the wide side.
+  expect(covered.length / 400).toBeGreaterThan(0.87);
+  expect(loadModel(saveModel(curved)).predictInterval(test)).toEqual(result);
+});
+
+it('is chosen by auto where it is right, and compared with the others', () => {
+  const { model, contenders } = regress(data, 'z', { coordinates: ['x', 'y'] });
+  expect(model.model.kind).toBe('kriging');
+  expect(contenders.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['kriging', 'regression kriging', 'blend']),
+  );
+});
