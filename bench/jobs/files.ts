@@ -89,6 +89,12 @@ const pyarrow: Peer<Files> = {
   agree: sameOrder,
 };
 
+const polars: Peer<Files> = {
+  name: 'polars, QuantileTransformer',
+  run: 'files.py:with_polars',
+  agree: sameOrder,
+};
+
 const ENDINGS = { CSV: 'csv', Parquet: 'parquet', Arrow: 'arrow', 'JSON Lines': 'jsonl' };
 
 function generated(
@@ -120,12 +126,12 @@ export default [
     run: scale,
     peers: [{ ...pandas, run: 'files.py:with_pandas_from_cold' }],
   }),
-  generated('CSV', '1e6 × 8', () => logNormalBatches(1e6), [pandas, pyarrow]),
-  generated('Parquet', '1e6 × 8', () => logNormalBatches(1e6), [pandas]),
+  generated('CSV', '1e6 × 8', () => logNormalBatches(1e6), [pandas, pyarrow, polars]),
+  generated('Parquet', '1e6 × 8', () => logNormalBatches(1e6), [pandas, polars]),
   generated('CSV', '20e6 × 8', () => logNormalBatches(20e6), [pandas, pyarrow]),
   generated('Parquet', '20e6 × 8', () => logNormalBatches(20e6), [pandas]),
-  generated('CSV', '300 × 5,000', () => wideBatches(5000, 300), [pyarrow]),
+  generated('CSV', '300 × 5,000', () => wideBatches(5000, 300), [pyarrow, polars]),
   ...(['CSV', 'Parquet', 'Arrow', 'JSON Lines'] as const).map((format) =>
-    generated(format, '5e5 rows of 4 numbers, an id and 3 texts', () => mixedBatches(5e5), [pyarrow]),
+    generated(format, '5e5 rows of 4 numbers, an id and 3 texts', () => mixedBatches(5e5), [pyarrow, polars]),
   ),
 ];

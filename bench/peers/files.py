@@ -1,6 +1,7 @@
 """Scaling from file to file. Each gives the first values of its first column."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -59,6 +60,28 @@ def with_pyarrow(source, output):
         names = [name for name, column in columns.items() if name != "id" and column.type in ("double", "int64")]
         scaled = QuantileTransformer(copy=False).fit_transform(np.array([columns[name] for name in names]).T)
         write(pa.table(columns | dict(zip(names, scaled.T))), output)
+        return scaled[:COMPARED_ROWS, 0]
+
+    return work
+
+
+def with_polars(source, output):
+    os.environ["POLARS_MAX_THREADS"] = "1"
+    import polars as pl
+    from sklearn.preprocessing import QuantileTransformer
+
+    read, write = {
+        "csv": (pl.read_csv, pl.DataFrame.write_csv),
+        "parquet": (pl.read_parquet, pl.DataFrame.write_parquet),
+        "arrow": (pl.read_ipc, pl.DataFrame.write_ipc),
+        "jsonl": (pl.read_ndjson, pl.DataFrame.write_ndjson),
+    }[source.rsplit(".", 1)[1]]
+
+    def work():
+        frame = read(source)
+        names = [name for name, kind in frame.schema.items() if name != "id" and kind.is_numeric()]
+        scaled = QuantileTransformer().fit_transform(frame.select(names).to_numpy())
+        write(frame.with_columns(pl.from_numpy(scaled, names, orient="row")), output)
         return scaled[:COMPARED_ROWS, 0]
 
     return work

@@ -5,7 +5,7 @@ import { embeddedTypes } from '../arrow/types.ts';
 import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { bufferedReader, type Ranges, type Source, sourceOfBytes, wholeBytes } from '../source.ts';
-import { type TypedColumn, typedBatch } from '../typed/input.ts';
+import { requireCells, type TypedColumn, typedBatch } from '../typed/input.ts';
 import { canDecode, type Decompress, decodeChunk, findPages, type PagePlace } from './decode.ts';
 import {
   type Branch,
@@ -43,12 +43,7 @@ export async function* readParquet(source: Source, settings: ReadSettings): Asyn
     let before = 0;
     for (const group of groups.length > 0 ? groups : [undefined]) {
       const rowCount = Number(group?.[3] ?? 0);
-      if (rowCount * columns.length > LIMITS.cells)
-        throw overLimit(
-          `A row group of ${name} has too many cells`,
-          LIMITS.cells,
-          'Save it in smaller groups.',
-        );
+      requireCells(rowCount * columns.length, name);
       const typed: TypedColumn[] = [];
       let leaf = 0;
       for (const column of columns) {

@@ -4,6 +4,8 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, it } from 'vitest';
 import { scratch } from '../../../test/support/cli.ts';
 import { csvOf, expectRejection, workbook } from '../../../test/support/tables.ts';
+import { KernelkitError } from '../../core/errors.ts';
+import { createRandom } from '../../core/random.ts';
 import { gunzip } from '../gzip.ts';
 import { readBatches, readSheet, toSheet, writeBatches, writeSheet } from '../index.ts';
 import { sourceOfPath } from '../node/inputs.ts';
@@ -168,4 +170,21 @@ it('a file that is cut short is refused', async () => {
     for (const length of [bytes.length >> 1, bytes.length - 11])
       await expectRejection(readSheet(bytes.subarray(0, length)), /cut short/);
   }
+});
+
+it('Parquet with a bit changed is read or clearly refused', async () => {
+  const random = createRandom(4);
+  let refused = 0;
+  for (let trial = 0; trial < 300; trial++) {
+    const bytes = new Uint8Array(fixture('types.parquet'));
+    bytes[random.index(bytes.length)] ^= 1 << random.index(8);
+    try {
+      const sheet = await readSheet(bytes);
+      for (const format of ['csv', 'arrow']) await writeSheet(sheet, format);
+    } catch (error) {
+      expect(error, `${trial}: ${error.stack}`).toBeInstanceOf(KernelkitError);
+      refused++;
+    }
+  }
+  expect(refused).toBeGreaterThan(10);
 });

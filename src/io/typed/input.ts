@@ -4,7 +4,7 @@ import { Sheet } from '../../schema/sheet.ts';
 import type { Stored } from '../../schema/storage.ts';
 import { isClock, type Page, type StoredType, storedCells } from '../../schema/storage.ts';
 import { requireLines, requireWidth, toNames } from '../bounds/header.ts';
-import { badFile, damaged } from '../limits.ts';
+import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import { type ReadSettings, spellingOf } from '../options.ts';
 import { indexColumns } from './metadata.ts';
 
@@ -31,6 +31,7 @@ export function typedBatch(
   const { name: source } = settings;
   requireWidth(columns.length, source);
   requireLines(settings);
+  requireCells(columns[0].length * columns.length, source);
   const names = toNames(
     columns.map(({ heading }) => heading),
     source,
@@ -58,4 +59,13 @@ export function typedBatch(
     return new Field({ name: names[j], heading, storage, declared, cells, place });
   });
   return new Sheet(fields, { source, metadata });
+}
+
+export function requireCells(count: number, source: string): void {
+  if (!(count >= 0 && count <= LIMITS.cells))
+    throw overLimit(
+      `A group of rows of ${source} has too many cells`,
+      LIMITS.cells,
+      'Save it in smaller groups.',
+    );
 }
