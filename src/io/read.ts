@@ -33,9 +33,11 @@ const UNREADABLE: [RegExp, string][] = [
   [/^(?:\x89PNG|\xff\xd8\xff|%PDF)/, 'a picture or a document, not a table'],
 ];
 
-/** Text has no zero bytes, except in UTF-16: after a byte-order mark, or as every second byte. */
+/** Text has at most a stray control character, except in UTF-16: after a byte-order mark, or as every second byte. */
 const isBinary = (head: string) =>
-  head.includes('\0') && !/^(?:\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3})/.test(head);
+  head.split(/[^\t-\r -\xff]/).length > 2 &&
+  !/^(?:\xff\xfe|\xfe\xff|\0?(?:[^\0]\0){3})/.test(head) &&
+  head.includes('\0');
 
 /** Reads a table a batch of rows at a time. There is always at least one batch, and all have the same columns. */
 export async function* readBatches(given: Source, options: ReadOptions = {}): AsyncGenerator<Sheet> {
