@@ -7,8 +7,10 @@ import { distinctSources, runningTotals } from '../smoothing/sums/distinct.ts';
 /** Enough to hold 16 values of a component with 0.2% of the rows. */
 const MOST_ROWS = 8192;
 
-/** About the 95% point of the greater excess among uniform values, the least favourable single mode; by simulation. */
-const criticalExcess = (rowCount: number) => Math.min(1.9, 0.45 * Math.log(rowCount));
+// The excess that each side of a dip needs. By simulation, uniform and long-tailed values then pass about 5% of the time.
+const greaterExcess = (rowCount: number) => Math.min(1.9, 0.45 * Math.log(rowCount));
+/** A cut that is `depth` standard errors deep in the transformed density is some evidence in itself. */
+const lesserExcess = (depth: number) => 0.4 - Math.min(2, depth) / 2;
 
 /**
  * Whether the values themselves dip at any of the cuts. With one mode, no interval is less dense than both of its
@@ -16,7 +18,7 @@ const criticalExcess = (rowCount: number) => Math.min(1.9, 0.45 * Math.log(rowCo
  *
  * @see Dümbgen and Walther, "Multiscale inference about a density", 2008
  */
-export function hasDip(column: Float64Array, cuts: readonly number[]): boolean {
+export function hasDip(column: Float64Array, cuts: readonly { at: number; depth: number }[]): boolean {
   const present = gather(column, sampleRows(column.length, MOST_ROWS)).filter(
     (value) => !Number.isNaN(value),
   );
@@ -44,27 +46,30 @@ export function hasDip(column: Float64Array, cuts: readonly number[]): boolean {
     const side = Math.abs(ranks[far] - ranks[edge]);
     const dip = Math.abs(ranks[other] - ranks[edge]);
     const evenDip = (side + dip) * ((values[edge] - values[other]) / (values[far] - values[other]));
-    if (!(dip < evenDip)) return 0;
+    if (!(dip < evenDip)) return -Infinity;
     const logRatio = side * Math.log(side / (side + dip - evenDip)) + dip * Math.log(dip / evenDip);
-    return Math.sqrt(2 * logRatio) - Math.sqrt(2 * Math.log(present.length / Math.min(side, evenDip))) || 0;
+    return (
+      Math.sqrt(2 * Math.max(0, logRatio)) - Math.sqrt(2 * Math.log(present.length / Math.min(side, evenDip)))
+    );
   };
 
   /** The greatest excess of any side that ends past `ends[edge]`. */
   const bestSide = (ends: number[], edge: number, other: number) => {
-    let best = 0;
+    let best = -Infinity;
     for (let far = edge + 1; far < ends.length; far++)
       best = Math.max(best, excess(ends[far], ends[edge], other));
     return best;
   };
 
-  return cuts.some((cut) => {
-    const above = Math.min(Math.max(1, byValue.countUpTo(cut)), values.length - 1);
+  return cuts.some(({ at, depth }) => {
+    const above = Math.min(Math.max(1, byValue.countUpTo(at)), values.length - 1);
     const [lows, highs] = [endsFrom(above - 1, -1), endsFrom(above, 1)];
     return lows.some((from, i) =>
       highs.some((to, j) => {
         const left = bestSide(lows, i, to);
-        const right = left && bestSide(highs, j, from);
-        return right > 0 && Math.max(left, right) > criticalExcess(present.length);
+        if (!(left > lesserExcess(depth))) return false;
+        const right = bestSide(highs, j, from);
+        return right > lesserExcess(depth) && Math.max(left, right) > greaterExcess(present.length);
       }),
     );
   });

@@ -77,7 +77,10 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth?
   const prominent = prominentTurns(heights, (depth ?? 0) * error);
   const below = density.cdf(prominent.filter((_, i) => i % 2 === 1).map((turn) => turns[turn]));
   let kept = joinSparse(prominent, heights, [0, ...below, 1]).map((turn) => turns[turn]);
-  const cuts = kept.filter((_, i) => i % 2 === 1).map((dip) => scale.invert(dip));
+  const roots = density.pdf(kept).map(Math.sqrt);
+  const cuts = kept.flatMap((turn, i) =>
+    i % 2 ? { at: scale.invert(turn), depth: (Math.min(roots[i - 1], roots[i + 1]) - roots[i]) / error } : [],
+  );
   if (depth === undefined && adjust >= 1 && cuts.length > 0 && !hasDip(values, cuts))
     kept = [turns[heights.indexOf(Math.max(...heights))]];
   const modes = kept.filter((_, i) => i % 2 === 0);

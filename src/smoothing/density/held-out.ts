@@ -22,6 +22,8 @@ const LEAST_GAIN = 0.01;
 const KDI_FREEDOM = 7;
 /** Half the 95% point of χ²₁: a gain in log likelihood of less than this is chance. */
 const LEAST_SIGNIFICANT = 1.92;
+/** A value with less than this share of the rows is too rare to set the bandwidth of all the others. */
+const COMMON = 0.01;
 /** Trial bandwidths, as shares of the widest. */
 const NARROWINGS = Array.from({ length: 16 }, (_, step) => 1.5 ** -step);
 
@@ -66,23 +68,30 @@ export function warpSample(original: Sample, name: 'log' | 'kdi', given: Interva
   const [low, high] = given ?? [original.range.min < 0 ? -Infinity : 0, Infinity];
   const bounds: Interval = [name === 'log' ? Math.max(0, low) : low, high];
   const thinned = thinSample(original);
-  const { step, levels } = tiesOf(thinned);
+  const { step } = tiesOf(thinned);
   const state = name === 'log' ? { type: name } : fitKdiWarp(original, thinned, STEPS_SMOOTHED * step);
   const warp = toWarp(state);
   const { values, bounds: warpedBounds } = warpValues(warp, original.values, bounds);
   const sample = { ...original, values, range: extentOf(values) };
-  // Values that repeat, with no empty step between them, would show as a comb under a narrower kernel.
-  const steps = warp
-    .forward(levels)
-    .map((u, i, all) => (levels[i] - levels[i - 1] < 1.5 * step ? u - all[i - 1] : 0));
   return {
     state,
     warp,
     bounds,
     sample,
     warpedBounds,
-    least: STEPS_SMOOTHED * Math.max(0, extentOf(steps).max || 0),
+    least: STEPS_SMOOTHED * widestStep(thinned, step, warp),
   };
+}
+
+/** The widest that a warp stretches one step of rounding after a common value. A narrower kernel would draw a comb. */
+function widestStep(sample: Sample, step: number, warp: Warp): number {
+  if (step === 0) return 0;
+  const { values, weights } = distinctSources(sample.values, sample.weights);
+  const least = Math.max(1.5, COMMON * sample.values.length);
+  const common = values.filter((value, i) => weights[i] > least && values[i + 1] - value < 1.5 * step);
+  const next = values.filter((value, i) => weights[i - 1] > least && value - values[i - 1] < 1.5 * step);
+  const starts = warp.forward(common);
+  return Math.max(0, ...warp.forward(next).map((end, i) => end - starts[i]));
 }
 
 /** The bandwidth on a warp's scale that a number or a rule stands for, or else the default. */
@@ -111,16 +120,18 @@ function defaultBandwidth({ sample: whole, warpedBounds, least }: Warped): numbe
   const widest = 1.144 * deviationOfSample(sample) * sample.size ** -0.2;
   const trial = (share: number) => ({
     loss: Math.exp(-scoreAt(share * widest)),
-    final: share * widest < least,
+    final: share * widest < Math.max(least, plugIn / 2),
   });
   const likeliest = widest * choose(NARROWINGS, trial, { margin: LEAST_SIGNIFICANT / sample.size }).value;
   return Math.max(least, Math.sqrt(likeliest) * Math.sqrt(plugIn) * (sample.size / whole.size) ** 0.2);
 }
 
-/** Whether, on the log scale, the kernel of the least value alone is taller than the density of the lowest tenth. */
+/** Whether, on the log scale, the least value is rare, and yet its kernel is taller than the density of the lowest tenth. */
 function spikesNearZero({ values, weights, size, range }: Sample, bandwidth: number): boolean {
   const [decile] = quantiles(values, [0.1], weights);
-  return 1 / (Math.sqrt(2 * Math.PI) * size * bandwidth * range.min) > 0.1 / decile;
+  const tied = values.reduce((sum, value, i) => (value === range.min ? sum + (weights?.[i] ?? 1) : sum), 0);
+  const share = tied < COMMON * values.length ? tied / values.length : 1 / size;
+  return share / (Math.sqrt(2 * Math.PI) * bandwidth * range.min) > 0.1 / decile;
 }
 
 /** The mean log density of each value, given the others, by bandwidth. */

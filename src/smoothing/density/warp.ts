@@ -1,6 +1,6 @@
 // An increasing map T of the values. With g the kernel estimate of T(x), the density of x is g(T(x)) T′(x).
 import { extentOf } from '../../numeric/moments.ts';
-import { median } from '../../numeric/quantile.ts';
+import { quantiles } from '../../numeric/quantile.ts';
 import { binLinear } from '../approximate/binning.ts';
 import { deviationOfSample, type Sample } from '../sample.ts';
 import { type Distinct, distinctSources, runningTotals } from '../sums/distinct.ts';
@@ -109,9 +109,16 @@ export function warpValues(warp: Warp, values: Float64Array, bounds: Interval) {
  * least `leastWidth` wide there, in data units.
  */
 export function fitKdiWarp(sample: Sample, typical: Sample, leastWidth: number): KdiWarp {
-  const centre = shorthMiddle(distinctSources(typical.values, typical.weights));
+  const distinct = distinctSources(typical.values, typical.weights);
+  const [from, to] = shorth(distinct);
+  // Where the densest half runs up to an end of the values, the peak is at that end, and is sharper than the half.
+  const end = [distinct.values[0], distinct.values[distinct.values.length - 1]].find(
+    (value) => Math.min(Math.abs(value - from), Math.abs(value - to)) < (to - from) / 20,
+  );
+  const centre = end ?? from + (to - from) / 2;
   const distances = typical.values.map((value) => Math.abs(value - centre) || Number.NaN);
-  const scale = median(distances, typical.weights) || sample.range.max - sample.range.min;
+  const [typicalDistance] = quantiles(distances, [end === undefined ? 0.5 : 0.25], typical.weights);
+  const scale = typicalDistance || sample.range.max - sample.range.min;
   const values = compress(sample.values, { centre, scale });
   const range = extentOf(values);
   const bandwidth = Math.max(
@@ -125,8 +132,8 @@ export function fitKdiWarp(sample: Sample, typical: Sample, leastWidth: number):
   return { type: 'kdi', centre, scale, nodes, masses: binned.filter((mass) => mass > 0), bandwidth };
 }
 
-/** The middle of the shortest interval that holds half of the weight. */
-function shorthMiddle({ values, weights }: Distinct): number {
+/** The shortest interval that holds half of the weight. */
+function shorth({ values, weights }: Distinct): Interval {
   const totals = runningTotals(weights);
   const half = totals[values.length] / 2;
   let [from, length] = [values[0], Infinity];
@@ -136,5 +143,5 @@ function shorthMiddle({ values, weights }: Distinct): number {
     if (totals[last + 1] - totals[first] > half && values[last] - values[first] < length * (1 - 1e-9))
       [from, length] = [values[first], values[last] - values[first]];
   }
-  return from + length / 2;
+  return [from, from + length];
 }

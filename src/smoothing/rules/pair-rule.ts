@@ -49,7 +49,7 @@ export function applyPairRule(
   );
 }
 
-/** The chance that two observations are equal, the values that repeat, and the step that they seem rounded to, or 0. */
+/** The chance that two observations are equal, and the step that the values seem rounded to, or 0. */
 export function tiesOf({ values, weights, size, counts }: Sample) {
   const rows = sampleRows(values.length, values.length <= 3 * TIE_ROWS ? Infinity : TIE_ROWS);
   const masses = new Map<number, number>();
@@ -69,7 +69,6 @@ export function tiesOf({ values, weights, size, counts }: Sample) {
   const repeats = counts ? (squares / total ** 2) * (rows.length / values.length) - 1 / size : 0;
   const levels = Float64Array.from(repeated).sort();
   return {
-    levels,
     ties: tied / total ** 2 + Math.max(0, repeats),
     step: levels.length < LEAST_ROUNDED ? 0 : median(levels.map((level, i) => level - levels[i - 1])),
   };
