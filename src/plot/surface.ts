@@ -22,7 +22,7 @@ export interface SurfacePlotOptions {
 const ENCLOSED = [0.95, 0.8, 0.6, 0.4, 0.2];
 
 /** The share of the mass that a warped axis leaves out at a long end. */
-const TAIL = 0.002;
+const TAILS = { log: 0.002, kdi: 0.005 };
 
 /**
  * A two-dimensional density, as the regions that hold most of it.
@@ -108,6 +108,7 @@ function scaleOf(edges: Float64Array, levels: Float64Array, warp: string | undef
     ];
   const warped = warp !== undefined && warp !== 'none';
   const logarithmic = warp === 'log';
+  const tail = TAILS[logarithmic ? 'log' : 'kdi'];
   const shown = logarithmic ? edges.map(Math.log) : edges;
   return {
     widths: shown.subarray(1).map((edge, i) => edge - shown[i]),
@@ -119,9 +120,9 @@ function scaleOf(edges: Float64Array, levels: Float64Array, warp: string | undef
     axis(name: string, points: Float64Array) {
       const whole: Interval = [points[0], points[points.length - 1]];
       if (!warped) return axisOf(name, whole, 0);
-      const low = logarithmic || quantile(TAIL) < 0 ? quantile(TAIL) : edges[0];
-      const domain = within([low, quantile(1 - TAIL)], whole);
-      const hidden = low > edges[0] ? 2 * TAIL : TAIL;
+      const low = logarithmic || quantile(tail) < 0 ? quantile(tail) : edges[0];
+      const domain = within([low, quantile(1 - tail)], whole);
+      const hidden = low > edges[0] ? 2 * tail : tail;
       return logarithmic ? logAxisOf(name, domain, hidden) : axisOf(name, domain, hidden);
     },
   };

@@ -28,3 +28,11 @@ it('follows the crash-helmet data, with a band that widens with the noise', () =
   expectClose(fit, [-2, -113, 33, 0], { absolute: 5 });
   expect(upper[2] - lower[2]).toBeGreaterThan(10 * (upper[0] - lower[0]));
 });
+
+// A regression check: the default was designed on these columns.
+it.each([
+  ['tabular/pima.csv', 'pedigree', 'log'],
+  ['tabular/faithful.csv', 'waiting', 'none'],
+])('gives %s, column %s, the warp %s', (file, column, warp) => {
+  expect(fitDensity(readShared(`data/${file}`)[column]).warp).toBe(warp);
+});

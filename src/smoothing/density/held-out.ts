@@ -120,7 +120,7 @@ function defaultBandwidth({ sample: whole, warpedBounds, least }: Warped): numbe
   const widest = 1.144 * deviationOfSample(sample) * sample.size ** -0.2;
   const trial = (share: number) => ({
     loss: Math.exp(-scoreAt(share * widest)),
-    final: share * widest < Math.max(least, plugIn / 2),
+    final: share * widest < Math.max(least, plugIn),
   });
   const likeliest = widest * choose(NARROWINGS, trial, { margin: LEAST_SIGNIFICANT / sample.size }).value;
   return Math.max(least, Math.sqrt(likeliest) * Math.sqrt(plugIn) * (sample.size / whole.size) ** 0.2);
