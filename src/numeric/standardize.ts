@@ -15,7 +15,12 @@ const LEAST_RANGE = 2 ** -1000;
 /** What gives columns with these moments mean 0 and variance 1. Refuses a spread that has no finite reciprocal. */
 export function standardizationOf(moments: readonly Moments[], names?: readonly string[]): Standardization {
   for (const [j, { min, max }] of moments.entries()) {
-    if (!(max > min) || (max - min > LEAST_RANGE && max - min < Infinity)) continue;
+    // Infinite values are refused by their row, elsewhere.
+    if (
+      !(max > min && max < Infinity && min > -Infinity) ||
+      (max - min > LEAST_RANGE && max - min < Infinity)
+    )
+      continue;
     const [column, remedy] = [names?.[j], max - min < 1 ? 'Multiply' : 'Divide'];
     throw new KernelkitError(
       'out-of-range',

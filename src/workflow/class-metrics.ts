@@ -96,7 +96,7 @@ export function rank(
     if (all && 2 * hits > best.f1 * (hits + misses + all))
       best = { f1: (2 * hits) / (hits + misses + all), at: i };
   }
-  const bestThreshold = (values[Math.max(0, best.at)] + values[best.at + 1]) / 2;
+  const bestThreshold = all ? (values[Math.max(0, best.at)] + values[best.at + 1]) / 2 : Number.NaN;
   return { auroc: wins / (hits * misses), averagePrecision: precisions / hits, bestThreshold };
 }
 

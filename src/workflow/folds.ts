@@ -141,7 +141,10 @@ function groupCodes(rowCount: number, settings: FoldSettings): Int32Array | unde
   const { groups, coordinates, blockSize, time } = settings;
   const folds = foldCount(settings);
   if (time && (groups || coordinates))
-    throw optionError('time', 'left out when groups or coordinates are given', time);
+    throw new KernelkitError(
+      'invalid-option',
+      'Option time cannot be given with a group or coordinates, which make other folds.',
+    );
   if (time) return stretchesOf(completeVector(time, rowCount, 'time'), folds);
   if (groups && coordinates) throw optionError('groups', 'left out when coordinates are given', groups);
   if (blockSize && !coordinates) throw optionError('blockSize', 'given with coordinates', blockSize);

@@ -1,4 +1,5 @@
 // From training rows to a calibrated model, its scores and its importance, by one pass over the folds.
+import { DEFAULT } from '../../core/decisions.ts';
 import { calibrate } from '../../workflow/calibrate.ts';
 import { scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
 import { importanceOf } from '../../workflow/importance.ts';
@@ -7,10 +8,10 @@ import { prepare } from '../../workflow/pipeline/recipe.ts';
 import { planCalibrated } from '../../workflow/pipeline.ts';
 import type { Step, Target } from '../../workflow/steps.ts';
 import { type FoldPass, planFoldPass, planSharedPass } from '../../workflow/validation.ts';
-import { chooseFolds } from './folds.ts';
+import { chooseFolds, onTrainingRows } from './folds.ts';
 import { modelStep, type Preparation, stepsFor } from './methods.ts';
 import type { AssessmentSettings, Method, Task } from './options.ts';
-import { baselineWarnings, nameOf, planScoreRows } from './score-rows.ts';
+import { nameOf, planScoreRows } from './score-rows.ts';
 import type { TrainingRows } from './training-rows.ts';
 import { validatorFor } from './validators.ts';
 
@@ -26,97 +27,88 @@ interface Job {
   preparation: Preparation;
 }
 
-export function* planFit(
-  training: TrainingRows,
-  target: Target,
-  { task, method, own, settings, preparation }: Job,
-) {
-  const { selection, coordinates } = training;
-  const validator = validatorFor(method, coordinates, settings, own, preparation);
-  const last = modelStep(task, method, method === 'kriging' ? { ...own, coordinates } : own, settings);
-  const steps = stepsFor(last, preparation) as Step[];
-  const name = method === 'auto' ? 'blend' : method;
-  const isLarge = method === 'auto' && target.length > MANY_ROWS;
-  const {
-    folds: count = isLarge ? 3 : 5,
-    stratify,
-    seed,
-    positive,
-    threshold,
-    targetTransform,
-    compare,
-  } = settings;
-  const prepared = prepare(selection.mixed, target, {
-    ...{ steps, folds: count, stratify, seed, positive, threshold, targetTransform: targetTransform as Step },
-    weights: settings.weights === undefined ? undefined : selection.numbers(settings.weights),
-  });
-  const quantile = settings.quantile ?? prepared.recipe.quantile;
-  const recipe = { ...prepared.recipe, quantile };
-  const { dataset, getFolds, times, copies, decisions } = chooseFolds(
-    training,
-    prepared,
-    { ...settings, folds: count },
-    preparation,
-  );
-  const placed = (model: PipelineModel) =>
-    task === 'regressor' && coordinates ? model.with({ coordinates }) : model;
-  const unscored = (model: PipelineModel) => ({
-    ...{
-      steps,
-      model: placed(model),
-      validation: undefined,
-      contenders: [],
-      importance: [],
-      coverage: undefined,
-    },
-    ...{ copies, decisions, warnings: [...model.warnings] },
-  });
-  if (!settings.validate && !validator && !quantile) return unscored(yield* planCalibrated(dataset, recipe));
+const UNSCORED = { validation: undefined, coverage: undefined };
 
+export function* planFit(training: TrainingRows, target: Target, job: Job) {
+  const { method, own, settings, preparation } = job;
+  const validator = validatorFor(method, training.coordinates, settings, own, preparation);
+  const { recipe, last, folding, decisions } = setUp(training, target, job);
+  const { dataset, copies, times } = folding;
+  const finish = (fitted: PipelineModel) => {
+    const coordinates = dataset.labels ? undefined : training.coordinates;
+    const won = method === 'auto' && fitted.model?.kind === 'kriging';
+    const steps = won ? recipe.steps.with(-1, { step: 'kriging', coordinates }) : recipe.steps;
+    return { steps: steps as Step[], model: fitted.with({ coordinates }), copies, decisions };
+  };
+  const unscored = (fitted: PipelineModel) => ({
+    ...finish(fitted),
+    ...UNSCORED,
+    contenders: [],
+    importance: [],
+    warnings: fitted.warnings,
+  });
+  if (!settings.validate && !validator && !recipe.quantile)
+    return unscored(yield* planCalibrated(dataset, recipe));
+
+  const name = method === 'auto' ? 'blend' : method;
   yield { stage: `Fitting and scoring ${nameOf(name, preparation)}`, fraction: 0 };
-  const folds = getFolds();
+  const folds = folding.getFolds();
   const pass = yield* validator
     ? planSharedPass(dataset, recipe, folds, validator)
     : planFoldPass(dataset, recipe, folds);
-  const { model: calibrated, heldOut } = calibrate(pass.model, dataset, pass.heldOut, folds, recipe);
-  if (!settings.validate) return unscored(calibrated);
+  const { model, heldOut } = calibrate(pass.model, dataset, pass.heldOut, folds, recipe);
+  if (!settings.validate) return unscored(model);
 
-  const model = placed(calibrated);
   const scored = scoreFolds(dataset, folds, splitFolds(heldOut, folds), recipe);
-  const { scores, standardErrors } = scored;
-  const first = {
-    name: nameOf(winnerOf(pass) ?? name, preparation),
-    role: 'method' as const,
-    scores,
-    standardErrors,
-  };
-  const contenders = yield* planScoreRows(dataset, recipe, folds, {
+  const first = { name: nameOf(winnerOf(pass) ?? name, preparation), scored };
+  const comparison = {
     first,
     members: pass.members,
     model: last,
     preparation,
-    compare,
+    compare: settings.compare,
     times,
-  });
+  };
+  const table = yield* planScoreRows(dataset, recipe, folds, comparison);
   yield { stage: 'Measuring importance', fraction: 0 };
-  const validation = { ...scored, model, warnings: [...scored.warnings, ...model.warnings] };
+  const fitted = finish(model);
+  const validation = { ...scored, model: fitted.model, warnings: [...scored.warnings, ...model.warnings] };
+  const repeats = `${copies} rows repeat another's predictors, so each was kept in the fold of its copies.`;
   return {
-    steps:
-      model.model?.kind === 'kriging' && method === 'auto'
-        ? steps.with(-1, { step: 'kriging', coordinates: coordinates ?? [] })
-        : steps,
-    ...{ model, validation, contenders, copies, decisions },
-    importance: importanceOf(dataset, pass, folds, seed),
+    ...fitted,
+    validation,
+    contenders: table.rows,
+    importance: importanceOf(dataset, pass, folds, recipe.seed),
     coverage:
-      quantile && heldOut[0].filter((value, row) => (target[row] as number) <= value).length / target.length,
-    warnings: [
-      ...(copies
-        ? [`${copies} rows repeat another's predictors, so each was kept in the fold of its copies.`]
-        : []),
-      ...validation.warnings,
-      // A robust or quantile fit does not aim at the mean.
-      ...(last.loss || quantile ? [] : baselineWarnings(contenders)),
-    ],
+      recipe.quantile &&
+      heldOut[0].filter((value, row) => Number(target[row]) <= value).length / target.length,
+    warnings: [...(copies ? [repeats] : []), ...validation.warnings, ...table.warnings],
+  };
+}
+
+/** The pipeline, the converted rows and their folds. */
+function setUp(training: TrainingRows, target: Target, { task, method, own, settings, preparation }: Job) {
+  const { selection, coordinates } = training;
+  const { stratify, seed, positive, threshold, weights } = settings;
+  const count = settings.folds ?? (method === 'auto' && target.length > MANY_ROWS ? 3 : 5);
+  const folds = onTrainingRows(count, selection);
+  const last = modelStep(task, method, method === 'kriging' ? { ...own, coordinates } : own, settings);
+  const prepared = prepare(selection.mixed, target, {
+    steps: stepsFor(last, preparation) as Step[],
+    targetTransform: settings.targetTransform as Step,
+    weights: weights === undefined ? undefined : selection.numbers(weights),
+    folds,
+    stratify,
+    seed,
+    positive,
+    threshold,
+  });
+  const folding = chooseFolds(training, prepared, { ...settings, folds }, preparation);
+  return {
+    recipe: { ...prepared.recipe, quantile: settings.quantile ?? prepared.recipe.quantile },
+    last,
+    folding,
+    decisions: [...folding.decisions, { option: 'folds', value: count, reason: DEFAULT }],
   };
 }
 

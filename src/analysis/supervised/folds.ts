@@ -1,9 +1,9 @@
 // Folds that match the data: by group, by spatial block, by time, or with copies of a row together.
-import { DEFAULT, type Decision } from '../../core/decisions.ts';
+import type { Decision } from '../../core/decisions.ts';
 import type { Fold } from '../../core/folds.ts';
-import type { Role } from '../../schema/select.ts';
+import type { Role, Selection } from '../../schema/select.ts';
 import { countRepeats, groupCopies } from '../../workflow/copies.ts';
-import { type FoldSettings, layOutRows, requirePartition } from '../../workflow/folds.ts';
+import { type FoldSettings, layOutRows, makeFolds, requirePartition } from '../../workflow/folds.ts';
 import { type Dataset, foldsOf } from '../../workflow/pipeline/dataset.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import type { Target } from '../../workflow/steps.ts';
@@ -23,6 +23,21 @@ export interface Folding {
   /** The number of rows that were kept in one fold with a copy. */
   copies: number;
   decisions: Decision[];
+}
+
+/** Ready-made folds number the table's rows, of which some may not be trained on. */
+export function onTrainingRows(
+  folds: FoldSettings['folds'],
+  { sheet, rows }: Selection,
+): FoldSettings['folds'] {
+  if (typeof folds === 'number') return folds;
+  const places = new Int32Array(sheet.rowCount).fill(-1);
+  for (const [place, row] of rows.entries()) places[row] = place;
+  const kept = (some: Int32Array) => some.map((row) => places[row]).filter((place) => place >= 0);
+  return makeFolds(sheet.rowCount, { folds }).map(({ train, test }) => ({
+    train: kept(train),
+    test: kept(test),
+  }));
 }
 
 export function chooseFolds(
@@ -51,6 +66,6 @@ export function chooseFolds(
     getFolds: () => requirePartition(foldsOf(grouped, recipe), dataset.rowCount),
     times,
     copies: firsts ? countRepeats(firsts) : 0,
-    decisions: [...(found ? [found] : []), { option: 'folds', value: settings.folds, reason: DEFAULT }],
+    decisions: found ? [found] : [],
   };
 }

@@ -1,12 +1,12 @@
 // The table of scores: the method, its members, and what it is compared with, all on the same folds.
 import type { Fold } from '../../core/folds.ts';
 import type { Plan } from '../../core/plan.ts';
-import { scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
+import { type CrossValidation, scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
 import { classesOf, type Dataset, truthOf } from '../../workflow/pipeline/dataset.ts';
 import { toAxes } from '../../workflow/pipeline/grid.ts';
 import { planFolds } from '../../workflow/pipeline/held-out.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
-import { SCORE_LABELS, type Scores } from '../../workflow/scoring.ts';
+import { meanAndError, SCORE_LABELS, type Scores } from '../../workflow/scoring.ts';
 import type { StepSpec } from '../../workflow/steps.ts';
 import type { HeldOut, Validated } from '../../workflow/validated.ts';
 import { type Preparation, scaleSteps, stepsFor } from './methods.ts';
@@ -33,9 +33,12 @@ const GEOMETRIES = [
   { geometry: 'clr' },
 ] as const;
 
+type Scored = Pick<CrossValidation, 'scores' | 'standardErrors' | 'foldScores'>;
+
 export interface Comparison {
-  first: ScoreRow;
+  first: { name: string; scored: Scored };
   members: Validated['members'];
+  /** The method's step, before any geometry. */
   model: StepSpec;
   preparation: Preparation;
   compare: boolean;
@@ -47,12 +50,12 @@ export function* planScoreRows(
   recipe: Recipe,
   folds: readonly Fold[],
   { first, members, model, preparation, compare, times }: Comparison,
-): Plan<ScoreRow[]> {
-  const rows = [first];
+): Plan<{ rows: ScoreRow[]; warnings: string[] }> {
+  const rows: (ScoreRow & Scored)[] = [{ ...first.scored, name: first.name, role: 'method' }];
   const isListed = (name: string) => rows.some((row) => row.name === name);
   const add = (row: Pick<ScoreRow, 'name' | 'role' | 'weight'>, outcomes: HeldOut[]) => {
-    const { scores, standardErrors } = scoreFolds(dataset, folds, outcomes, recipe);
-    rows.push({ ...row, scores, standardErrors });
+    const { scores, standardErrors, foldScores } = scoreFolds(dataset, folds, outcomes, recipe);
+    rows.push({ ...row, scores, standardErrors, foldScores });
   };
   for (const { name, weight, heldOut } of members) {
     if (!isListed(name)) add({ name, role: 'member', weight }, splitFolds(heldOut, folds));
@@ -96,7 +99,17 @@ export function* planScoreRows(
     { name: dataset.labels ? 'commonest class' : 'mean', role: 'baseline' },
     folds.map((fold) => constantOutcome(dataset, fold)),
   );
-  return rows;
+  return {
+    rows: rows.map(({ name, role, weight, scores, standardErrors }) => ({
+      name,
+      role,
+      ...(weight !== undefined && { weight }),
+      scores,
+      standardErrors,
+    })),
+    // A robust or quantile fit does not aim at the mean.
+    warnings: model.loss || recipe.quantile ? [] : baselineWarnings(rows),
+  };
 }
 
 /** The preparation of a baseline, which tunes nothing. */
@@ -136,7 +149,7 @@ export function nameOf(method: string, preparation: Preparation): string {
 }
 
 /** Names a baseline that beats the method by two standard errors, or one that ignores the columns and is as good. */
-export function baselineWarnings([own, ...others]: readonly ScoreRow[]): string[] {
+function baselineWarnings([own, ...others]: readonly (ScoreRow & Scored)[]): string[] {
   const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
   const [loss, error] = [Number(own.scores[name]), Number(own.standardErrors[name])];
   const baselines = others.filter(({ role }) => role === 'baseline');
@@ -145,7 +158,13 @@ export function baselineWarnings([own, ...others]: readonly ScoreRow[]): string[
   const winner = baselines.find(({ scores }) => Number(scores[name]) < bar);
   if (winner) return [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`];
   const blind = baselines.filter((row) => row.name === PERSISTENCE || row === others.at(-1));
-  const equal = blind.find(({ scores }) => Number(scores[name]) < loss + error);
+  const equal = blind.find(({ scores, foldScores }) => {
+    const gains = Float64Array.from(
+      foldScores,
+      (each, k) => Number(each[name]) - Number(own.foldScores[k][name]),
+    );
+    return Number(scores[name]) - loss <= meanAndError(gains).standardError;
+  });
   return equal
     ? [
         `The model shows no skill: its ${SCORE_LABELS[name]} is no lower than that of the ${equal.name}, within a standard error.`,

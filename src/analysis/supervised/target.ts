@@ -1,4 +1,4 @@
-import { requireComplete } from '../../core/checks.ts';
+import { requireFinite } from '../../core/checks.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
 import { FEW_VALUES, type Label } from '../../core/labels.ts';
 import { momentsOf } from '../../numeric/moments.ts';
@@ -30,8 +30,7 @@ export function readTarget(task: Task, selection: Selection): Target {
       `${selection.notes.at(-1)} Fill them in, or use other columns.`,
     );
   }
-  const asNumber = selection.target === undefined ? `give it as a column, and` : '';
-  const remedy = `If it is a measurement, ${asNumber && `${asNumber} `}pass types: ${field.name}=number.`;
+  const remedy = `If it is a measurement, ${selection.target === undefined ? 'name it as a column, and ' : ''}declare it a number in option types.`;
   if (field.type === 'identifier' && (task === 'regressor' || field.evidence.counts)) {
     throw refuse(
       `${field.evidence.counts ? 'only numbers the rows' : 'is an identifier'}, so there is nothing to predict. ${remedy}`,
@@ -45,7 +44,7 @@ export function readTarget(task: Task, selection: Selection): Target {
     throw refuse(`is ${show(target[0])} in every row, so there is nothing to predict.`, 'insufficient-data');
   }
   if (target instanceof Float64Array) {
-    requireComplete(target, field.name);
+    requireFinite(field.numbers(), field.name);
     standardizationOf([momentsOf(target)], [field.name]);
     return target;
   }

@@ -1,4 +1,5 @@
 // The columns that predict, the rows that can be learnt from, and the roles that the other columns have.
+import { requireFinite } from '../../core/checks.ts';
 import type { Data } from '../../core/columns.ts';
 import { DEFAULT, type Decision } from '../../core/decisions.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
@@ -65,7 +66,7 @@ export function chooseTrainingRows(
     roles: [group, weights, ...placing.filter((role) => !isData(role))],
     required: placing.filter(isData) as string[],
   });
-  standardizationOf(selection.data.columns.map(momentsOf), selection.data.names);
+  requireScalable(selection);
   const [choice] = offered.decisions;
   return {
     selection,
@@ -168,6 +169,15 @@ function requirePredictors(offered: Selection, names: readonly string[], asked: 
     `The only column to predict ${target} from, ${showAll(names)}, counts the rows. To use it all the same, name it in option columns.`,
     { column: names[0] },
   );
+}
+
+/** Refuses a predictor that has an infinite value, or a range that no method could rescale. */
+function requireScalable({ sheet, data }: Selection): void {
+  const moments = data.columns.map(momentsOf);
+  for (const [j, name] of data.names.entries()) {
+    if (!Number.isFinite(moments[j].max - moments[j].min)) requireFinite(sheet.field(name).numbers(), name);
+  }
+  standardizationOf(moments, data.names);
 }
 
 function noTarget(sheet: Sheet, parts: readonly string[] | undefined): KernelkitError {
