@@ -1,49 +1,67 @@
 import { dot, line, ruleX, text } from '@observablehq/plot';
 import type { DbscanModel } from '../clustering/dbscan.ts';
 import type { MeanShiftModel } from '../clustering/mean-shift.ts';
+import type { ClusterTreeModel } from '../clustering/tree.ts';
 import type { Data } from '../core/columns.ts';
 import { KernelkitError, toDigits } from '../core/errors.ts';
 import { matchTable } from '../core/input.ts';
-import { gather, type Table } from '../core/table.ts';
+import { gather, Table } from '../core/table.ts';
+import { type Extent, extentOf } from '../numeric/moments.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { multiplyColumns } from '../numeric/products.ts';
-import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
+import { median } from '../numeric/quantile.ts';
+import { geographicAxes } from '../numeric/sphere.ts';
+import { standardize } from '../numeric/standardize.ts';
+import type { HistogramScale } from '../smoothing/histogram/scale.ts';
 import type { PipelineModel } from '../workflow/pipeline/model.ts';
+import { withNearLongitudes } from '../workflow/steps/sphere.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS, PALETTE } from './theme.ts';
 import { rowNumbers, thinPoints } from './thin.ts';
 
 type Clustering = MeanShiftModel | DbscanModel;
 
+type Clusterer = Clustering | ClusterTreeModel;
+
+/** The two axes of a scatter plot, and the length of a unit of x over that of a unit of y if that is fixed. */
+interface View {
+  axes: { label: string; values: Float64Array }[];
+  aspectRatio?: number;
+}
+
 const HEIGHT = 400;
+const POINTS_HEIGHT = 520;
+/** More numbers than this would hide the points. */
+const MOST_NUMBERED = 40;
 
 /**
- * The clustered rows beside the curve H(s) that the radius was chosen from. `model` is mean shift or DBSCAN,
- * or a pipeline that ends in one. More than two columns are shown by their principal components.
+ * The rows in their clusters' colours. `model` is a cluster tree, mean shift or DBSCAN, or a pipeline that ends
+ * in one. A latitude and a longitude are drawn as a map, and other tables of over two columns by their
+ * principal components.
  *
- * @example renderSvg(plotClusters(points, fitDbscan(points)))
+ * @example renderSvg(plotClusters(points, cluster(points).model))
  */
-export function plotClusters(data: Data, model: Clustering | PipelineModel): Figure {
-  const last = (model.kind === 'pipeline' ? model.model : model) as Clustering | undefined;
-  if (last?.kind !== 'mean-shift' && last?.kind !== 'dbscan') {
-    throw new KernelkitError('invalid-model', 'This plot needs a mean shift or DBSCAN model.');
+export function plotClusters(data: Data, model: Clusterer | PipelineModel): Figure {
+  const last = (model.kind === 'pipeline' ? model.model : model) as Clusterer | undefined;
+  if (last?.kind !== 'cluster-tree' && last?.kind !== 'mean-shift' && last?.kind !== 'dbscan') {
+    throw new KernelkitError('invalid-model', 'This plot needs a cluster tree, mean shift or DBSCAN model.');
   }
   const raw = matchTable(data, model.columns);
   const seen = model.kind === 'pipeline' ? model.transform(raw) : raw;
-  const histogram = last.histogram ?? histogramScale(seen);
   const count = last.sizes.length;
-  const method = last.kind === 'dbscan' ? 'DBSCAN' : 'mean shift';
+  const method = { 'cluster-tree': 'the cluster tree', 'mean-shift': 'mean shift', dbscan: 'DBSCAN' }[
+    last.kind
+  ];
   const setting =
     last.kind === 'dbscan'
       ? `Radius ${toDigits(last.radius)}, ${toDigits(last.minPoints)} points`
-      : `Bandwidth ${toDigits(last.bandwidth)}`;
+      : last.kind === 'mean-shift'
+        ? `Bandwidth ${toDigits(last.bandwidth)}`
+        : undefined;
   return {
     title: `${count} ${count === 1 ? 'cluster' : 'clusters'} by ${method}`,
-    subtitle: seen === raw ? setting : `${setting}, in scaled units`,
-    panels: [
-      pointsPanel(raw.columns.length > 2 ? seen : raw, last, seen),
-      ...(histogram.scales.length > 0 ? [curvePanel(histogram, last)] : []),
-    ],
+    subtitle: setting && seen !== raw ? `${setting}, in scaled units` : setting,
+    panels: [pointsPanel(mapOf(raw) ?? viewOf(raw.columns.length > 2 ? seen : raw), last, seen)],
   };
 }
 
@@ -122,20 +140,21 @@ function apart<Place extends { x: number }>(places: Place[], gap: number): Place
   return kept;
 }
 
-function pointsPanel(table: Table, model: Clustering, seen: Table): Panel {
-  const [x, y] = axesOf(table);
+function pointsPanel({ axes: [x, y], aspectRatio }: View, model: Clusterer, seen: Table): Panel {
   const rows = thinPoints(x.values, y.values);
+  const points = { x: gather(x.values, rows), y: gather(y.values, rows) };
   const labels = Array.from(model.predict(seen.take(rows)));
   // Past the palette, colours repeat and a legend would mislead.
   const named = Math.min(model.sizes.length, PALETTE.length);
   const noise = labels.includes(-1) ? ['noise'] : [];
   const fill = byGroup(labels.map((label) => (label < 0 ? 'noise' : String(label % named))));
+  const numbered = [...new Set(labels)].filter((label) => label >= 0 && label < MOST_NUMBERED && named > 1);
+  const domains = aspectRatio ? domainsOf(points, aspectRatio) : [];
   return {
-    title: 'Rows by cluster',
-    height: HEIGHT,
-    inset: 8,
-    x: { label: x.label },
-    y: { label: y.label },
+    height: POINTS_HEIGHT,
+    inset: 10,
+    x: { label: x.label, domain: domains[0] },
+    y: { label: y.label, domain: domains[1] },
     color: {
       type: 'categorical',
       domain: [...Array.from({ length: named }, (_, label) => String(label)), ...noise],
@@ -144,23 +163,65 @@ function pointsPanel(table: Table, model: Clustering, seen: Table): Panel {
       legend: named === model.sizes.length,
     },
     marks: [
-      dot(rows, {
-        x: gather(x.values, rows),
-        y: gather(y.values, rows),
-        fill,
-        r: rows.length > 500 ? 1.7 : 2.6,
-        fillOpacity: 0.8,
+      dot(rows, { ...points, fill, r: rows.length > 500 ? 2 : 3, fillOpacity: 0.75 }),
+      text(numbered, {
+        ...middlesOf(points, labels, numbered),
+        text: String,
+        fontSize: 13,
+        fontWeight: 'bold',
+        fill: COLORS.ink,
+        stroke: COLORS.paper,
       }),
     ],
   };
 }
 
+/** For each cluster, its own point nearest to its medians, which unlike them is never in the hole of a ring. */
+function middlesOf({ x, y }: Record<'x' | 'y', Float64Array>, labels: number[], clusters: number[]) {
+  const [across, up] = standardize([x, y]);
+  const middles = clusters.map((cluster) => {
+    const members = [...labels.keys()].filter((row) => labels[row] === cluster);
+    const [left, top] = [across, up].map((values) => median(gather(values, members)));
+    const offset = (row: number) => Math.hypot(across[row] - left, up[row] - top);
+    return members.reduce((best, row) => (offset(row) < offset(best) ? row : best));
+  });
+  return { x: gather(x, middles), y: gather(y, middles) };
+}
+
+/** Ranges that hold the points and keep the aspect ratio, in a frame of about 4 by 3. */
+function domainsOf({ x, y }: Record<'x' | 'y', Float64Array>, aspectRatio: number): number[][] {
+  const [across, up] = [x, y].map(extentOf);
+  const height = Math.max(up.max - up.min, ((across.max - across.min) * aspectRatio * 3) / 4);
+  const about = ({ min, max }: Extent, length: number) => [
+    (min + max - length) / 2,
+    (min + max + length) / 2,
+  ];
+  return [about(across, (height * 4) / 3 / aspectRatio), about(up, height)];
+}
+
+/** Longitude across and latitude up, if the table has them. */
+function mapOf(table: Table): View | undefined {
+  const names = geographicAxes(table)?.map((j) => table.names[j]);
+  if (!names) return undefined;
+  const { columns } = withNearLongitudes(
+    new Table(
+      names.map((name) => table.column(name)),
+      names,
+    ),
+  );
+  return {
+    axes: columns.map((values, j) => ({ label: names[j], values })),
+    aspectRatio: Math.cos((median(columns[1]) * Math.PI) / 180),
+  };
+}
+
 /** The columns themselves, or their two leading components, or the row numbers where that leaves one short. */
-function axesOf({ columns, names, rowCount }: Table): { label: string; values: Float64Array }[] {
+function viewOf({ columns, names, rowCount }: Table): View {
   const row = { label: 'row', values: rowNumbers(rowCount) };
-  if (columns.length <= 2) return [...columns.map((values, j) => ({ label: names[j], values })), row];
+  if (columns.length <= 2)
+    return { axes: [...columns.map((values, j) => ({ label: names[j], values })), row] };
   const components = principalComponents(columns, 2);
   const scores = multiplyColumns(columns, components.directions, components);
   const label = (k: number) => `component ${k + 1} (${Math.round(100 * components.shares[k])}%)`;
-  return [...scores.map((values, k) => ({ label: label(k), values })), row, row];
+  return { axes: [...scores.map((values, k) => ({ label: label(k), values })), row, row] };
 }

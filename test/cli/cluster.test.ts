@@ -16,8 +16,10 @@ it('adds a column of clusters, aligned over rows that miss a value', () => {
   expect(columns.cluster.map((label, row) => (label === null ? row : -1)).filter((row) => row >= 0)).toEqual([
     4,
   ]);
-  expect(stderr).toMatch(/Found 3 clusters in x, y by mean shift.*adjusted Rand index 1\.000/s);
-  expect(dir.read('a.svg')).toContain('H(s)');
+  expect(stderr).toMatch(
+    /Found 3 clusters in x, y by the cluster tree.*set apart by.*adjusted Rand index 1\.000/s,
+  );
+  expect(dir.read('a.svg')).toContain('3 clusters');
 });
 
 it('scales columns in unlike units, despite an outlier, and saves the scaling with the model', () => {
@@ -35,11 +37,10 @@ it("takes a given radius in the file's units, and as the choice of method", () =
   expect(dir.fail('cluster a.csv --method mean-shift --radius 1')).toMatch(/--radius is for dbscan/);
 });
 
-it('turns to DBSCAN for clusters that are not round, and splits by a hyperplane when asked', () => {
+it('finds clusters that are not round, and splits by a hyperplane when asked', () => {
   const { columns, truth } = generate(families.moons[0], 500, 1);
   const dir = scratch({ 'moons.csv': { x: columns[0], y: columns[1], truth }, 'a.csv': points });
   const { json } = dir.run('cluster moons.csv --target truth --json');
-  expect(json.method).toBe('dbscan');
   expect(json.adjustedRandIndex).toBeGreaterThan(0.95);
   const split = dir.run('cluster a.csv --exclude kind --method hyperplane --json').json;
   expect(split.sizes.toSorted((a, b) => a - b)).toEqual([80, 160]);

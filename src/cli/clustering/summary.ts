@@ -1,123 +1,76 @@
-import { closure } from '../../composition/radial.ts';
-import type { Label } from '../../core/labels.ts';
-import type { Table } from '../../core/table.ts';
-import { adjustedRandIndex } from '../../workflow/scores.ts';
+import type { Clusterer } from '../../analysis/cluster/alternatives.ts';
+import type { Profile } from '../../analysis/cluster/profiles.ts';
+import type { Clustering } from '../../analysis/cluster.ts';
+import { optionsOf } from '../../core/decisions.ts';
+import type { Context } from '../framework/context.ts';
+import { toFlagName } from '../framework/flags.ts';
 import { aligned, brief, counted, listed } from '../framework/messages.ts';
-import type { Clustered, Clusterer } from './fit.ts';
-import type { ClusterContext } from './flags.ts';
 
 const MOST_CLUSTERS = 12;
-const MOST_COLUMNS = 5;
-const MOST_PARTS = 3;
 
-/** The weight of each cluster and of the noise, and each column's mean in each cluster. */
-export function meansOf(data: Table, labels: Int32Array, weights?: Float64Array) {
-  const count = labels.reduce((most, label) => Math.max(most, label + 1), 0);
-  const totalsOf = (column?: Float64Array) => {
-    const totals = new Float64Array(count + 1);
-    for (let row = 0; row < labels.length; row++)
-      totals[labels[row] + 1] += (weights ? weights[row] : 1) * (column ? column[row] : 1);
-    return totals;
-  };
-  const sizes = totalsOf();
-  const means = data.columns.map((column) =>
-    totalsOf(column)
-      .map((total, k) => total / sizes[k])
-      .subarray(1),
-  );
-  return { noise: sizes[0], sizes: sizes.subarray(1), means };
-}
-
-/** Reports what was found, with what settings, and what else was tried. */
-export function reportClusters(
-  context: ClusterContext,
-  data: Table,
-  { clusterer, map, scale, components }: Clustered,
-  weights?: Float64Array,
-  taxa = data.names,
-): void {
-  const { noise, sizes, means } = meansOf(data, clusterer.labels, weights);
+/** Reports what was found, what sets each cluster apart, and the alternatives. */
+export function reportClusters(context: Context, result: Clustering): void {
+  const { clusterer, profiles, noise, strength, alternatives, selection, adjustedRandIndex } = result;
+  const { method, geometry, power, metric, scale, components, target } = optionsOf(result.decisions);
   const { facts, words } = settingsOf(clusterer);
-  const shares = map && meansOf(closure(data), clusterer.labels, weights).means;
-  const shown = Array.from(sizes.subarray(0, MOST_CLUSTERS), (size, k) => [
-    String(k),
-    brief(size, 9),
-    ...(shares
-      ? [
-          largestParts(
-            shares.map((column) => column[k]),
-            taxa,
-          ),
-        ]
-      : means.slice(0, MOST_COLUMNS).map((column) => column[k])),
-  ]);
-  const rest = sizes.subarray(MOST_CLUSTERS);
-  if (rest.length > 0)
-    shown.push([
-      `${rest.length} more`,
-      brief(
-        rest.reduce((sum, size) => sum + size),
-        9,
-      ),
-    ]);
-  if (noise > 0) shown.push(['-1 (noise)', brief(noise, 9)]);
+  const sizes = profiles.map(({ size }) => size);
+  const isComposition = geometry !== undefined && geometry !== 'none';
   const preparation = [
-    map ? (map.power ? `, on the sphere with power ${map.power}` : ', as centred log-ratios') : '',
-    scale === 'none' ? '' : `, after ${scale} scaling`,
-    components ? `, on ${counted(components, 'principal component')}` : '',
+    isComposition && (power ? `on the sphere with power ${power}` : 'as centred log-ratios'),
+    metric !== 'euclidean' && `with ${metric} distances`,
+    scale !== 'none' && `after ${scale === 'kdi' ? 'KDI scaling' : 'standardizing'}`,
+    components && `on ${counted(components, 'principal component')}`,
   ];
+  const columns = isComposition ? counted(selection.names.length, 'part') : listed(selection.names, 6);
+  const rows = profiles
+    .slice(0, MOST_CLUSTERS)
+    .map((each) => [String(each.cluster), sizeOf(each.size), traitsOf(each, isComposition)]);
+  const rest = sizes.slice(MOST_CLUSTERS);
+  if (rest.length > 0) rows.push([`${rest.length} more`, sizeOf(rest.reduce((sum, size) => sum + size))]);
+  if (noise > 0) rows.push(['-1 (noise)', sizeOf(noise)]);
   context.report(
     {
-      method: clusterer.kind,
-      scale,
-      components,
-      columns: data.names,
-      clusters: sizes.length,
-      sizes,
-      noise,
-      means: Array.from(sizes, (_, k) => means.map((column) => column[k])),
-      ...facts,
+      ...{ method, geometry, metric, scale, components, columns: selection.names, clusters: sizes.length },
+      ...{
+        sizes,
+        noise,
+        means: profiles.map(({ means }) => means),
+        profiles,
+        strength,
+        alternatives,
+        ...facts,
+      },
     },
-    `Found ${counted(sizes.length, 'cluster')} in ${map ? counted(taxa.length, 'part') : listed(data.names, 6)} by ${words}${preparation.join('')}.`,
+    `${[`Found ${counted(sizes.length, 'cluster')} in ${columns} by ${words}`, ...preparation.filter(Boolean)].join(', ')}.`,
     ...aligned([
-      [
-        'cluster',
-        'size',
-        ...(map ? ['largest mean shares'] : data.names.slice(0, MOST_COLUMNS).map((name) => `mean ${name}`)),
-      ],
-      ...shown,
+      ['cluster', 'size', sizes.length > 1 ? 'set apart by (mean, and mean elsewhere)' : ''],
+      ...rows,
     ]),
-    ...alternativesOf(clusterer),
+    ...alternativesOf(result),
   );
-}
-
-function largestParts(shares: readonly number[], names: readonly string[]): string {
-  const largest = [...shares.keys()].sort((a, b) => shares[b] - shares[a]).slice(0, MOST_PARTS);
-  return largest.map((j) => `${names[j]} ${Math.round(100 * shares[j])}%`).join(', ');
-}
-
-export function reportAgreement(
-  context: ClusterContext,
-  target: string,
-  known: Label[],
-  labels: Int32Array,
-): void {
-  const rows = [...known.keys()].filter((row) => known[row] !== null);
-  if (rows.length === 0) {
-    context.warn(`The target "${target}" has no values to compare with.`);
-    return;
-  }
-  const index = adjustedRandIndex(
-    rows.map((row) => known[row]),
-    rows.map((row) => labels[row]),
-  );
+  if (adjustedRandIndex === undefined) return;
   context.report(
-    { target, adjustedRandIndex: index },
-    `Agreement with ${target}: adjusted Rand index ${index.toFixed(3)}.`,
+    { target, adjustedRandIndex },
+    `Agreement with ${target}: adjusted Rand index ${adjustedRandIndex.toFixed(3)}.`,
   );
+}
+
+/** A count in full, and a fractional weight briefly. */
+const sizeOf = (size: number) => (size >= 1000 ? String(Math.round(size)) : brief(size, 3));
+
+function traitsOf({ traits }: Profile, areShares: boolean): string {
+  const shown = (value: number) => (areShares ? `${brief(100 * value, 2)}%` : brief(value));
+  return traits
+    .map(
+      ({ column, mean, elsewhere, effect }) =>
+        `${effect > 0 ? 'high' : 'low'} ${column} (${shown(mean)}, ${shown(elsewhere)})`,
+    )
+    .join('; ');
 }
 
 function settingsOf(model: Clusterer): { facts: object; words: string } {
+  if (model.kind === 'cluster-tree')
+    return { facts: { supported: model.supported, levels: model.levels }, words: 'the cluster tree' };
   if (model.kind === 'hyperplane') {
     const { normal, offset, depth, bandwidth } = model;
     return {
@@ -133,7 +86,7 @@ function settingsOf(model: Clusterer): { facts: object; words: string } {
     const { radius, minPoints } = model;
     return {
       facts: { radius, minPoints, ...choice },
-      words: `DBSCAN with radius ${brief(radius)} and ${counted(minPoints, 'point')}`,
+      words: `DBSCAN with radius ${brief(radius)} and ${counted(Number(sizeOf(minPoints)), 'point')}`,
     };
   }
   const { bandwidth, kernel, converged } = model;
@@ -143,17 +96,33 @@ function settingsOf(model: Clusterer): { facts: object; words: string } {
   };
 }
 
-function alternativesOf(model: Clusterer): string[] {
-  if (model.kind === 'hyperplane' || model.candidates.length < 2) return [];
-  const rows = model.candidates.map((each, index) => [
-    ...('radius' in each ? [each.radius, brief(each.minPoints, 9)] : [each.bandwidth]),
-    String(each.clusters),
-    each.agreement.toFixed(2),
-    index === 0 ? 'chosen' : '',
-  ]);
-  const settings = model.kind === 'dbscan' ? ['radius', 'min-points'] : ['bandwidth'];
+/** Each alternative with the flags that give it. A radius is written in full, since rounding it can change the count. */
+function alternativesOf({ clusterer, alternatives, decisions, profiles, strength }: Clustering): string[] {
+  if (alternatives.length === 0) return [];
+  const isTree = clusterer.kind === 'cluster-tree';
+  const chosen = optionsOf(decisions);
+  // A given radius turns off the default scaling and components, so they are named beside it.
+  const isNeeded = (name: string, value: unknown) =>
+    value !== chosen[name] || (!isTree && ['scale', 'components'].includes(name) && value !== 'none');
+  const flagsOf = (options: object) =>
+    Object.entries(options).flatMap(([name, value]) =>
+      isNeeded(name, value) ? [toFlagName(name), value] : [],
+    );
+  const rows = [
+    ...alternatives.map((each) => ({ ...each, flags: flagsOf(each.options).join(' ') })),
+    { clusters: profiles.length, strength, flags: '(as above)' },
+  ].sort((a, b) => a.clusters - b.clusters);
   return [
-    "Candidates, and how well they match the density's peaks:",
-    ...aligned([[...settings, model.kind === 'dbscan' ? 'clusters' : 'max-clusters', 'match', ''], ...rows]),
+    isTree
+      ? 'Alternatives. Above a strength of 0, a valley in the density supports the last split:'
+      : 'Alternatives, and how well each agrees with the cluster tree:',
+    ...aligned([
+      ['clusters', isTree ? 'strength' : 'agreement', 'add'],
+      ...rows.map((each) => [
+        String(each.clusters),
+        each.strength?.toFixed(isTree ? 1 : 2) ?? '',
+        each.flags,
+      ]),
+    ]),
   ];
 }

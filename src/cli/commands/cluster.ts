@@ -1,29 +1,54 @@
+import { planSegments } from '../../analysis/cluster/colours.ts';
+import { CLUSTERERS, METRICS, SCALES } from '../../analysis/cluster/options.ts';
+import { type Clustering, planCluster } from '../../analysis/cluster.ts';
+import { DEFAULT_POWER } from '../../analysis/geometry.ts';
 import { KernelkitError } from '../../core/errors.ts';
-import { optionError } from '../../core/options.ts';
-import type { Table } from '../../core/table.ts';
-import { chooseFields, doubtsAbout } from '../../schema/choose.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
-import { featuresAmong } from '../clustering/features.ts';
-import { type Clustered, fitClusters, methodsOf } from '../clustering/fit.ts';
-import { type ClusterContext, DEFAULT_POWER, flags, options } from '../clustering/flags.ts';
-import { byPixel, readPalette, writeSegments } from '../clustering/pictures.ts';
-import { reportAgreement, reportClusters } from '../clustering/summary.ts';
+import { readOnePicture, writeSegments } from '../clustering/pictures.ts';
+import { reportClusters } from '../clustering/summary.ts';
 import { defineCommand } from '../framework/command.ts';
-import { isPicture, refuseTableFlags } from '../input/pictures.ts';
-import { readSamples, sampleFlags } from '../input/samples.ts';
-import { unifiedLabels } from '../input/spellings.ts';
+import type { Context } from '../framework/context.ts';
+import { flag, shared } from '../framework/flags.ts';
+import { methodFlags } from '../framework/method-flags.ts';
+import { isPicture } from '../input/pictures.ts';
+import { geometryFlag, readSampleSheet, tableFlags } from '../input/samples.ts';
 
-/** The most shades that colours with no clusters are cut into. */
-const MOST_SHADES = 8;
+const tableOptions = {
+  geometry: geometryFlag,
+  power: flag.number(`radial: raise each part to this power first (default: ${DEFAULT_POWER})`),
+  weights: flag.text('NAME', 'a column of weights or counts'),
+  target: flag.text('NAME', 'a column of known groups, to compare the clusters with'),
+  columns: shared.columns,
+  exclude: shared.exclude,
+  types: shared.types,
+};
+
+const options = {
+  method: flag.choice(
+    CLUSTERERS.map(({ name }) => name),
+    'default: the one that the other flags belong to, or else cluster-tree',
+  ),
+  metric: flag.choice(METRICS, 'default: great-circle for a latitude and a longitude, or else euclidean'),
+  scale: flag.choice(SCALES, 'default: kdi if the columns are in unlike units and no radius is given'),
+  components: flag.number('cluster so many principal components', 'N'),
+  ...methodFlags(CLUSTERERS),
+  ...tableOptions,
+  seed: shared.seed,
+};
+
+const flags = { ...tableFlags, model: shared.model, plot: shared.plot };
+
+type ClusterContext = Context<typeof options, typeof flags>;
 
 export default defineCommand({
   summary: 'Find clusters of rows, or of the colours of a picture',
   description:
-    'Adds a column "cluster", numbered from 0 by falling size, with -1 for noise. Nothing need be set: the radius is chosen from the data, and the alternatives are listed. A PNG file is segmented by colour.',
+    'Adds a column "cluster", numbered from 0 by falling size, with -1 for noise. Nothing need be set: the number of clusters is chosen from the data, and the alternatives are listed. A PNG file is segmented by colour.',
   examples: [
     'kernelkit cluster points.csv --output clustered.csv --plot clusters.svg',
+    'kernelkit cluster customers.csv --clusters 4',
     'kernelkit cluster points.csv --method dbscan --radius 0.3 --min-points 10',
-    'kernelkit cluster photo.png --output segments.png',
+    'kernelkit cluster photo.png --clusters 8 --output segments.png',
   ],
   options,
   flags,
@@ -31,96 +56,45 @@ export default defineCommand({
 });
 
 async function clusterTable(context: ClusterContext): Promise<void> {
-  const methods = methodsOf(context);
-  const { weights: weighting, scale, output } = context.flags;
-  if (isPicture(output ?? '')) {
+  if (isPicture(context.flags.output ?? '')) {
     throw new KernelkitError(
       'invalid-option',
       'Only a picture can be written as PNG. To draw a table, use option plot.',
     );
   }
-  // The target is only compared with, so a row that lacks it is still clustered.
-  const { target, power } = context.flags;
-  const implied = power === undefined ? undefined : 'radial';
-  const { sheet, parts, taxa, geometry } = await readSamples(context, [weighting], {
-    implied,
-    keepTotals: true,
-  });
-  if (implied && geometry !== implied) throw optionError('geometry', 'radial for a power', geometry);
-  const exclude = parts ? [] : (context.flags.exclude ?? []);
-  const known = target === undefined ? undefined : sheet.field(target);
-  const choice = {
-    complete: true,
-    roles: [weighting],
-    target: undefined,
-    exclude: known ? [...exclude, known.name] : exclude,
-  };
-  const given = parts ?? context.flags.columns;
-  context.note(...doubtsAbout(sheet, { ...choice, columns: given }));
-  const columns = given ?? featuresAmong(context, chooseFields(sheet, choice));
-  const rows = context.select(sheet, { ...choice, columns });
-  const weights = weighting === undefined ? undefined : rows.numbers(weighting);
-  const map = { radial: { power: power ?? DEFAULT_POWER }, clr: { map: 'clr' as const }, none: undefined }[
-    geometry
-  ];
-  const result = await fitClusters(context, rows.data, { methods, weights, map, scale });
-  await context.write(rows.append({ cluster: result.clusterer.labels }));
-  await finish(context, rows.data, result, weights, taxa);
-  context.report({ rows: rows.data.rowCount, geometry, map });
-  if (known)
-    reportAgreement(context, known.name, unifiedLabels(context, rows, known.name), result.clusterer.labels);
+  const sheet = await readSampleSheet(context, [context.options.weights]);
+  context.rows = sheet;
+  const result = await context.run(planCluster(sheet, context.options));
+  const { selection, clusterer } = result;
+  await context.write(selection.append({ cluster: clusterer.labels }));
+  context.report({ rows: selection.rows.length, rowsLeftOut: selection.leftOut });
+  await finish(context, result);
 }
 
 async function clusterPicture(context: ClusterContext): Promise<void> {
-  refuseTableFlags(context, [
-    'columns',
-    'exclude',
-    'target',
-    'weights',
-    'power',
-    ...Object.keys(sampleFlags),
-  ]);
-  // Mean shift leaves no pixel as noise, so DBSCAN is not tried in its place.
-  const methods = methodsOf(context).slice(0, 1);
-  const distinct = await readPalette(context, context.files);
-  // A hyperplane takes no weights.
-  const palette = methods[0] === 'hyperplane' ? byPixel(distinct) : distinct;
-  const fit = (overrides?: object) =>
-    fitClusters(context, palette.colours, {
-      methods,
-      weights: palette.counts,
-      scale: context.flags.scale ?? 'none',
-      overrides,
-    });
-  let result = await fit();
-  // A picture in one colour is of no use, even where its colours have a single peak.
-  const { clusterer } = result;
-  if (clusterer.kind === 'mean-shift' && clusterer.sizes.length === 1 && !context.options.maxClusters) {
-    const few = clusterer.candidates.filter(({ clusters }) => clusters > 1 && clusters <= MOST_SHADES);
-    const [finest] = few.sort((a, b) => b.clusters - a.clusters);
-    if (finest) {
-      context.note('The colours have a single peak, so they were cut into shades at a finer bandwidth.');
-      result = await fit({ bandwidth: finest.bandwidth, maxClusters: finest.clusters });
-    }
-  }
-  await writeSegments(context, palette, result.clusterer.labels);
-  await finish(context, palette.colours, result, palette.counts);
-  context.report({ rows: palette.indices.length });
+  const given = { ...context.options, ...context.flags };
+  const stray = Object.keys({ ...tableOptions, ...tableFlags }).find((name) => name in given);
+  if (stray) throw new KernelkitError('invalid-option', `Option ${stray} is for tables, not pictures.`);
+  const picture = await readOnePicture(context, context.files);
+  const result = await context.run(planSegments(picture, context.options));
+  await writeSegments(context, picture, result.palette, result.labels);
+  context.report({ rows: picture.pixels.rowCount });
+  await finish(context, result);
 }
 
-async function finish(
-  context: ClusterContext,
-  data: Table,
-  result: Clustered,
-  weights?: Float64Array,
-  taxa?: readonly string[],
-): Promise<void> {
-  const { clusterer, model, scaled } = result;
+async function finish(context: ClusterContext, result: Clustering): Promise<void> {
+  const { clusterer, model, selection } = result;
+  context.decide(result.decisions);
+  context.note(...result.notes);
+  context.warn(...result.warnings);
   await context.save(model);
   await context.plot((plots) =>
     clusterer.kind === 'hyperplane'
-      ? plots.plotHyperplane(scaled, clusterer)
-      : plots.plotClusters(data, model as PipelineModel),
+      ? plots.plotHyperplane(
+          model.kind === 'pipeline' ? model.transform(selection.data) : selection.data,
+          clusterer,
+        )
+      : plots.plotClusters(selection.data, model as PipelineModel),
   );
-  reportClusters(context, data, result, weights, taxa);
+  reportClusters(context, result);
 }

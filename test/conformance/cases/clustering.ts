@@ -1,8 +1,14 @@
-import { fitDbscan, fitMeanShift } from '../../../src/index.ts';
+import { fitClusterTree, fitDbscan, fitMeanShift } from '../../../src/index.ts';
 
 const apply = (model, data) => model.predict(data);
 
 export default [
+  {
+    name: 'cluster-tree',
+    fit: (data, _target, options) => fitClusterTree(data, options),
+    apply,
+    bad: [{ clusters: 0 }, { clusters: 2.5 }, { clusters: 1001 }, { weights: 2 }],
+  },
   ...['flat', 'gaussian'].map((kernel) => ({
     name: `mean-shift-${kernel}`,
     fit: (data, _target, options) => fitMeanShift(data, { kernel, ...options }),
