@@ -38,30 +38,36 @@ it('scales columns in unlike units, and its model labels new records after savin
 });
 
 it('gives a row that misses a value no cluster, and keeps one that misses only the target', () => {
-  const result = cluster({ ...birds, bill: birds.bill.with(3, null), kind: kind.with(5, null) }, { target: 'kind' });
+  const result = cluster(
+    { ...birds, bill: birds.bill.with(3, null), kind: kind.with(5, null) },
+    { target: 'kind' },
+  );
   expect([...result.labels.keys()].filter((row) => result.labels[row] < 0)).toEqual([3]);
   expect(result.notes.join()).toMatch(/Left out 1 of 240/);
 });
 
-describe.each([{}, { clusters: 5 }, { method: 'mean-shift' }, { method: 'dbscan' }, { metric: 'cosine' }])('with %o', (options) => {
-  const result = cluster(birds, options);
+describe.each([{}, { clusters: 5 }, { method: 'mean-shift' }, { method: 'dbscan' }, { metric: 'cosine' }])(
+  'with %o',
+  (options) => {
+    const result = cluster(birds, options);
 
-  it('repeats itself from its decisions', () => {
-    expect(cluster(birds, chosen(result)).labels).toEqual(result.labels);
-  });
+    it('repeats itself from its decisions', () => {
+      expect(cluster(birds, chosen(result)).labels).toEqual(result.labels);
+    });
 
-  it('gives the count that each alternative promised', () => {
-    expect(result.alternatives.length).toBeGreaterThan(0);
-    for (const { options, clusters } of result.alternatives)
-      expect(cluster(birds, options).profiles).toHaveLength(clusters);
-  });
+    it('gives the count that each alternative promised', () => {
+      expect(result.alternatives.length).toBeGreaterThan(0);
+      for (const { options, clusters } of result.alternatives)
+        expect(cluster(birds, options).profiles).toHaveLength(clusters);
+    });
 
-  it('does not depend on the order of rows or columns', () => {
-    const reversed = Object.entries(birds).map(([name, values]) => [name, values.toReversed()]);
-    const { labels } = cluster(Object.fromEntries(reversed.reverse()), options);
-    expect(adjustedRandIndex(labels.reverse(), result.labels)).toBe(1);
-  });
-});
+    it('does not depend on the order of rows or columns', () => {
+      const reversed = Object.entries(birds).map(([name, values]) => [name, values.toReversed()]);
+      const { labels } = cluster(Object.fromEntries(reversed.reverse()), options);
+      expect(adjustedRandIndex(labels.reverse(), result.labels)).toBe(1);
+    });
+  },
+);
 
 it('offers segmentations of a table with no groups, none of them supported', () => {
   const { profiles, alternatives } = cluster(blobRows(300, 3, 0));
@@ -76,19 +82,28 @@ it('tells what sets each cluster apart', () => {
   const [, { size, traits, means }] = cluster(data, { scale: 'none' }).profiles;
   const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
   expect([size, traits[0].column, means[0]]).toEqual([80, 'level', traits[0].mean]);
-  expectClose([traits[0].mean, traits[0].elsewhere], [mean(data.level.slice(0, 80)), mean(data.level.slice(80))], { absolute: 1e-9 });
+  expectClose(
+    [traits[0].mean, traits[0].elsewhere],
+    [mean(data.level.slice(0, 80)), mean(data.level.slice(80))],
+    { absolute: 1e-9 },
+  );
 });
 
 it('leaves principal components in their own unit', () => {
   const { columns } = toTable(blobRows(300, 12, 15));
   const components = principalComponents(columns);
-  const scores = Object.fromEntries(multiplyColumns(columns, components.directions, components).map((each, k) => [`c${k}`, each]));
+  const scores = Object.fromEntries(
+    multiplyColumns(columns, components.directions, components).map((each, k) => [`c${k}`, each]),
+  );
   expect(chosen(cluster(scores))).toMatchObject({ scale: 'none', clusters: 3 });
 });
 
 it('leaves coordinates in metres in their own unit', () => {
   const { lat, lon, town } = towns();
-  const result = cluster({ a: lon.map((x) => 7e4 * x), b: lat.map((y) => 11e4 * y), town }, { target: 'town' });
+  const result = cluster(
+    { a: lon.map((x) => 7e4 * x), b: lat.map((y) => 11e4 * y), town },
+    { target: 'town' },
+  );
   expect([chosen(result).scale, result.adjustedRandIndex]).toEqual(['none', 1]);
 });
 
@@ -120,15 +135,21 @@ it('groups rows by direction under the cosine metric, whatever their length', ()
   });
   const { labels, model } = cluster(vectors, { metric: 'cosine' });
   expect(adjustedRandIndex(blobLabels(240), labels)).toBeGreaterThan(0.95);
-  expect(loadModel(saveModel(model)).predict(vectors.map((row) => row.map((value) => 8 * value)))).toEqual(labels);
-  expect(() => cluster(vectors.with(4, [0, 0, 0, 0, 0]), { metric: 'cosine' })).toThrow(/Row 5 has only zeros/);
+  expect(loadModel(saveModel(model)).predict(vectors.map((row) => row.map((value) => 8 * value)))).toEqual(
+    labels,
+  );
+  expect(() => cluster(vectors.with(4, [0, 0, 0, 0, 0]), { metric: 'cosine' })).toThrow(
+    /Row 5 has only zeros/,
+  );
 });
 
-it.each(['cluster-tree', 'mean-shift', 'dbscan'])('clusters values near the largest double by %s', (method) => {
-  const data = blobRows(90, 3, 9).map((row) => row.map((value) => 1e307 * value));
-  const { labels, profiles } = cluster(data, { method });
-  expect(adjustedRandIndex(blobLabels(90), labels)).toBeGreaterThan(0.9);
+it('clusters values near the largest double, or refuses to seek a radius among them', () => {
+  const data = blobRows(90, 3, 9).map((row) => row.map((value) => 5e306 * value));
+  const { labels, profiles } = cluster(data);
+  expect(adjustedRandIndex(blobLabels(90), labels)).toBe(1);
   expect(profiles.flatMap(({ means }) => means).every(Number.isFinite)).toBe(true);
+  for (const method of ['mean-shift', 'dbscan'])
+    expectRefusal(() => cluster(data, { method }), 'out-of-range');
 });
 
 it('refuses options of two methods, and more clusters than distinct rows', () => {

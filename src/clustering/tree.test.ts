@@ -48,7 +48,9 @@ it('finds groups that lie side by side along a direction of little variance', ()
 it('gives one cluster for 95% of tables with no groups, and still lists finer levels', () => {
   const names = Object.keys(families).filter((name) => name.startsWith('none'));
   const models = names.flatMap((name) =>
-    [40, 80, 160, 320, 640].flatMap((size) => [1, 2].map((seed) => fitClusterTree(draw(name, size, seed).data))),
+    [40, 80, 160, 320, 640].flatMap((size) =>
+      [1, 2].map((seed) => fitClusterTree(draw(name, size, seed).data)),
+    ),
   );
   const single = models.filter(({ sizes }) => sizes.length === 1);
   expect(single.length / models.length).toBeGreaterThanOrEqual(0.95);
@@ -59,8 +61,14 @@ it('gives one cluster for 95% of tables with no groups, and still lists finer le
 });
 
 it('gives exactly the clusters asked for, up to the number of distinct rows', () => {
-  const cell = fc.oneof(fc.integer({ min: 0, max: 3 }), fc.double({ min: -1e3, max: 1e3, noNaN: true }).map((value) => Math.round(100 * value) / 100));
-  const table = fc.array(fc.tuple(cell, cell, fc.integer({ min: 1, max: 400 })), { minLength: 1, maxLength: 40 });
+  const cell = fc.oneof(
+    fc.integer({ min: 0, max: 3 }),
+    fc.double({ min: -1e3, max: 1e3, noNaN: true }).map((value) => Math.round(100 * value) / 100),
+  );
+  const table = fc.array(fc.tuple(cell, cell, fc.integer({ min: 1, max: 400 })), {
+    minLength: 1,
+    maxLength: 40,
+  });
   fc.assert(
     fc.property(table, fc.nat(), (cells, pick) => {
       const rows = cells.map(([x, y]) => [x, y]);
@@ -92,7 +100,9 @@ it('joins the nearest clusters for fewer, and cuts the widest for more', () => {
 it('marks the levels that valleys support by a positive strength', () => {
   const { levels, supported } = fitClusterTree(draw('blobs, 2 columns', 600).data, { clusters: 2 });
   expect(supported).toBe(6);
-  expect(levels.filter(({ strength }) => strength > 0).map(({ clusters }) => clusters)).toEqual([2, 3, 4, 5, 6]);
+  expect(levels.filter(({ strength }) => strength > 0).map(({ clusters }) => clusters)).toEqual([
+    2, 3, 4, 5, 6,
+  ]);
 });
 
 it.each([
@@ -102,11 +112,20 @@ it.each([
   ['DBSCAN', fitDbscan],
 ])('%s does not depend on the order of rows or columns', (_, fit) => {
   for (const rowCount of [300, 5000]) {
-    const rows = blobRows(rowCount, 3, 3.5).map(([x, y, z]) => [Math.round(5 * x) / 5, Math.round(5 * y) / 5, z]);
+    const rows = blobRows(rowCount, 3, 3.5).map(([x, y, z]) => [
+      Math.round(5 * x) / 5,
+      Math.round(5 * y) / 5,
+      z,
+    ]);
     const order = rows.map((_, row) => (row * 7 + 3) % rowCount);
     const { labels } = fit(rows);
     const moved = fit(order.map((row) => rows[row].toReversed())).labels;
-    expect(adjustedRandIndex(order.map((row) => labels[row]), moved)).toBe(1);
+    expect(
+      adjustedRandIndex(
+        order.map((row) => labels[row]),
+        moved,
+      ),
+    ).toBe(1);
   }
 });
 
@@ -125,7 +144,9 @@ it.each([2 ** -1000, 2 ** 1018])('gives the same clusters in units of %d', (unit
 it('is not misled by a far outlier, a constant column or copies of every row', () => {
   const rows = blobRows(300, 2, 8);
   for (const data of [[...rows, [1e200, 0]], rows.map((row) => [...row, 7]), Array(20).fill(rows).flat()])
-    expect(adjustedRandIndex(blobLabels(300), fitClusterTree(data).labels.subarray(0, 300))).toBeGreaterThan(0.95);
+    expect(adjustedRandIndex(blobLabels(300), fitClusterTree(data).labels.subarray(0, 300))).toBeGreaterThan(
+      0.95,
+    );
 });
 
 it.each(Object.keys(samples))('labels every row of %s values', (kind) => {

@@ -77,7 +77,7 @@ it('clusters the principal components of a wide table, and saves them with the m
   const dir = scratch({
     'a.csv': Object.fromEntries(wide[0].map((_, j) => [`c${j}`, wide.map((row) => row[j])])),
   });
-  const { columns, stderr } = dir.run('cluster a.csv --model m.json --plot a.svg');
+  const { columns, stderr } = dir.run('cluster a.csv --method mean-shift --model m.json --plot a.svg');
   expect(stderr).toMatch(/3 clusters.*on 16 principal components/);
   expect(adjustedRandIndex(blobLabels(150), columns.cluster)).toBeGreaterThan(0.95);
   expect(dir.run('apply m.json a.csv').columns.cluster).toEqual(columns.cluster);
@@ -95,9 +95,43 @@ it('clusters the samples of a feature table by composition, whatever their depth
     't.tsv': biomText({ features, samples, counts, lineages: features.map((name) => [`g__${name}`]) }),
     'm.csv': { id: samples, kind: kinds },
   });
-  expect(dir.run('cluster t.tsv').stderr).toMatch(/^1 +30 +b \(b\) 82%, /m);
+  expect(dir.run('cluster t.tsv').stderr).toMatch(/^\d +30 +high b \(b\) \(82%, /m);
   const { json } = dir.run('cluster t.tsv --metadata m.csv --target kind --model m.json --json');
   expect(json).toMatchObject({ rows: 90, geometry: 'radial', clusters: 3 });
   expect(adjustedRandIndex(kinds, dir.run('apply m.json t.tsv').columns.cluster)).toBe(1);
   expect(dir.fail('cluster t.tsv --geometry clr --power 1')).toMatch(/radial for a power/);
+});
+
+it('gives exactly the clusters asked for, of a table or a picture, or says why not', () => {
+  const ramp = new Table([new Float64Array(600).map((_, pixel) => pixel % 200)]);
+  const dir = scratch({ 'a.csv': points, 'a.png': encodePng({ width: 30, height: 20, pixels: ramp }) });
+  expect(new Set(dir.run('cluster a.csv --exclude kind --clusters 7').columns.cluster).size).toBe(7);
+  dir.run('cluster a.png --clusters 5 --output b.png');
+  expect(new Set(decodePng(readFileSync(dir.path('b.png'))).pixels.columns[0]).size).toBe(5);
+  expect(dir.run('cluster a.png --output c.png').stderr).toMatch(
+    /single peak, so they were cut into \d shades/,
+  );
+  expect(dir.fail('cluster a.png --clusters 201')).toMatch(
+    /--clusters is 201, but there are only 200 distinct rows/,
+  );
+});
+
+it.each(['cluster-tree', 'mean-shift', 'dbscan'])(
+  'lists the flags of alternatives to %s, which give their counts',
+  (method) => {
+    const dir = scratch({ 'a.csv': { x: points.x, y: points.y.map((y) => 100 * y) } });
+    const listed = [...dir.run(`cluster a.csv --method ${method}`).stderr.matchAll(/^(\d+) +\S+ +(--.*)$/gm)];
+    expect(listed.length).toBeGreaterThan(0);
+    for (const [, clusters, flags] of listed.slice(0, 2))
+      expect(dir.run(`cluster a.csv ${flags} --json`).json.clusters).toBe(Number(clusters));
+  },
+);
+
+it('names the line of a latitude past 90, and writes a fractional weight briefly', () => {
+  const dir = scratch({
+    'a.csv': { lat: points.x.with(3, 91), lon: points.y },
+    'w.csv': { x: points.x, y: points.y, w: rows.map(() => 1 / 120) },
+  });
+  expect(dir.fail('cluster a.csv')).toMatch(/"lat" on line 5.* is 91/);
+  expect(dir.run('cluster w.csv --weights w --method dbscan').stderr).toMatch(/and 0\.\d{1,4} points/);
 });

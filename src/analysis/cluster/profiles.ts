@@ -18,12 +18,14 @@ export interface Profile {
   size: number;
   /** Of each column, in the table's own units; for compositions, of each part's share. */
   means: number[];
-  /** The columns that set it apart most, the most telling first. A lone cluster has none. */
+  /** The columns that set it apart most, the most telling first. A lone or middling cluster has none. */
   traits: Trait[];
 }
 
 /** As many as can be read in a line. */
 const MOST_TRAITS = 3;
+/** Cohen's medium effect. */
+const LEAST_EFFECT = 0.5;
 
 /** A profile for each cluster, and the weight of the noise. `names` are what to call the columns. */
 export function profilesOf(
@@ -59,7 +61,7 @@ export function profilesOf(
       size,
       means: traits.map(({ mean }) => mean),
       traits: traits
-        .filter(({ effect }) => count > 1 && effect && Number.isFinite(effect))
+        .filter(({ effect }) => count > 1 && Math.abs(effect) >= LEAST_EFFECT && Number.isFinite(effect))
         .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect))
         .slice(0, MOST_TRAITS),
     };

@@ -1,7 +1,7 @@
 // The space in which distances are taken: the metric, the scaling and the principal components.
-import { COMPONENTS } from '../../clustering/tree/constants.ts';
 import { growTree } from '../../clustering/tree/levels.ts';
-import { sampleOf } from '../../clustering/tree/sample.ts';
+import { coarsen } from '../../clustering/tree/merge.ts';
+import { type Sample, sampleOf } from '../../clustering/tree/sample.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { optionError } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
@@ -24,6 +24,8 @@ type Chosen<Option extends keyof ClusterOptions> = Decision & {
 const UNLIKE = 3.5;
 /** Up to so many columns may be coordinates, whose spreads differ though their unit does not. */
 const MOST_COORDINATES = 3;
+/** The columns that count in a wide table. Past twice as many, a radius is sought among so many components. Tuned. */
+const COMPONENTS = 16;
 /** A robust spread, so that a few wild values cannot squeeze the rest of a column to a point. Tuned among alphas of ½ to 4. */
 const KDI = { spread: 'robust', alpha: 2 } as const;
 
@@ -88,8 +90,8 @@ export function chooseScale(
     return decide('none', 'The columns are principal components, so they were not scaled.');
   // Measurements in unlike units are seldom all centred near 0, as scores and embeddings are.
   if (varying.length <= MOST_COORDINATES || offset < 1) {
-    const [plain, scaled] = [data, fitKdi(data, KDI).transform(data)].map(
-      (table) => growTree(sampleOf({ table, weights }, options.seed ?? 0)).supported.length,
+    const [plain, scaled] = [data, fitKdi(data, KDI).transform(data)].map((table) =>
+      sureSplits(sampleOf({ table, weights }, options.seed ?? 0)),
     );
     if (plain > scaled)
       return decide(
@@ -123,6 +125,11 @@ export function chooseComponents(
     return undefined;
   const reason = `There are many columns, so ${COMPONENTS} principal components were clustered.`;
   return { option: 'components', value: COMPONENTS, reason };
+}
+
+/** The splits that are a standard error beyond chance, so that a doubtful one does not settle the scaling. */
+function sureSplits(sample: Sample): number {
+  return [...coarsen(growTree(sample).supported)].filter(({ strength }) => strength > 1).length;
 }
 
 const hasRadius = ({ bandwidth, radius }: ClusterOptions) => typeof (bandwidth ?? radius) === 'number';

@@ -86,7 +86,7 @@ function settingsOf(model: Clusterer): { facts: object; words: string } {
     const { radius, minPoints } = model;
     return {
       facts: { radius, minPoints, ...choice },
-      words: `DBSCAN with radius ${brief(radius)} and ${counted(Number(sizeOf(minPoints)), 'point')}`,
+      words: `DBSCAN with radius ${brief(radius)} and ${sizeOf(minPoints)} ${minPoints === 1 ? 'point' : 'points'}`,
     };
   }
   const { bandwidth, kernel, converged } = model;

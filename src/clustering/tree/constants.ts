@@ -1,9 +1,9 @@
 // Every constant of the cluster tree. "Tuned" ones were set on the development sets that docs/clustering.md names.
 
-/** The rows that the tree is built on. A budget: their neighbours take under a second in 16 columns. */
+/** The rows that the tree is built on. A budget: their neighbours take under a second in 24 columns. */
 export const SAMPLE_SIZE = 4000;
-/** The principal components that stand for a wider table, whose distances are mostly noise. Tuned; 10 to 32 do alike. */
-export const COMPONENTS = 16;
+/** The principal components that stand for a wider table, whose distances are mostly noise. Tuned; 16 to 32 do alike. */
+export const COMPONENTS = 24;
 /** The least group that is tested, by the usual rule for a count to be near normal. A row climbs among as many neighbours. */
 export const FEWEST_ROWS = 5;
 /**
@@ -13,8 +13,8 @@ export const FEWEST_ROWS = 5;
 export const SPARE_LINKS = 4;
 /** The densest share of a group stands for its peak, and of a border for its saddle. Tuned; 0.05 to 0.15 do alike. */
 export const DENSEST = 0.1;
-/** The half-width of the window along a direction, over the distance between two means. Tuned among ¼ to ⅖. */
-export const WINDOW = 1 / 3;
+/** The half-width of the window along a direction, over the distance between two means. Tuned among 0.25 to 0.4. */
+export const WINDOW = 0.3;
 /** The independent windows that a search along one direction is worth. Set so that under 5% of tables with no groups split. */
 export const WINDOWS = 7;
 /** A valley must fall below this share of its lower peak: that of two equal normals 3 standard deviations apart. */

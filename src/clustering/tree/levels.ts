@@ -1,7 +1,8 @@
+import { smoothBorders } from './borders.ts';
 import { type Group, groupsOf } from './group.ts';
 import { basinsOf, coarsen, mergeUnsupported } from './merge.ts';
 import type { Sample } from './sample.ts';
-import { refine, smoothBorders, splitSupported } from './split.ts';
+import { refine, splitSupported } from './split.ts';
 
 /** One level of the tree. */
 export interface TreeLevel {
@@ -19,8 +20,9 @@ export interface Tree {
 
 export function growTree(sample: Sample): Tree {
   const basins = basinsOf(sample);
-  const supported = smoothBorders(mergeUnsupported(groupsOf(sample, basins)).flatMap(splitSupported));
-  return { basins, supported };
+  const merged = smoothBorders(mergeUnsupported(groupsOf(sample, basins)));
+  const split = merged.flatMap(splitSupported);
+  return { basins, supported: split.length > merged.length ? smoothBorders(split) : merged };
 }
 
 /** The tree's levels, from two clusters up to `most`, and the groups at level `count` or the last before it. */

@@ -2,10 +2,8 @@
 // close for the neighbour graph to tell apart, and gives the levels below the last valley.
 import { principalComponents } from '../../numeric/principal-components.ts';
 import { multiplyColumns } from '../../numeric/products.ts';
-import { dot } from '../../numeric/vectors.ts';
-import { FEWEST_ROWS, ROUNDS, STARTS } from './constants.ts';
-import { Group, groupsOf, labelsOf, scatterFactor, wardCost, whiten } from './group.ts';
-import { forLinks } from './sample.ts';
+import { ROUNDS, STARTS } from './constants.ts';
+import { Group, wardCost } from './group.ts';
 import { discriminantScores, strengthAlong } from './strength.ts';
 
 interface Cut {
@@ -49,7 +47,9 @@ function cutsOf(group: Group): Cut[] {
   const cuts = starts.flatMap((scores) => {
     const first = halve(group, members, scores, 0);
     const halves = first && settle(first);
-    return halves ? [{ halves, strength: strengthAlong(...halves, STARTS) }] : [];
+    // A valley along a direction is no evidence in a group that is bent.
+    const most = group.isConvex ? Infinity : 0;
+    return halves ? [{ halves, strength: Math.min(most, strengthAlong(...halves, STARTS)) }] : [];
   });
   knownCuts.set(group, cuts);
   return cuts;
@@ -78,43 +78,4 @@ function halve(
   return sides.every((side) => side.length > 0)
     ? [new Group(sample, sides[0]), new Group(sample, sides[1])]
     : undefined;
-}
-
-/**
- * Moves each point on a border between convex groups to the one under whose normal density it is likeliest
- * (classification EM). Only mutual links are followed, so no point crosses a gap.
- */
-export function smoothBorders(start: readonly Group[]): readonly Group[] {
-  const { sample } = start[0];
-  let groups = start;
-  for (let round = 0; round < ROUNDS && groups.length > 1; round++) {
-    const labels = labelsOf(groups);
-    const densities = groups.map(logDensityOf);
-    const moved = labels.map((own, point) => {
-      let best = own;
-      forLinks(sample, point, (other, mutual) => {
-        const [kept, rival] = [densities[best], densities[labels[other]]];
-        if (mutual && kept && rival && rival !== kept && rival(point) > kept(point)) best = labels[other];
-      });
-      return best;
-    });
-    const next = groupsOf(sample, moved);
-    if (next.length < groups.length || moved.every((label, point) => label === labels[point])) break;
-    groups = next;
-  }
-  return groups;
-}
-
-/** The log of a convex group's size times its normal density, but for a constant. */
-function logDensityOf(group: Group): ((point: number) => number) | undefined {
-  const factor = group.size >= FEWEST_ROWS && group.isConvex && scatterFactor(group);
-  if (!factor) return undefined;
-  const { size, mean, sample } = group;
-  const offset = new Float64Array(mean.length);
-  let height = Math.log(size);
-  for (let j = 0; j < mean.length; j++) height -= Math.log(factor[j * mean.length + j] / Math.sqrt(size));
-  return (point) => {
-    whiten(factor, sample.points[point], mean, offset);
-    return height - (size * dot(offset, offset)) / 2;
-  };
 }

@@ -43,8 +43,9 @@ export function strengthBetween(a: Group, b: Group, links: Links): number {
     best = Math.max(best, strengthOf(count - 1, saddle, FLAT, (2 * both) / count));
     if (count >= neighbours.count / 2) isLevel &&= saddle >= SHALLOWEST * (count - 1);
   }
-  // The projection of a curve has valleys that the curve has not, and the widest balls show none there.
-  return a.isConvex && b.isConvex && !isLevel ? Math.max(best, strengthAlong(a, b)) : best;
+  // The projection of a bent group has valleys that the group has not, where the widest balls show none.
+  const canProject = (a.isConvex && b.isConvex && !isLevel) || a.with(b).isConvex;
+  return canProject ? Math.max(best, strengthAlong(a, b)) : best;
 }
 
 /** The other points within `radius` where a border is densest. A link is as dense as its sparser end. */

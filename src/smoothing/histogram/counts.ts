@@ -1,3 +1,4 @@
+import { KernelkitError } from '../../core/errors.ts';
 import { createRandom } from '../../core/random.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import { countBins } from '../../numeric/simd/generated/bins.ts';
@@ -33,6 +34,10 @@ export function histogramCurve(columns: readonly Float64Array[], seed: number): 
   const width = columns.length + (columns.length % 2);
   const { origins, sides } = boxOf(columns);
   const widest = 2 * sides.reduce((length, side) => Math.hypot(length, side), 0);
+  if (!Number.isFinite(2 * widest)) {
+    const message = 'The values span nearly the largest number, so no length fits them. Scale them first.';
+    throw new KernelkitError('out-of-range', message);
+  }
   // Grids part points by the sum of their differences, which outgrows their distance as columns are added.
   const stretch = Math.max(1, (Math.SQRT2 * sides.reduce((sum, side) => sum + side, 0)) / widest);
   const bits = Math.ceil(Math.log2(3 * count));
