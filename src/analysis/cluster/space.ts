@@ -91,12 +91,13 @@ export function chooseScale(
   // Measurements in unlike units are seldom all centred near 0, as scores and embeddings are.
   if (varying.length <= MOST_COORDINATES || offset < 1) {
     const [plain, scaled] = [data, fitKdi(data, KDI).transform(data)].map((table) =>
-      sureSplits(sampleOf({ table, weights }, options.seed ?? 0)),
+      supportOf(sampleOf({ table, weights }, options.seed ?? 0)),
     );
-    if (plain > scaled)
+    // A lead within a standard error could be chance.
+    if (plain > scaled + 1)
       return decide(
         'none',
-        'The columns differ in spread, but show more groups as they are, so they were not scaled.',
+        'The columns differ in spread, but show their groups better as they are, so they were not scaled.',
       );
   }
   return decide(
@@ -127,9 +128,9 @@ export function chooseComponents(
   return { option: 'components', value: COMPONENTS, reason };
 }
 
-/** The splits that are a standard error beyond chance, so that a doubtful one does not settle the scaling. */
-function sureSplits(sample: Sample): number {
-  return [...coarsen(growTree(sample).supported)].filter(({ strength }) => strength > 1).length;
+/** The strengths of all the supported splits together. */
+function supportOf(sample: Sample): number {
+  return [...coarsen(growTree(sample).supported)].reduce((sum, { strength }) => sum + Math.max(0, strength), 0);
 }
 
 const hasRadius = ({ bandwidth, radius }: ClusterOptions) => typeof (bandwidth ?? radius) === 'number';
