@@ -130,7 +130,10 @@ export function chooseComponents(
 
 /** The strengths of all the supported splits together. */
 function supportOf(sample: Sample): number {
-  return [...coarsen(growTree(sample).supported)].reduce((sum, { strength }) => sum + Math.max(0, strength), 0);
+  return [...coarsen(growTree(sample).supported)].reduce(
+    (sum, { strength }) => sum + Math.max(0, strength),
+    0,
+  );
 }
 
 const hasRadius = ({ bandwidth, radius }: ClusterOptions) => typeof (bandwidth ?? radius) === 'number';

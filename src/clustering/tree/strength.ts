@@ -74,6 +74,8 @@ function saddleCount(sample: Sample, { ends }: Links, radius: number): number {
 export function strengthAlong(a: Group, b: Group, directions = 1): number {
   // The heights run from a quarter before one mean to a quarter past the other. Starting them at ¼ steadies their roots.
   const heights = new Float64Array(1.5 * STEPS).fill(1 / 4);
+  // The table holds so many pairs of this size, and a chance valley in any would split it.
+  const windows = (WINDOWS * directions * a.sample.points.length) / (a.size + b.size);
   const reach = WINDOW * STEPS;
   for (const score of Math.min(a.size, b.size) < FEWEST_ROWS ? [] : discriminantScores(a, b)) {
     const at = (score + 1 / 4) * STEPS;
@@ -82,7 +84,7 @@ export function strengthAlong(a: Group, b: Group, directions = 1): number {
   }
   const strengths = heights.map((height, step) => {
     const peak = Math.min(highest(heights, 0, step + 1), highest(heights, step, heights.length));
-    return strengthOf(peak, height, TRIANGULAR, WINDOWS * directions);
+    return strengthOf(peak, height, TRIANGULAR, windows);
   });
   return highest(strengths, 0, strengths.length);
 }
