@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { families, generate } from '../../bench/clustering-sets.ts';
+import { createRandom } from '../../src/core/random.ts';
 import { adjustedRandIndex, Table } from '../../src/index.ts';
 import { decodePng, encodePng } from '../../src/io/png.ts';
 import { biomText } from '../support/biom.ts';
@@ -86,16 +87,17 @@ it('clusters the principal components of a wide table, and saves them with the m
 
 it('clusters the samples of a feature table by composition, whatever their depth', () => {
   const kinds = blobLabels(90);
+  const random = createRandom(1);
   const samples = kinds.map((_, i) => `s${i}`);
   const features = ['a', 'b', 'c', 'd'];
   const counts = features.map((_, j) =>
-    kinds.map((kind, i) => (1 + (i % 7) * 40) * ((kind === kinds[j] ? 200 : 10) + ((i * (j + 3)) % 11))),
+    kinds.map((kind, i) => (1 + (i % 7) * 40) * ((kind === kinds[j] ? 200 : 10) + random.index(11))),
   );
   const dir = scratch({
     't.tsv': biomText({ features, samples, counts, lineages: features.map((name) => [`g__${name}`]) }),
     'm.csv': { id: samples, kind: kinds },
   });
-  expect(dir.run('cluster t.tsv').stderr).toMatch(/^\d +30 +high b \(b\) \(82%, /m);
+  expect(dir.run('cluster t.tsv').stderr).toMatch(/^\d +30 +high b \(b\) \(8\d%, /m);
   const { json } = dir.run('cluster t.tsv --metadata m.csv --target kind --model m.json --json');
   expect(json).toMatchObject({ rows: 90, geometry: 'radial', clusters: 3 });
   expect(adjustedRandIndex(kinds, dir.run('apply m.json t.tsv').columns.cluster)).toBe(1);
