@@ -67,6 +67,15 @@ const single =
   (random) =>
   () => [0, vector(width, () => draw(random))];
 
+/** Normal columns with a `loading` on one common factor, each then put through `change`. */
+const factor =
+  (width: number, loading: number, change: (value: number, column: number) => number): Family =>
+  (random) =>
+  () => {
+    const common = loading * random.normal();
+    return [0, vector(width, () => common + Math.sqrt(1 - loading ** 2) * random.normal()).map(change)];
+  };
+
 /** Each family with the numbers of rows that it is drawn at. */
 export const families: Record<string, [Family, number[]]> = {
   'two blobs': [blobs(2, 2, 8), [30, 60, 200]],
@@ -98,6 +107,9 @@ export const families: Record<string, [Family, number[]]> = {
   'none: normal, 30 columns': [single(30, (random) => random.normal()), [50, 1000]],
   'none: log-normal': [single(2, (random) => Math.exp(random.normal())), [100, 3000]],
   'none: Cauchy': [single(1, (random) => random.normal() / random.normal()), [100, 3000]],
+  'none: correlated, unlike units': [factor(5, 0.7, (value, j) => 10 ** j * value), [100, 2000]],
+  'none: correlated, skewed': [factor(5, 0.7, (value, j) => 10 ** j * Math.exp(value)), [100, 2000]],
+  'none: ratings': [factor(8, 0.7, (value) => Math.max(1, Math.min(5, Math.round(3 + value)))), [100, 2000]],
   'none: rounded': [single(2, (random) => Math.round(1.5 * random.normal())), [100, 3000]],
 };
 

@@ -1,5 +1,12 @@
 import { createRandom } from '../../src/core/random.ts';
-import { adjustedRandIndex, fitDbscan, fitMeanShift, histogramScale, Table } from '../../src/index.ts';
+import {
+  adjustedRandIndex,
+  cluster,
+  fitDbscan,
+  fitMeanShift,
+  histogramScale,
+  Table,
+} from '../../src/index.ts';
 import { type Agreement, defineJob } from '../harness/job.ts';
 
 /** Eight blobs of unit variance with centres in ±10. */
@@ -98,7 +105,26 @@ function chosenJob(method: keyof typeof METHODS, rowCount: number, width: number
   });
 }
 
+const clusterJob = (rowCount: number, width: number) =>
+  defineJob({
+    name: `cluster with nothing set, ${shape(rowCount, width)}`,
+    inputs: () => blobs(rowCount, width),
+    run:
+      ({ points }) =>
+      () =>
+        cluster(new Table(points)).labels,
+    peers:
+      rowCount > 10_000
+        ? []
+        : [
+            { name: 'scikit-learn HDBSCAN', run: 'clustering.py:hdbscan', target: 2, agree: noWorse },
+            { name: 'k-means by silhouette', run: 'clustering.py:k_means_search', target: 5, agree: noWorse },
+          ],
+  });
+
 export default [
+  clusterJob(10_000, 30),
+  clusterJob(1_000_000, 2),
   scaleJob(10_000, 2),
   scaleJob(5000, 8),
   scaleJob(5000, 30),

@@ -1,4 +1,9 @@
-from sklearn.cluster import DBSCAN, HDBSCAN, MeanShift, estimate_bandwidth
+import json
+import sys
+
+from sklearn.cluster import DBSCAN, HDBSCAN, KMeans, MeanShift, estimate_bandwidth
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import scale
 
 
 def bandwidth(points):
@@ -19,3 +24,18 @@ def dbscan(points, radius, minPoints):
 
 def hdbscan(points, **_):
     return lambda: HDBSCAN(copy=True).fit(points).labels_
+
+
+def k_means(points, count):
+    return KMeans(count, n_init=10, random_state=0).fit(points).labels_
+
+
+def k_means_search(points, **_):
+    """The best silhouette among 2 to 10 clusters."""
+    return lambda: max((k_means(points, count) for count in range(2, 11)), key=lambda labels: silhouette_score(points, labels))
+
+
+if __name__ == "__main__":
+    given = json.load(sys.stdin)
+    rows = scale(given["points"]) if given["standardize"] else given["points"]
+    json.dump([k_means_search(rows)().tolist(), k_means(rows, given["count"]).tolist()], sys.stdout)
