@@ -21,16 +21,29 @@ const CURVE_POINTS = 100;
 /** A map is drawn in its own proportions, up to this many times as tall as it is wide. */
 const TALLEST = 1.5;
 
+export interface MapPlotOptions {
+  /** The predictions at the two ends of the colours. Default: their 2nd and 98th percentiles. */
+  domain?: readonly [number, number];
+}
+
 /**
  * A map's first band and the width of its intervals. With a kriging `model`, also its sites and its variogram.
  *
  * @example renderSvg(plotMap(map.preview, model))
  */
-export function plotMap(map: MapPreview, model?: Model): Figure {
+export function plotMap(map: MapPreview, model?: Model, { domain }: MapPlotOptions = {}): Figure {
   const { columns, names } = map.bands;
   const kriging = model && krigingOf(model);
   const panels = [
-    { ...mapPanel(map, columns[0], { scheme: 'viridis', label: names[0] }, kriging), title: 'Prediction' },
+    {
+      ...mapPanel(
+        map,
+        columns[0],
+        { scheme: 'viridis', label: names[0], ...(domain && { domain }) },
+        kriging,
+      ),
+      title: 'Prediction',
+    },
   ];
   if (names.includes('lower') && names.includes('upper')) {
     const lower = map.bands.column('lower');
