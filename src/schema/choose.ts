@@ -171,8 +171,3 @@ export function isCategorical(sheet: Sheet, field: Field, { text }: SelectOption
   if (!text || field.type !== 'identifier') return !!text && field.type === 'category';
   return !!field.declared || field.tally.codes + field.tally.texts > 0;
 }
-
-/** @deprecated Use `select`. */
-export const chooseFields = (sheet: Sheet, options: SelectOptions) => choose(sheet, options).fields;
-/** @deprecated Use `select`. */
-export const doubtsAbout = (_sheet: Sheet, _options: SelectOptions): string[] => [];
