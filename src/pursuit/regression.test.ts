@@ -32,6 +32,23 @@ describe('fitPursuitRegression', () => {
     expect(fitPursuitRegression(data, linear).terms).toHaveLength(1);
   });
 
+  it('finds a faint band in a spectrum whose columns are nearly alike', () => {
+    const random = createRandom(5);
+    const band = (j, centre) => Math.exp(-(((j - centre) / 12) ** 2));
+    const amounts = Array.from({ length: 250 }, () =>
+      [1, 0.2, 0.2, 0.005].map((size) => size * random.normal()),
+    );
+    const spectra = amounts.map(([level, a, b, faint]) =>
+      Array.from(
+        { length: 60 },
+        (_, j) => level + a * band(j, 20) + b * band(j, 40) + faint * band(j, 30) + 1e-4 * random.normal(),
+      ),
+    );
+    const target = amounts.map((each) => each[3]);
+    const fitted = fitPursuitRegression(spectra.slice(0, 150), target.slice(0, 150), { terms: 1 });
+    expect(rSquared(target.slice(150), fitted.predict(spectra.slice(150)))).toBeGreaterThan(0.95);
+  });
+
   it('validates a wide table', () => {
     const [wide, other] = [1, 2].map((seed) => twoRidges(700, 110, seed));
     const fitted = fitPursuitRegression(new Table(wide.x), wide.y);

@@ -95,6 +95,13 @@ export function* planPursuitRegression(
   if (validation[count - 1] < 0.01)
     warnings.push('On left-out rows the fit predicts hardly better than a constant.');
 
+  for (const [j, [low, high]] of fit.cancels
+    ? table.columns.map((column) => fenceOf(column)).entries()
+    : []) {
+    inputs.lows[j] = Math.min(inputs.lows[j], low);
+    inputs.highs[j] = Math.max(inputs.highs[j], high);
+  }
+
   const { ridges } = fit;
   const projections = projectInputs(
     table,

@@ -68,6 +68,13 @@ it.each([
   },
 );
 
+it('pursuit regression finds the fat in a spectrum, as least squares does', () => {
+  const { x, y, test, actual } = heldOut('mixed/regression/meat_fat');
+  expect(rSquared(actual, fitPursuitRegression(new Table(x), y).predict(new Table(test)))).toBeGreaterThan(
+    0.94,
+  );
+});
+
 it('the hyperplane parts setosa from the other irises', () => {
   const { class: species, ...measurements } = readShared('data/tabular/iris.csv');
   expect(

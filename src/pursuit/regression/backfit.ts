@@ -8,7 +8,7 @@ import type { Curve } from '../saved.ts';
 import { release, type Stage, sampler } from '../search.ts';
 import { whiten } from '../whiten.ts';
 import type { Loss } from './losses.ts';
-import { priorPrecision } from './prior.ts';
+import { priorOf } from './prior.ts';
 import {
   createRidgeSearch,
   leaveOneOutError,
@@ -62,6 +62,8 @@ const SWEEPS_PER_BANDWIDTH = 3;
 export class Backfit {
   intercept = 0;
   converged = true;
+  /** Whether the columns' weights cancel each other, which holding some columns of a row and not others would undo. */
+  readonly cancels: boolean;
   readonly #terms: Term[] = [];
   readonly #toScores: Float64Array[];
   readonly #search: RidgeSearch;
@@ -74,7 +76,8 @@ export class Backfit {
 
   constructor(basis: Basis, target: Float64Array, loss: Loss, settings: BackfitSettings) {
     const { columns, scores, toScores, axes, deviations } = basis;
-    const precision = priorPrecision(basis, target);
+    const { precision, cancels } = priorOf(basis, target);
+    this.cancels = cancels;
     const penalties = deviations.map((deviation) => precision / (target.length * deviation ** 2));
     this.#toScores = toScores;
     this.#search = createRidgeSearch(scores, settings.degree, penalties);

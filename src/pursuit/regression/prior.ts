@@ -12,14 +12,14 @@ const RATIOS = Array.from({ length: 30 }, (_, k) => 10 ** (k / 2 - 2));
  * The precision of a normal prior on each standardised column's weight in a direction. As a rule weights need not
  * cancel each other. In a spectrum they must, and are huge: the linear model whose prior is likeliest shows that.
  */
-export function priorPrecision(
+export function priorOf(
   {
     columns,
     scores,
     deviations,
   }: Record<'columns' | 'scores', readonly Float64Array[]> & { deviations: Float64Array },
   target: Float64Array,
-): number {
+): { precision: number; cancels: boolean } {
   const rows = target.length;
   const mean = target.reduce((sum, value) => sum + value) / rows;
   const centred = target.map((value) => value - mean);
@@ -40,5 +40,6 @@ export function priorPrecision(
     },
     { margin: 0, patience: Infinity },
   );
-  return SHRINKAGE * (precision < PLAINLY_LESS * columns.length ? precision : columns.length);
+  const cancels = precision < PLAINLY_LESS * columns.length;
+  return { precision: SHRINKAGE * (cancels ? precision : columns.length), cancels };
 }
