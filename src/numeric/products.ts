@@ -33,21 +33,11 @@ export function crossInto(
   bColumns: number,
 ): void {
   result.fill(0, 0, aColumns * bColumns);
-  const step = 4 * Math.ceil(CALL_WORK / (rows * bColumns));
-  for (let first = 0; first < aColumns; first += step) {
-    const count = Math.min(step, aColumns - first);
-    addCross(
-      result.subarray(first),
-      aColumns,
-      a.subarray(first * rows),
-      rows,
-      b,
-      rows,
-      rows,
-      count,
-      bColumns,
-      1,
-    );
+  // Whole blocks of the routine's own depth, whose part of b stays in the cache for every column of a.
+  const step = 512 * Math.ceil(CALL_WORK / (512 * aColumns * bColumns));
+  for (let row = 0; row < rows; row += step) {
+    const count = Math.min(step, rows - row);
+    addCross(result, aColumns, a.subarray(row), rows, b.subarray(row), rows, count, aColumns, bColumns, 1);
   }
 }
 
