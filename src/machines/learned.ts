@@ -8,12 +8,13 @@ import type { Label } from '../core/labels.ts';
 import { flag, list, parseOptions, seed } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
-import { chooseAlong, ENOUGH_HELD_OUT, scaleColumns, scaleOption } from './learned/learner.ts';
+import { chooseAlong, scaleColumns, scaleOption } from './learned/learner.ts';
 import { LearnedKernelModel } from './learned/model.ts';
 import { kernelLearner } from './learned/path.ts';
 import { takeResponse, toResponse } from './learned/response.ts';
 import { fitStack } from './learned/stacking.ts';
 import { kernelScores, LOGIT_UNIT } from './learned/stretched-kernel.ts';
+import { ENOUGH_HELD_OUT } from './selection.ts';
 
 export interface LearnedKernelOptions {
   /** Whether the target's values are classes. Default: true for text or booleans, false for numbers. */

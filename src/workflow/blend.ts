@@ -6,9 +6,10 @@ import { described } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
-import { chooseAlong, ENOUGH_HELD_OUT, scaleColumns, scaleOption } from '../machines/learned/learner.ts';
+import { chooseAlong, scaleColumns, scaleOption } from '../machines/learned/learner.ts';
 import { probabilitiesOf, takeScores, toResponse } from '../machines/learned/response.ts';
 import { combine, type Stack } from '../machines/learned/stacking.ts';
+import { ENOUGH_HELD_OUT } from '../machines/selection.ts';
 import { affine } from '../numeric/standardize.ts';
 import {
   type Candidate,

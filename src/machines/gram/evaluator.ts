@@ -170,6 +170,8 @@ export class Evaluator {
     const width = this.#arrays.spare.length;
     for (let p = 0; p < this.#panelCount; p++) {
       const strip = out.subarray(p * step, p * step + count * LANES).fill(0);
+      // The empty lanes of a last panel are skipped, four at a time. A single record is such a panel.
+      const lanes = Math.min(LANES, 4 * Math.ceil((this.#loaded.to - this.#loaded.from - p * LANES) / 4));
       addProduct(
         strip,
         LANES,
@@ -177,7 +179,7 @@ export class Evaluator {
         LANES,
         rows,
         width,
-        LANES,
+        lanes,
         width,
         count,
       );

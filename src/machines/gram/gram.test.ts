@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { directGram, sparseRows } from '../../../test/oracles/machines.ts';
 import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
 import {
+  exponential,
   fitKernelPca,
   geodesic,
   gram,
@@ -15,7 +16,13 @@ import {
   vonMisesFisher,
 } from '../../index.ts';
 
-const flatKernels = [rbf({ gamma: 0.1 }), laplacian({ gamma: 0.1 }), polynomial({ gamma: 0.2 }), linear()];
+const flatKernels = [
+  exponential({ gamma: 0.3 }),
+  rbf({ gamma: 0.1 }),
+  laplacian({ gamma: 0.1 }),
+  polynomial({ gamma: 0.2 }),
+  linear(),
+];
 const sphereKernels = [...flatKernels, vonMisesFisher({ kappa: 3 }), geodesic({ gamma: 2 })];
 const kernels = [...flatKernels, ...sphereKernels.map((kernel) => onSphere(kernel, { power: 0.5 }))];
 

@@ -30,9 +30,6 @@ export function someOf(rows: Int32Array, most: number, seed = 0): Int32Array {
   return sampleRows(rows.length, most, seed).map((i) => rows[i]);
 }
 
-/** Further folds are not explored once this many rows have been held out. */
-export const ENOUGH_HELD_OUT = 1000;
-
 /** The place on a path to stop at, by the losses of some folds. */
 export function chooseAlong(explored: readonly { losses: number[] }[]): number {
   const total = (place: number) => ({ loss: explored.reduce((sum, { losses }) => sum + losses[place], 0) });

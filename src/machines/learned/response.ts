@@ -33,6 +33,7 @@ export function toResponse(
     const labels = encodeLabels(target as ArrayLike<Label>, rowCount, 'target');
     requireTwoClasses(labels);
     const { classes, codes } = labels;
+    requireRoom(classes.length, rowCount);
     const indicators = classes.map((_, k) => weights.map((_, row) => +(codes[row] === k)));
     const columns = classes.length === 2 ? indicators.slice(1) : indicators;
     return { response: { columns, weights, isClasses }, classes, codes, centre: 0, unit: 1 };
@@ -43,6 +44,18 @@ export function toResponse(
   // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
   const columns = [values.map((value) => Math.fround((value - centre) / unit))];
   return { response: { columns, weights, isClasses }, centre, unit };
+}
+
+/** A fit keeps a dozen arrays of a score for each row and class, and its time grows with their size too. */
+const MOST_CLASSES = 300;
+const MOST_SCORES = 2e7;
+
+function requireRoom(classCount: number, rowCount: number): void {
+  if (classCount <= MOST_CLASSES && classCount * rowCount <= MOST_SCORES) return;
+  throw new KernelkitError(
+    'limit-exceeded',
+    `The target has ${classCount} classes in ${rowCount} rows, and the limits here are ${MOST_CLASSES} classes and ${MOST_SCORES} classes × rows. Merge rare classes, or use the method "projected-bayes".`,
+  );
 }
 
 /** The number of scores for these classes, or for a number. */

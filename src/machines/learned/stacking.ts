@@ -42,16 +42,9 @@ export function fitStack(members: readonly Stacked[], response: Response): Stack
   const stack = response.isClasses ? stackLogits(members, response) : averageNumbers(members, response);
   const worst = stack.multipliers.indexOf(Math.min(...stack.multipliers));
   if (!(stack.multipliers[worst] < 0)) {
-    return {
-      ...stack,
-      loss: lossOf(
-        response,
-        combine(
-          stack,
-          members.map(({ scores }) => scores),
-        ),
-      ),
-    };
+    const sums = response.columns.map((column) => column.slice());
+    const all = members.map(({ scores }) => scores);
+    return { ...stack, loss: lossOf(response, combine(stack, all, sums)) };
   }
   const rest = fitStack(members.toSpliced(worst, 1), response);
   return { ...rest, multipliers: Float64Array.from([...rest.multipliers].toSpliced(worst, 0, 0)) };

@@ -163,7 +163,7 @@ class Boosting {
     // Smoothing has changed the step, so its length is found again.
     for (const [k, output] of this.#outputs.entries()) {
       const multiple = advance(output.scores, output.changes, output.pairs, stride, stiffness[k], this.#rate);
-      for (let i = 0; i < size; i++) step.coefficients.push(multiple * coefficients[k * size + i]);
+      for (let i = 0; i < size; i++) step.coefficients.push(shortened(multiple * coefficients[k * size + i]));
     }
     return step;
   }
@@ -187,3 +187,6 @@ class Boosting {
     return this.#penalty * squares;
   }
 }
+
+/** Six decimals of a logit, or of a standard deviation, are plenty, and make the saved model half as long. */
+const shortened = (value: number) => Math.round(1e6 * value) / 1e6 + 0;

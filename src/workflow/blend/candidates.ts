@@ -67,7 +67,7 @@ export function placeScores(all: Scores, scores: Scores, rows: Int32Array): void
 }
 
 /** Each weight costs about one part in this many of the loss, by its error on this many rows. */
-const STACKED_ROWS = 10_000;
+const STACKED_ROWS = 30_000;
 
 /** The stack of some candidates, from their held-out scores on these rows. */
 export function stackOn(rows: Int32Array, candidates: readonly Stacked[], response: Response) {
