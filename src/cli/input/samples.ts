@@ -1,4 +1,4 @@
-import { chooseGeometry, GEOMETRIES, type Geometry } from '../../analysis/geometry.ts';
+import { GEOMETRIES, type Geometry } from '../../analysis/geometry.ts';
 import { isFeatureTable } from '../../composition/features.ts';
 import { isShared } from '../../composition/samples.ts';
 import type { Level } from '../../composition/taxa.ts';
@@ -55,30 +55,6 @@ export async function readSampleSheet(
   });
   context.note(...notes);
   return sheet;
-}
-
-/** @deprecated Pass `readSampleSheet` to an analysis. */
-export async function readSamples(
-  context: Context<Flags, typeof sampleFlags>,
-  roles: readonly (string | undefined)[] = [],
-  { implied, keepTotals = false }: { implied?: Geometry; keepTotals?: boolean } = {},
-) {
-  const {
-    geometry = implied,
-    columns,
-    exclude,
-    target,
-    scale,
-    alpha,
-    spread,
-  } = context.flags as Record<string, never>;
-  const options = { geometry, columns, exclude, scale: scale ?? alpha ?? spread };
-  const chosen = chooseGeometry(await readSampleSheet(context, roles), options, {
-    roles: [target, ...roles],
-    keepTotals,
-  });
-  context.decide(chosen.decisions);
-  return chosen;
 }
 
 /** The batches that a model is applied to. A feature table is read whole, and becomes one batch of samples. */
