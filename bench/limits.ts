@@ -3,7 +3,16 @@
 // The cap needs Linux's prlimit.
 import { execFileSync } from 'node:child_process';
 import { createRandom } from '../src/core/random.ts';
-import { fitKernelPca, fitKernelRidge, fitSvm, gram, hsicTest, mmdTest, Table } from '../src/index.ts';
+import {
+  fitKernelPca,
+  fitKernelRidge,
+  fitSvm,
+  gram,
+  hsicTest,
+  mmdTest,
+  Table,
+  testEffect,
+} from '../src/index.ts';
 
 interface Limit {
   rows: number;
@@ -39,6 +48,16 @@ const LIMITS: Record<string, Limit> = {
       ),
   },
   hsicTest: { rows: 10_000, bytes: 24, run: (data, noise) => hsicTest(data, noise, { permutations: 9 }) },
+  testEffect: {
+    rows: 10_000,
+    bytes: 32,
+    run: (data, noise) =>
+      testEffect(data.withColumns(data.columns.map((column) => column.map(Math.exp))), groupsOf(noise), {
+        geometry: 'radial',
+        covariates: { size: data.column(0) },
+        permutations: 9,
+      }),
+  },
   // Its figure is the default cache of 1,000 MB.
   fitSvm: {
     rows: 200_000,

@@ -29,8 +29,10 @@ describe('ordinate', () => {
   });
 
   it('takes a sparse column as a part, whatever its name', () => {
-    const { OTU_50, ...rest } = otus;
-    expectClose(ordinate({ ...rest, class: OTU_50 }).scores, ordinate(otus).scores, { absolute: 1e-10 });
+    const sparse = rows.map((_, row) => (row % 3 ? 0 : row));
+    expectClose(ordinate({ ...otus, class: sparse }).scores, ordinate({ ...otus, OTU_99: sparse }).scores, {
+      absolute: 1e-10,
+    });
   });
 
   it("has the eigenvalues of R's cmdscale with Bray-Curtis", () => {

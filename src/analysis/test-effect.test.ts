@@ -267,6 +267,23 @@ describe('beside the main test', () => {
     expect(warnings.join()).toMatch(/differ in spread/);
   });
 
+  it('rare taxa in a tiny third group do not hide the drivers', () => {
+    const three = group.map((label, row) => (row < 2 ? 'c' : label));
+    const rare = (row) => times(400, (j) => +(j % 40 === row));
+    const counts = three.map((label, row) => [
+      5000,
+      Math.round(Math.exp(random.normal() + (label === 'a' ? 5 : 2))),
+      ...rare(row),
+    ]);
+    const { drivers } = testEffect(counts, three, {
+      ...few,
+      permutations: 999,
+      depth: 'none',
+      pairwise: false,
+    });
+    expect(drivers.map(({ column }) => column)).toContain('x2');
+  });
+
   it('the drivers are the taxa that were changed, each with its direction and size', () => {
     const shift = times(TAXA, (j) => ({ 20: 2, 25: -2 })[j] ?? 0);
     const counts = group.map((label) =>

@@ -39,7 +39,7 @@ export interface EffectTest extends Effect {
   /** Each covariate's test, adjusted for the target and the other covariates. */
   covariates: (Effect & { name: string })[];
   pairs: (Effect & Pair)[];
-  /** Only for groups. */
+  /** Only for groups, of three samples or more on average. */
   dispersion: Dispersion | undefined;
   /** Only for counts. */
   depth: Depth | undefined;
@@ -164,7 +164,7 @@ export function* planTestEffect(
       seed,
     },
     decisions: [...study.decisions, decision, ...thinning.decisions, ...defaults],
-    notes: [...selection.notes],
+    notes: [...study.notes, ...selection.notes],
   };
   const warnings = [
     selection.warnings,

@@ -35,5 +35,6 @@ describe('thinning', () => {
   it('recovers counts from shares, and none from measurements', () => {
     expect(countsBehind(toTable([[0.1, 0.15, 0.75, 0]])).toRows()).toEqual([[2, 3, 15, 0]]);
     expect(countsBehind(toTable([[1, Math.PI, Math.E, Math.SQRT2]]))).toBeUndefined();
+    expect(countsBehind(toTable([[1e-8, Math.PI, Math.E, Math.SQRT2]]))).toBeUndefined();
   });
 });

@@ -5,11 +5,15 @@ import { mapCells, rowSums } from './parts.ts';
 /** Denoisers drop the rarest sequences, so a sample's least count may be a few reads. */
 const MOST_LEAST_COUNT = 10;
 
+/** Any large ratio is whole up to rounding, so the evidence is in the small counts: sequencing gives each sample many. */
+const [SMALL_COUNT, LEAST_SMALL] = [50, 3];
+
 /** The counts that some compositions are, or that their shares were worked out from, if those can be recovered. */
 export function countsBehind(table: Table): Table | undefined {
   const { columns, rowCount } = table;
   if (columns.every((parts) => parts.every(Number.isSafeInteger))) return table;
   const reads = new Float64Array(rowCount);
+  let small = 0;
   for (let row = 0; row < rowCount; row++) {
     const parts = columns.map((column) => column[row]).filter(Boolean);
     const least = parts.reduce((a, b) => Math.min(a, b));
@@ -19,7 +23,9 @@ export function countsBehind(table: Table): Table | undefined {
     let count = 1;
     while (!fits(least / count)) if (++count > MOST_LEAST_COUNT) return undefined;
     reads[row] = least / count;
+    small += parts.filter((part) => part < SMALL_COUNT * reads[row]).length;
   }
+  if (small < LEAST_SMALL * rowCount) return undefined;
   return table.withColumns(mapCells(columns, (part, row) => Math.round(part / reads[row])));
 }
 

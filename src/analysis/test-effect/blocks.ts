@@ -60,8 +60,12 @@ export function* planBlocks(
   const candidates = candidatesOf(selection, term, found).filter(({ codes, count, nested, reason }) => {
     if (given && !(nested && membersOf(codes).some((rows) => varies(given, rows)))) return false;
     // With hardly more values than the target, a column may only be another name for it.
+    if (reason || nested) return reason || count > groupCount + 1;
+    // Other units must match most samples, and be too many or too small to be the levels of a factor.
+    const single = membersOf(codes).filter(({ length }) => length === 1).length;
     return (
-      reason || (nested ? count > groupCount + 1 : count > FEW_VALUES || count * groupCount >= codes.length)
+      2 * single < codes.length &&
+      (count > FEW_VALUES || (!term.values && count * groupCount >= codes.length))
     );
   });
   let residuals: Packed | undefined;

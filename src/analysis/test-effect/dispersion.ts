@@ -18,8 +18,14 @@ export interface Dispersion {
 const sum = (values: Float64Array) => values.reduce((a, b) => a + b);
 
 /** @see Anderson, "Distance-based tests for homogeneity of multivariate dispersions", 2006 */
-export function* planDispersion(comparison: Comparison, gram: Square, sampling: Sampling): Plan<Dispersion> {
+export function* planDispersion(
+  comparison: Comparison,
+  gram: Square,
+  sampling: Sampling,
+): Plan<Dispersion | undefined> {
   const { codes } = comparison.hypothesis.term;
+  // Two samples are always equally far from their centroid, so groups of two have no variance to test against.
+  if (3 * membersOf(codes).length > codes.length) return undefined;
   const [distances, unbiased] = [new Float64Array(codes.length), new Float64Array(codes.length)];
   const means: number[] = [];
   for (const rows of membersOf(codes)) {

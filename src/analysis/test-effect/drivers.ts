@@ -1,18 +1,14 @@
 // The features that differ with the target, each tested under the same design as the whole.
 import { mapCells } from '../../composition/parts.ts';
 import { closure, raiseShare } from '../../composition/radial.ts';
+import { toDigits } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Plan } from '../../core/plan.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { type Comparison, columnVariables } from '../../machines/inference/comparison.ts';
 import { membersOf } from '../../machines/inference/design.ts';
-import {
-  countFrom,
-  observe,
-  planDistributions,
-  resultOf,
-  type Sampling,
-} from '../../machines/inference/permutation-test.ts';
+import { planDistributions, resultOf, type Sampling } from '../../machines/inference/permutation-test.ts';
+import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { standardize } from '../../numeric/standardize.ts';
 import { dot } from '../../numeric/vectors.ts';
 import { DEFAULT_POWER } from '../geometry.ts';
@@ -45,6 +41,9 @@ const [POOLED_FEATURES, POOLED_PERMUTATIONS] = [100, 999];
 
 /** The statistics that are held at once. */
 const MOST_STATISTICS = 2 ** 21;
+
+/** Scores are counted in bins, up to 128 standard deviations. */
+const [BINS_PER_SD, BINS] = [128, 2 ** 14];
 
 export function* planDrivers(
   { parts, taxa }: Space,
@@ -91,6 +90,7 @@ export function* planDrivers(
 }
 
 /**
+ * A feature's score is its statistic in standard deviations of its own permutation distribution.
  * The false discovery rate at a threshold is the mean number of features that pass it in an arrangement, over the number
  * that pass it in the data. Rare taxa that could never pass add nothing, as they would by Benjamini and Hochberg's method.
  *
@@ -107,27 +107,28 @@ function* planDiscoveries(
     Math.round(POOLED_PERMUTATIONS * Math.max(1, POOLED_FEATURES / width)),
   );
   const step = Math.ceil(MOST_STATISTICS / permutations);
-  const blocks = Array.from({ length: Math.ceil(width / step) }, (_, block) => ({
-    ...variables,
-    columns: variables.columns.slice(block * step, (block + 1) * step),
-  }));
-  const observed = Float64Array.from(blocks.flatMap((block) => [...observe(block)]));
-  const thresholds = observed.toSorted();
-  // At k, the mean number of statistics in an arrangement that pass just the lowest k thresholds.
-  const passing = new Float64Array(width + 1);
-  const pValues: number[] = [];
-  for (const block of blocks) {
+  // The features in each bin of scores: in the data, and in an arrangement on average.
+  const [found, expected] = [new Float64Array(BINS), new Float64Array(BINS)];
+  const [bins, pValues]: number[][] = [[], []];
+  for (let first = 0; first < width; first += step) {
+    const block = { ...variables, columns: variables.columns.slice(first, first + step) };
     for (const distribution of yield* planDistributions(block, design, { ...given, permutations })) {
-      const { values, tolerance } = distribution;
-      for (let a = 0; a < values.length; a++)
-        passing[width - countFrom(thresholds, values[a] + tolerance)] += 1 / values.length;
+      const { values, observed, tolerance } = distribution;
+      const moments = momentsOf(values);
+      const [mean, sd] = [meanOf(moments), deviationOf(moments)];
+      const scale = sd > tolerance ? BINS_PER_SD / sd : 0;
+      const binOf = (value: number) => Math.max(0, Math.min(BINS - 1, Math.floor((value - mean) * scale)));
+      for (let a = 0; a < values.length; a++) expected[binOf(values[a])] += 1 / values.length;
+      bins.push(binOf(observed));
+      found[binOf(observed)]++;
       pValues.push(resultOf(distribution).pValue);
     }
   }
-  for (let k = width - 1; k >= 0; k--) passing[k] += passing[k + 1];
+  for (let bin = BINS - 2; bin >= 0; bin--) {
+    found[bin] += found[bin + 1];
+    expected[bin] += expected[bin + 1];
+  }
   let least = 1;
-  const rates = thresholds.map(
-    (threshold, k) => (least = Math.min(least, passing[k + 1] / countFrom(thresholds, threshold))),
-  );
-  return { pValues, qValues: observed.map((value) => rates[width - countFrom(thresholds, value)]) };
+  const rates = expected.map((count, bin) => (least = Math.min(least, count / found[bin])));
+  return { pValues, qValues: bins.map((bin) => toDigits(rates[bin], 10)) };
 }

@@ -23,6 +23,7 @@ export interface Study {
   /** Each covariate adjusted for the other terms, or why it cannot be tested. */
   covariates: { name: string; role: Role; comparison: Comparison | string }[];
   decisions: Decision[];
+  notes: string[];
 }
 
 export function* planStudy(
@@ -75,13 +76,22 @@ export function* planStudy(
   };
   // PERMANOVA has no square, and a dissimilarity is used so that the result is PERMANOVA's.
   const curved = !isDissimilarity(space.geometry);
+  const nonlinear = !['linear', 'precomputed'].includes(space.kernelAt(power).type);
   const [main, ...others] = terms.map((term, k) =>
-    compare({ ...design, term, covariates: terms.toSpliced(k, 1), ...(k === 0 && { permute, curved }) }),
+    compare({
+      ...design,
+      nonlinear,
+      term,
+      covariates: terms.toSpliced(k, 1),
+      ...(k === 0 && { permute, curved }),
+    }),
   );
   if (typeof main === 'string') throw untestable(main);
+  const spare = found.map(({ name }) => name).filter((name) => name !== nesting.blocks);
   const given = (['covariates', 'permute'] as const).filter((option) => settings[option] !== undefined);
   return {
     ...{ space, target, main },
+    notes: spare.length > 0 ? [`Not used, though they may name subjects or sites: ${showAll(spare)}.`] : [],
     covariates: [...covariates.values()].map((own, k) => ({
       name: terms[k + 1].name,
       role: own,

@@ -34,6 +34,8 @@ export interface Hypothesis extends Nesting {
   rows: Int32Array;
   /** Whether a number is tested along with its square too, for a response that rises and falls. */
   curved?: boolean;
+  /** Whether the kernel is nonlinear, so that even a covariate's linear effect is a curve in feature space. */
+  nonlinear?: boolean;
 }
 
 export interface Comparison {
@@ -59,7 +61,7 @@ export function columnsOf({ codes, values }: Omit<Term, 'name'>, rows: Int32Arra
 
 /** The comparison for a hypothesis, or a sentence on why the design cannot test it. */
 export function compare(hypothesis: Hypothesis): Comparison | string {
-  const { term, covariates, rows, permute, curved } = hypothesis;
+  const { term, covariates, rows, permute, curved, nonlinear } = hypothesis;
   const among = (labels?: ArrayLike<Label>) => labels && Array.from(rows, (row) => labels[row]);
   const codesOf = ({ codes }: Term) => rows.map((row) => codes[row]);
   const layout = layoutOf(codesOf(term), {
@@ -92,7 +94,10 @@ export function compare(hypothesis: Hypothesis): Comparison | string {
     return `The design leaves no degree of freedom among its ${units} to test ${show(term.name)} against.`;
   }
   const squares = curved && term.values && model.df > 2 ? [columns[0].map((x) => x * x)] : [];
-  const extended = model.extension([...columns, ...squares].map(toUnits));
+  const bends = nonlinear
+    ? covariates.flatMap((each, k) => (each.values ? powersOf(toUnits(adjusted[k][0])) : []))
+    : [];
+  const extended = testedBasis(model, columns.map(toUnits), squares.map(toUnits), bends);
   const sizes = new Set(layout.units?.map(({ length }) => length));
   const basis = {
     tested: extended,
@@ -108,6 +113,29 @@ export function compare(hypothesis: Hypothesis): Comparison | string {
     design: exchanges(values, layout.cells, layout.moving),
     project: (given) => model.residuals(layout.units ? toUnits(rowModel.residuals(given)) : given),
   };
+}
+
+const powersOf = (values: Float64Array) => [2, 3].map((power) => values.map((x) => x ** power));
+
+/** The usual rule for a regression: this many units for each further column. */
+const UNITS_PER_COLUMN = 10;
+
+/**
+ * The tested vectors. Where there are units enough, they are made orthogonal to the covariates' `bends` too, so that a
+ * confounder's curved effect is not taken for the term's. That costs the permutations nothing.
+ */
+function testedBasis(
+  model: LinearModel,
+  columns: Float64Array[],
+  squares: Float64Array[],
+  bends: Float64Array[],
+) {
+  const flexible = new LinearModel(model.cells, [...model.basis, ...bends]);
+  const spared = model.df - flexible.df;
+  const isSound =
+    model.df >= UNITS_PER_COLUMN * spared &&
+    flexible.extension(columns).length === model.extension(columns).length;
+  return (spared > 0 && isSound ? flexible : model).extension([...columns, ...squares]);
 }
 
 /** Units of equal covariates are one kind, though rounding may have parted their values. */

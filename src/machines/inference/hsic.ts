@@ -4,9 +4,9 @@ import { toTable } from '../../core/input.ts';
 import { parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
-import { gather } from '../../core/table.ts';
+import { gather, type Table } from '../../core/table.ts';
 import { type Kernel, type KernelName, type KernelOptions, kernelOption } from '../kernels.ts';
-import type { Scheme } from './layout.ts';
+import type { Nesting, Scheme } from './layout.ts';
 import { planSquare, type Square } from './pairs.ts';
 import {
   type PermutationOptions,
@@ -17,7 +17,7 @@ import {
   smallDesignWarnings,
   untestable,
 } from './permutation-test.ts';
-import { unitsOf } from './units.ts';
+import { type Units, unitsOf } from './units.ts';
 
 export interface HsicOptions extends KernelOptions, PermutationOptions {
   /** The kernel of the second set of columns. Default `rbf()`. */
@@ -50,24 +50,31 @@ export function* planHsicTest(data: Data, other: Data, options?: HsicOptions): P
   const [table, otherTable] = [toTable(data), toTable(other)];
   requireRows(table, 4);
   requireLength(otherTable.columns[0] ?? [], table.rowCount, 'the second variable');
-  const second = yield* planSquare(otherTable, settings.otherKernel);
-  const units = unitsOf(distinctRows(second.matrix), sequence(table.rowCount), settings);
+  const { units, second, otherKernel } = yield* planSecond(otherTable, settings.otherKernel, settings);
+  const { matrix, kernel } = yield* planFirst(table, settings.kernel, units);
+  const [distribution] = yield* planDistributions(
+    { type: 'hsic', matrix, other: second },
+    units.design,
+    settings,
+  );
+  const warnings = smallDesignWarnings(units.design);
+  return { ...resultOf(distribution), permute: units.scheme, kernel, otherKernel, warnings };
+}
+
+// Each whole matrix of the rows lives only as long as the function that reduces it to the units.
+function* planFirst(table: Table, given: Kernel, units: Units) {
+  const { matrix, kernel } = yield* planSquare(table, given);
+  return { matrix: units.centre(matrix), kernel };
+}
+
+function* planSecond(table: Table, given: Kernel, nesting: Nesting) {
+  const { matrix, kernel } = yield* planSquare(table, given);
+  const units = unitsOf(distinctRows(matrix), sequence(table.rowCount), nesting);
   if (typeof units === 'string') throw untestable(units);
-  const { scheme, design, codes } = units;
-  const among = new Float64Array(codes.length ** 2);
-  for (const [unit, row] of codes.entries())
-    gather(second.matrix[row], codes, among.subarray(unit * codes.length));
-  const otherKernel = second.kernel;
-  const { matrix, kernel } = yield* planSquare(table, settings.kernel);
-  const variables = { type: 'hsic', matrix: units.centre(matrix), other: among } as const;
-  const [distribution] = yield* planDistributions(variables, design, settings);
-  return {
-    ...resultOf(distribution),
-    permute: scheme,
-    kernel,
-    otherKernel,
-    warnings: smallDesignWarnings(design),
-  };
+  const { codes } = units;
+  const second = new Float64Array(codes.length ** 2);
+  for (const [unit, row] of codes.entries()) gather(matrix[row], codes, second.subarray(unit * codes.length));
+  return { units, second, otherKernel: kernel };
 }
 
 /** For each row, the first that is at no distance from it in feature space. */

@@ -5,6 +5,7 @@ import type { Label } from '../../core/labels.ts';
 import { described, seed, whole } from '../../core/options.ts';
 import { inPieces, type Plan, type Task } from '../../core/plan.ts';
 import { createRandom, sequence } from '../../core/random.ts';
+import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { argsort } from '../../numeric/sort.ts';
 import { arrange, countArrangements, type Design } from './design.ts';
 import { batchSize, scaleOf, statisticsOf, unitCount, type Variables } from './statistics.ts';
@@ -98,11 +99,6 @@ export interface Distribution {
   tolerance: number;
 }
 
-/** The statistics of the rows as they are. */
-export function observe(variables: Variables): Float64Array {
-  return statisticsOf(variables, 1, () => sequence(unitCount(variables)));
-}
-
 /** The distribution of each statistic. Variables of one type and shape meet the same arrangements for a seed. */
 export function* planDistributions(
   variables: Variables,
@@ -118,7 +114,7 @@ export function* planDistributions(
     { variables, design, count, seed: exact ? undefined : seed },
     pieces,
   );
-  const statistics = observe(variables);
+  const statistics = statisticsOf(variables, 1, () => sequence(unitCount(variables)));
   if (!exact) batches.push(statistics);
   const tolerance = 1e-11 * scaleOf(variables);
   return Array.from(statistics, (observed, k) => {
@@ -149,21 +145,24 @@ export function resultOf({ observed, values, exact, tolerance }: Distribution): 
 
 /**
  * One p for several statistics of the same arrangements: the least of their p-values, calibrated on those arrangements
- * (Westfall and Young). Ties go to the least sum of p-values.
+ * (Westfall and Young). Ties go to the statistic that is the most standard deviations above its mean.
  */
 export function leastP(distributions: readonly Distribution[]): number {
   const count = distributions[0].values.length;
   // The last place is the observed arrangement's.
-  const [least, sums] = [new Float64Array(count + 1).fill(count), new Float64Array(count + 1)];
+  const [least, scores] = [new Float64Array(count + 1).fill(Infinity), new Float64Array(count + 1)];
   for (const { observed, values, tolerance } of distributions) {
     const sorted = argsort(values).values;
+    const moments = momentsOf(sorted);
+    const [mean, sd] = [meanOf(moments), deviationOf(moments)];
     for (let a = 0; a <= count; a++) {
       const hits = countFrom(sorted, (a < count ? values[a] : observed) - tolerance);
-      least[a] = Math.min(least[a], hits);
-      sums[a] += hits;
+      // Values that tie get the score of the least of them, so they tie in that too.
+      const score = sd > tolerance ? (sorted[count - hits] - mean) / sd : 0;
+      if (hits < least[a] || (hits === least[a] && score > scores[a])) [least[a], scores[a]] = [hits, score];
     }
   }
   let hits = 0;
-  for (let a = 0; a < count; a++) hits += +((least[a] - least[count] || sums[a] - sums[count]) <= 0);
+  for (let a = 0; a < count; a++) hits += +((least[a] - least[count] || scores[count] - scores[a]) <= 0);
   return hits / count;
 }

@@ -47,7 +47,8 @@ export function whiteningFilter(
   // The independent coordinates, over all the series, that would give sums as steady as these (Satterthwaite).
   const dimensions = trace ** 2 / squares;
   const rise = Math.min(STEEPEST_RISE, Math.max(1, (slow * count) / trace));
-  const lost = slow * rise * (1 + 2 * Math.sqrt(2 / (LOW_FREQUENCIES * dimensions))) || 0;
+  // Two standard errors of the logarithm of a χ².
+  const lost = slow * rise * Math.exp(2 * Math.sqrt(2 / (LOW_FREQUENCIES * dimensions))) || 0;
 
   const length = count / series.length;
   const size = 1 + Math.floor(Math.sqrt(length));
