@@ -111,13 +111,13 @@ export function* planPursuitRegression(
   const terms = ridges.map((ridge, k) => inTargetUnits(ridge, projections[k], 1 / target.scale));
   return new PursuitRegressionModel({
     columns: specOf(table),
+    converged: fit.converged,
+    warnings: [...warnings, ...convergenceWarnings(fit.converged)],
     loss: settings.loss,
     inputs,
     intercept: terms.reduce((sum, { mean }) => sum + mean, target.centre + fit.intercept / target.scale),
     terms: terms.sort((a, b) => b.spread - a.spread).map(({ ridge }) => ridge),
     validation: Float64Array.from(validation),
-    converged: fit.converged,
-    warnings: [...warnings, ...convergenceWarnings(fit.converged)],
   });
 }
 

@@ -49,7 +49,9 @@ export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Spac
     );
   }
   const scale = kernel.type === 'von-mises-fisher' ? { kappa: 2 * gamma } : { gamma };
-  return { kernel: Object.freeze({ ...kernel, ...scale }), centres };
+  // The parts are in the order that a loaded kernel has, so that it is saved as the same text.
+  const { type, ...parameters } = kernel;
+  return { kernel: Object.freeze({ type, ...scale, ...parameters }), centres };
 }
 
 /** Refuses rows that the kernel cannot take. */

@@ -3,8 +3,8 @@ import { completeVector, toWeights } from '../../core/checks.ts';
 import type { Column } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
-import { gather, Table } from '../../core/table.ts';
-import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
+import { gather } from '../../core/table.ts';
+import { toProbabilities } from '../../numeric/class-scores.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { dot } from '../../numeric/vectors.ts';
 
@@ -58,26 +58,9 @@ function requireRoom(classCount: number, rowCount: number): void {
   );
 }
 
-/** The number of scores for these classes, or for a number. */
-export const outputsFor = (classes?: readonly Label[]) =>
-  classes && classes.length > 2 ? classes.length : 1;
-
 /** A column of probabilities for each class. */
 export function probabilitiesOf(logits: Scores): Float64Array[] {
   return toProbabilities(logits.length > 1 ? logits : [new Float64Array(logits[0].length), logits[0]], 2);
-}
-
-/** The numbers that some scores are, or the classes that they make most probable. */
-export function predictionsOf(scores: Scores, classes?: readonly Label[]): Float64Array | Label[] {
-  return classes ? mostProbable(probabilitiesOf(scores), classes) : scores[0];
-}
-
-export function probabilityTable(scores: Scores, classes?: readonly Label[]): Table {
-  if (classes) return new Table(probabilitiesOf(scores), classes.map(String));
-  throw new KernelkitError(
-    'invalid-model',
-    'This model predicts numbers, so it has no probabilities. Use predict.',
-  );
 }
 
 export function takeScores(scores: Scores, rows: Int32Array): Scores {

@@ -1,83 +1,49 @@
 import * as v from 'valibot';
-import { completeTable } from '../../core/checks.ts';
-import type { ColumnSpec, Data } from '../../core/columns.ts';
-import { matchTable, specOf } from '../../core/input.ts';
-import type { Label } from '../../core/labels.ts';
-import {
-  defineLoader,
-  type Model,
-  savedColumns,
-  savedFinite,
-  savedLabels,
-  savedNumbers,
-} from '../../core/model.ts';
+import { defineLoader, type Model, savedFinite } from '../../core/model.ts';
 import { readOnly } from '../../core/read-only.ts';
 import type { Table } from '../../core/table.ts';
-import { outputsFor, predictionsOf, probabilityTable, type Scores } from '../../machines/learned/response.ts';
+import {
+  Predictor,
+  type PredictorState,
+  predictorFits,
+  savedPredictor,
+} from '../../machines/learned/predictor.ts';
+import type { Scores } from '../../machines/learned/response.ts';
 import { combine } from '../../machines/learned/stacking.ts';
-import { type KdiModel, savedKdi } from '../../scaling/kdi-model.ts';
 import { MEMBER_NAMES, MEMBERS, type MemberName } from './members.ts';
 
-/** The scores are `offsets` plus each member's scores times its `multiplier`: a prediction, or logits. */
-export interface BlendState {
-  columns: ColumnSpec;
-  classes?: Label[];
-  /** What the columns go through on their way to a member that `isScaled`. */
-  scaling?: KdiModel;
+/** The scores are `offsets` plus each member's scores times its `multiplier`. */
+export interface BlendState extends PredictorState {
   members: { name: MemberName; weight: number; multiplier: number; fit: unknown }[];
-  offsets: Float64Array;
 }
 
 /** A weighted sum of a few models. */
-export class BlendModel implements Model {
+export class BlendModel extends Predictor implements Model {
   readonly kind = 'blend';
-  readonly warnings: readonly string[] = Object.freeze([]);
-  readonly columns: ColumnSpec;
-  /** A classifier's classes, in the order of the columns of `predictProba`. */
-  readonly classes: readonly Label[] | undefined;
   /** The members that were kept. Their weights add up to 1. */
   readonly members: readonly { name: MemberName; weight: number }[];
   readonly #state: BlendState;
 
   /** @internal */
   constructor(state: BlendState) {
+    super(state);
     this.#state = state;
-    this.columns = specOf(state.columns);
-    this.classes = readOnly(state.classes);
     this.members = readOnly(state.members.map(({ name, weight }) => ({ name, weight })));
     Object.freeze(this);
   }
 
-  /** A number, or the most probable class, for each row. */
-  predict(data: Data): Float64Array | Label[] {
-    return predictionsOf(this.#scores(data), this.classes);
-  }
-
-  /** A column of probabilities for each class. */
-  predictProba(data: Data): Table {
-    return probabilityTable(this.#scores(data), this.classes);
-  }
-
-  #scores(data: Data): Scores {
-    const { members, offsets, scaling } = this.#state;
-    const table = completeTable(matchTable(data, this.columns));
-    const scaled = scaling?.transform(table) ?? table;
+  /** @internal */
+  protected scores(scaled: Table, raw: Table): Scores {
+    const { members, offsets } = this.#state;
     return combine(
       { multipliers: Float64Array.from(members, ({ multiplier }) => multiplier), offsets },
-      members.map(({ name, fit }) => MEMBERS[name].scores(fit, MEMBERS[name].isScaled ? scaled : table)),
+      members.map(({ name, fit }) => MEMBERS[name].scores(fit, MEMBERS[name].isScaled ? scaled : raw)),
     );
   }
 
   /** @internal */
   toState() {
-    const { classes, scaling, members, offsets } = this.#state;
-    return {
-      columns: this.columns,
-      ...(classes && { classes }),
-      ...(scaling && { scaling: scaling.toState() }),
-      members,
-      offsets,
-    };
+    return { ...this.sharedState(), members: this.#state.members };
   }
 }
 
@@ -93,20 +59,15 @@ const savedMember = v.variant(
   ),
 );
 
-export const loadBlend = defineLoader(
+export const loadBlend = /* @__PURE__ */ defineLoader(
   v.pipe(
-    v.object({
-      columns: savedColumns,
-      classes: v.optional(v.pipe(savedLabels, v.minLength(2))),
-      scaling: v.optional(savedKdi),
-      members: v.pipe(v.array(savedMember), v.minLength(1)),
-      offsets: savedNumbers,
-    }),
+    v.object({ ...savedPredictor, members: v.pipe(v.array(savedMember), v.minLength(1)) }),
     v.check(
-      ({ columns: { names }, classes, scaling, members, offsets }) =>
-        offsets.length === outputsFor(classes) &&
-        (scaling?.columns.names ?? names).length === names.length &&
-        members.every(({ name, fit }) => MEMBERS[name].fits(fit, names.length, offsets.length)),
+      (state) =>
+        predictorFits(state) &&
+        state.members.every(({ name, fit }) =>
+          MEMBERS[name].fits(fit, state.columns.names.length, state.offsets.length),
+        ),
       'The parts of the blend disagree',
     ),
   ),

@@ -1,0 +1,28 @@
+import { expect, it } from 'vitest';
+import { sequence } from '../../src/core/random.ts';
+import { classify, logLoss, regress, rmse } from '../../src/index.ts';
+import { readFileSheet } from '../../src/io/node.ts';
+import { readShared, sharedPath } from '../support/shared.ts';
+
+async function testLoss(name, isClasses) {
+  const sheet = await readFileSheet(
+    sharedPath(`data/mixed/${isClasses ? 'classification' : 'regression'}/${name}.csv`),
+  );
+  const [train, test] = [false, true].map((isTest) =>
+    sheet.take(sequence(sheet.rowCount).filter((row) => (row % 4 === 0) === isTest)),
+  );
+  const target = test.field('target');
+  if (isClasses) return logLoss(target.labels(), classify(train, 'target').model.predictProba(test));
+  return rmse(target.numbers(), regress(train, 'target').model.predict(test));
+}
+
+it("the default has at most 0.97 of CatBoost's loss over 14 tables, and 1.15 on each", {
+  timeout: 600_000,
+}, async () => {
+  const { table, loss, catboost } = readShared('reference/mixed_losses.csv');
+  const ratios = [];
+  for (const [k, name] of table.entries())
+    ratios.push((await testLoss(name, loss[k] === 'log loss')) / catboost[k]);
+  expect(Math.max(...ratios)).toBeLessThanOrEqual(1.15);
+  expect(ratios.reduce((product, ratio) => product * ratio) ** (1 / 14)).toBeLessThanOrEqual(0.97);
+});
