@@ -18,11 +18,11 @@ export function compactCells(field: Field, asTyped: boolean): { cells: Cells; by
     field.mayBeNumber && allNumeric(field.tally) && allNumeric(cells.tally()) ? cells.survey() : undefined;
   const surveyed = survey && { survey: () => survey, tally: () => survey.tally };
   if (survey && !asTyped) return { cells: { ...cellsOf(survey.numbers), ...surveyed }, bytes: 8 * length };
-  if (cells.stored)
-    return {
-      cells,
-      bytes: cells.stored.reduce((sum, part) => sum + part.byteLength, survey ? 8 * length : 0),
-    };
+  if (cells.stored) {
+    const own = (cells.stored.length === 1 && cells.stored[0].alone?.()) || cells;
+    const bytes = (own.stored ?? []).reduce((sum, part) => sum + part.byteLength, survey ? 8 * length : 0);
+    return { cells: own === cells ? own : Object.assign(own, surveyed), bytes };
+  }
   const values = copyTexts(cells);
   if (!values) return { cells, bytes: (survey ? 24 : BOXED_BYTES) * length };
   const texts = storedCells({ length, page: () => ({ values }), type: { storage: 'string' } }, spelling);

@@ -31,6 +31,8 @@ export interface Stored {
   writable?: boolean;
   /** Decodes the cells, where that cannot wait until they are asked for. */
   load?(): Promise<void>;
+  /** The same cells with bytes of their own, where they share them with other columns. */
+  alone?(): Cells;
 }
 
 /** What a column's physical values stand for. */

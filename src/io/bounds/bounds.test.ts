@@ -27,6 +27,11 @@ describe('a last row', () => {
     expect(await rowsOf('k,x,y\noak,10,1\nash,20,2\nelm,30,3\n')).toBe(3);
   });
 
+  it('is data if small whole numbers only round to the means, whatever sets it apart', async () => {
+    const body = 'name,a,b\nAnn,0,1\nBob,1,1\nEve,1,0\n';
+    for (const last of ['Max,1,1', '\nZoe,1,1']) expect(await rowsOf(body + last)).toBe(4);
+  });
+
   it('may sum rounded numbers, in any spelling, and leave some columns out', async () => {
     const body = 'Jahr;Umsatz;Anteil;Note\n2021;1.200,50;33,3;2\n2022;980,25;33,3;1\n2023;1.010,00;33,3;3\n';
     expect(await rowsOf(`${body}Gesamt;3.190,75;100,0;\n`)).toBe(3);
@@ -100,7 +105,7 @@ describe('the row under the header', () => {
   });
 });
 
-it('takes no row of a random table for totals, units or a header', async () => {
+it('takes no row of a random table for totals, units or a header, and seldom asks', async () => {
   const random = createRandom(5);
   const draws = [
     () => random.index(3),

@@ -6,7 +6,7 @@ import { looksLikeCode } from '../../schema/spelling.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { type TypedColumn, typedBatch } from '../typed/input.ts';
-import { parseJson } from './records.ts';
+import { parseJson } from './tokens.ts';
 
 type JsonRecord = Record<string, unknown>;
 
@@ -73,32 +73,35 @@ function columnsOf(document: JsonRecord, settings: ReadSettings): TypedColumn[] 
   return [...indexOf(inner.map(unmarked)), ...grid.map((values, j) => columnOf(outer[j], values))];
 }
 
-/**
- * Whether the outer keys name the columns or the rows. A column has values of one type, rows are numbered and
- * outnumber the columns, and failing those, some columns have only whole numbers.
- */
+/** The values under each key of one level of a document, and the keys of the other level. */
+interface Level {
+  keys: string[];
+  others: string[];
+  lines: unknown[][];
+}
+
+const isNumbered = (keys: string[]) =>
+  /\d/.test(keys[0]) && new Set(keys.map((key) => key.replace(/\d+/g, '0'))).size === 1;
+const isUniform = (lines: unknown[][], sortOf: (value: unknown) => unknown) =>
+  lines.every((line) => new Set(line.filter((value) => value !== null).map(sortOf)).size < 2);
+
+/** Signs that a level's keys name the columns, the strongest first. */
+const SIGNS: ((level: Level) => boolean)[] = [
+  ({ lines }) => isUniform(lines, (value) => typeof value),
+  // Rows are numbered, and outnumber the columns.
+  ({ keys, others }) =>
+    isNumbered(others) && !isNumbered(keys) && (others.length >= keys.length || isRange(others)),
+  ({ keys, others }) => isRange(others) && others.length > keys.length,
+  ({ keys, others, lines }) => keys.length > 1 && others.length > 1 && isUniform(lines, Number.isInteger),
+];
+
+/** Whether the outer keys name the columns or the rows, by the first sign that only one level shows. */
 function orientOf(grid: unknown[][], outer: string[], inner: string[], name: string): 'columns' | 'index' {
   const across = inner.map((_, j) => grid.map((row) => row[j]));
-  const uniform = (sortOf: (value: unknown) => unknown) =>
-    [grid, across].map((lines) =>
-      lines.every((line) => new Set(line.filter((value) => value !== null).map(sortOf)).size < 2),
-    );
-  const isNumbered = (keys: string[]) =>
-    /\d/.test(keys[0]) && new Set(keys.map((key) => key.replace(/\d+/g, '0'))).size === 1;
-  const countsRows = (keys: string[], others: string[]) =>
-    isNumbered(keys) && (isNumbered(others) ? false : keys.length >= others.length || keys[0] === '0');
-  const tests = [
-    () => uniform((value) => typeof value),
-    () => [countsRows(inner, outer), countsRows(outer, inner)],
-    () =>
-      [isRange(inner), isRange(outer)].map(
-        (range, i) => range && [inner, outer][i].length > [outer, inner][i].length,
-      ),
-    () => (Math.min(outer.length, inner.length) > 1 ? uniform(Number.isInteger) : []),
-  ];
-  for (const test of tests) {
-    const [byColumns, byIndex] = test();
-    if (byColumns !== byIndex) return byColumns ? 'columns' : 'index';
+  for (const sign of SIGNS) {
+    const byColumns = sign({ keys: outer, others: inner, lines: grid });
+    if (byColumns !== sign({ keys: inner, others: outer, lines: across }))
+      return byColumns ? 'columns' : 'index';
   }
   throw badFile(
     `The outer keys of ${name}, ${showAll(outer, 3)}, could name its columns or its rows. Pass orient: 'columns' or orient: 'index'.`,

@@ -1,11 +1,8 @@
 import { show } from '../../core/errors.ts';
 import { readRecords } from '../../numeric/simd/generated/read-records.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { type Cell, createCells, type Spans } from '../../schema/cells.ts';
 import { Field } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
-import { looksLikeCode } from '../../schema/spelling.ts';
-import type { Stored } from '../../schema/storage.ts';
 import type { Texts } from '../../schema/texts.ts';
 import { requireLines, requireWidth, toNames } from '../bounds/header.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
@@ -13,9 +10,7 @@ import { type ReadSettings, spellingOf } from '../options.ts';
 import { type Chunks, concatBytes } from '../source.ts';
 import { decodeText, LINE_FEED, surveyText, textSlicer } from '../text/lines.ts';
 import { powersOfTen } from '../text/powers.ts';
-
-/** A column's values as their file spells them. A null is empty. */
-export type StoredJson = Stored & Spans;
+import { toCell, tokenCells } from './tokens.ts';
 
 const NEW_KEY = 2;
 /** A batch has room for this many cells, which matters where each record has few of the keys. */
@@ -135,26 +130,12 @@ export async function* recordBatches(
       ? countFrom(firstLine, source)
       : (row: number) => `line ${placeOf(bytes, firstLine, offsets[row])}`;
     const fields = names.map((name, j) => {
-      const own = bounds.slice(2 * j * stride, 2 * (j * stride + rows));
-      const stored: StoredJson = {
-        format: 'json',
-        rowCount: rows,
-        byteLength: used,
-        signature: '',
-        writable: true,
-        bytes,
-        bounds: own,
-      };
-      const cells = createCells(
-        rows,
-        (row) => toCell(text(own[2 * row], own[2 * row + 1]), source),
-        spelling,
-        {
-          numbers: numbers.slice(j * stride, j * stride + rows),
-          // A string without a backslash is spelt as a quoted cell of CSV is.
-          spans: escapes[j] ? undefined : (row) => ({ bytes, bounds: own.subarray(2 * row) }),
-          stored: [stored],
-        },
+      const tokens = { bytes, bounds: bounds.slice(2 * j * stride, 2 * (j * stride + rows)) };
+      const cells = tokenCells(
+        { source, spelling, escaped: escapes[j] > 0 },
+        tokens,
+        text,
+        numbers.slice(j * stride, j * stride + rows),
       );
       return new Field({ name, heading: headings[j], cells, place });
     });
@@ -185,19 +166,3 @@ export async function* recordBatches(
 
 const countFrom = (firstLine: number, source: string) => (row: number) =>
   `line ${firstLine + row} of ${source}`;
-
-/** A list or a record stays JSON text, and a whole number that no double holds keeps its digits. */
-function toCell(token: string, source: string): Cell {
-  if (token[0] === '"')
-    return token.includes('\\') ? (parseJson(token, source) as string) : token.slice(1, -1);
-  if (token === '' || token === 'true' || token === 'false') return token ? token === 'true' : null;
-  return /^[[{]/.test(token) || looksLikeCode(token.replace('-', '')) ? token : Number(token);
-}
-
-export function parseJson(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw badFile(`${source} is not valid JSON, or is cut short (${(error as Error).message.slice(0, 80)}).`);
-  }
-}

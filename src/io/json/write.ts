@@ -6,7 +6,7 @@ import { isClock, timeWriter } from '../../schema/storage.ts';
 import { encodeTexts, spansOfTexts, type Texts } from '../../schema/texts.ts';
 import { NUMBER_BYTES, placeRuns, type Run, SPOILT_BYTES } from '../text/write-delimited.ts';
 import { type OutputGroup, typedGroups } from '../typed/output.ts';
-import type { StoredJson } from './records.ts';
+import type { StoredJson } from './tokens.ts';
 
 const CELLS_AT_ONCE = 65_536;
 /** A control character is written as `\u0001`. */

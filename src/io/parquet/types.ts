@@ -117,7 +117,7 @@ export function typeOf(element: Element): StoredType & { unsigned?: boolean } {
   };
 }
 
-const viewOf = (bytes: unknown) => new DataView((bytes as Uint8Array).slice().buffer);
+const viewOf = (bytes: unknown) => new DataView(new Uint8Array(bytes as Uint8Array).buffer);
 
 function uuidText(bytes: unknown): string {
   const digits = Array.from(bytes as Uint8Array, (byte) => byte.toString(16).padStart(2, '0')).join('');

@@ -4,8 +4,8 @@ import type { Cells, Spans } from '../../schema/cells.ts';
 import type { Texts } from '../../schema/texts.ts';
 import { concatBytes } from '../source.ts';
 
-/** The cells' own bytes without their quotes, or `undefined` if not all of them have spans. */
-export function copyTexts(cells: Cells): Texts | undefined {
+/** The cells' own bytes, by default without their quotes, or `undefined` if not all of them have spans. */
+export function copyTexts(cells: Pick<Cells, 'length' | 'spans'>, unquote = true): Texts | undefined {
   const offsets = new Int32Array(cells.length + 1);
   const parts: Uint8Array[] = [];
   for (let row = 0; row < cells.length; ) {
@@ -21,7 +21,9 @@ export function copyTexts(cells: Cells): Texts | undefined {
       ends: i32s(count, 'unfilled'),
     };
     withWorkspace(slots, ({ input, places, output, ends }) => {
-      parts.push(output.slice(0, copySpans(input, places, count, output, ends, offsets[row])));
+      parts.push(
+        output.slice(0, copySpans(input, places, count, output, ends, offsets[row], Number(unquote))),
+      );
       offsets.set(ends, row + 1);
     });
     row += count;

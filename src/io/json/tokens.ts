@@ -1,0 +1,58 @@
+import { type Cell, type Cells, createCells, type Spans } from '../../schema/cells.ts';
+import { looksLikeCode, type Spelling } from '../../schema/spelling.ts';
+import type { Stored } from '../../schema/storage.ts';
+import { spansOfTexts, type Texts } from '../../schema/texts.ts';
+import { badFile } from '../limits.ts';
+import { textSlicer } from '../text/lines.ts';
+import { copyTexts } from '../text/spans.ts';
+
+/** A column's values as their file spells them. A null is empty. */
+export type StoredJson = Stored & Spans;
+
+/** The cells of a column's values. It is `escaped` if any string has a backslash. */
+export function tokenCells(
+  column: { source: string; spelling: Spelling; escaped: boolean },
+  tokens: Spans,
+  text: (start: number, end: number) => string,
+  numbers?: Float64Array,
+): Cells {
+  const { source, spelling, escaped } = column;
+  const { bytes, bounds } = tokens;
+  const length = bounds.length / 2;
+  function alone(): Cells {
+    const own = spansOfTexts(copyTexts({ length, spans: () => tokens }, false) as Texts);
+    return tokenCells(column, own, textSlicer(own.bytes, false, source));
+  }
+  const byteLength = bytes.length + bounds.byteLength;
+  const stored: StoredJson = {
+    format: 'json',
+    rowCount: length,
+    byteLength,
+    signature: '',
+    writable: true,
+    alone,
+    ...tokens,
+  };
+  return createCells(length, (row) => toCell(text(bounds[2 * row], bounds[2 * row + 1]), source), spelling, {
+    numbers,
+    // A string without a backslash is spelt as a quoted cell of CSV is.
+    spans: escaped ? undefined : (row) => ({ bytes, bounds: bounds.subarray(2 * row) }),
+    stored: [stored],
+  });
+}
+
+/** A list or a record stays JSON text, and a whole number that no double holds keeps its digits. */
+export function toCell(token: string, source: string): Cell {
+  if (token[0] === '"')
+    return token.includes('\\') ? (parseJson(token, source) as string) : token.slice(1, -1);
+  if (token === '' || token === 'true' || token === 'false') return token ? token === 'true' : null;
+  return /^[[{]/.test(token) || looksLikeCode(token.replace('-', '')) ? token : Number(token);
+}
+
+export function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badFile(`${source} is not valid JSON, or is cut short (${(error as Error).message.slice(0, 80)}).`);
+  }
+}
