@@ -3,9 +3,8 @@ import { contours } from 'd3-contour';
 import { gather } from '../core/table.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import type { Interval } from '../smoothing/density/input.ts';
-import type { Mesh } from '../smoothing/density/mesh.ts';
+import { type Mesh, meshQuantiles } from '../smoothing/density/mesh.ts';
 import type { DensityGrid2d } from '../smoothing/density-grid-2d.ts';
-import { runningTotals } from '../smoothing/sums/distinct.ts';
 import { axisOf, logAxisOf, within } from './curves.ts';
 import type { Figure, Panel } from './figure.ts';
 import { byGroup, COLORS } from './theme.ts';
@@ -31,10 +30,9 @@ const TAILS = { log: 0.002, kdi: 0.005 };
  */
 export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions = {}): Figure {
   const { names = ['x', 'y'], points } = options;
-  const { x, y, masses } = grid.mesh ?? meshOf(grid);
-  const scales = [x, y].map((edges, axis) =>
-    scaleOf(edges, marginOf(masses, x.length - 1, axis), grid.warp?.[axis]),
-  );
+  const mesh = grid.mesh ?? meshOf(grid);
+  const { x, y, masses } = mesh;
+  const scales = [x, y].map((edges, axis) => scaleOf(edges, meshQuantiles(mesh, axis), grid.warp?.[axis]));
   const [across, up] = scales.map(({ widths }) => widths);
   // Densities on the scales that are shown.
   const heights = masses.map(
@@ -90,22 +88,8 @@ function meshOf({ x, y, density }: DensityGrid2d): Mesh {
   return { x: edges(x), y: edges(y), masses: density };
 }
 
-/** The share of the mass below each edge of one axis. */
-function marginOf(masses: Float64Array, width: number, axis: number): Float64Array {
-  const sums = new Float64Array(axis ? masses.length / width : width);
-  for (let at = 0; at < masses.length; at++) sums[axis ? Math.floor(at / width) : at % width] += masses[at];
-  return runningTotals(sums).map((total, _, all) => total / all[sums.length]);
-}
-
 /** How one axis of a mesh is shown. A warped one leaves out its far tails, and is logarithmic if its warp is. */
-function scaleOf(edges: Float64Array, levels: Float64Array, warp: string | undefined) {
-  const quantile = (level: number) =>
-    edges[
-      Math.max(
-        1,
-        levels.findIndex((share) => share >= level),
-      )
-    ];
+function scaleOf(edges: Float64Array, quantile: (level: number) => number, warp: string | undefined) {
   const warped = warp !== undefined && warp !== 'none';
   const logarithmic = warp === 'log';
   const tail = TAILS[logarithmic ? 'log' : 'kdi'];

@@ -14,7 +14,7 @@ import {
   type KernelEstimateOptions,
   OPEN,
 } from './density/input.ts';
-import { fineSurface, type Mesh, type ScaledAxis } from './density/mesh.ts';
+import { fineSurface, type Mesh, meshQuantiles, type ScaledAxis } from './density/mesh.ts';
 import { surface } from './density/surface.ts';
 import type { WarpName } from './density/warp.ts';
 import { coarseWarnings, evenPoints, extentSchema, paddedExtent } from './grid-axis.ts';
@@ -107,7 +107,8 @@ export function densityGrid2d(
   const [across, up] = axes.map((scaled, axis) => {
     const size = pick(settings.size, axis);
     const extent =
-      settings.extent?.[axis] ?? defaultExtent(scaled, samples[axis], size, fine?.mesh[axis ? 'y' : 'x']);
+      settings.extent?.[axis] ??
+      defaultExtent(scaled, samples[axis], size, fine && meshQuantiles(fine.mesh, axis));
     const coarse = fine ? [] : coarseWarnings(extent, size, scaled.bandwidth, `${'xy'[axis]} axis`);
     const notes = scaled.warnings.map((warning) => `Along ${'xy'[axis]}: ${warning}`);
     return { ...scaled, size, extent, points: evenPoints(extent, size), coarse, notes };
@@ -124,6 +125,9 @@ export function densityGrid2d(
     warnings: [...across.notes, ...up.notes, ...across.coarse, ...up.coarse],
   };
 }
+
+/** The mass that a mesh's default extent may leave out on each side: about that beyond three bandwidths. */
+const TAIL = 0.001;
 
 type ChosenAxis = ScaledAxis & { name: WarpName; rule?: number | BandwidthRule; warnings: string[] };
 
@@ -145,13 +149,16 @@ function scaleAxis(
 }
 
 /** The data and the kernel's tails. With a mesh, one empty cell more on each side, so that contours close at a bound. */
-function defaultExtent(axis: ScaledAxis, { range }: Sample, size: number, edges?: Float64Array): Interval {
-  const padded = paddedExtent(axis.sample.range, axis.bandwidth, axis.bounds);
-  if (!edges) return padded;
-  // A warp's tails are long and faint, so they get at most a quarter of the data's range.
-  const spare = axis.warp ? (range.max - range.min) / 4 || Infinity : Infinity;
-  const low = Math.min(range.min, Math.max(edges[0], range.min - spare));
-  const high = Math.max(range.max, Math.min(edges[edges.length - 1], range.max + spare));
+function defaultExtent(
+  axis: ScaledAxis,
+  { range }: Sample,
+  size: number,
+  quantile?: (level: number) => number,
+): Interval {
+  if (!quantile) return paddedExtent(range, axis.bandwidth);
+  // A tail is cut short, but a bound is not.
+  const low = Math.min(range.min, quantile(quantile(0) >= 0 ? 0 : TAIL));
+  const high = Math.max(range.max, quantile(1 - TAIL));
   const half = size > 2 ? (high - low) / (size - 2) / 2 : 0;
   return [low - half, high + half];
 }

@@ -302,6 +302,12 @@ it('follows a steep curve where most rows are, whatever a few stray x prefer', (
   );
 });
 
+it('gives back a constant y, within and past the data', () => {
+  const model = fitSmoother(samples.normal(400), Array(400).fill(3), { bandwidth: 0.3, robust: true });
+  expectClose(Object.values(model.band([0, 2.5])).at(0), [3, 3], { absolute: 1e-12 });
+  expectClose(model.predict([-9, 4]), [3, 3], { absolute: 1e-12 });
+});
+
 it('refuses columns of unequal length', () => {
   expectRefusal(() => fitSmoother([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
 });

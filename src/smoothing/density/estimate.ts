@@ -118,7 +118,7 @@ export class DensityEstimate {
   #forward(x: Float64Array): Float64Array {
     const { period, bounds } = this.state;
     if (period) return x.map((t) => (t === bounds[1] || Math.abs(t) === Infinity ? t : wrap(t, bounds)));
-    return this.warp?.forward(x) ?? x;
+    return this.warp ? warpValues(this.warp, x, bounds).values : x;
   }
 
   #inverse(warped: Float64Array): Float64Array {

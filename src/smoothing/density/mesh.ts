@@ -56,6 +56,15 @@ export function fineSurface(axes: readonly ScaledAxis[]) {
   return { mesh: { x, y, masses } as Mesh, meansAt, bandwidths: [across.bandwidth, up.bandwidth] };
 }
 
+/** The quantile function of one axis of a mesh, rounded up to an edge of its cells. */
+export function meshQuantiles({ x, y, masses }: Mesh, axis: number): (level: number) => number {
+  const [edges, width] = [axis ? y : x, x.length - 1];
+  const sums = new Float64Array(edges.length - 1);
+  for (let at = 0; at < masses.length; at++) sums[axis ? Math.floor(at / width) : at % width] += masses[at];
+  const totals = runningTotals(sums);
+  return (level) => edges[totals.findIndex((total) => total >= level * totals[sums.length])];
+}
+
 function toFineAxis(axis: ScaledAxis): FineAxis {
   const { sample, bandwidth, bounds } = axis;
   const span = paddedExtent(sample.range, (bandwidth * REACH) / 3, bounds);

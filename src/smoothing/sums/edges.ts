@@ -21,7 +21,7 @@ export function edgeSources(x: Float64Array, weights: Weights, cells: Occupancy,
   let widest = { from: 0, to: 0 };
   for (let first = 0, last = 0; first < keys.length; first = ++last) {
     while (cells.covered(last) && keys[last + 1] === keys[last] + 1 && cells.covered(last + 1)) last++;
-    if (last - first < 2 * depth) continue;
+    if (!(last - first >= 2 * depth && depth > 0)) continue;
     const inner = { from: keys[first + depth], to: keys[last - depth] + 1 };
     if (inner.to - inner.from > widest.to - widest.from) widest = inner;
     limits.push(inner.from, inner.to);

@@ -110,7 +110,7 @@ export class GaussianGrid {
     return edgeSources(x, weights, cells, Math.ceil((depth * this.#bandwidth) / this.#width) + 2);
   }
 
-  readonly #covered = (cell: number) => this.#magnitudes[cell] > 2 * this.#least;
+  readonly #covered = (cell: number) => this.#magnitudes[cell] >= 2 * this.#least;
 
   #seriesOf(cell: number): Float64Array | null {
     if (this.#series[cell] === undefined) this.#series[cell] = this.#translate(this.#keys[cell]);
