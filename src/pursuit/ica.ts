@@ -138,14 +138,14 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   }
   return new IcaModel({
     columns: specOf(table),
+    converged,
+    warnings,
     means,
     unmixing: sources.map((source) => source.unmixing),
     mixing: sources.map((source) => source.mixing),
     loadings: sources.map((source) => source.loadings),
     negentropies,
     rank,
-    converged,
-    warnings,
   });
 }
 

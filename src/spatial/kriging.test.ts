@@ -214,6 +214,6 @@ describe('with a fitted covariance', () => {
     );
     expectRefusal(() => fitKriging({ x, y }, z, { covariates: [1, 2] }), 'invalid-data', /covariates/);
     expectRefusal(() => fitKriging({ x, y }, z, { covariance: { sill: 1 } }), 'invalid-option', /range/);
-    expectRefusal(() => model.predict([[1, 2]]), 'invalid-option', /covariates .* "h"/);
+    expectRefusal(() => model.predict([[1, 2]]), 'column-mismatch', /"h" .* covariates/);
   });
 });

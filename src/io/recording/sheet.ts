@@ -97,7 +97,7 @@ function commonRate(channels: readonly [string, Channel][], name: string): numbe
   });
   throw new KernelkitError(
     'invalid-file',
-    `${name} has ${groups.join('; ')}. Choose channels of one rate with option columns.`,
+    `${name} has ${groups.join('; ')}. Only the commands ica and apply can choose among them: give them option columns.`,
   );
 }
 
@@ -111,9 +111,6 @@ function timesOf({ edf }: Recording, rate: number, count: number): Float64Array 
 }
 
 /** The reader of recordings, for commands that take any table. */
-export async function* readRecordingSheet(
-  source: Source,
-  options: SignalsOptions & { name: string },
-): AsyncGenerator<Sheet> {
-  yield toSignals(await readRecording(await wholeBytes(source, options.name), options.name), options).sheet;
+export async function* readRecordingSheet(source: Source, { name }: { name: string }): AsyncGenerator<Sheet> {
+  yield toSignals(await readRecording(await wholeBytes(source, name), name), { name }).sheet;
 }

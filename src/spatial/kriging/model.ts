@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { completeTable, requireLength } from '../../core/checks.ts';
 import { type ColumnSpec, type Data, toColumns } from '../../core/columns.ts';
-import { showAll } from '../../core/errors.ts';
+import { KernelkitError, showAll } from '../../core/errors.ts';
 import { matchTable } from '../../core/input.ts';
 import {
   defineLoader,
@@ -11,7 +11,7 @@ import {
   savedNumbers,
   savedText,
 } from '../../core/model.ts';
-import { optionError, parseOptions, proportion, whole } from '../../core/options.ts';
+import { parseOptions, proportion, whole } from '../../core/options.ts';
 import { readOnly } from '../../core/read-only.ts';
 import { type Table, tableLike } from '../../core/table.ts';
 import { normalQuantile } from '../../numeric/normal.ts';
@@ -206,7 +206,10 @@ export class KrigingModel implements Model {
     const wanted = this.#state.covariates;
     if (wanted.names.length === 0) return [];
     if (!covariates && !(this.columns.named && toColumns(data).named))
-      throw optionError('covariates', `the values of ${showAll(wanted.names)} at the points`, covariates);
+      throw new KernelkitError(
+        'column-mismatch',
+        `The model needs ${showAll(wanted.names)} at the points too. Give option covariates.`,
+      );
     const { columns } = completeTable(matchTable(covariates ?? data, wanted));
     requireLength(columns[0], rowCount, 'covariates');
     return standardize(columns, this.#state);
