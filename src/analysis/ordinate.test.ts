@@ -28,6 +28,14 @@ describe('ordinate', () => {
     expect(decisions[0].reason).toContain(`"${name}"`);
   });
 
+  it.each(['age', 'alter'])('leaves out a measurement called %s', (name) => {
+    expectClose(
+      ordinate({ ...otus, [name]: rows.map((_, row) => 20 + ((7 * row) % 31)) }).scores,
+      ordinate(otus).scores,
+      {},
+    );
+  });
+
   it('takes a sparse column as a part, whatever its name', () => {
     const sparse = rows.map((_, row) => (row % 3 ? 0 : row));
     expectClose(ordinate({ ...otus, class: sparse }).scores, ordinate({ ...otus, OTU_99: sparse }).scores, {

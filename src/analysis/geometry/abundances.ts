@@ -30,10 +30,14 @@ function profile(field: Field) {
   return { least, largest, zeros: zeros / column.length, whole };
 }
 
-/** The numeric columns that are no parts, each with the reason. */
+const namesFeatures = (fields: readonly Field[]) =>
+  2 * fields.filter(({ name }) => FEATURE_NAME.test(name)).length > fields.length;
+
+/** The numeric columns that are no parts, each with the reason. An odd name counts only if the values are unlike a taxon's. */
 export function nonParts(fields: readonly Field[]): Map<Field, string> {
+  const amongFeatures = namesFeatures(fields);
   const facts = fields.filter((field) => {
-    if (!SAMPLE_FACT_NAME.test(field.name)) return false;
+    if (amongFeatures ? FEATURE_NAME.test(field.name) : !SAMPLE_FACT_NAME.test(field.name)) return false;
     const { zeros, largest } = profile(field);
     return zeros < LEAST_ZEROS || largest === 1;
   });
@@ -69,7 +73,7 @@ export function abundancesIn(
   if (share(({ largest }) => largest === top) > 0.25) return undefined;
   if (share(({ largest, zeros }) => zeros > 0 && largest !== 0 && largest !== 1) < 0.2) return undefined;
   if (share(({ whole }) => whole) === 1) {
-    if (fields.every(({ name }) => FEATURE_NAME.test(name))) return 'counts';
+    if (namesFeatures(fields)) return 'counts';
     // A column that never nears 0 is a weight or an income, and would outweigh the parts.
     return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'tallies';
   }
