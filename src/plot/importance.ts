@@ -63,7 +63,12 @@ function curvePanel({ model, selection, validation }: Assessment, column: string
       line(points, { x: 'at', y: 'mean', stroke: paint }),
       dot(points, { x: 'at', y: 'mean', fill: paint, r: 2 }),
     ];
-    return { ...common, x: { label: column, ticks: 4 }, y: { label, grid: true }, marks };
+    return {
+      ...common,
+      x: { label: column, ticks: Math.max(...values.map(Math.abs)) < 1e4 || isDate ? 4 : 2 },
+      y: { label, grid: true },
+      marks,
+    };
   }
   const marks = [dot(points, { x: 'mean', y: 'i', fill: paint, r: 4 })];
   return { ...common, ...labelledRows(values), x: { label, grid: true, ticks: 4 }, marks };

@@ -25,7 +25,7 @@ import {
 import { type Plan, runPlan } from '../core/plan.ts';
 import { ProjectedBayesModel } from './bayes/model.ts';
 import { choosePenalty } from './bayes/penalty.ts';
-import { columnDensities, projectedDensities, setCourse } from './bayes/search.ts';
+import { columnDensities, projectedDensities, startSearch } from './bayes/search.ts';
 import { convergenceWarnings } from './search.ts';
 import { standardiseTable } from './standardise.ts';
 
@@ -148,10 +148,10 @@ function priorsOf(given: BayesSettings['priors'], { classes, counts }: EncodedLa
 
 /** The penalty, and the directions and densities that it gives. `width` counts the columns that vary. */
 function* learn(columns: Float64Array[], codes: Int32Array, width: number, settings: BayesSettings) {
-  const course = setCourse(columns, settings);
+  const setup = startSearch(columns, settings);
   const penalty =
     typeof settings.penalty === 'number'
       ? settings.penalty
-      : yield* choosePenalty({ columns, codes, course }, width, settings);
-  return { penalty, ...(yield* projectedDensities(columns, codes, course, penalty)) };
+      : yield* choosePenalty({ columns, codes, setup }, width, settings);
+  return { penalty, ...(yield* projectedDensities(columns, codes, setup, penalty)) };
 }

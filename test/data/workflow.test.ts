@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { crossValidate, tuneKdi } from '../../src/index.ts';
+import { classify, crossValidate, regress, tuneKdi } from '../../src/index.ts';
+import { readFileSheet } from '../../src/io/node.ts';
 import { scratch } from '../support/cli.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 
@@ -24,10 +25,37 @@ it('classifies paired samples from a BIOM table, and applies the model to its ot
   );
   const dir = scratch();
   const flags =
-    '--target DIAGNOSIS --group HOST_SUBJECT_ID --min-prevalence 0.05 --compare --model m.json --json';
+    '--target DIAGNOSIS --missing None --group HOST_SUBJECT_ID --min-prevalence 0.05 --compare --model m.json --json';
   const { json } = dir.run(['classify', table, '--metadata', metadata, ...flags.split(' ')]);
   const [powered, plain] = json.contenders.map(({ scores }) => scores.auroc);
   expect(json).toMatchObject({ method: 'svm', rows: 185, classes: ['Healthy', 'Tumor'] });
   expect(powered).toBeGreaterThan(Math.max(plain, 0.8));
   expect(dir.run(['apply', 'm.json', text]).stdout).toBe(dir.run(['apply', 'm.json', table]).stdout);
+});
+
+it.each([
+  ['cases/walks.csv', 'y', -Infinity, 0.3],
+  ['data/mixed/chicago_ridership.csv', 'ridership', 0.85, 1],
+  ['data/mixed/regression/meat_fat.csv', 'target', 0.94, 1],
+])('scores %s as new rows would', async (file, target, least, most) => {
+  const { rSquared } = regress(await readFileSheet(sharedPath(file)), target).validation.scores;
+  expect(rSquared).toBeGreaterThan(least);
+  expect(rSquared).toBeLessThan(most);
+});
+
+it('uses and predicts every applicant for credit', async () => {
+  const sheet = await readFileSheet(sharedPath('data/mixed/classification/credit.csv'));
+  const { rows, model } = classify(sheet, 'target', { method: 'discriminant' });
+  expect([rows.length, model.predict(sheet).length]).toEqual([4000, 4000]);
+});
+
+it('covers about 90% of unseen house prices between the 0.05 and 0.95 quantiles', async () => {
+  const sheet = await readFileSheet(sharedPath('data/mixed/regression/ames.csv'));
+  const y = sheet.field('target').numbers();
+  const train = sheet.replace({ target: y.map((value, row) => (row % 4 ? value : Number.NaN)) });
+  const [lower, upper] = [0.05, 0.95].map((quantile) =>
+    regress(train, 'target', { quantile }).model.predict(sheet),
+  );
+  const covered = y.filter((value, row) => row % 4 === 0 && lower[row] <= value && value <= upper[row]);
+  expect(Math.abs(covered.length / Math.ceil(y.length / 4) - 0.9)).toBeLessThan(0.025);
 });

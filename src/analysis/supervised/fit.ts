@@ -35,7 +35,7 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
   const { recipe, last, folding, decisions } = setUp(training, target, job);
   const { dataset, copies, times } = folding;
   const finish = (fitted: PipelineModel) => {
-    const coordinates = dataset.labels ? undefined : training.coordinates;
+    const { coordinates } = training;
     const won = method === 'auto' && fitted.model?.kind === 'kriging';
     const steps = won ? recipe.steps.with(-1, { step: 'kriging', coordinates }) : recipe.steps;
     return { steps: steps as Step[], model: fitted.with({ coordinates }), copies, decisions };

@@ -9,12 +9,12 @@ import { multiplyColumns } from '../../numeric/products.ts';
 import { noiseOf, planChoice } from '../../numeric/selection.ts';
 import { release } from '../search.ts';
 import { posteriorsOf } from './model.ts';
-import { type Course, densitiesOf, improve, searchOn } from './search.ts';
+import { densitiesOf, improve, type SearchSetup, searchOn } from './search.ts';
 
 interface Trial {
   columns: readonly Float64Array[];
   codes: Int32Array;
-  course: Course;
+  setup: SearchSetup;
 }
 
 interface PenaltySettings {
@@ -37,16 +37,16 @@ const GOOD_SCORE = 0.1;
  * long as that lowers the held-out loss by about half a standard error. `width` counts the columns that vary.
  */
 export function* choosePenalty(trial: Trial, width: number, settings: PenaltySettings): Plan<number> {
-  const { codes, course } = trial;
+  const { codes, setup } = trial;
   const usual = (PRIOR_PRECISION * width) / codes.length;
   const thorough = settings.penalty === 'auto';
-  if (!thorough && codes.length >= AMPLE_ROWS * width * course.dimensions) return usual;
+  if (!thorough && codes.length >= AMPLE_ROWS * width * setup.dimensions) return usual;
   const quick = { count: 3, enough: QUICK_HELD_OUT };
   const folds = innerFolds(codes.length, { ...settings, ...(!thorough && quick) }, codes).slice(
     0,
     thorough ? 5 : 2,
   );
-  let starts = folds.map(() => course.start);
+  let starts = folds.map(() => setup.start);
   function* tryPenalty(penalty: number) {
     const pieces = folds.map((fold, k) => ({ ...fold, penalty, start: starts[k] }));
     const results = yield* inPieces(bayesFoldTask, trial, pieces);
@@ -68,12 +68,12 @@ export const bayesFoldTask: Task<
   name: 'projected-bayes-fold',
   isLong: ({ codes }) => codes.length >= 5000,
   prepare:
-    ({ columns, codes, course }) =>
+    ({ columns, codes, setup }) =>
     ({ train, test, penalty, start }) => {
-      const search = searchOn(columns, codes, course.dimensions, train);
+      const search = searchOn(columns, codes, setup.dimensions, train);
       // The same prior weighs more against fewer rows.
       const { point } = runPlan(
-        improve(search, { ...course, start }, (penalty * codes.length) / train.length),
+        improve(search, { ...setup, start }, (penalty * codes.length) / train.length),
       );
       const projections = multiplyColumns(
         columns.map((column) => gather(column, test)),

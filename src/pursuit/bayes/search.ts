@@ -26,17 +26,17 @@ const STARTING_SPREAD = 1.4;
 const [SAMPLE_ROWS, ROWS_PER_WEIGHT] = [8000, 30];
 
 /** Where a search starts, and what guides it. */
-export interface Course {
+export interface SearchSetup {
   start: Float64Array;
   components: PrincipalComponents;
   dimensions: number;
   maxIterations: number;
 }
 
-export function setCourse(
+export function startSearch(
   columns: readonly Float64Array[],
   { dimensions, maxIterations, seed }: { dimensions: number; maxIterations: number; seed: number },
-): Course {
+): SearchSetup {
   const components = principalComponents(columns, Math.max(dimensions, 20));
   return { start: startingDirections(components, dimensions, seed), components, dimensions, maxIterations };
 }
@@ -58,8 +58,8 @@ export function searchOn(
 }
 
 /** Minimises the penalised loss, and leaves the search projected on the result. */
-export function improve(search: ClassSearch, course: Course, penalty: number): Plan<Minimum> {
-  const start = course.start.slice();
+export function improve(search: ClassSearch, setup: SearchSetup, penalty: number): Plan<Minimum> {
+  const start = setup.start.slice();
   // A few far rows can stretch a projection past the end of its grid.
   projectRows(search, start);
   for (const [k, direction] of splitColumns(start, search.width).entries()) {
@@ -69,9 +69,9 @@ export function improve(search: ClassSearch, course: Course, penalty: number): P
   const limits = {
     tolerance: 4e-4,
     patience: 3,
-    maxIterations: course.maxIterations,
+    maxIterations: setup.maxIterations,
     maxStep: 3,
-    precondition: componentPreconditioner(course.components),
+    precondition: componentPreconditioner(setup.components),
   };
   return pursue(search, likelihoodCriterion(search, penalty), start, limits, ['Learning projections', 0, 1]);
 }
@@ -85,19 +85,19 @@ export function densitiesOf(search: ClassSearch): Curve[] {
 export function* projectedDensities(
   columns: readonly Float64Array[],
   codes: Int32Array,
-  course: Course,
+  setup: SearchSetup,
   penalty: number,
 ) {
-  const { dimensions } = course;
+  const { dimensions } = setup;
   // A sample takes the search most of the way. Evenly spaced rows keep the classes' shares.
-  const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * course.start.length));
+  const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * setup.start.length));
   const sample = run > 1 ? new Int32Array(codes.length / run).map((_, i) => i * run) : undefined;
   const scout = searchOn(columns, codes, dimensions, sample);
-  const first = yield* improve(scout, course, penalty);
+  const first = yield* improve(scout, setup, penalty);
   const order = byUsefulness(scout);
   const search = sample ? searchOn(columns, codes, dimensions) : scout;
   const { point, converged } = sample
-    ? yield* improve(search, { ...course, start: first.point }, penalty)
+    ? yield* improve(search, { ...setup, start: first.point }, penalty)
     : first;
   const [directions, densities] = [splitColumns(point, search.width), densitiesOf(search)];
   release(scout, search);

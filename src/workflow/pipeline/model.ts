@@ -47,7 +47,7 @@ export class PipelineModel implements Model {
   readonly threshold: { positive: Label; value: number } | undefined;
   /** The fitted transform of a regression's target, which `predict` undoes. */
   readonly targetTransform: Stage | undefined;
-  /** Those of its columns that say where a row lies. A row that lacks one gets `NaN`. */
+  /** Those of its columns that say where a row lies. A regression gives `NaN` for a row that lacks one. */
   readonly coordinates: readonly string[] | undefined;
   readonly warnings: readonly string[];
   readonly #categorical: ReadonlySet<string>;
