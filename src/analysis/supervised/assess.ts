@@ -17,7 +17,7 @@ import { type AssessmentSettings, type Method, resolveOptions, type Task } from 
 import { withPredictions } from './output.ts';
 import type { ScoreRow } from './score-rows.ts';
 import { readTarget } from './target.ts';
-import { chooseTrainingRows } from './training-rows.ts';
+import { chooseTrainingRows, withoutZeros } from './training-rows.ts';
 
 export interface Assessment {
   method: Method;
@@ -80,7 +80,11 @@ export function* planAssessment(
       return output;
     },
     decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...folding]),
-    notes: [...selection.notes, ...preparationNotes(selection, preparation)],
+    notes: [
+      ...selection.notes,
+      ...(withoutZeros(selection, settings.weights) ? ['A weight of 0 counts as missing.'] : []),
+      ...preparationNotes(selection, preparation),
+    ],
     warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
   };
 }

@@ -40,6 +40,21 @@ describe('every row', () => {
     expect(output.field('predicted').missingCount).toBe(0.2 * ROWS);
   });
 
+  it('of weight 0 is predicted, but not trained on', () => {
+    const weights = each((row) => +(row < 12));
+    const { rows, output } = regress(
+      { a },
+      a.map((x, row) => (row < 12 ? 2 * x : 50)),
+      { ...LINEAR, weights },
+    );
+    expect(rows).toHaveLength(12);
+    expectClose(
+      output.field('predicted').numbers(),
+      a.map((x) => 2 * x),
+      { absolute: 1e-9 },
+    );
+  });
+
   it('tells a missing category from one that is new', () => {
     const job = each((row) => ['fixed', 'freelance', null][row % 3]);
     const { model } = regress(

@@ -63,7 +63,7 @@ export function chooseTrainingRows(
   const placing = [time, ...(placed?.columns ?? coordinates)];
   const selection = select(offered.sheet, {
     ...{ target, text: !parts, columns: names, complete: impute ? 'roles' : true },
-    roles: [group, weights, ...placing.filter((role) => !isData(role))],
+    roles: [group, weights, withoutZeros(offered, weights), ...placing.filter((role) => !isData(role))],
     required: placing.filter(isData) as string[],
   });
   requireScalable(selection);
@@ -86,6 +86,12 @@ export function chooseTrainingRows(
     ],
     warnings: grouping.warnings,
   };
+}
+
+/** The weights with 0 as missing, if any is 0: a fold of such rows could be neither fitted nor scored. */
+export function withoutZeros(selection: Selection, weights: Role | undefined): Float64Array | undefined {
+  const values = weights === undefined ? undefined : selection.field(weights).numbers();
+  return values?.includes(0) ? values.map((weight) => weight || Number.NaN) : undefined;
 }
 
 /** Whether an option is one of its words, and not a column that has such a name. */

@@ -88,10 +88,10 @@ export const regressionFoldTask: Task<
         columns.length > WIDE && train.length >= ROWS_PER_COLUMN * columns.length
           ? { ...basis, columns, scores: basis.scores.map((score) => gather(score, train)) }
           : basisOf(columns);
-      const tested = basis.columns.map((column, j) =>
-        hold(gather(column, test), extents[j].min, extents[j].max),
-      );
       const fit = new Backfit(own, gather(target, train), loss, settings);
+      const tested = basis.columns.map((column, j) =>
+        fit.cancels ? gather(column, test) : hold(gather(column, test), extents[j].min, extents[j].max),
+      );
       const path: Trial[] = [];
       let before: Float64Array | undefined;
       const tryTerms = (count: number) => {
