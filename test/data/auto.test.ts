@@ -1,15 +1,19 @@
-import { expect, it } from 'vitest';
-import { sequence } from '../../src/core/random.ts';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { writeSplit } from '../../bench/auto-tables.ts';
 import { classify, logLoss, regress, rmse } from '../../src/index.ts';
 import { readFileSheet } from '../../src/io/node.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 
 async function testLoss(name, isClasses) {
-  const sheet = await readFileSheet(
-    sharedPath(`data/mixed/${isClasses ? 'classification' : 'regression'}/${name}.csv`),
-  );
-  const [train, test] = [false, true].map((isTest) =>
-    sheet.take(sequence(sheet.rowCount).filter((row) => (row % 4 === 0) === isTest)),
+  const path = sharedPath(`data/mixed/${isClasses ? 'classification' : 'regression'}/${name}.csv`);
+  const folder = mkdtempSync(join(tmpdir(), 'kernelkit-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeSplit(folder, name, readFileSync(path, 'utf8').trimEnd().split('\n'));
+  const [train, test] = await Promise.all(
+    ['train', 'test'].map((part) => readFileSheet(join(folder, `${name}.${part}.csv`))),
   );
   const target = test.field('target');
   if (isClasses) return logLoss(target.labels(), classify(train, 'target').model.predictProba(test));
