@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { flag } from '../src/cli/framework/flags.ts';
 import { aligned } from '../src/cli/framework/messages.ts';
 import { commandLine, givenFlags } from './call.ts';
-import { literal } from './engine/programs/program.ts';
+import { literal } from './engine/literal.ts';
 import { toBlocks } from './page/parts/blocks.ts';
 import { SAMPLES, sampleFile } from './samples.ts';
 

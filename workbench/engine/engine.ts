@@ -8,10 +8,10 @@ import { openRunner } from '../../src/parallel/runner.ts';
 import { webThread } from '../../src/parallel/web-thread.ts';
 import { type Call, commandLine, type Product, productName, type Typed } from '../call.ts';
 import { execute, parseFlags, type Run } from './execute.ts';
+import { FileCache } from './file-cache.ts';
 import { type Excerpt, excerptOf, overviewOf } from './overview.ts';
 import { type Display, drawFile, drawForPage } from './pictures.ts';
-import { programOf } from './programs/index.ts';
-import { Shelf } from './shelf.ts';
+import { programOf } from './program.ts';
 
 /** What the page shows of a run. */
 export interface Outcome extends Summary {
@@ -33,7 +33,7 @@ const pool = openRunner(
   {},
   async () => (await import('../../src/parallel/tasks.ts')).tasks,
 );
-let shelf = new Shelf([], onProgress);
+let cache = new FileCache([], onProgress);
 /** The last run of each pane of the page, for redrawing and downloading. */
 const runs = new Map<string, { key: string; run: Run }>();
 let job = new AbortController();
@@ -51,14 +51,14 @@ async function runOf(pane: string, call: Call): Promise<Run> {
   const key = JSON.stringify(call);
   const known = [...runs.values()].find((each) => each.key === key);
   const runPlan = <Result>(plan: Plan<Result>) => pool.run(plan, { signal: job.signal, onProgress });
-  const run = known?.run ?? (await execute(call, shelf, { run: runPlan }));
+  const run = known?.run ?? (await execute(call, cache, { run: runPlan }));
   runs.set(pane, { key, run });
   return run;
 }
 
 export const engine = {
   open(files: File[], listen: typeof listener): void {
-    shelf = new Shelf(files, onProgress);
+    cache = new FileCache(files, onProgress);
     listener = listen;
     runs.clear();
   },
@@ -66,8 +66,8 @@ export const engine = {
   async describe(file: string, reading: Typed, metadata: string | undefined) {
     const reworded = (text: string) => withFlagNames(text, Object.keys(readingFlags));
     try {
-      const { whole } = await shelf.parse(file, parseFlags(readingFlags, reading));
-      const overview = overviewOf(whole, metadata ? (await shelf.parse(metadata)).whole : undefined);
+      const { whole } = await cache.parse(file, parseFlags(readingFlags, reading));
+      const overview = overviewOf(whole, metadata ? (await cache.parse(metadata)).whole : undefined);
       return { ...overview, notes: overview.notes.map(reworded) };
     } catch (error) {
       throw new Error(reworded((error as Error).message));
@@ -93,7 +93,7 @@ export const engine = {
 
   /** Only the figure of a quick call, whose table is never computed. */
   async draw(call: Call, display: Display): Promise<Pick<Outcome, 'svg'>> {
-    const { drawing } = await execute(call, shelf, { run: pool.run, writeTable: async () => {} });
+    const { drawing } = await execute(call, cache, { run: pool.run, writeTable: async () => {} });
     return { svg: drawing && (await drawForPage(drawing, display)) };
   },
 

@@ -14,11 +14,10 @@ import { Context } from '../../src/cli/framework/context.ts';
 import { type Flag, type Flags, readingFlags, toFlagName } from '../../src/cli/framework/flags.ts';
 import type { Host } from '../../src/cli/framework/host.ts';
 import { optionError } from '../../src/core/options.ts';
-import type { SelectOptions } from '../../src/schema/select.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';
 import { type Call, type CommandName, givenFlags, type Product, productName, type Typed } from '../call.ts';
+import type { FileCache } from './file-cache.ts';
 import { createMemoryHost, type Written } from './memory-host.ts';
-import type { Shelf } from './shelf.ts';
 
 const COMMANDS: Record<CommandName, Command> = {
   scale,
@@ -45,30 +44,18 @@ export const FLAGS = Object.fromEntries(
   ]),
 ) as Record<CommandName, FlagInfo[]>;
 
-/** A context that remembers how the command chose its columns, for the program that reproduces it. */
-class RecordingContext extends Context {
-  chosen: Pick<Run, 'sheet' | 'choice'> | undefined;
-
-  override select(sheet: Sheet, options: SelectOptions = {}) {
-    const { columns, exclude, target } = this.flags;
-    this.chosen = { sheet, choice: { columns, exclude, target, ...options } };
-    return super.select(sheet, options);
-  }
-}
-
 /** A command that has run. Its call names the files that it wrote. */
 export interface Run extends Written {
   call: Call;
   context: Context;
-  /** The table that it chose its rows and columns from, and how. */
-  sheet: Sheet;
-  choice: SelectOptions;
+  /** The names of the columns that it chose from. */
+  names: readonly string[];
 }
 
 /** Runs a call, with `host` in place of those parts of the usual one. An error is thrown in the command line's words. */
 export async function execute(
   given: Call,
-  shelf: Shelf,
+  cache: FileCache,
   host: Pick<Host, 'run'> & Partial<Host>,
 ): Promise<Run> {
   const command = COMMANDS[given.command];
@@ -79,7 +66,7 @@ export async function execute(
   const names = Object.fromEntries(products.map((product) => [product, productName(given, product)]));
   const call = { ...given, flags: { ...given.flags, ...names } };
   const written: Written = { batches: [] };
-  const context = new RecordingContext(
+  const context = new Context(
     {
       files: [call.file],
       options: parseFlags(options, call.flags),
@@ -87,20 +74,16 @@ export async function execute(
       reading: parseFlags(readingFlags, call.flags),
       keys: Object.keys({ ...readingFlags, ...options, ...own }),
     },
-    { ...createMemoryHost(shelf, written), ...host },
+    { ...createMemoryHost(cache, written), ...host },
   );
   try {
     await command.run(context);
   } catch (error) {
     throw new Error(context.explain(error));
   }
-  // A table that is large enough to be streamed is chosen from in batches, by the flags alone.
-  const { columns, exclude, target, by, weights } = context.flags as Record<string, never>;
-  const { sheet, choice } = context.chosen ?? {
-    sheet: (await shelf.parse(call.file, context.reading)).whole,
-    choice: { columns, exclude, target, roles: [by, weights], complete: (by ?? weights) && 'roles' },
-  };
-  return { ...written, call, context, sheet, choice };
+  // The rows are a selection, a sheet of samples, or not set.
+  const rows = context.rows as { sheet?: Sheet; names?: readonly string[] } | undefined;
+  return { ...written, call, context, names: (rows?.sheet ?? rows)?.names ?? [] };
 }
 
 /** The values of those typed flags that are among `flags`. */

@@ -6,7 +6,7 @@ import type { Engine } from '../engine/engine.ts';
 export type Request<Result> = (engine: Remote<Engine>) => Promise<Result>;
 
 /** Milliseconds that an unwanted job has to stop, before its worker is replaced and the files are read again. */
-const PATIENCE = 2000;
+const STOP_TIMEOUT = 2000;
 
 let files: File[] = [];
 let listener: ((progress: Progress) => void) | undefined;
@@ -62,7 +62,7 @@ export function enqueue<Result>(
     let timer: ReturnType<typeof setTimeout> | undefined;
     const abort = () => {
       engine.abort();
-      timer = setTimeout(restart, PATIENCE);
+      timer = setTimeout(restart, STOP_TIMEOUT);
     };
     signal.addEventListener('abort', abort);
     try {

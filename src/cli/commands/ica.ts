@@ -59,8 +59,6 @@ export default defineCommand({
   },
 });
 
-export { sourceName };
-
 async function unmixSignals(context: IcaContext): Promise<Separation> {
   const { sheet, signals } = await readSignals(context, context.files, context.options);
   // Channels at another rate were left out of the sheet already.

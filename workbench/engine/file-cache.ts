@@ -12,7 +12,7 @@ interface Parsed {
 }
 
 /** The files that the user has opened. Each is parsed once, until its reading options change. */
-export class Shelf {
+export class FileCache {
   readonly #files: readonly File[];
   readonly #onProgress: (progress: Progress) => void;
   readonly #parsed = new Map<string, { options: string; parsed: Promise<Parsed> }>();
