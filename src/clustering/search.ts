@@ -5,6 +5,7 @@ import { median } from '../numeric/quantile.ts';
 import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../numeric/spatial-index.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
 import { ONE_CLUSTER, type Rows } from './points.ts';
+import { SAMPLE_SIZE } from './tree/constants.ts';
 import { labelsOf } from './tree/group.ts';
 import { growTree } from './tree/levels.ts';
 import { radiusAt, type Sample, sampleOf } from './tree/sample.ts';
@@ -46,7 +47,9 @@ const SMALL = 50_000;
 
 /** Nothing if the rows are all equal. */
 export function referenceOf(rows: Rows, seed: number): Reference | undefined {
-  const sample = sampleOf(rows, seed);
+  // Radii are tried in all the columns, where an index saves little, so the sample shrinks to hold the cost of its pairs.
+  const share = Math.max(1 / 4, Math.min(1, Math.sqrt(4 / rows.table.columns.length)));
+  const sample = sampleOf(rows, seed, Math.round(share * SAMPLE_SIZE));
   const { table, order, unit, linkCount } = sample;
   const histogram = histogramScale(new Table(order.columns.map((j) => table.columns[j])), { seed });
   if (histogram.candidates.length === 0) return undefined;

@@ -125,10 +125,11 @@ function* searchSettings(
     const minPoints = given ?? (whole ? Math.round(count * worth) : count * worth);
     function* attempt(radius: number): Plan<Setting> {
       yield { stage: 'choosing a radius', fraction: 0 };
-      const { groups } =
-        count <= reference.neighbours.count
-          ? { groups: index.groupsFrom(reference.neighbours, radius, count) }
-          : index.components(radius, count);
+      // The neighbours cost more than the first search, which is often the only one.
+      const groups =
+        trials.length > 0
+          ? index.groupsFrom(reference.neighbours, radius, count)
+          : index.components(radius, count).groups;
       const clusters = groups.reduce((most, group) => Math.max(most, group + 1), 0);
       return { ...trialOf(reference, groups), radius, minPoints, clusters };
     }

@@ -32,9 +32,9 @@ const FEWEST_STEPS = 4;
 /** No coordinate is further out than this many units, so that no product of four overflows. */
 const FURTHEST = 1e30;
 
-export function sampleOf({ table: all, weights }: Rows, seed: number): Sample {
+export function sampleOf({ table: all, weights }: Rows, seed: number, most = SAMPLE_SIZE): Sample {
   const order = canonicalOrder(all);
-  const drawn = sampleRows(all.rowCount, SAMPLE_SIZE, seed, weights && gather(weights, order.rows));
+  const drawn = sampleRows(all.rowCount, most, seed, weights && gather(weights, order.rows));
   const rows = keepVaried(
     all.columns,
     thinRepeats(

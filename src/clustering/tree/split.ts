@@ -1,10 +1,10 @@
 // The tree from above: a group is cut in two along a direction. This finds groups that lie side by side, too
 // close for the neighbour graph to tell apart, and gives the levels below the last valley.
-import { principalComponents } from '../../numeric/principal-components.ts';
-import { multiplyColumns } from '../../numeric/products.ts';
+import { symmetricEigen } from '../../numeric/eigen.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import { ROUNDS, STARTS } from './constants.ts';
-import { Group, wardCost } from './group.ts';
-import { discriminantScores, strengthAlong } from './strength.ts';
+import { Group, scatterFactor, wardCost, whiten } from './group.ts';
+import { strengthAlong } from './strength.ts';
 
 interface Cut {
   halves: [Group, Group];
@@ -34,48 +34,59 @@ const knownCuts = new WeakMap<Group, Cut[]>();
 
 /** A cut from each leading principal component: at the mean, and then turned to the discriminant of its halves. */
 function cutsOf(group: Group): Cut[] {
-  const known = knownCuts.get(group);
-  if (known || group.size < 2) return known ?? [];
-  const { sample, members, mean } = group;
-  const columns = Array.from(mean, (_, j) =>
-    new Float64Array(group.size).map((_, i) => sample.points[members[i]][j]),
-  );
-  const components = principalComponents(columns, STARTS);
-  const starts = components.deviations.length
-    ? multiplyColumns(columns, components.directions, components)
-    : [];
-  const cuts = starts.flatMap((scores) => {
-    const first = halve(group, members, scores, 0);
-    const halves = first && settle(first);
-    // A valley along a direction is no evidence in a group that is bent.
-    const most = group.isConvex ? Infinity : 0;
-    return halves ? [{ halves, strength: Math.min(most, strengthAlong(...halves, STARTS)) }] : [];
-  });
+  const cuts = knownCuts.get(group) ?? [];
+  const factor = !knownCuts.has(group) && scatterFactor(group);
   knownCuts.set(group, cuts);
+  if (!factor) return cuts;
+  const { sample, members, mean } = group;
+  const width = mean.length;
+  const whitened = members.map((point) =>
+    whiten(factor, sample.points[point], mean, new Float64Array(width)),
+  );
+  const symmetric = group.scatter.map(
+    (value, at, all) => value || all[(at % width) * width + Math.floor(at / width)],
+  );
+  for (const direction of symmetricEigen(symmetric, width, Math.min(width, STARTS)).vectors) {
+    const centre = dot(direction, mean);
+    const sides = settle(
+      whitened,
+      members.map((point) => dot(direction, sample.points[point]) > centre),
+    );
+    const [a, b] = [false, true].map(
+      (side) =>
+        new Group(
+          sample,
+          members.filter((_, i) => sides[i] === side),
+        ),
+    );
+    if (a.size === 0 || b.size === 0) continue;
+    // A valley along a direction is no evidence in a group that is bent.
+    cuts.push({
+      halves: [a, b],
+      strength: Math.min(group.isConvex ? Infinity : 0, strengthAlong(a, b, STARTS)),
+    });
+  }
   return cuts;
 }
 
-function settle(start: [Group, Group]): [Group, Group] {
-  let [a, b] = start;
+/**
+ * Gives each point, round after round, the side that the other points' discriminant gives it. For whitened points
+ * that is the least-squares fit to the sides, whose leave-one-out form is (fitted − leverage × own)/(1 − leverage).
+ */
+function settle(whitened: Float64Array[], start: boolean[]): boolean[] {
+  const leverages = whitened.map((point) => dot(point, point));
+  let sides = start;
   for (let round = 0; round < ROUNDS; round++) {
-    const scores = discriminantScores(a, b);
-    const moves = scores.some((score, i) => score > 1 / 2 !== i >= a.size);
-    const next = moves && halve(a, a.members.concat(b.members), scores, 1 / 2);
-    if (!next) break;
-    [a, b] = next;
+    const share = sides.filter(Boolean).length / sides.length;
+    const slopes = new Float64Array(whitened[0].length);
+    for (let i = 0; i < sides.length; i++) if (sides[i]) addScaled(slopes, 1, whitened[i]);
+    // Halfway between the mean fitted values of the two sides.
+    const middle = (dot(slopes, slopes) * (1 / share - 1 / (1 - share))) / (2 * sides.length);
+    const next = sides.map(
+      (side, i) => dot(slopes, whitened[i]) - leverages[i] * (+side - share) > middle * (1 - leverages[i]),
+    );
+    if (next.every((side, i) => side === sides[i]) || next.every((side) => side === next[0])) break;
+    sides = next;
   }
-  return [a, b];
-}
-
-function halve(
-  { sample }: Group,
-  points: readonly number[],
-  scores: Float64Array,
-  at: number,
-): [Group, Group] | undefined {
-  const sides: number[][] = [[], []];
-  for (let i = 0; i < points.length; i++) sides[+(scores[i] > at)].push(points[i]);
-  return sides.every((side) => side.length > 0)
-    ? [new Group(sample, sides[0]), new Group(sample, sides[1])]
-    : undefined;
+  return sides;
 }
