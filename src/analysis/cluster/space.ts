@@ -1,7 +1,6 @@
 // The space in which distances are taken: the metric, the scaling and the principal components.
-import { growTree } from '../../clustering/tree/levels.ts';
-import { coarsen } from '../../clustering/tree/merge.ts';
-import { type Sample, sampleOf } from '../../clustering/tree/sample.ts';
+import { growTree, supportOf } from '../../clustering/tree/levels.ts';
+import { sampleOf } from '../../clustering/tree/sample.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { optionError } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
@@ -91,7 +90,7 @@ export function chooseScale(
   // Measurements in unlike units are seldom all centred near 0, as scores and embeddings are.
   if (varying.length <= MOST_COORDINATES || offset < 1) {
     const [plain, scaled] = [data, fitKdi(data, KDI).transform(data)].map((table) =>
-      supportOf(sampleOf({ table, weights }, options.seed ?? 0)),
+      supportOf(growTree(sampleOf({ table, weights }, options.seed ?? 0))),
     );
     // A lead within a standard error could be chance.
     if (plain > scaled + 1)
@@ -126,14 +125,6 @@ export function chooseComponents(
     return undefined;
   const reason = `There are many columns, so ${COMPONENTS} principal components were clustered.`;
   return { option: 'components', value: COMPONENTS, reason };
-}
-
-/** The strengths of all the supported splits together. */
-function supportOf(sample: Sample): number {
-  return [...coarsen(growTree(sample).supported)].reduce(
-    (sum, { strength }) => sum + Math.max(0, strength),
-    0,
-  );
 }
 
 const hasRadius = ({ bandwidth, radius }: ClusterOptions) => typeof (bandwidth ?? radius) === 'number';

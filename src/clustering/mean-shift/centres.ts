@@ -24,7 +24,7 @@ export interface MeanShiftCandidate {
   agreement: number;
 }
 
-/** By how much all the modes must agree better than the largest few, to be kept. */
+/** By how much all the modes must agree better than the largest few to be kept, for each doubling of their number. */
 const CLUTTER = 0.05;
 /** A mode is kept, even if the sample missed it, with so many rows and no other within so many windows. */
 const FEWEST_APART = 5;
@@ -68,7 +68,10 @@ export function* chooseCentres(
     });
     // Dropping modes hides a window that is too narrow.
     const tooNarrow = all.sizes.length > reference.clusters && every.tooNarrow;
-    return { ...(every.agreement > few.agreement + CLUTTER ? every : few), tooNarrow };
+    return {
+      ...(every.agreement > few.agreement + CLUTTER * Math.log2(every.clusters / few.clusters) ? every : few),
+      tooNarrow,
+    };
   }
 
   const starts = reference.histogram.candidates.map(({ bandwidth }) => bandwidth);

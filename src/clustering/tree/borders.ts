@@ -6,10 +6,11 @@ import { forLinks } from './sample.ts';
 
 /**
  * Moves each point on a border between convex groups to the one under whose normal density it is likeliest
- * (classification EM). Only mutual links are followed, so no point crosses a gap.
+ * (classification EM). In a plane only mutual links are followed, so that no point crosses a gap; past that, too few are mutual.
  */
 export function smoothBorders(start: readonly Group[]): readonly Group[] {
   const { sample } = start[0];
+  const isFlat = sample.points[0].length <= 2;
   let groups = start;
   for (let round = 0; round < ROUNDS && groups.length > 1; round++) {
     const labels = labelsOf(groups);
@@ -19,7 +20,8 @@ export function smoothBorders(start: readonly Group[]): readonly Group[] {
       let best = own;
       forLinks(sample, point, (other, mutual) => {
         const [kept, rival] = [densities[best], densities[labels[other]]];
-        if (mutual && kept && rival && rival !== kept && rival(point) > kept(point)) best = labels[other];
+        if ((mutual || !isFlat) && kept && rival && rival !== kept && rival(point) > kept(point))
+          best = labels[other];
       });
       return best;
     });
@@ -40,20 +42,24 @@ function pooledCovariance(groups: readonly Group[]): Float64Array {
 }
 
 /**
- * The log of a convex group's size times its normal density, but for a constant. The pooled covariance counts as
- * d + 2 further points in d dimensions, the weakest inverse Wishart prior that has a mean.
+ * The log of a convex group's size times its normal density, but for a constant. The pooled covariance counts as so
+ * many further points as a covariance has entries.
  */
 function logDensityOf(group: Group, pooled: Float64Array): ((point: number) => number) | undefined {
   const { size, mean, sample, scatter } = group;
-  const prior = mean.length + 2;
+  const prior = (mean.length * (mean.length + 1)) / 2;
   const covariance = scatter.map((value, at) => (value + prior * pooled[at]) / (size + prior));
   const factor = group.isConvex && cholesky(covariance, mean.length);
   if (!factor) return undefined;
+  const own = new Set(group.members);
   const offset = new Float64Array(mean.length);
   let height = Math.log(size);
   for (let j = 0; j < mean.length; j++) height -= Math.log(factor[j * mean.length + j]);
   return (point) => {
     whiten(factor, sample.points[point], mean, offset);
-    return height - dot(offset, offset) / 2;
+    const square = dot(offset, offset);
+    // A member is judged without its own share of the covariance, or in many dimensions none would leave.
+    const rest = own.has(point) ? 1 - square / (size + prior) : 1;
+    return height - (square / rest + Math.log(rest)) / 2;
   };
 }

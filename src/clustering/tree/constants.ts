@@ -15,8 +15,8 @@ export const SPARE_LINKS = 4;
 export const DENSEST = 0.1;
 /** The half-width of the window along a direction, over the distance between two means. Tuned among 0.25 to 0.4. */
 export const WINDOW = 0.3;
-/** The independent windows that a search along one direction is worth. Set so that under 5% of tables with no groups split. */
-export const WINDOWS = 7;
+/** The strength that one split must have for a table to be split at all. Set so that under 5% of tables with no groups are. */
+export const FIRST_SPLIT = 0.5;
 /** A valley must fall below this share of its lower peak: that of two equal normals 3 standard deviations apart. */
 export const SHALLOWEST = 0.7;
 /** The principal components of a group that the search for a split starts from. Tuned; 8 does no better. */

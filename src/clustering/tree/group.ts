@@ -73,6 +73,12 @@ export class Group {
   }
 }
 
+/** A partition, and the strength of the last split that made it. */
+export interface Level {
+  groups: Group[];
+  strength: number;
+}
+
 /** The groups that labels make, in the order of their first points. */
 export function groupsOf(sample: Sample, labels: Int32Array): Group[] {
   const members = new Map<number, number[]>();

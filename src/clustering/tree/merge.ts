@@ -1,6 +1,6 @@
 // The tree from below: groups are joined, those that the neighbour graph links most closely first.
 import { FEWEST_ROWS } from './constants.ts';
-import { type Group, labelsOf, wardCost } from './group.ts';
+import { type Group, type Level, labelsOf, wardCost } from './group.ts';
 import { forLinks, radiusAt, type Sample } from './sample.ts';
 import { type Links, strengthBetween } from './strength.ts';
 
@@ -39,7 +39,7 @@ export function mergeUnsupported(groups: readonly Group[]): Group[] {
 }
 
 /** Joins the closest two groups, again and again. Gives the groups before each join, and the strength that it undoes. */
-export function* coarsen(groups: readonly Group[]): Generator<{ groups: Group[]; strength: number }> {
+export function* coarsen(groups: readonly Group[]): Generator<Level> {
   const graph = new GroupGraph(groups);
   for (let a = 0; a < groups.length; a++) for (let b = 0; b < a; b++) graph.measure(graph.borderOf(a, b));
   for (let border = graph.closest(); border; border = graph.closest()) {

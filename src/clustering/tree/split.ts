@@ -3,7 +3,7 @@
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import { addScaled, dot } from '../../numeric/vectors.ts';
 import { ROUNDS, STARTS } from './constants.ts';
-import { Group, scatterFactor, wardCost, whiten } from './group.ts';
+import { Group, type Level, scatterFactor, wardCost, whiten } from './group.ts';
 import { strengthAlong } from './strength.ts';
 
 interface Cut {
@@ -18,7 +18,7 @@ export function splitSupported(group: Group): Group[] {
 }
 
 /** Cuts one group after another, valley or not. Gives the groups after each cut, and its strength. */
-export function* refine(start: readonly Group[]): Generator<{ groups: Group[]; strength: number }> {
+export function* refine(start: readonly Group[]): Generator<Level> {
   // A cut that lowers the sum of squares most is taken first, as in bisecting k-means; a hint of a valley counts too.
   const merit = ({ halves, strength }: Cut) => Math.log(wardCost(...halves)) + strength / 2;
   for (let groups = [...start]; ; ) {
@@ -60,11 +60,7 @@ function cutsOf(group: Group): Cut[] {
         ),
     );
     if (a.size === 0 || b.size === 0) continue;
-    // A valley along a direction is no evidence in a group that is bent.
-    cuts.push({
-      halves: [a, b],
-      strength: Math.min(group.isConvex ? Infinity : 0, strengthAlong(a, b, STARTS)),
-    });
+    cuts.push({ halves: [a, b], strength: strengthAlong(a, b, STARTS) });
   }
   return cuts;
 }

@@ -2,7 +2,7 @@
 // points in it are counted. The strength is how many standard errors the fall is beyond what chance would give.
 import { select } from '../../numeric/quantile.ts';
 import { dot } from '../../numeric/vectors.ts';
-import { DENSEST, FEWEST_ROWS, SHALLOWEST, WINDOW, WINDOWS } from './constants.ts';
+import { DENSEST, FEWEST_ROWS, SHALLOWEST, WINDOW } from './constants.ts';
 import { type Group, scatterFactor, whiten } from './group.ts';
 import { radiusAt, type Sample } from './sample.ts';
 
@@ -75,7 +75,7 @@ export function strengthAlong(a: Group, b: Group, directions = 1): number {
   // The heights run from a quarter before one mean to a quarter past the other. Starting them at ¼ steadies their roots.
   const heights = new Float64Array(1.5 * STEPS).fill(1 / 4);
   // The table holds so many pairs of this size, and a chance valley in any would split it.
-  const windows = (WINDOWS * directions * a.sample.points.length) / (a.size + b.size);
+  const windows = ((directions / WINDOW) * a.sample.points.length) / (a.size + b.size);
   const reach = WINDOW * STEPS;
   for (const score of Math.min(a.size, b.size) < FEWEST_ROWS ? [] : discriminantScores(a, b)) {
     const at = (score + 1 / 4) * STEPS;
