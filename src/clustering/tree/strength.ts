@@ -72,8 +72,8 @@ function saddleCount(sample: Sample, { ends }: Links, radius: number): number {
  * `directions`. Every point counts there, so it shows valleys in many columns, where balls are too noisy.
  */
 export function strengthAlong(a: Group, b: Group, directions = 1): number {
-  // The heights run from a quarter before one mean to a quarter past the other. Starting them at ¼ steadies their roots.
-  const heights = new Float64Array(1.5 * STEPS).fill(1 / 4);
+  // The heights run from a quarter before one mean to a quarter past the other.
+  const heights = new Float64Array(1.5 * STEPS);
   // The table holds so many pairs of this size, and a chance valley in any would split it.
   const windows = ((directions / WINDOW) * a.sample.points.length) / (a.size + b.size);
   const reach = WINDOW * STEPS;
