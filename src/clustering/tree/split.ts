@@ -60,7 +60,8 @@ function cutsOf(group: Group): Cut[] {
         ),
     );
     if (a.size === 0 || b.size === 0) continue;
-    cuts.push({ halves: [a, b], strength: strengthAlong(a, b, STARTS) });
+    // The search is worth about as many directions as the covariance that it turns by has entries.
+    cuts.push({ halves: [a, b], strength: strengthAlong(a, b, width ** 2) });
   }
   return cuts;
 }
