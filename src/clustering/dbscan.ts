@@ -99,7 +99,8 @@ export class DbscanModel implements Model {
 
   /** @internal */
   toState(): DbscanState {
-    return this.#state;
+    const { sizes, warnings, radius, minPoints, cores, coreLabels, candidates } = this.#state;
+    return { columns: this.columns, sizes, warnings, radius, minPoints, cores, coreLabels, candidates };
   }
 }
 

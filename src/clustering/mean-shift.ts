@@ -108,7 +108,8 @@ export class MeanShiftModel implements Model {
 
   /** @internal */
   toState(): MeanShiftState {
-    return this.#state;
+    const { sizes, warnings, bandwidth, kernel, centers, converged, candidates } = this.#state;
+    return { columns: this.columns, sizes, warnings, bandwidth, kernel, centers, converged, candidates };
   }
 }
 

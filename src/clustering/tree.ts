@@ -63,7 +63,7 @@ export class ClusterTreeModel implements Model {
   /** @internal */
   constructor(state: ClusterTreeState, labels: Int32Array = new Int32Array()) {
     this.columns = specOf(state.columns);
-    this.#state = { ...state, columns: this.columns };
+    this.#state = state;
     this.labels = labels;
     this.sizes = readOnly(state.sizes);
     this.supported = state.supported;
@@ -81,7 +81,8 @@ export class ClusterTreeModel implements Model {
 
   /** @internal */
   toState(): ClusterTreeState {
-    return this.#state;
+    const { sizes, warnings, prototypes, prototypeLabels, unit, supported, levels } = this.#state;
+    return { columns: this.columns, sizes, warnings, prototypes, prototypeLabels, unit, supported, levels };
   }
 }
 

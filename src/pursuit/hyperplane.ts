@@ -56,11 +56,11 @@ export function* planHyperplane(data: Data, options: HyperplaneOptions = {}): Pl
   const plane = { inputs, direction: point.map((weight) => sign * weight), threshold: sign * valley.offset };
   return new HyperplaneModel({
     columns: specOf(table),
+    converged,
+    warnings: [...warnings, ...convergenceWarnings(converged)],
     ...plane,
     labels: sidesOf(distancesOf(table, plane)),
     bandwidth,
     depth: valley.depth,
-    converged,
-    warnings: [...warnings, ...convergenceWarnings(converged)],
   });
 }
