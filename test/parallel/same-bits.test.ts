@@ -12,10 +12,13 @@ const y = data.b.map((b, row) => Math.sin(2 * b) + data.c[row]);
 const labels = Array.from(y, (value) => (value > 0.3 ? 'high' : 'low'));
 const site = labels.map((_, row) => 'xyz'[row % 3]);
 
-/** A result with its models as saved state, so that it can be compared whole. */
+/** A result with its models as saved state and its sheets as text, so that it can be compared whole. */
 const plain = (result) =>
   JSON.parse(
-    JSON.stringify(result, (_, value) => (value?.toState ? JSON.parse(library.saveModel(value)) : value)),
+    JSON.stringify(result, (_, value) => {
+      if (value?.fields) return value.fields.map((field) => [field.name, field.texts()]);
+      return value?.toState ? JSON.parse(library.saveModel(value)) : value;
+    }),
   );
 
 it.each([
@@ -24,6 +27,7 @@ it.each([
   ['tune', [data, labels, { steps: ['pca', 'discriminant'], grid: { 'pca.components': [1, 2] } }]],
   ['classify', [{ ...data, site }, labels, { method: 'svm', folds: 2 }]],
   ['regress', [data, y, { terms: 1, groups: site }]],
+  ['regress', [{ ...data, site }, y, {}]],
   ['fitMeanShift', [{ b: data.b, y }, { bandwidth: 0.5 }]],
   ['fitKernelPca', [data, {}]],
   ['hsicTest', [data, y, { permutations: 199, blocks: site }]],

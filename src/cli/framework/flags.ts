@@ -5,6 +5,8 @@ export interface Flag<Value = unknown> {
   help: string;
   /** Turns the text into a value. `earlier` is the value so far, for a flag that is given twice. */
   parse(text: string, earlier?: unknown): Value;
+  /** The words that it takes, if it takes no others. */
+  choices?: readonly string[];
   /** Set if the value is the path of a file that is read or written. */
   file?: 'input' | 'output';
   /** Set on a switch that can also be turned off, as `--no-name`. */
@@ -72,6 +74,7 @@ export const flag = {
   /** One of some words, in any letter case. Any other is refused here. */
   choice: <const Word extends string>(words: readonly Word[], help: string): Flag<Word> => ({
     takes: words.join('|'),
+    choices: words,
     help,
     parse(text) {
       const word = words.find((each) => each.toLowerCase() === text.toLowerCase());

@@ -13,11 +13,21 @@ export interface BinnedColumn {
 /** The quantiles are those of this many rows for each bin. */
 const ROWS_PER_BIN = 50;
 
+/**
+ * Values within this share of the range are equal but for rounding, as the sines of one hour on two days are.
+ * A cut between them would fit that noise, which no other engine repeats.
+ */
+const ROUNDING = 1e-9;
+
 /** At most `most` bins, up to 256. A value that is rare gets its own if there are bins to spare. */
 export function binColumn(column: Float64Array, most: number): BinnedColumn {
   const sample = gather(column, sampleRows(column.length, ROWS_PER_BIN * most)).sort();
-  const distinct = sample.filter((value, i) => i === 0 || value > sample[i - 1]);
-  const tops = distinct.length < most ? distinct : equalCountTops(sample, most - 1);
+  const margin = ROUNDING * (sample[sample.length - 1] - sample[0]);
+  const distinct = sample.filter((value, i) => !(sample[i + 1] <= value + margin));
+  const tops =
+    distinct.length < most
+      ? distinct.map((value) => value + margin)
+      : equalCountTops(sample, most - 1, margin);
   const lows = new Float64Array(tops.length + 1).fill(Infinity);
   const highs = new Float64Array(tops.length + 1).fill(-Infinity);
   const bins = new Uint8Array(column.length);
@@ -39,11 +49,11 @@ export function binColumn(column: Float64Array, most: number): BinnedColumn {
   return { bins, lows: lows.subarray(0, count), highs: highs.subarray(0, count) };
 }
 
-/** The greatest value of each bin. Each takes an equal share of the rows that the bins before it left. */
-function equalCountTops(sorted: Float64Array, count: number): number[] {
+/** The upper limit of each bin. Each takes an equal share of the rows that the bins before it left. */
+function equalCountTops(sorted: Float64Array, count: number, margin: number): number[] {
   const tops: number[] = [];
   for (let start = 0; start < sorted.length; ) {
-    const top = sorted[start + Math.ceil((sorted.length - start) / (count - tops.length)) - 1];
+    const top = sorted[start + Math.ceil((sorted.length - start) / (count - tops.length)) - 1] + margin;
     tops.push(top);
     while (sorted[start] <= top) start++;
   }
