@@ -115,6 +115,17 @@ describe('the permutations', () => {
     expect([a.pValue, a.pValue > 0.05]).toEqual([b.pValue, true]);
   });
 
+  it('find a shift among abundant taxa that only the plain map sees', () => {
+    const random = createRandom(3);
+    const group = random.shuffle(halves(16));
+    const counts = group.map((label) => [
+      ...(label === 'a' ? [3300, 2700] : [2700, 3300]),
+      ...times(30, () => 40 * random.index(2)),
+    ]);
+    const { pValue, powers } = testEffect(counts, group, { ...few, permutations: 1999, depth: 'none' });
+    expect([pValue < 0.005, powers[0].pValue > 0.05]).toEqual([true, true]);
+  });
+
   it('count ties, and find nothing in equal rows', () => {
     expect(
       testEffect(

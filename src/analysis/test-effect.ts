@@ -140,7 +140,7 @@ export function* planTestEffect(
   const hasFeatures = geometry === 'bray-curtis' || geometry === 'jaccard' || kernel.type !== 'precomputed';
   const drivers = hasFeatures ? yield* planDrivers(space, table, target, main, { ...sampling, fdr }) : [];
 
-  const [overall, ...effects] = comparisons.map((each, k) => effectOf(each, tests[k]));
+  const [overall, ...effects] = comparisons.map((each, k) => effectOf(each, tests[k], powers));
   const adjusted = adjustPairs(pairs.map(({ groups }, k) => ({ groups, ...effects[covariates.length + k] })));
   const chosen = { ...(geometry === 'radial' && { power: powers }), pairwise, fdr, permutations, seed };
   const defaults = Object.entries(chosen).map(([option, value]) => ({

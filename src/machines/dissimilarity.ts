@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { checkParts, mapCells, rowSums } from '../composition/parts.ts';
 import { closure } from '../composition/radial.ts';
-import { completeTable } from '../core/checks.ts';
+import { completeTable, requireRows } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
 import { defineEstimator } from '../core/estimator.ts';
 import { matchTable, specOf, toTable } from '../core/input.ts';
@@ -100,6 +100,7 @@ export const dissimilarity = /* @__PURE__ */ defineEstimator({
   fit(data, _, options: { metric?: Dissimilarity }) {
     const { metric } = parseOptions(dissimilarityOptions, options);
     const table = toTable(data);
+    requireRows(table);
     if (metric !== 'distances') checkParts(table);
     const training = metric === 'distances' ? [] : table.columns.map((column) => column.slice());
     return new DissimilarityModel({ columns: table, metric, offset: offsetOf(metric, table), training });

@@ -58,8 +58,15 @@ export function* planKernelTest(comparison: Comparison, gram: Square, sampling: 
   return { partition, distributions: yield* planDistributions(variables, comparison.design, sampling) };
 }
 
-/** One p over the kernels. Sizes are those of the first, which the data had no part in choosing. */
-export function effectOf(comparison: Comparison | string, tests: readonly KernelTest[]): Effect {
+/**
+ * One p over the kernels. Sizes are those of the first, which the data had no part in choosing. The plain map seldom
+ * finds what lower powers miss (bench/test-power.ts), so beside them it is discounted.
+ */
+export function effectOf(
+  comparison: Comparison | string,
+  tests: readonly KernelTest[],
+  powers: readonly number[],
+): Effect {
   if (typeof comparison === 'string') {
     const none = { rSquared: Number.NaN, statistic: Number.NaN, df: [0, 0] as [number, number] };
     return {
@@ -73,6 +80,10 @@ export function effectOf(comparison: Comparison | string, tests: readonly Kernel
   }
   const [{ partition, distributions }] = tests;
   const { permutations, exact } = resultOf(distributions[0]);
-  const pValue = leastP(tests.flatMap((test) => test.distributions));
+  const pValue = leastP(
+    tests.flatMap((test, k) =>
+      test.distributions.map((each) => ({ ...each, discounted: k > 0 && powers[k] >= 1 })),
+    ),
+  );
   return { ...partition, pValue, permute: comparison.scheme, permutations, exact };
 }

@@ -97,6 +97,8 @@ export interface Distribution {
   exact: boolean;
   /** Values this close are equal: arrangements that tie add their terms in different orders. */
   tolerance: number;
+  /** Whether it counts among several statistics only if its own p is very small. */
+  discounted?: boolean;
 }
 
 /** The distribution of each statistic. Variables of one type and shape meet the same arrangements for a seed. */
@@ -143,6 +145,9 @@ export function resultOf({ observed, values, exact, tolerance }: Distribution): 
   return { statistic: observed, pValue: hits / values.length, permutations: values.length - 1, exact };
 }
 
+/** A discounted p is multiplied by 1 + p / this. It then takes about 0.005 from a level of 0.05, and is whole near 0. */
+const DISCOUNT_FROM = 0.001;
+
 /**
  * One p for several statistics of the same arrangements: the least of their p-values, calibrated on those arrangements
  * (Westfall and Young). Ties go to the statistic that is the most standard deviations above its mean.
@@ -151,7 +156,7 @@ export function leastP(distributions: readonly Distribution[]): number {
   const count = distributions[0].values.length;
   // The last place is the observed arrangement's.
   const [least, scores] = [new Float64Array(count + 1).fill(Infinity), new Float64Array(count + 1)];
-  for (const { observed, values, tolerance } of distributions) {
+  for (const { observed, values, tolerance, discounted } of distributions) {
     const sorted = argsort(values).values;
     const moments = momentsOf(sorted);
     const [mean, sd] = [meanOf(moments), deviationOf(moments)];
@@ -159,7 +164,8 @@ export function leastP(distributions: readonly Distribution[]): number {
       const hits = countFrom(sorted, (a < count ? values[a] : observed) - tolerance);
       // Values that tie get the score of the least of them, so they tie in that too.
       const score = sd > tolerance ? (sorted[count - hits] - mean) / sd : 0;
-      if (hits < least[a] || (hits === least[a] && score > scores[a])) [least[a], scores[a]] = [hits, score];
+      const rank = discounted ? hits * (1 + (hits - 1) / count / DISCOUNT_FROM) : hits;
+      if (rank < least[a] || (rank === least[a] && score > scores[a])) [least[a], scores[a]] = [rank, score];
     }
   }
   let hits = 0;
