@@ -18,9 +18,15 @@ const depths =
     return [group.map((label) => read(random, depth(label), deviations(random, 1))), group, { geometry }];
   };
 
-function confounded(random: Random, shift = (_label: string) => deviations(random, 0)): ReturnType<Study> {
-  const [age, slopes] = [times(40, random.normal), deviations(random, 0.6)];
-  const group = age.map((years) => (years + random.normal() > 0 ? 'a' : 'b'));
+/** Age moves every taxon, and decides the group the more, the greater its `strength`. */
+function confounded(
+  random: Random,
+  size: number,
+  strength: number,
+  shift = (_label: string) => deviations(random, 0),
+): ReturnType<Study> {
+  const [age, slopes] = [times(size, random.normal), deviations(random, 0.5 * strength)];
+  const group = age.map((years) => (strength * years + random.normal() > 0 ? 'a' : 'b'));
   const counts = age.map((years, row) =>
     read(
       random,
@@ -71,7 +77,8 @@ const nulls: Record<string, Study> = {
   'Tenfold depths, clr': depths(10, 'clr'),
   'Tenfold depths, Bray-Curtis': depths(10, 'bray-curtis'),
   'Tenfold depths, Jaccard': depths(10, 'jaccard'),
-  'A confounder': (random) => confounded(random),
+  'A confounder': (random) => confounded(random, 40, 1),
+  'A strong confounder, in 100 samples': (random) => confounded(random, 100, 2),
   'Subjects: 12 × 10 visits against 12 × 2': subjects(
     times(12, () => 10),
     times(12, () => 2),
@@ -133,7 +140,7 @@ const alternatives: Record<string, Study> = {
     halves(40),
     { geometry: 'radial' },
   ],
-  'Drivers: a confounder': (random) => confounded(random, (label) => change(label === 'a')),
+  'Drivers: a confounder': (random) => confounded(random, 40, 1, (label) => change(label === 'a')),
   'Drivers: 12 × 10 visits against 12 × 2': subjects(
     times(12, () => 10),
     times(12, () => 2),

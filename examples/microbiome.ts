@@ -1,30 +1,23 @@
-// From a feature table to a figure, a test and a classifier: npx tsx examples/microbiome.ts TABLE METADATA COLUMN
+// From a feature table to a test, a figure and a classifier: npx tsx examples/microbiome.ts TABLE METADATA COLUMN
 import { writeFileSync } from 'node:fs';
-import { classify, fitKernelPca, mmdTest, onSphere, rbf } from 'kernelkit';
+import { classify, ordinate, testEffect } from 'kernelkit';
 import { readFileSheet, toFeatureTable } from 'kernelkit/io';
-import { plotOrdination, renderSvg } from 'kernelkit/plot';
+import { plotEffect, renderSvg } from 'kernelkit/plot';
 
 const [tablePath, metadataPath, column] = process.argv.slice(2);
-const { counts, metadata, taxa } = toFeatureTable(await readFileSheet(tablePath), {
+const { sheet } = toFeatureTable(await readFileSheet(tablePath), {
   metadata: await readFileSheet(metadataPath),
   minDepth: 1,
 });
-const groups = metadata
-  .field(column)
-  .texts()
-  .map((group) => group ?? 'unknown');
-const kernel = onSphere(rbf(), { power: 0.5 });
 
-const ordination = fitKernelPca(counts, { kernel });
-writeFileSync(
-  'ordination.svg',
-  renderSvg(plotOrdination(ordination, { color: groups, label: column, taxa })),
-);
+const test = testEffect(sheet, column);
+console.log(`The groups of ${column} differ with R² = ${test.rSquared.toFixed(3)} and p = ${test.pValue}.`);
+for (const pair of test.pairs)
+  console.log(`  ${pair.groups.join(' and ')}: adjusted p = ${pair.adjustedPValue}`);
+for (const { name, direction, group } of test.drivers.slice(0, 5))
+  console.log(`  ${name} is ${direction} in ${group}`);
+writeFileSync('ordination.svg', renderSvg(plotEffect(test, ordinate(sheet, test.ordinationOptions))));
 
-const { pValue, pairs } = mmdTest(counts, groups, { kernel });
-console.log(`The groups of ${column} differ with p = ${pValue}.`);
-for (const pair of pairs) console.log(`  ${pair.groups.join(' and ')}: adjusted p = ${pair.adjustedPValue}`);
-
-for (const { name, scores } of classify(counts, groups, { geometry: 'radial' }).contenders) {
+for (const { name, scores } of classify(sheet, column).contenders) {
   console.log(`${name}: balanced accuracy ${scores.balancedAccuracy?.toFixed(3)}`);
 }
