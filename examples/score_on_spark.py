@@ -14,8 +14,11 @@ from pyspark.sql import SparkSession, types
 def score(frame, path):
     """The frame with the model's outputs as further columns. Dates must be doubles: see docs/export.md."""
     graph = frame.sparkSession.sparkContext.broadcast(Path(path).read_bytes())
-    schema = types.StructType(list(frame.schema))
-    for output in onnxruntime.InferenceSession(graph.value).get_outputs():
+    names, outputs = frame.columns, onnxruntime.InferenceSession(graph.value).get_outputs()
+    # mapInArrow parses column names, and so fails on one with a dot or a backtick.
+    numbered = frame.toDF(*map(str, range(len(names))))
+    schema = types.StructType(list(numbered.schema))
+    for output in outputs:
         cell = types.StringType() if output.type == "tensor(string)" else types.DoubleType()
         schema.add(output.name, types.ArrayType(cell) if len(output.shape) == 2 else cell)
 
@@ -29,11 +32,12 @@ def score(frame, path):
         options.intra_op_num_threads = 1  # Spark runs a task on each core already.
         session = onnxruntime.InferenceSession(graph.value, options)
         for batch in batches:
-            results = session.run(None, {port.name: feed(batch[port.name], port) for port in session.get_inputs()})
+            inputs = {port.name: feed(batch[names.index(port.name)], port) for port in session.get_inputs()}
+            results = session.run(None, inputs)
             added = [pa.array(list(result) if result.ndim == 2 else result) for result in results]
             yield pa.RecordBatch.from_arrays(batch.columns + added, names=schema.names)
 
-    return frame.mapInArrow(score_partition, schema)
+    return numbered.mapInArrow(score_partition, schema).toDF(*names, *(output.name for output in outputs))
 
 
 if __name__ == "__main__":

@@ -98,10 +98,9 @@ describe('the packed file', () => {
     return output.find(({ isEntry }) => isEntry);
   }
 
-  // These ceilings only stop growth. The goal for the whole entry is 80 kB, and is missed.
   it.each([
-    ['* as used', 140],
-    ['{ fitKdi as used }', 45],
+    ['{ loadKdi as used }', 15],
+    ['{ fitKdi as used }', 25],
     ['{ densityGrid as used }', 15],
   ])('bundles %s from its root entry within %i kB gzipped', async (imported, most) => {
     const { code, dynamicImports } = await bundle(
@@ -115,7 +114,7 @@ describe('the packed file', () => {
     const { moduleIds, imports } = await bundle("import * as io from 'kernelkit/io'; globalThis.io = io;");
     expect(imports).toEqual([]);
     expect(
-      moduleIds.filter((id) => /node_modules\/(?:h5wasm|hyparquet|@uwdata|read-excel)/.test(id)),
+      moduleIds.filter((id) => /node_modules\/(?:h5wasm|hyparquet|@uwdata|saxen|geotiff|wavefile)/.test(id)),
     ).toEqual([]);
   });
 

@@ -7,16 +7,18 @@ import { expansionGraph } from '../graph.ts';
 import { oneFunction } from '../saved.ts';
 import { KernelRidgeModel, type KernelRidgeOptions, kernelRidgeOptions, planKernelRidge } from './ridge.ts';
 
+export const loadKernelRidge = /* @__PURE__ */ defineLoader(
+  v.object({ expansion: oneFunction, penalty: positive }),
+  (state) => new KernelRidgeModel(state),
+);
+
 export const kernelRidge = defineEstimator({
   name: 'kernel-ridge',
   role: 'regressor',
   options: kernelRidgeOptions,
   help: { penalty: 'the ridge', rank: RANK_HELP },
   fit: (data, y: Float64Array, options: KernelRidgeOptions) => planKernelRidge(data, y, options),
-  load: defineLoader(
-    v.object({ expansion: oneFunction, penalty: positive }),
-    (state) => new KernelRidgeModel(state),
-  ),
+  load: loadKernelRidge,
   graph: (model: KernelRidgeModel, x) => expansionGraph(model, x),
   pooled: { fitKernelRidge: planKernelRidge },
   iterative: true,

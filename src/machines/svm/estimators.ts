@@ -12,6 +12,18 @@ import { planSvr, SvrModel, type SvrOptions, svrOptions } from './regression.ts'
 
 const trained = { cost: positive, support: savedIntegers, converged: v.boolean() };
 
+export const loadSvm = /* @__PURE__ */ defineLoader(
+  v.pipe(
+    v.object({ expansion: savedExpansion, ...trained, classes: savedLabels, slope: positive }),
+    v.check(
+      ({ expansion, classes: { length } }) =>
+        length > 1 && 2 * expansion.offsets.length === length * (length - 1),
+      DISAGREE,
+    ),
+  ),
+  (state) => new SvmModel(state),
+);
+
 export const svm = defineEstimator({
   name: 'svm',
   role: 'classifier',
@@ -22,21 +34,16 @@ export const svm = defineEstimator({
     rank: RANK_HELP,
   },
   fit: (data, labels: Label[], options: SvmOptions) => planSvm(data, labels, options),
-  load: defineLoader(
-    v.pipe(
-      v.object({ expansion: savedExpansion, ...trained, classes: savedLabels, slope: positive }),
-      v.check(
-        ({ expansion, classes: { length } }) =>
-          length > 1 && 2 * expansion.offsets.length === length * (length - 1),
-        DISAGREE,
-      ),
-    ),
-    (state) => new SvmModel(state),
-  ),
+  load: loadSvm,
   graph: svmGraph,
   pooled: { fitSvm: planSvm },
   iterative: true,
 });
+
+export const loadSvr = /* @__PURE__ */ defineLoader(
+  v.object({ expansion: oneFunction, ...trained, epsilon: nonNegative }),
+  (state) => new SvrModel(state),
+);
 
 export const svr = defineEstimator({
   name: 'svr',
@@ -48,10 +55,7 @@ export const svr = defineEstimator({
     rank: RANK_HELP,
   },
   fit: (data, y: Float64Array, options: SvrOptions) => planSvr(data, y, options),
-  load: defineLoader(
-    v.object({ expansion: oneFunction, ...trained, epsilon: nonNegative }),
-    (state) => new SvrModel(state),
-  ),
+  load: loadSvr,
   graph: (model: SvrModel, x) => expansionGraph(model, x),
   pooled: { fitSvr: planSvr },
   iterative: true,
