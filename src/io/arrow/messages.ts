@@ -3,6 +3,7 @@
 import { concatenate } from '../../core/arrays.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import { fullChunks, type Ranges, type Source } from '../source.ts';
+import { fieldAt, follow, itemsAt, readLength, viewOf } from './flatbuffer.ts';
 
 export const MAGIC = new TextEncoder().encode('ARROW1\0\0');
 export const KIND = { schema: 1, dictionary: 2, records: 3 };
@@ -17,18 +18,6 @@ export interface Message {
 /** Where a message stands in a file. */
 export type Block = [offset: number, headLength: number, bodyLength: number];
 
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-const follow = (view: DataView, at: number) => at + view.getUint32(at, true);
-const lowWord = (view: DataView, at: number) => Number(view.getBigUint64(at, true));
-
-/** Where a field of a flatbuffer's root table stands, or 0 if it has its default. */
-function rootField(view: DataView, id: number): number {
-  const table = follow(view, 0);
-  const list = table - view.getInt32(table, true);
-  const offset = 4 + 2 * id < view.getUint16(list, true) ? view.getUint16(list + 4 + 2 * id, true) : 0;
-  return offset && table + offset;
-}
-
 function checked(length: number): number {
   if (length <= LIMITS.wholeBytes) return length;
   throw overLimit(
@@ -42,8 +31,8 @@ function checked(length: number): number {
 function readHead(bytes: Uint8Array) {
   const headLength = 8 + viewOf(bytes).getInt32(4, true);
   const view = viewOf(bytes.subarray(8, headLength));
-  const [kind, body] = [rootField(view, 1), rootField(view, 3)];
-  return { kind: view.getUint8(kind), headLength, bodyLength: checked(body && lowWord(view, body)) };
+  const [kind, body] = [fieldAt(view, 1), fieldAt(view, 3)];
+  return { kind: view.getUint8(kind), headLength, bodyLength: checked(body && readLength(view, body)) };
 }
 
 /** The messages of a stream as the library writes it, in pieces of which each head is one. */
@@ -96,7 +85,7 @@ export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Mess
   if (!end.subarray(4).every((byte, i) => byte === MAGIC[i])) throw new Error('it has no footer');
   const footer = await read(Math.max(0, size - 10 - viewOf(end).getUint32(0, true)), size - 10);
   const view = viewOf(footer);
-  const version = rootField(view, 0) && view.getInt16(rootField(view, 0), true);
+  const version = fieldAt(view, 0) && view.getInt16(fieldAt(view, 0), true);
   // A `Message` table, whose header is the footer's schema.
   const table = [
     16,
@@ -105,7 +94,7 @@ export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Mess
     8,
     12,
     version | (KIND.schema << 16),
-    8 + follow(view, rootField(view, 1)),
+    8 + follow(view, fieldAt(view, 1)),
     0,
   ];
   yield {
@@ -113,9 +102,11 @@ export async function* fileMessages({ size, read }: Ranges): AsyncGenerator<Mess
     bytes: joinWords([CONTINUATION, 4 * table.length + footer.length, ...table], footer),
   };
   for (const kind of [KIND.dictionary, KIND.records]) {
-    const list = rootField(view, kind) && follow(view, rootField(view, kind));
-    for (let i = 0, at = list + 4; list > 0 && i < view.getUint32(list, true); i++, at += 24) {
-      const [start, length] = [lowWord(view, at), view.getUint32(at + 8, true) + lowWord(view, at + 16)];
+    for (const at of itemsAt(view, fieldAt(view, kind), 24)) {
+      const [start, length] = [
+        readLength(view, at),
+        view.getUint32(at + 8, true) + readLength(view, at + 16),
+      ];
       const bytes = await read(start, Math.min(size, start + checked(length)));
       // Typed arrays must start on a boundary.
       yield { kind, bytes: bytes.byteOffset % 8 ? new Uint8Array(bytes) : bytes };
@@ -139,7 +130,7 @@ export function endOfFile(
   ];
   const [first, second, message] = [listOf(dictionaries), listOf(records), schema.subarray(8)];
   const schemaAt =
-    40 + 4 * (first.length + second.length) + follow(viewOf(message), rootField(viewOf(message), 2));
+    40 + 4 * (first.length + second.length) + follow(viewOf(message), fieldAt(viewOf(message), 2));
   // The root's offset, the list of field offsets, and a `Footer` table of 20 bytes from byte 16 on.
   const table = [
     16,

@@ -18,6 +18,7 @@ import { type TypedColumn, typedBatch } from '../typed/input.ts';
 import { decompressLz4Frame } from './lz4.ts';
 import { fileMessages, KIND, MAGIC, streamMessages } from './messages.ts';
 import { type StoredArrow, typeOf } from './types.ts';
+import { verifyLists, verifyMessage } from './verify.ts';
 
 const EXACT = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
 
@@ -38,6 +39,7 @@ export async function* readArrow(
     });
   try {
     for await (const { kind, bytes } of await messagesOf(source, head, name)) {
+      verifyMessage(bytes);
       if (kind === KIND.schema && tableFromIPC(bytes).schema.endianness === Endianness.Big)
         throw badFile(`${name} is Arrow in big-endian order. Save it again with PyArrow.`);
       if (kind !== KIND.records) preamble.push(bytes);
@@ -90,6 +92,7 @@ function columnsOf({ schema, children, numRows }: Table): TypedColumn[] {
   return schema.fields.map((field, j) => {
     const type = typeOf(field);
     const batch = children[j].data[0] as Batch<unknown> | undefined;
+    if (batch) verifyLists(batch);
     const signature = JSON.stringify(field.type, (key, value) => (key === 'id' ? undefined : value));
     const stored: StoredArrow = {
       format: 'arrow',

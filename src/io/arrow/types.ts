@@ -13,6 +13,7 @@ import {
 } from '../../schema/storage.ts';
 import { concatBytes } from '../source.ts';
 import type { OutputGroup } from '../typed/output.ts';
+import { verifyMessage } from './verify.ts';
 
 const { Type } = arrow;
 
@@ -128,7 +129,9 @@ const EMBEDDED = 'ARROW:schema';
 function embeddedFields(metadata: ReadonlyMap<string, string> | undefined): arrow.Field[] {
   try {
     const text = atob(metadata?.get(EMBEDDED) ?? '');
-    return arrow.tableFromIPC(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))).schema.fields;
+    const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    verifyMessage(bytes);
+    return arrow.tableFromIPC(bytes).schema.fields;
   } catch {
     // The Parquet schema is enough to read the file.
     return [];

@@ -188,3 +188,20 @@ it('Parquet with a bit changed is read or clearly refused', async () => {
   }
   expect(refused).toBeGreaterThan(10);
 });
+
+it('Arrow with a length made huge is read or clearly refused, at once', async () => {
+  const whole = fixture('types.arrows');
+  let refused = 0;
+  // The highest byte of each 32-bit word.
+  for (let at = 3; at < whole.length; at += 4) {
+    const bytes = new Uint8Array(whole);
+    bytes[at] ^= 16;
+    try {
+      await writeSheet(await readSheet(bytes));
+    } catch (error) {
+      expect(error, `${at}: ${error.stack}`).toBeInstanceOf(KernelkitError);
+      refused++;
+    }
+  }
+  expect(refused).toBeGreaterThan(100);
+});
