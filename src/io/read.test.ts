@@ -216,3 +216,13 @@ describe('a bad file is refused by its cause', () => {
     await expectRejection(readSheet(new Uint8Array(LIMITS.rowBytes + 3e6).fill(97)), /too many bytes/);
   });
 });
+
+it('writes numbers that borrowed their decimal comma so that they read back the same', async () => {
+  const sheet = await readSheet(
+    'x;kg;count;own\n1,55;3,500;3.500;1,125\n2,25;4,250;900;2,75\n3,15;9,000;1.125;3\n',
+  );
+  const text = await csvOf(sheet.replace({ x: [0.25, 0.5, 1] }));
+  expect(text).toContain('0.25,"3,5000",3500,"1,125"');
+  const numbers = ({ fields }) => fields.slice(1).map((field) => field.numbers());
+  expect(numbers(await readSheet(text))).toEqual(numbers(sheet));
+});

@@ -1,9 +1,10 @@
 import { looksNumeric } from '../../core/numerals.ts';
 import { writeRows } from '../../numeric/simd/generated/write-rows.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Spans } from '../../schema/cells.ts';
+import { createCells, type Spans } from '../../schema/cells.ts';
 import { cellText, type Field } from '../../schema/field.ts';
 import type { Batches } from '../../schema/sheet.ts';
+import { fastMark } from '../../schema/spelling.ts';
 import { encodeTexts, spansOfTexts } from '../../schema/texts.ts';
 import { loadCells } from '../typed/load.ts';
 import { powersOfTen } from './powers.ts';
@@ -21,9 +22,9 @@ export type Run = Float64Array | Spans;
 /** Writes batches as CSV or TSV. */
 export async function* writeDelimited(batches: Batches, delimiter: string): AsyncGenerator<Uint8Array> {
   let started = false;
-  for await (const { fields, rowCount } of batches) {
+  for await (const { fields: given, rowCount } of batches) {
     if (!started) {
-      const headings = fields.map(({ heading, made }) =>
+      const headings = given.map(({ heading, made }) =>
         made === 'cells and heading' ? defuse(heading) : heading,
       );
       const { bytes, bounds } = spansOf(headings);
@@ -34,7 +35,8 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       );
       started = true;
     }
-    await loadCells(fields);
+    await loadCells(given);
+    const fields = given.map(withOwnMark);
     const most = Math.max(LEAST_ROWS, Math.ceil(CELLS_AT_ONCE / fields.length));
     const doubles = fields.map((field) => (field.storage === 'float32' ? undefined : field.cells.doubles));
     for (let start = 0; start < rowCount; ) {
@@ -49,6 +51,22 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       start = end;
     }
   }
+}
+
+/**
+ * A column that takes its decimal comma from the rest of its file would be misread beside the points written here.
+ * Its cells are respelt so that they need no such help: 3,500 as 3,5000, and 3.500 as 3500.
+ */
+function withOwnMark(field: Field): Field {
+  const { cells } = field;
+  if (fastMark(cells.spelling) !== 'comma' || field.type !== 'number') return field;
+  if (field.tally.shownMarks) return field;
+  const respelt = (row: number) => {
+    const cell = cells.at(row);
+    if (typeof cell !== 'string' || !looksNumeric(cell.trim())) return cell;
+    return cell.replace(/\.(?=\d{3})/, '').replace(/,\d{3}(?!\d)/, '$&0');
+  };
+  return field.with({ cells: createCells(cells.length, respelt, cells.spelling) });
 }
 
 /** A column's cells as typed, from one row to about another. */
