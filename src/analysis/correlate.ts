@@ -20,13 +20,16 @@ export interface Correlations {
   warnings: string[];
 }
 
+/** What a correlation asks of `select`. */
+export const PAIRS = { least: 2 };
+
 /**
  * Chooses the numeric columns of any table, and correlates them after the KDI transform.
  *
  * @example correlate(houses).strongest[0]
  */
 export function correlate(data: Data, options: CorrelateOptions = {}): Correlations {
-  const rows = select(data, options);
+  const rows = select(data, { ...options, ...PAIRS });
   return correlateChosen(rows.data, rows, options);
 }
 

@@ -5,6 +5,7 @@ import { optionsOf } from '../core/decisions.ts';
 import { saveModel } from '../index.ts';
 import { scan } from '../schema/scan.ts';
 import { toSheet } from '../schema/sheet.ts';
+import { correlate } from './correlate.ts';
 import { density, densityScan, densitySelection } from './density.ts';
 import { discretize } from './discretize.ts';
 import { jointDensity } from './joint-density.ts';
@@ -80,4 +81,21 @@ describe('a table in batches', () => {
     const [{ model }] = (await streamed(values, { bandwidth: 1e-3 })).curves;
     expect(model.toState().values).toEqual(values);
   });
+});
+
+it('warns of groups that differ only in letter case, however the table is read', async () => {
+  const genes = { gene: Array.from(x, (_, row) => (row % 2 ? 'Sod1' : 'SOD1')), x };
+  const options = { by: 'gene' };
+  const { warnings } = density(genes, options);
+  expect(warnings).toEqual([expect.stringContaining('"SOD1", "Sod1"')]);
+  for (const count of [1, 50]) {
+    const input = await scan(() => Array(count).fill(toSheet(genes)), densitySelection(options));
+    expect((await densityScan(input, options)).warnings).toContain(warnings[0]);
+  }
+});
+
+it('pairs a lone measurement with a column of consecutive years', () => {
+  const series = { year: x.map((_, row) => 1780 + row), x };
+  expect(jointDensity(series).table.names).toEqual(['year', 'x', 'density']);
+  expect(correlate(series).correlations.names).toEqual(['year', 'x']);
 });

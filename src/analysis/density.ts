@@ -78,7 +78,7 @@ export async function densityScan(
       (all, rows) => all.add(rows),
     );
     const analysis = await run(planAnalysis(gathered, input.last, options));
-    if (gathered.served) return analysis;
+    if (gathered.served) return { ...analysis, warnings: [...input.warnings, ...analysis.warnings] };
   }
 }
 

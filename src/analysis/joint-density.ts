@@ -2,7 +2,7 @@ import type { Data } from '../core/columns.ts';
 import type { Decision } from '../core/decisions.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
-import { type Selection, select, selectOptions } from '../schema/select.ts';
+import { type Selection, type SelectOptions, select, selectOptions } from '../schema/select.ts';
 import { type Sheet, toSheet } from '../schema/sheet.ts';
 import { refuseNegative } from '../smoothing/density/fit.ts';
 import {
@@ -34,7 +34,16 @@ const entries = { ...grid2dOptions, ...selectOptions, weights: curveOptions.weig
  * @example jointDensity(movies, { columns: ['budget', 'gross'] }).grid
  */
 export function jointDensity(data: Data, options: JointDensityOptions = {}): JointDensity {
-  return jointDensityOf(select(data, { ...options, roles: [options.weights], complete: true }), options);
+  return jointDensityOf(select(data, jointSelection(options)), options);
+}
+
+export function jointSelection({
+  columns,
+  exclude,
+  types,
+  weights,
+}: Omit<CurveOptions, 'size' | 'extent'>): SelectOptions {
+  return { columns, exclude, types, roles: [weights], complete: true, least: 2 };
 }
 
 /** As {@link jointDensity}, for columns that are already chosen. */

@@ -52,6 +52,8 @@ export interface SelectOptions extends ColumnOptions {
   text?: boolean | readonly string[];
   /** Also use the columns that only count the rows. Default `false`. */
   counters?: boolean;
+  /** The columns that the method needs. Where there are fewer, those that count the rows are used too. Default 1. */
+  least?: number;
   /** Use only what distances should be made of: no flags, codes or clocks, and no column that is mostly gaps. Default `false`. */
   measurements?: boolean;
   /**
@@ -83,7 +85,7 @@ export function withTypes(sheet: Sheet, types: ColumnOptions['types']): Sheet {
 
 /** The columns that `options` choose, and why each of the others that has no role is not among them. */
 export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[]; unused: () => Unused[] } {
-  const { columns, exclude = [], target, roles = [], text } = options;
+  const { columns, exclude = [], target, roles = [], text, least = 1 } = options;
   const fieldsOf = (some: readonly unknown[]) =>
     new Set(some.filter((name) => typeof name === 'string').map((name) => sheet.field(name)));
   const [busy, excluded, listed] = [[target, ...roles], exclude, typeof text === 'object' ? text : []].map(
@@ -93,10 +95,11 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
     (field) => !busy.has(field) && !excluded.has(field),
   );
   const reasons = new Map<Field, string>();
-  let fields = columns ? free : free.filter((field) => listed.has(field) || !objectionTo(field, options));
-  // With nothing else to use, a column of consecutive numbers is what was meant.
-  if (fields.length === 0 && !columns)
-    fields = free.filter((field) => !objectionTo(field, { counters: true }));
+  const suited = (rules: SelectOptions) =>
+    free.filter((field) => columns || listed.has(field) || !objectionTo(field, rules));
+  let fields = suited(options);
+  // With too little else to use, consecutive numbers such as years are what was meant.
+  if (fields.length < least) fields = suited({ ...options, counters: true });
   if (options.measurements && !columns && fields.length > 0) {
     for (const field of fields) {
       const reason = !field.declared && field.type === 'number' && whyNoMeasurement(field);

@@ -26,6 +26,8 @@ export interface Scan {
   readonly leftOut: number;
   /** Sentences about how the table was read, and about the rows that were left out. Known after the first pass. */
   readonly notes: readonly string[];
+  /** Sentences about labels that look alike, but are kept apart. Known after the first pass. */
+  readonly warnings: readonly string[];
   /**
    * One pass: gives each batch to `add`, with the state that `start` made. Should the end of a file show a
    * column's type or reading to be other than its start suggested, the pass is made again from a new state.
@@ -92,6 +94,9 @@ export function scanOf(whole: Selection, { onBatch, onPass }: ScanHooks = {}): S
     get notes() {
       return [...whole.sheet.notes, ...whole.notes];
     },
+    get warnings() {
+      return whole.warnings;
+    },
     async fold(start, add) {
       const state = start();
       await add(state, whole);
@@ -119,6 +124,7 @@ function streamed(read: () => Batches, guess: Settled, options: SelectOptions, h
     rowCount: Number.NaN,
     leftOut: 0,
     notes: [] as string[],
+    warnings: [] as string[],
     async fold<State>(start: () => State, add: (state: State, rows: Selection) => unknown): Promise<State> {
       for (;;) {
         const [state, before] = [start(), settled];
@@ -170,11 +176,10 @@ function streamed(read: () => Batches, guess: Settled, options: SelectOptions, h
     if (first) settled = totals.settled(sheet);
     kept = compact && keeping;
     const { fields } = choose(settle(sheet, settled), options);
-    const spelt = settled.flatMap((each) =>
-      each?.spellings ? [...each.spellings.notes, ...each.spellings.warnings] : [],
-    );
-    if (leftOut) spelt.push(`Left out ${leftOut} of ${rows} rows, for missing values.`);
-    Object.assign(stream, { rowCount: rows, leftOut, notes: [...notes, ...readingNotes(fields), ...spelt] });
+    const spellings = settled.flatMap((each) => each?.spellings ?? []);
+    stream.notes = [...notes, ...readingNotes(fields), ...spellings.flatMap((each) => each.notes)];
+    if (leftOut) stream.notes.push(`Left out ${leftOut} of ${rows} rows, for missing values.`);
+    Object.assign(stream, { rowCount: rows, leftOut, warnings: spellings.flatMap((each) => each.warnings) });
   }
 
   return stream;

@@ -1,4 +1,4 @@
-import { correlateChosen } from '../../analysis/correlate.ts';
+import { correlateChosen, PAIRS } from '../../analysis/correlate.ts';
 import { gatherScan } from '../../schema/gather.ts';
 import { toSheet } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
@@ -21,7 +21,7 @@ export default defineCommand({
     plot: shared.plot,
   },
   async run(context) {
-    const input = await scan(context);
+    const input = await scan(context, PAIRS);
     const data = await gatherScan(input);
     const { correlations, strongest, decisions, warnings } = correlateChosen(
       data,

@@ -5,7 +5,7 @@ import {
   densityScan,
   densitySelection,
 } from '../../analysis/density.ts';
-import { jointDensityOf } from '../../analysis/joint-density.ts';
+import { jointDensityOf, jointSelection } from '../../analysis/joint-density.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { DAY } from '../../smoothing/curve-points.ts';
 import { density } from '../../smoothing/estimators.ts';
@@ -117,7 +117,7 @@ async function writeJoint(context: Context, { extent, ...options }: DensityAnaly
     (key) => key in given,
   );
   if (stray) throw new KernelkitError('invalid-option', `--joint does not take ${toFlagName(stray)}.`);
-  const rows = context.select(await context.read(), { ...densitySelection(options), complete: true });
+  const rows = context.select(await context.read(), jointSelection(options));
   const placed = { ...options, extent: extent && [extent.slice(0, 2), extent.slice(2)] };
   const { grid, table, decisions, warnings } = jointDensityOf(rows, placed as never);
   const { names, columns, rowCount } = rows.data;
