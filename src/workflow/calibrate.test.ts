@@ -35,6 +35,12 @@ describe('intervals', () => {
     expect(Math.abs(coverage(all, model.predictInterval(fresh, { level })) - level)).toBeLessThan(3 * error);
   });
 
+  it('come with a fit that is not validated, which predicts the same', () => {
+    const bounds = regress(train, 'y', { ...LINEAR, validate: false }).model.predictInterval(fresh);
+    expect(bounds.predicted).toEqual(model.predict(fresh));
+    expect(Math.abs(coverage(all, bounds) - 0.9)).toBeLessThan(3 * Math.sqrt(0.09 * (1 / 400 + 1 / 8000)));
+  });
+
   it('are wider where errors are larger, and cover there too', () => {
     const bounds = model.predictInterval(fresh);
     for (const side of [-1, 1])
@@ -80,7 +86,7 @@ describe('intervals', () => {
       LINEAR,
     ).model.predictInterval({ a: 1 });
     expectClose([lower[0], upper[0]], [2, 2], { absolute: 1e-9 });
-    const plain = regress(train, 'y', { ...LINEAR, validate: false }).model;
+    const plain = fitPipeline({ a: train.a }, train.y, { steps: ['least-squares'] });
     expectRefusal(() => plain.predictInterval(fresh), 'invalid-model', /no intervals/);
     expectRefusal(() => model.predictInterval(fresh, { level: 90 }), 'invalid-option', /level/);
   });

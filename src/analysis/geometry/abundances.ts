@@ -72,8 +72,11 @@ export function abundancesIn(
   const top = profiles.reduce((most, { largest }) => Math.max(most, largest), 0);
   if (share(({ largest }) => largest === top) > 0.25) return undefined;
   if (share(({ largest, zeros }) => zeros > 0 && largest !== 0 && largest !== 1) < 0.2) return undefined;
-  if (share(({ whole }) => whole) === 1) {
-    if (namesFeatures(fields)) return 'counts';
+  const areWhole = share(({ whole }) => whole) === 1;
+  if (areWhole && namesFeatures(fields)) return 'counts';
+  // Codes and grades are single digits. Among so many sparse counts, some run higher.
+  if (share(({ whole, largest, zeros }) => zeros > 0 && (!whole || largest > 9)) === 0) return undefined;
+  if (areWhole) {
     // A column that never nears 0 is a weight or an income, and would outweigh the parts.
     return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'tallies';
   }

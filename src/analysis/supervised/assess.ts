@@ -17,7 +17,7 @@ import { type AssessmentSettings, type Method, resolveOptions, type Task } from 
 import { withPredictions } from './output.ts';
 import type { ScoreRow } from './score-rows.ts';
 import { readTarget } from './target.ts';
-import { chooseTrainingRows, withoutZeros } from './training-rows.ts';
+import { chooseTrainingRows } from './training-rows.ts';
 
 export interface Assessment {
   method: Method;
@@ -61,7 +61,7 @@ export function* planAssessment(
     method === 'kriging' ? 'always' : method === 'auto' && task === 'regressor' ? 'if allowed' : 'never';
   const training = chooseTrainingRows(sheet, target, settings, { parts, krige });
   const { selection } = training;
-  const y = readTarget(task, selection);
+  const y = readTarget(task, training);
   const preparation = preparationOf(selection, settings, geometry);
   const job = { task, method, own, settings, preparation };
   const {
@@ -80,11 +80,7 @@ export function* planAssessment(
       return output;
     },
     decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...folding]),
-    notes: [
-      ...selection.notes,
-      ...(withoutZeros(selection, settings.weights) ? ['A weight of 0 counts as missing.'] : []),
-      ...preparationNotes(selection, preparation),
-    ],
+    notes: [...training.notes, ...preparationNotes(selection, preparation)],
     warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
   };
 }

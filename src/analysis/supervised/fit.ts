@@ -1,10 +1,13 @@
 // From training rows to a calibrated model, its scores and its importance, by one pass over the folds.
 import { DEFAULT } from '../../core/decisions.ts';
+import type { Fold } from '../../core/folds.ts';
+import { gather } from '../../core/table.ts';
 import { calibrate } from '../../workflow/calibrate.ts';
 import { scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
 import { importanceOf } from '../../workflow/importance.ts';
+import { type Dataset, takeRows } from '../../workflow/pipeline/dataset.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
-import { prepare } from '../../workflow/pipeline/recipe.ts';
+import { prepare, type Recipe } from '../../workflow/pipeline/recipe.ts';
 import { planCalibrated } from '../../workflow/pipeline.ts';
 import type { Step, Target } from '../../workflow/steps.ts';
 import { type FoldPass, planFoldPass, planSharedPass } from '../../workflow/validation.ts';
@@ -17,6 +20,11 @@ import { validatorFor } from './validators.ts';
 
 /** Past this many rows, a blend has three folds: a third of the rows then scores it to about 1%. */
 const MANY_ROWS = 20_000;
+
+/** Fewer held-out errors have no 5% and 95% points. */
+const FEWEST_ERRORS = 19;
+/** With this many, the coverage of a 90% interval has a standard deviation of 2%. */
+const ENOUGH_ERRORS = 200;
 
 interface Job {
   task: Task;
@@ -48,7 +56,11 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
     warnings: fitted.warnings,
   });
   if (!settings.validate && !validator && !recipe.quantile)
-    return unscored(yield* planCalibrated(dataset, recipe));
+    return unscored(
+      yield* dataset.labels || dataset.rowCount < FEWEST_ERRORS
+        ? planCalibrated(dataset, recipe)
+        : planWithIntervals(dataset, recipe, folding.getFolds()),
+    );
 
   const name = method === 'auto' ? 'blend' : method;
   yield { stage: `Fitting and scoring ${nameOf(name, preparation)}`, fraction: 0 };
@@ -84,6 +96,14 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
       heldOut[0].filter((value, row) => Number(target[row]) <= value).length / target.length,
     warnings: [...(copies ? [repeats] : []), ...validation.warnings, ...table.warnings],
   };
+}
+
+/** Fits a regression, and takes its intervals from just the first folds (split conformal prediction). */
+function* planWithIntervals(dataset: Dataset, recipe: Recipe, folds: readonly Fold[]) {
+  const first = folds.slice(0, Math.ceil((ENOUGH_ERRORS * folds.length) / dataset.rowCount));
+  const { model, heldOut } = yield* planFoldPass(dataset, recipe, first);
+  const rows = Int32Array.from(first.flatMap(({ test }) => [...test]));
+  return calibrate(model, takeRows(dataset, rows), [gather(heldOut[0], rows)], [], recipe).model;
 }
 
 /** The pipeline, the converted rows and their folds. */

@@ -66,7 +66,7 @@ export interface AssessmentOptions
   weights?: Role;
   /** Whether to score the plain radial map, the powered one and clr too. It implies a composition. Default false. */
   compare?: boolean;
-  /** `false` gives no scores or importance, and a named method no intervals, in less time. Default true. */
+  /** `false` gives no scores or importance, in less time. Default true. */
   validate?: boolean;
 }
 

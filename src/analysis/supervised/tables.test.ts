@@ -55,6 +55,13 @@ describe('every row', () => {
     );
   });
 
+  it('of weight 0 is counted as such, and too many are refused', () => {
+    const fit = (kept) =>
+      regress({ a, b, w: each((row) => +(row < kept)) }, 'b', { ...LINEAR, weights: 'w' });
+    expect(fit(200).notes).toEqual(['Left out 40 of 240 rows, for a weight of 0 or a missing value.']);
+    expectRefusal(() => fit(3), 'insufficient-data', /237 of 240 rows, for a weight of 0.*too few/);
+  });
+
   it('tells a missing category from one that is new', () => {
     const job = each((row) => ['fixed', 'freelance', null][row % 3]);
     const { model } = regress(
@@ -181,6 +188,17 @@ it('names a faulty row as the table numbers it, past rows that have no target', 
   const parts = { p: a.map(Math.exp), q: b.map(Math.exp).with(9, -1) };
   const y = each((row) => (row < 4 ? null : c[row]));
   expect(expectRefusal(() => regress(parts, y, { geometry: 'clr' }), 'invalid-data', /row 10/).row).toBe(9);
+});
+
+it('does not take columns of small codes, mostly 0, for a composition', () => {
+  const codes = Object.fromEntries(
+    each(
+      (j) => [`sign${j}`, each((row) => ((row * (j + 3)) % 29 < 9 ? 1 + (row % (j < 3 ? 6 : 2)) : 0))],
+      24,
+    ),
+  );
+  const { decisions } = regress(codes, a, LINEAR);
+  expect(decisions.find(({ option }) => option === 'geometry').reason).toBe('The default.');
 });
 
 describe('the default', () => {

@@ -3,15 +3,15 @@ import { KernelkitError, show } from '../../core/errors.ts';
 import { FEW_VALUES, type Label } from '../../core/labels.ts';
 import { momentsOf } from '../../numeric/moments.ts';
 import { standardizationOf } from '../../numeric/standardize.ts';
-import type { Selection } from '../../schema/select.ts';
 import type { Target } from '../../workflow/steps.ts';
 import type { Task } from './options.ts';
+import type { TrainingRows } from './training-rows.ts';
 
 /** Two rows for each of the usual five folds. */
 const FEWEST_VALUES = 10;
 
 /** The target of the training rows. One that cannot be learnt is refused by its name and the cause. */
-export function readTarget(task: Task, selection: Selection): Target {
+export function readTarget(task: Task, { selection, notes }: TrainingRows): Target {
   const field = selection.field();
   const subject = selection.target === undefined ? 'The target' : `The target ${show(field.name)}`;
   const refuse = (cause: string, code: 'invalid-data' | 'insufficient-data' = 'invalid-data') =>
@@ -25,10 +25,7 @@ export function readTarget(task: Task, selection: Selection): Target {
     );
   }
   if (usable < Math.min(FEWEST_VALUES, rowCount / 2)) {
-    throw new KernelkitError(
-      'insufficient-data',
-      `${selection.notes.at(-1)} Fill them in, or use other columns.`,
-    );
+    throw new KernelkitError('insufficient-data', `${notes.at(-1)} That leaves too few to learn from.`);
   }
   const remedy = `If it is a measurement, ${selection.target === undefined ? 'name it as a column, and ' : ''}declare it a number in option types.`;
   if (field.type === 'identifier' && (task === 'regressor' || field.evidence.counts)) {

@@ -20,6 +20,8 @@ export interface TrainingRows {
   /** The names of the coordinates, if they are among the predictors. */
   coordinates: readonly string[] | undefined;
   decisions: Decision[];
+  /** The last tells of any rows that were left out. */
+  notes: readonly string[];
   warnings: string[];
 }
 
@@ -61,13 +63,15 @@ export function chooseTrainingRows(
   requirePredictors(offered, names, columns !== undefined || kriged.length > 0);
   const isData = (role: unknown) => typeof role === 'string' && names.includes(sheet.field(role).name);
   const placing = [time, ...(placed?.columns ?? coordinates)];
+  const nonzero = withoutZeros(offered, weights);
   const selection = select(offered.sheet, {
     ...{ target, text: !parts, columns: names, complete: impute ? 'roles' : true },
-    roles: [group, weights, withoutZeros(offered, weights), ...placing.filter((role) => !isData(role))],
+    roles: [group, weights, nonzero, ...placing.filter((role) => !isData(role))],
     required: placing.filter(isData) as string[],
   });
   requireScalable(selection);
   const [choice] = offered.decisions;
+  const weightless = `Left out ${selection.leftOut} of ${sheet.rowCount} rows, for a weight of 0 or a missing value.`;
   return {
     selection,
     group,
@@ -84,12 +88,13 @@ export function chooseTrainingRows(
       { ...choice, value: names, reason: parts && !settings.columns ? DEFAULT : choice.reason },
       ...grouping.decisions,
     ],
+    notes: nonzero ? selection.notes.with(-1, weightless) : selection.notes,
     warnings: grouping.warnings,
   };
 }
 
 /** The weights with 0 as missing, if any is 0: a fold of such rows could be neither fitted nor scored. */
-export function withoutZeros(selection: Selection, weights: Role | undefined): Float64Array | undefined {
+function withoutZeros(selection: Selection, weights: Role | undefined): Float64Array | undefined {
   const values = weights === undefined ? undefined : selection.field(weights).numbers();
   return values?.includes(0) ? values.map((weight) => weight || Number.NaN) : undefined;
 }

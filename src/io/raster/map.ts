@@ -177,7 +177,7 @@ function requireColumns({ columns }: Mapped, stack: Raster, axes: readonly strin
   if (lacking.length === 0) return;
   throw new KernelkitError(
     'column-mismatch',
-    `The model needs ${showAll(lacking)}, but the rasters give ${showAll(stack.names)}. Name each file for its column${axes.length > 0 ? '' : ', or name the columns of x and y with option coordinates'}.`,
+    `The model needs ${showAll(lacking)}, but the rasters give ${showAll(stack.names)}. Name each file for its column, ${axes.length > 0 ? 'or fit the model on these columns alone' : 'or name the columns of x and y with option coordinates'}.`,
   );
 }
 

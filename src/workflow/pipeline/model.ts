@@ -205,7 +205,7 @@ export class PipelineModel implements Model {
       const { predicted, lower, upper } =
         this.model?.predictInterval?.(rows, { level }) ??
         refuse(
-          'it has no intervals. They come with a regression that is validated, or fitted with calibrate: true',
+          'it has no intervals. They come with a model from regress, or a pipeline fitted with calibrate: true',
         );
       return [predicted, lower, upper].map((each) => this.#inTargetUnits(each));
     }
