@@ -129,3 +129,8 @@ it('takes no row of a random table for totals, units or a header, and seldom ask
   }
   expect(refused).toBeLessThan(15);
 });
+
+it('takes the row above a QIIME directive as the header, whatever follows', async () => {
+  const sheet = await readSheet('id\tgroup\n#q2:types\tcategorical\n\ns1\ta\ns2\tb\ns3\ta\n');
+  expect(sheet.field('id').texts()).toEqual(['s1', 's2', 's3']);
+});

@@ -51,6 +51,9 @@ export function locateTable(rows: Row[], settings: ReadSettings): Start {
   const firstData = rows.findIndex(holdsData);
   if (settings.skip !== undefined)
     return startAt(0, settings.header ?? (firstData !== 0 || headsByNumber(rows, numeric, settings)));
+  // QIIME's directives stand right under the header.
+  const directive = rows.findIndex(({ cells }) => cells[0].startsWith('#q2:'));
+  if (directive > 0) return startAt(directive - 1, settings.header ?? true);
   const named = bestHeader(rows.slice(0, firstData < 0 ? 20 : firstData), width);
   // A title may have a few cells, above a header of numbers.
   const titled = named >= 0 && firstData >= 0 && 2 * fill(rows[named]) <= width;
@@ -80,9 +83,7 @@ function bestHeader(above: Row[], width: number): number {
       words + Number(cells[0] === '' && words === width - 1) - 0.75 * cells.filter(isValue).length;
     const score = Math.min(named, width) + (cells.length === width ? 0.5 : 0);
     // Of two equal rows the first is the header, unless a blank line or a comment sign sets it off.
-    const setOff =
-      best >= 0 &&
-      (line > above[best].line + i - best || (isComment(above[best].cells) && !cells[0].startsWith('#q2:')));
+    const setOff = best >= 0 && (line > above[best].line + i - best || isComment(above[best].cells));
     if (score > most || (score === most && setOff)) [best, most] = [i, score];
   }
   return best;
