@@ -1,31 +1,17 @@
 import { countUpTo } from '../../numeric/locator.ts';
 import { BLOCK } from '../../numeric/simd/blocks.ts';
 import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
-import {
-  copyOf,
-  createWorkspace,
-  f64s,
-  i32s,
-  type Workspace,
-  withWorkspace,
-} from '../../numeric/simd/workspace.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Curve, Mapped, Pieces, Range } from './curve.ts';
 import { TERMS } from './polynomials.ts';
 
 /** So many slices that a value seldom shares its slice with an edge, and needs no search. */
 const SLICES_PER_PIECE = 64;
 
-type Routine = typeof levelsAt;
+/** Veltkamp's constant for dropping the last seven bits of a number. */
+const SPLITTER = 129;
 
-/** Room for one value and its piece, so that a single value costs no copy of the whole spline. */
-const SINGLE = {
-  value: f64s(3),
-  edges: f64s(2),
-  levels: f64s(2),
-  coefficients: f64s(TERMS),
-  starts: i32s(2),
-};
-let single: Workspace<typeof SINGLE> | undefined;
+type Routine = typeof levelsAt;
 
 /** A piecewise polynomial curve. Piece p adds c₁u + … + c₈u⁸ to the level at its edge, for u from 0 to 1. */
 export class Spline implements Curve {
@@ -52,14 +38,24 @@ export class Spline implements Curve {
     return this.#levels.slice();
   }
 
+  /** As `levelsAt`, operation for operation, since a call of that routine costs more than one value does. */
   at(x: number): number {
-    return this.#inPiece(levelsAt, countUpTo(this.#edges, x) - 1, x);
+    const edges = this.#edges;
+    const c = this.#coefficients;
+    const piece = countUpTo(edges, x) - 1;
+    const exact = (x - edges[piece]) / (edges[piece + 1] - edges[piece]);
+    const u = SPLITTER * exact - (SPLITTER * exact - exact);
+    const square = u * u;
+    const half = (k: number) =>
+      (c[k + 6] * square + c[k + 4]) * (square * square) + (c[k + 2] * square + c[k]);
+    const rise = u * (u * half(piece * TERMS + 1) + half(piece * TERMS));
+    return Math.min(this.#levels[piece] + rise, this.#levels[piece + 1]);
   }
 
   invert(level: number): number {
     const piece = countUpTo(this.#levels, level) - 1;
     const onEdge = piece === this.#levels.length - 1 || level === this.#levels[piece];
-    return onEdge ? this.#edges[piece] : this.#inPiece(pointsAt, piece, level);
+    return onEdge ? this.#edges[piece] : this.#invertIn(piece, level);
   }
 
   atEach(values: Float64Array): Mapped | undefined {
@@ -74,17 +70,19 @@ export class Spline implements Curve {
     return { edges: this.#edges, coefficients: this.#coefficients };
   }
 
-  #inPiece(routine: Routine, piece: number, given: number): number {
-    single ??= createWorkspace(SINGLE);
-    const { value, edges, levels, coefficients, starts } = single;
-    for (let k = 0; k < 2; k++) {
-      edges[k] = this.#edges[piece + k];
-      levels[k] = this.#levels[piece + k];
-    }
-    for (let k = 0; k < TERMS; k++) coefficients[k] = this.#coefficients[piece * TERMS + k];
-    value[0] = given;
-    routine(value, 1, edges, levels, coefficients, 1, starts, 0);
-    return value[0];
+  /** Only the one piece is copied, and not the whole spline. */
+  #invertIn(piece: number, level: number): number {
+    const layout = {
+      block: copyOf(Float64Array.of(level, 0, 0)),
+      edges: copyOf(this.#edges.subarray(piece, piece + 2)),
+      levels: copyOf(this.#levels.subarray(piece, piece + 2)),
+      coefficients: copyOf(this.#coefficients.subarray(piece * TERMS, (piece + 1) * TERMS)),
+      starts: i32s(2),
+    };
+    return withWorkspace(layout, ({ block, edges, levels, coefficients, starts }) => {
+      pointsAt(block, 1, edges, levels, coefficients, 1, starts, 0);
+      return block[0];
+    });
   }
 
   #inBlocks(routine: Routine, searched: 'edges' | 'levels', values: Float64Array): Mapped | undefined {
