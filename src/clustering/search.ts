@@ -38,8 +38,8 @@ export interface Trial {
 
 /** Agreements this close are a tie. */
 export const TIE = 0.005;
-/** A row is background if its neighbours are this many times further than is usual in its cluster. */
-const BACKGROUND = 4;
+/** A row is background if its neighbours are this many times further than is usual in its cluster. Tuned. */
+const BACKGROUND = 2.5;
 /** Budgets: the trials in one search, the settings that are fitted to all the rows, and the cells of a small table. */
 const MOST_TRIALS = 8;
 const MOST_FITS = 4;
@@ -81,9 +81,8 @@ export function referenceOf(rows: Rows, seed: number): Reference | undefined {
   };
 }
 
-/** Compares labels of the sampled rows with the reference. Noise shares a cluster only with itself, as background. */
+/** Compares labels of the sampled rows with the reference. Noise shares a cluster with nothing, and background may go anywhere. */
 export function trialOf(reference: Reference, labels: Int32Array): Pick<Trial, 'agreement' | 'tooNarrow'> {
-  const width = reference.clusters + 1;
   const [own, known, shared] = [
     new Map<number, number>(),
     new Map<number, number>(),
@@ -97,10 +96,11 @@ export function trialOf(reference: Reference, labels: Int32Array): Pick<Trial, '
   let [joined, wanted, both] = [0, 0, 0];
   for (let row = 0; row < labels.length; row++) {
     const truth = reference.labels[row];
+    if (truth < 0) continue;
     wanted += addPairs(known, truth);
-    if (labels[row] < 0 && truth >= 0) continue;
+    if (labels[row] < 0) continue;
     joined += addPairs(own, labels[row]);
-    both += addPairs(shared, labels[row] * width + truth + 1);
+    both += addPairs(shared, labels[row] * reference.clusters + truth);
   }
   const chance = reference.clusters > 1 ? (joined * wanted) / ((labels.length * (labels.length - 1)) / 2) : 0;
   const agreement = Math.max(0, (both - chance) / ((joined + wanted) / 2 - chance)) || 0;
