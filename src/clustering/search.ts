@@ -39,7 +39,7 @@ export interface Trial {
 /** Agreements this close are a tie. */
 export const TIE = 0.005;
 /** A row is background if its neighbours are this many times further than is usual in its cluster. Tuned. */
-const BACKGROUND = 2.5;
+const BACKGROUND = 3;
 /** Budgets: the trials in one search, the settings that are fitted to all the rows, and the cells of a small table. */
 const MOST_TRIALS = 8;
 const MOST_FITS = 4;

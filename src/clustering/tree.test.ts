@@ -35,6 +35,19 @@ it.each([
   expect(adjustedRandIndex(truth, model.labels)).toBeGreaterThan(0.9);
 });
 
+it('parts evenly drawn rings that are only a few steps apart', () => {
+  const rows = Array.from({ length: 600 }, (_, row) => {
+    const [radius, angle] = [row % 2 ? 1 : 1.08, (2 * Math.PI * (row + 0.1 * Math.sin(row * row))) / 600];
+    return [radius * Math.cos(angle), radius * Math.sin(angle)];
+  });
+  expect(
+    adjustedRandIndex(
+      rows.map((_, row) => row % 2),
+      fitClusterTree(rows).labels,
+    ),
+  ).toBe(1);
+});
+
 it('finds groups that lie side by side along a direction of little variance', () => {
   const random = createRandom(1);
   const rows = Array.from({ length: 200 }, (_, row) => {

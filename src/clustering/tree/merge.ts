@@ -59,11 +59,12 @@ class GroupGraph {
     this.#around = groups.map(() => new Map());
     const labels = labelsOf(groups);
     for (const [point, label] of labels.entries()) {
-      forLinks(groups[0].sample, point, (other, mutual) => {
+      forLinks(groups[0].sample, point, (other, mutual, rank) => {
         if (labels[other] === label) return;
         const border = this.borderOf(label, labels[other]);
         border.ends.push(point, other);
         border.mutual ||= mutual;
+        border.shortest = Math.min(border.shortest, rank);
       });
     }
     for (const border of this.#borders) this.measure(border);
@@ -99,6 +100,7 @@ class GroupGraph {
       const border = this.borderOf(kept, other);
       border.ends = border.ends.concat(old.ends);
       border.mutual ||= old.mutual;
+      border.shortest = Math.min(border.shortest, old.shortest);
     }
     for (const border of this.#around[kept].values()) this.measure(border);
   }
@@ -106,7 +108,14 @@ class GroupGraph {
   borderOf(a: number, b: number): Border {
     const known = this.#around[a].get(b);
     if (known) return known;
-    const border: Border = { sides: [a, b], ends: [], mutual: false, closeness: 0, strength: undefined };
+    const border: Border = {
+      sides: [a, b],
+      ends: [],
+      mutual: false,
+      shortest: Infinity,
+      closeness: 0,
+      strength: undefined,
+    };
     this.#around[a].set(b, border);
     this.#around[b].set(a, border);
     this.#borders.add(border);
@@ -115,7 +124,9 @@ class GroupGraph {
 
   measure(border: Border): void {
     const [a, b] = this.#groupsAt(border);
-    border.closeness = border.ends.length / (a.size * b.size) || -wardCost(a, b);
+    // In a plane, the parts of a curve are to be joined before it is joined to one that runs beside it.
+    const discount = a.mean.length === 2 ? border.shortest ** 2 : 1;
+    border.closeness = border.ends.length / (a.size * b.size * discount) || -wardCost(a, b);
     border.strength = undefined;
   }
 

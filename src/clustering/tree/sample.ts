@@ -67,16 +67,20 @@ export function radiusAt({ neighbours }: Pick<Sample, 'neighbours'>, point: numb
   return neighbours.distances[point * neighbours.count + Math.min(count, neighbours.count) - 1];
 }
 
-/** Calls `visit` for each neighbour that a point is linked to, nearest first, and tells if the link is mutual. */
+/** Calls `visit` for each neighbour that a point is linked to, nearest first, with whether the link is mutual and its rank. */
 export function forLinks(
   sample: Sample,
   point: number,
-  visit: (other: number, mutual: boolean) => void,
+  visit: (other: number, mutual: boolean, rank: number) => void,
 ): void {
   const { neighbours, linkCount } = sample;
   for (let at = point * neighbours.count + 1; at < point * neighbours.count + linkCount; at++) {
     const other = neighbours.rows[at];
-    visit(other, neighbours.distances[at] <= radiusAt(sample, other, linkCount));
+    visit(
+      other,
+      neighbours.distances[at] <= radiusAt(sample, other, linkCount),
+      at - point * neighbours.count,
+    );
   }
 }
 

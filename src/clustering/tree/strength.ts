@@ -12,6 +12,8 @@ export interface Links {
   ends: number[];
   /** Whether any is between points that are each other's neighbours. */
   mutual: boolean;
+  /** The least rank, among a point's neighbours, of one across the border. */
+  shortest: number;
 }
 
 /** The variance of the root of a Poisson count is ¼; with a triangular window's weights it is ⅙. */
@@ -35,6 +37,8 @@ export function strengthBetween(a: Group, b: Group, links: Links): number {
   const gap = !links.mutual && smaller >= linkCount;
   let best = strengthOf(gap ? smaller : 0, 0, FLAT, both / smaller);
   if (smaller < FEWEST_ROWS || gap) return best;
+  if (a.mean.length === 2 && smaller >= linkCount)
+    best = Math.max(best, channelStrength(a.sample, links, both));
   let isLevel = smaller >= neighbours.count / 2;
   for (let count = neighbours.count; count > FEWEST_ROWS; count >>= 1) {
     if (count > smaller) continue;
@@ -46,6 +50,16 @@ export function strengthBetween(a: Group, b: Group, links: Links): number {
   // The projection of a bent group has valleys that the group has not, where the widest balls show none.
   const canProject = (a.isConvex && b.isConvex && !isLevel) || a.with(b).isConvex;
   return canProject ? Math.max(best, strengthAlong(a, b)) : best;
+}
+
+/**
+ * Curves side by side leave a channel that long links cross and short ones never do. At one contact, each rank
+ * is missing with a chance of a half, and its links number about the square of the ranks that are left.
+ */
+function channelStrength({ linkCount }: Sample, { ends, shortest }: Links, windows: number): number {
+  const contacts = ends.length / 2 / (linkCount - shortest + 1) ** 2;
+  // A count is 0 with that chance if its mean is this.
+  return strengthOf(contacts * (shortest - 1) * Math.LN2, 0, FLAT, windows);
 }
 
 /** The other points within `radius` where a border is densest. A link is as dense as its sparser end. */
