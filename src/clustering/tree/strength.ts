@@ -39,17 +39,14 @@ export function strengthBetween(a: Group, b: Group, links: Links): number {
   if (smaller < FEWEST_ROWS || gap) return best;
   if (a.mean.length === 2 && smaller >= linkCount)
     best = Math.max(best, channelStrength(a.sample, links, both));
-  let isLevel = smaller >= neighbours.count / 2;
+  // Balls overlap, so about two are independent for each ballful of points.
   for (let count = neighbours.count; count > FEWEST_ROWS; count >>= 1) {
     if (count > smaller) continue;
     const saddle = saddleCount(a.sample, links, Math.max(a.peakRadius(count), b.peakRadius(count)));
-    // Balls overlap, so there are about two independent ones for each ballful of points.
     best = Math.max(best, strengthOf(count - 1, saddle, FLAT, (2 * both) / count));
-    if (count >= neighbours.count / 2) isLevel &&= saddle >= SHALLOWEST * (count - 1);
   }
-  // The projection of a bent group has valleys that the group has not, where the widest balls show none.
-  const canProject = (a.isConvex && b.isConvex && !isLevel) || a.with(b).isConvex;
-  return canProject ? Math.max(best, strengthAlong(a, b)) : best;
+  // The projection of a bent group has valleys that the group has not.
+  return a.with(b).isConvex ? Math.max(best, strengthAlong(a, b)) : best;
 }
 
 /**
