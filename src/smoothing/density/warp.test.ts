@@ -24,6 +24,13 @@ describe('a warp', () => {
     expectClose([model.pdf([-1, 0, null]), model.cdf([-1, 0, Infinity])], [0, 0, Number.NaN, 0, 0, 1], {});
   });
 
+  it('takes values that span 600 orders of magnitude', () => {
+    const x = Float64Array.from({ length: 200 }, (_, i) => 10 ** (3 * i - 300));
+    const model = fitDensity(x);
+    expect(model.warp).toBe('log');
+    expect(model.cdf([1])[0]).toBeCloseTo(0.5, 1);
+  });
+
   describe.each(Object.keys(samples))('of %s values', (kind) => {
     const x = samples[kind](300);
     const models = [

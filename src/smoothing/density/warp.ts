@@ -118,7 +118,9 @@ export function fitKdiWarp(sample: Sample, typical: Sample, leastWidth: number):
   const centre = end ?? from + (to - from) / 2;
   const distances = typical.values.map((value) => Math.abs(value - centre) || Number.NaN);
   const [typicalDistance] = quantiles(distances, [end === undefined ? 0.5 : 0.25], typical.weights);
-  const scale = typicalDistance || sample.range.max - sample.range.min;
+  const span = sample.range.max - sample.range.min;
+  // The farthest value, in units of the scale, must not overflow.
+  const scale = Math.max(typicalDistance || span, 1e-300 * span);
   const values = compress(sample.values, { centre, scale });
   const range = extentOf(values);
   const bandwidth = Math.max(
