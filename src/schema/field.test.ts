@@ -146,3 +146,11 @@ it('reads a table that is cut into files or batches as it reads the whole', asyn
   }
   expect(streamed).toBeGreaterThan(5);
 });
+
+it('says where the options for reading go, for data that come from no file', () => {
+  const prices = { price: ['$1,000', '$2,500'] };
+  expect(() => toSheet(prices).field('price').numbers()).toThrow(
+    /decimal: 'point'.*toSheet\(data, options\)/,
+  );
+  expect([...toSheet(prices, { decimal: 'point' }).field('price').numbers()]).toEqual([1000, 2500]);
+});

@@ -208,6 +208,8 @@ export class Field {
       remedy = `${complaint.slice(0, -1)} or exclude: ${show(this.name)}.`;
     else if (complaint.startsWith('not a number. '))
       remedy = `not a number. It is a column of ${this.tally.dates > this.tally.texts ? 'dates' : 'text'}: choose another.`;
+    if (this.made && /ass (?:missing|decimal|dateOrder): /.test(remedy))
+      remedy += ' For data in memory, toSheet(data, options) takes the options for reading.';
     const message = `Column ${show(this.name)} on ${this.place(row)} is ${show(text)}, ${remedy}`;
     return new KernelkitError(this.made ? 'invalid-data' : 'invalid-file', message, {
       row,
