@@ -13,3 +13,8 @@ export function concatenate<Joined extends Uint8Array | Float64Array = Float64Ar
   }
   return whole;
 }
+
+/** Blocks of rows, each given as columns, one below another. */
+export function joinColumns(blocks: readonly (readonly Float64Array[])[]): Float64Array[] {
+  return blocks[0].map((_, j) => concatenate(blocks.map((block) => block[j])));
+}

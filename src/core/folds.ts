@@ -1,3 +1,4 @@
+import { concatenate } from './arrays.ts';
 import { KernelkitError } from './errors.ts';
 import { encodeLabels, type Label } from './labels.ts';
 import { createRandom, sequence } from './random.ts';
@@ -14,7 +15,7 @@ export interface Fold {
  */
 export function randomFolds(rowCount: number, count: number, seed: number, strata?: Int32Array): Fold[] {
   const order = createRandom(seed).shuffle(sequence(rowCount));
-  // Rows are dealt out in turn, one stratum after another.
+  // Rows go to the folds in turn, one stratum after another.
   const turns = strata ? firstTurns(strata) : new Int32Array(1);
   const assignment = new Int32Array(rowCount);
   for (let i = 0; i < rowCount; i++) assignment[order[i]] = turns[strata ? strata[order[i]] : 0]++ % count;
@@ -57,6 +58,16 @@ export function innerFolds(
   });
 }
 
+/** As few of some folds of a partition as hold out about `enough` of its rows. */
+export function firstFolds(folds: readonly Fold[], enough: number, rowCount: number): Fold[] {
+  return folds.slice(0, Math.ceil((enough * folds.length) / rowCount));
+}
+
+/** The test rows of one fold after another. */
+export function testedRows(folds: readonly Fold[]): Int32Array {
+  return new Int32Array(concatenate(folds.map(({ test }) => test)));
+}
+
 /** The folds that test each row in the fold that `assignment` gives it. */
 export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
   const sizes = new Int32Array(count);
@@ -72,7 +83,7 @@ export function foldsFrom(assignment: Int32Array, count: number): Fold[] {
   });
 }
 
-/** Deals out whole groups, largest first, each to the fold that has least of the group's classes. */
+/** Assigns whole groups, largest first, each to the fold that has least of the group's classes. */
 export function groupFolds(
   groups: Int32Array,
   most: number,
@@ -99,8 +110,8 @@ export function groupFolds(
     shares: new Float64Array(counts.length),
   }));
   const assignment = new Int32Array(groups.length);
-  const dealt = createRandom(seed).shuffle(members);
-  for (const rows of dealt.sort((a, b) => b.length - a.length)) {
+  const shuffled = createRandom(seed).shuffle(members);
+  for (const rows of shuffled.sort((a, b) => b.length - a.length)) {
     let [chosen, least] = [folds[0], Infinity];
     for (const fold of folds) {
       let load = 0;

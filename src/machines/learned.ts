@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { concatenate } from '../core/arrays.ts';
+import { joinColumns } from '../core/arrays.ts';
 import { completeTable, requireRows } from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
-import { innerFolds } from '../core/folds.ts';
+import { innerFolds, testedRows } from '../core/folds.ts';
 import { toTable } from '../core/input.ts';
 import type { Label } from '../core/labels.ts';
 import { flag, list, parseOptions, seed } from '../core/options.ts';
@@ -86,8 +86,7 @@ export function* planLearnedKernel(
   const parts = folds.map(({ train, test }, k) =>
     kernelScores(learner.fit(train, choice, explored[k].path), scaled.take(test)),
   );
-  const scores = response.columns.map((_, k) => concatenate(parts.map((part) => part[k])));
-  const tested = Int32Array.from(concatenate(folds.map(({ test }) => test)));
+  const [scores, tested] = [joinColumns(parts), testedRows(folds)];
   const { multipliers, offsets } = fitStack([{ scores, unit: LOGIT_UNIT }], takeResponse(response, tested));
   return new LearnedKernelModel({ ...common, multiplier: multipliers[0], offsets });
 }

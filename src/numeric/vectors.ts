@@ -7,6 +7,12 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
+export function sumOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
 /** Adds `factor` times `other` to `target`, and returns it. */
 export function addScaled(target: Float64Array, factor: number, other: Float64Array): Float64Array {
   for (let i = 0; i < target.length; i++) target[i] += factor * other[i];
@@ -25,6 +31,6 @@ export function normalise(vector: Float64Array): number {
 /** Row weights, checked and brought to a mean of 1, so that their unit does not matter. */
 export function relativeWeights(given: ArrayLike<number>, rowCount: number): Float64Array {
   const weights = toWeights(given, rowCount);
-  const mean = weights.reduce((sum, weight) => sum + weight, 0) / rowCount;
+  const mean = sumOf(weights) / rowCount;
   return weights.map((weight) => weight / mean);
 }

@@ -23,6 +23,7 @@ import {
   whole,
 } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import { ProjectedBayesModel } from './bayes/model.ts';
 import { choosePenalty } from './bayes/penalty.ts';
 import { columnDensities, projectedDensities, startSearch } from './bayes/search.ts';
@@ -139,7 +140,7 @@ function priorsOf(given: BayesSettings['priors'], { classes, counts }: EncodedLa
     if (typeof given === 'string') return given === 'equal' ? 1 : counts[c];
     return Array.isArray(given) ? given[c] : given[String(label)];
   });
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sumOf(weights);
   if (!(total > 0) || (typeof given === 'object' && Object.keys(given).length !== classes.length)) {
     throw optionError('priors', `one weight for each of the classes ${showAll(classes)}`, given);
   }

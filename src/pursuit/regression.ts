@@ -142,7 +142,7 @@ function standardTarget(y: Column, table: Table) {
   );
 }
 
-/** A column's range, less its wild values unless they follow the target better than they would if held. */
+/** A column's range, less its outliers unless they follow the target better than they would if clamped. */
 function limitsOf(column: Float64Array, target: Float64Array): [number, number] {
   const { min, max } = extentOf(column);
   const [low, high] = fenceOf(column);

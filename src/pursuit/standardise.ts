@@ -7,20 +7,20 @@ import { multiplyColumns } from '../numeric/products.ts';
 import { select } from '../numeric/quantile.ts';
 import { type Standardization, standardizationOf, standardize } from '../numeric/standardize.ts';
 
-/** How a model reads its columns: (x held between `lows` and `highs`, less `centres`) × `scales`. */
+/** How a model reads its columns: (x clamped between `lows` and `highs`, less `centres`) × `scales`. */
 export interface Inputs extends Standardization {
   lows: Float64Array;
   highs: Float64Array;
 }
 
-/** A wild value lies beyond the central 98% of its column by more than this many times their range. */
+/** An outlier lies beyond the central 98% of its column by more than this many times their range. */
 const FENCE = 3;
 /** The fence is placed from a sample of this many rows. */
 const FENCE_ROWS = 2000;
 
-/** Gives a column mean 0 and variance 1, after holding it between two limits. */
+/** Gives a column mean 0 and variance 1, after clamping it between two limits. */
 export function standardise(column: Float64Array, low = -Infinity, high = Infinity, name?: string) {
-  const held = hold(column, low, high);
+  const held = clamp(column, low, high);
   const moments = momentsOf(held);
   const { min, meanAboveMin } = moments;
   const [scale] = standardizationOf([moments], name === undefined ? [] : [name]).scales;
@@ -30,7 +30,7 @@ export function standardise(column: Float64Array, low = -Infinity, high = Infini
   return { values, centre: meanOf(moments), scale };
 }
 
-/** Limits for a column's wild values, one of which could otherwise squeeze all the other rows into a point. */
+/** Limits for a column's outliers (Tukey's fences), one of which could otherwise squeeze all the other rows into a point. */
 export function fenceOf(column: Float64Array, fence = FENCE): [number, number] {
   const sample = gather(column, sampleRows(column.length, FENCE_ROWS));
   const count = sample.length;
@@ -41,8 +41,8 @@ export function fenceOf(column: Float64Array, fence = FENCE): [number, number] {
   return [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
 }
 
-/** The values, held between two limits. They are copied only if some lie beyond. */
-export function hold(values: Float64Array, low: number, high: number): Float64Array {
+/** The values, clamped between two limits. They are copied only if some lie beyond. */
+export function clamp(values: Float64Array, low: number, high: number): Float64Array {
   let first = 0;
   while (first < values.length && values[first] >= low && values[first] <= high) first++;
   if (first === values.length) return values;
@@ -75,7 +75,7 @@ export function nothingVaries(): KernelkitError {
 
 /** Rows as a model reads them, projected on its directions if it has any. */
 export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
-  const held = columns.map((column, j) => hold(column, inputs.lows[j], inputs.highs[j]));
+  const held = columns.map((column, j) => clamp(column, inputs.lows[j], inputs.highs[j]));
   if (directions.length > 0) return multiplyColumns(held, concatenate(directions), inputs);
   return standardize(held, inputs);
 }

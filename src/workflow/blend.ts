@@ -1,28 +1,27 @@
 import * as v from 'valibot';
 import { completeTable, requireRows } from '../core/checks.ts';
-import type { Fold } from '../core/folds.ts';
+import { firstFolds, testedRows } from '../core/folds.ts';
 import type { Label } from '../core/labels.ts';
 import { described } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
-import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
 import { chooseAlong, scaleColumns, scaleOption } from '../machines/learned/learner.ts';
 import { probabilitiesOf, takeScores, toResponse } from '../machines/learned/response.ts';
 import { combine, type Stack } from '../machines/learned/stacking.ts';
 import { ENOUGH_HELD_OUT } from '../machines/selection.ts';
 import { affine } from '../numeric/standardize.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import {
   type Candidate,
-  placeScores,
   planCandidates,
-  planFolds,
+  planFoldFits,
   stackOn,
-  withoutIdle,
+  withoutRedundant,
 } from './blend/candidates.ts';
 import { MEMBER_NAMES, MEMBERS, type MemberName } from './blend/members.ts';
 import { BlendModel } from './blend/model.ts';
 import { planFitted } from './blend/task.ts';
-import type { Validated, ValidationSettings } from './validated.ts';
+import { poolFolds, type Validated, type ValidationSettings, wholeFold } from './validated.ts';
 
 export interface BlendOptions {
   /** The methods to try: any of `'linear'`, `'boosted-smoothers'` and `'learned-kernel'`. Default: all. */
@@ -41,7 +40,7 @@ export const blendOptions = {
   scale: scaleOption,
 };
 
-/** With this many held-out rows in the first folds, members that are idle there are spared the other folds. */
+/** With this many held-out rows in the first folds, members that are redundant there skip the other folds. */
 const SCREENING_ROWS = 4000;
 
 /**
@@ -65,26 +64,25 @@ export function* planBlend(
   );
   const { scaling, scaled } = scaleColumns(table, scale);
   const problem = { raw: table.columns, scaled: scaled.columns, response, scale, seed };
-  const all = sequence(table.rowCount);
+  const whole = wholeFold(table.rowCount);
 
   yield { stage: 'Tuning the members', fraction: 0 };
-  const first = folds.slice(0, Math.ceil((ENOUGH_HELD_OUT * folds.length) / table.rowCount));
+  const first = firstFolds(folds, ENOUGH_HELD_OUT, table.rowCount);
   let tried = yield* planCandidates(
     problem,
     MEMBER_NAMES.filter((name) => members.includes(name)),
     first,
   );
   yield { stage: 'Cross-validating the members', fraction: 0.3 };
-  if (testedBy(first).length >= SCREENING_ROWS) {
-    yield* planFolds(problem, tried, first);
-    const busy = withoutIdle(tried, testedBy(first), response);
+  if (testedRows(first).length >= SCREENING_ROWS) {
+    yield* planFoldFits(problem, tried, first);
+    const useful = withoutRedundant(tried, testedRows(first), response);
     // The linear member costs little, and is the baseline.
-    tried = tried.filter((each) => busy.includes(each) || each.name === 'linear');
+    tried = tried.filter((each) => useful.includes(each) || each.name === 'linear');
   }
-  yield* planFolds(problem, tried, folds);
-  const kept = withoutIdle(tried, all, response);
+  yield* planFoldFits(problem, tried, folds);
+  const kept = withoutRedundant(tried, whole.train, response);
   yield { stage: 'Fitting the members on every row', fraction: 0.8 };
-  const whole = { train: all, test: sequence(0) };
   const fitted = yield* planFitted(
     problem,
     kept.map(({ name, explored }) => ({ name, fold: whole, choice: chooseAlong(explored) })),
@@ -92,7 +90,7 @@ export function* planBlend(
 
   const toModel = ({ multipliers, offsets }: Stack, fits: unknown[]) => {
     const shares = multipliers.map((multiplier, m) => multiplier / kept[m].unit);
-    const total = shares.reduce((sum, share) => sum + share);
+    const total = sumOf(shares);
     return new BlendModel({
       columns: table,
       classes,
@@ -109,23 +107,16 @@ export function* planBlend(
   const crossFit = (candidates: Candidate[]) =>
     folds.map(({ train }) => stackOn(train, candidates, response));
   const heldOut = (candidates: Candidate[], stacks?: Stack[]) => {
-    const sums = candidates[0].scores.map((column): Float64Array => column.slice());
-    for (const [k, stack] of stacks?.entries() ?? []) {
-      const { test } = folds[k];
-      placeScores(
-        sums,
-        combine(
-          stack,
-          candidates.map(({ scores }) => takeScores(scores, test)),
-        ),
-        test,
-      );
-    }
+    const outcomes = stacks?.map((stack, k) => {
+      const members = candidates.map(({ scores }) => takeScores(scores, folds[k].test));
+      return combine(stack, members);
+    });
+    const sums = outcomes ? poolFolds(outcomes, folds, table.rowCount) : candidates[0].scores;
     return classes ? probabilitiesOf(sums) : [affine(sums[0], 0, unit, centre)];
   };
   const stacks = crossFit(kept);
   const model = toModel(
-    stackOn(all, kept, response),
+    stackOn(whole.train, kept, response),
     fitted.map(({ fit }) => fit),
   );
   return {
@@ -143,5 +134,3 @@ export function* planBlend(
       ),
   };
 }
-
-const testedBy = (folds: readonly Fold[]) => Int32Array.from(folds.flatMap(({ test }) => [...test]));

@@ -1,5 +1,6 @@
 // Scores of classes that are numbered from 0. Each takes a weight for each row, or none.
 import { argsort } from '../numeric/sort.ts';
+import { sumOf } from '../numeric/vectors.ts';
 
 export interface Tally {
   /** For each class: the weight of its rows, of the rows predicted as it, and of the rows that are both. */
@@ -29,9 +30,7 @@ export function tally(
   return sums;
 }
 
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
-
-export const accuracyOf = ({ hits, actual }: Tally) => sum(hits) / sum(actual);
+export const accuracyOf = ({ hits, actual }: Tally) => sumOf(hits) / sumOf(actual);
 
 export const recallOf = ({ hits, actual }: Tally, code: number) => hits[code] / actual[code];
 
@@ -47,7 +46,7 @@ export function overClasses(
 ): number {
   if (positive !== undefined) return score(positive);
   const present = Array.from(sizes, (_, code) => code).filter((code) => sizes[code] > 0);
-  return sum(Float64Array.from(present, score)) / present.length;
+  return sumOf(Float64Array.from(present, score)) / present.length;
 }
 
 /** Of two classes, the one with fewer rows, or the later if they tie. */
@@ -88,7 +87,7 @@ export function rank(
     const last = i;
     let positives = 0;
     for (; i >= 0 && values[i] === value; i--) positives += sorted ? order[i] * sorted[i] : order[i];
-    const negatives = (sorted ? sum(sorted.subarray(i + 1, last + 1)) : last - i) - positives;
+    const negatives = (sorted ? sumOf(sorted.subarray(i + 1, last + 1)) : last - i) - positives;
     wins += negatives * (hits + positives / 2);
     hits += positives;
     misses += negatives;
@@ -111,5 +110,5 @@ export function logLossOf(
     total -=
       (weights ? weights[row] : 1) * Math.log(Math.max(probabilities[codes[row]][row], Number.EPSILON));
   }
-  return total / (weights ? sum(weights) : codes.length);
+  return total / (weights ? sumOf(weights) : codes.length);
 }

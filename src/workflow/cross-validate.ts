@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { concatenate } from '../core/arrays.ts';
+import { concatenate, joinColumns } from '../core/arrays.ts';
 import type { Data } from '../core/columns.ts';
 import { showAll } from '../core/errors.ts';
-import type { Fold } from '../core/folds.ts';
+import { type Fold, testedRows } from '../core/folds.ts';
 import type { Label } from '../core/labels.ts';
 import { flag, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { gather, Table } from '../core/table.ts';
+import { Table } from '../core/table.ts';
 import { type Calibration, calibrate, thresholdOf } from './calibrate.ts';
 import { isPartition, requirePartition } from './folds.ts';
 import { classesOf, type Dataset, foldsOf, truthOf } from './pipeline/dataset.ts';
@@ -16,8 +16,7 @@ import { type PipelineOptions, prepare, scoresFor } from './pipeline/recipe.ts';
 import { decide } from './pipeline/threshold.ts';
 import { restoreModel } from './save.ts';
 import { meanAndError, type Scores, scoresOf, takeTruth } from './scoring.ts';
-import type { HeldOut } from './validated.ts';
-import { poolFolds, wholeFold } from './validation.ts';
+import { type HeldOut, poolFolds, splitFolds, wholeFold } from './validated.ts';
 
 export interface CrossValidationOptions extends Omit<PipelineOptions, 'calibrate'> {
   /** Whether to fit the pipeline on every row too, as `model`, calibrated by the folds. Default false. */
@@ -66,7 +65,7 @@ export function* planCrossValidation(
   const { dataset, recipe } = prepare(data, target, options);
   const folds = foldsOf(dataset, recipe);
   if (recipe.threshold === 'auto') requirePartition(folds, dataset.rowCount);
-  const all = refit ? [wholeFold(dataset), ...folds] : folds;
+  const all = refit ? [wholeFold(dataset.rowCount), ...folds] : folds;
   const results = yield* planFolds({ dataset, recipe, folds: all, gives: 'predictions' });
   let model = refit ? (restoreModel(results.shift()?.saved) as PipelineModel) : undefined;
   let outcomes = results.map((result) => result.heldOut as HeldOut);
@@ -77,11 +76,6 @@ export function* planCrossValidation(
   const scored = scoreFolds(dataset, folds, outcomes, recipe);
   const warnings = model?.warnings ?? new Set(results.flatMap((result) => result.warnings ?? []));
   return { ...scored, model, warnings: [...scored.warnings, ...warnings] };
-}
-
-/** The answers for each fold's test rows. */
-export function splitFolds(heldOut: HeldOut, folds: readonly Fold[]): HeldOut[] {
-  return folds.map(({ test }) => heldOut.map((column) => gather(column, test)));
 }
 
 /** Scores each fold's answers. A fold's threshold, if it is to be chosen, comes from the other folds. */
@@ -109,14 +103,15 @@ export function scoreFolds(
     for (let i = 0; i < test.length; i++) fold[test[i]] = k;
     for (let i = 0; i < decided[k].length; i++) codes[test[i]] = decided[k][i];
   }
-  const join = (parts: Int32Array[]) => new Int32Array(concatenate(parts));
-  const joined = () => heldOut.map((_, column) => concatenate(outcomes.map((outcome) => outcome[column])));
-  const testsEachOnce =
-    folds.reduce((sum, { test }) => sum + test.length, 0) === fold.length && !fold.includes(-1);
   return {
-    scores: testsEachOnce
+    scores: isPartition(folds, dataset.rowCount)
       ? scoresOf(names, truth, heldOut, codes)
-      : scoresOf(names, takeTruth(truth, join(folds.map(({ test }) => test))), joined(), join(decided)),
+      : scoresOf(
+          names,
+          takeTruth(truth, testedRows(folds)),
+          joinColumns(outcomes),
+          new Int32Array(concatenate(decided)),
+        ),
     standardErrors: Object.fromEntries(names.map((name) => [name, spread(name).standardError])),
     foldScores,
     fold,

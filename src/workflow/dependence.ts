@@ -6,7 +6,7 @@ import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { rowCountOf } from './pipeline/frame.ts';
 import type { PipelineModel } from './pipeline/model.ts';
-import { isMissing } from './steps/one-hot.ts';
+import { commonest } from './steps/one-hot.ts';
 
 export interface Dependence {
   /** The values that the column was set to: quantiles of numbers, or the commonest categories. */
@@ -37,7 +37,7 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
   const cells = frame.text.get(column);
   const levels = Array.from({ length: POINTS }, (_, k) => (k + 0.5) / POINTS);
   const values = cells
-    ? commonest(cells)
+    ? commonest(cells, MOST_CATEGORIES).categories
     : Float64Array.from(new Set(quantiles(frame.numbers.column(column), [0.01, ...levels, 0.99])));
   // A long span of dates is averaged over the week and the day, whose cycles so few points would alias.
   const isDate = model.columns.schema?.[model.columns.names.indexOf(column)].type === 'date';
@@ -47,11 +47,7 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
       numbers.names[j] === column
         ? own.map((x) => (value as number) + (keepsWeekday ? nearestAlike(x - (value as number)) : 0))
         : own;
-    if (cells)
-      text.set(
-        column,
-        Array.from(rows, () => value),
-      );
+    if (cells) text.set(column, Array(rows.length).fill(value));
     return model.answer(
       model.prepare({ numbers: numbers.withColumns(numbers.columns.map(set)), text }),
       model.classes ?? [],
@@ -65,14 +61,3 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
 
 /** A time difference, less whole weeks. */
 const nearestAlike = (difference: number) => difference - WEEK * Math.round(difference / WEEK) || 0;
-
-function commonest(cells: ArrayLike<unknown>): string[] {
-  const counts = new Map<string, number>();
-  for (const cell of Array.from(cells))
-    if (!isMissing(cell)) counts.set(String(cell), (counts.get(String(cell)) ?? 0) + 1);
-  return [...counts]
-    .sort(([, m], [, n]) => n - m)
-    .slice(0, MOST_CATEGORIES)
-    .map(([category]) => category)
-    .sort();
-}

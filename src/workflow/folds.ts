@@ -75,7 +75,7 @@ export function makeFolds(rowCount: number, options?: FoldOptions & { labels?: A
   return folds ?? splitIntoFolds(rowCount, { ...settings, folds: foldCount(settings) }, groups, strata);
 }
 
-/** Each row's group, spatial block or stretch of time; and the folds, where these are not dealt at random. */
+/** Each row's group, spatial block or stretch of time; and the folds, where these are not drawn at random. */
 export function layOutRows(
   rowCount: number,
   settings: FoldSettings,

@@ -1,5 +1,5 @@
 // Permutation importance (Breiman, "Random forests", 2001), by the models of the folds on their held-out rows.
-import { concatenate } from '../core/arrays.ts';
+import { concatenate, joinColumns } from '../core/arrays.ts';
 import { KernelkitError } from '../core/errors.ts';
 import type { Fold } from '../core/folds.ts';
 import { createRandom, sequence } from '../core/random.ts';
@@ -8,7 +8,7 @@ import { gather } from '../core/table.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { standardize } from '../numeric/standardize.ts';
 import { dot } from '../numeric/vectors.ts';
-import { hold } from '../pursuit/standardise.ts';
+import { clamp } from '../pursuit/standardise.ts';
 import { type Dataset, takeRows, truthOf } from './pipeline/dataset.ts';
 import type { Frame } from './pipeline/frame.ts';
 import { scoresOf, takeTruth } from './scoring.ts';
@@ -53,9 +53,8 @@ export function importanceOf(
   // Among collinear columns a swap makes rows so unlike any real one that a linear model's answer has no bound.
   const { min, max } = extentOf(concatenate([truth.values, gather(pass.heldOut[0], rows)]));
   const lossWithout = (column?: string) => {
-    const outcomes = parts.map((part) => part.predict(column as string));
-    const pooled = outcomes[0].map((_, k) => concatenate(outcomes.map((outcome) => outcome[k])));
-    return scoresOf([name], truth, dataset.labels ? pooled : [hold(pooled[0], min, max)])[name] as number;
+    const pooled = joinColumns(parts.map((part) => part.predict(column as string)));
+    return scoresOf([name], truth, dataset.labels ? pooled : [clamp(pooled[0], min, max)])[name] as number;
   };
   const base = lossWithout();
   return columns

@@ -14,7 +14,7 @@ import type { Step } from './steps.ts';
 import { planFoldPass } from './validation.ts';
 
 /** A pipeline's target, or its options if it needs no target. */
-export type TargetOrOptions = ArrayLike<Label> | PipelineOptions | undefined;
+type TargetOrOptions = ArrayLike<Label> | PipelineOptions | undefined;
 
 /**
  * Fits steps in order, each on what the one before it gives, as one model that saves as one file. Leave

@@ -7,6 +7,7 @@ import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from 
 import { optionError, parseOptions } from '../core/options.ts';
 import { Table } from '../core/table.ts';
 import { momentsOf } from '../numeric/moments.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import {
   accuracyOf,
   logLossOf,
@@ -121,15 +122,13 @@ export function adjustedRandIndex(first: Labels, second: Labels): number {
     together += earlier;
     cells.set(cell, earlier + 1);
   }
-  const [inFirst, inSecond] = [a, b].map(({ counts }) => sum(Array.from(counts, pairs)));
+  const [inFirst, inSecond] = [a, b].map(({ counts }) => sumOf(Array.from(counts, pairs)));
   if (together === inFirst && together === inSecond) return 1;
   const expected = (inFirst * inSecond) / pairs(first.length);
   return (together - expected) / ((inFirst + inSecond) / 2 - expected);
 }
 
 const pairs = (count: number) => (count * (count - 1)) / 2;
-
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 function encode(actual: Labels): EncodedLabels {
   requireRows({ rowCount: actual.length });

@@ -1,7 +1,7 @@
 // The scores of held-out predictions, by name.
 import { gather } from '../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../numeric/moments.ts';
-import { dot } from '../numeric/vectors.ts';
+import { dot, sumOf } from '../numeric/vectors.ts';
 import {
   accuracyOf,
   logLossOf,
@@ -10,7 +10,6 @@ import {
   type Ranking,
   rank,
   recallOf,
-  type Tally,
   tally,
 } from './class-metrics.ts';
 import { decide } from './pipeline/threshold.ts';
@@ -87,7 +86,7 @@ function classScorers(
   heldOut: HeldOut,
   decided = decide(heldOut),
 ) {
-  const sums: Tally = tally(codes, decided, heldOut.length, weights);
+  const sums = tally(codes, decided, heldOut.length, weights);
   const rankings: Ranking[] = [];
   const ranked = (code: number) => (rankings[code] ??= rank(codes, code, heldOut[code], weights));
   const mean = (score: (code: number) => number) => () => overClasses(sums.actual, score, positive);
@@ -110,31 +109,17 @@ function regressionScorers(y: Float64Array, predicted: Float64Array, weights?: F
       rSquared: () => rSquared(y, predicted),
     };
   }
-  const typical = meanOf(momentsOf(weights));
-  const mean = dot(y, weights) / typical / y.length;
+  const total = sumOf(weights);
   const zeros = new Float64Array(y.length);
-  const errors = (guess: (row: number) => number, power: number) =>
-    y.map((value, row) => (value - guess(row)) * (weights[row] / typical) ** power);
-  const error = () =>
-    rmse(
-      errors((row) => predicted[row], 0.5),
-      zeros,
-    );
+  // A weighted score is the plain one of errors that are multiplied by a power of their relative weights.
+  const errors = (guesses: Float64Array, power: number) =>
+    y.map((value, row) => (value - guesses[row]) * ((weights[row] * y.length) / total) ** power);
+  const errorOf = (guesses: Float64Array) => rmse(errors(guesses, 0.5), zeros);
+  const means = new Float64Array(y.length).fill(dot(y, weights) / total);
   return {
-    rmse: error,
-    meanAbsoluteError: () =>
-      meanAbsoluteError(
-        errors((row) => predicted[row], 1),
-        zeros,
-      ),
-    rSquared: () =>
-      1 -
-      (error() /
-        (rmse(
-          errors(() => mean, 0.5),
-          zeros,
-        ) || Number.NaN)) **
-        2,
+    rmse: () => errorOf(predicted),
+    meanAbsoluteError: () => meanAbsoluteError(errors(predicted, 1), zeros),
+    rSquared: () => 1 - (errorOf(predicted) / (errorOf(means) || Number.NaN)) ** 2,
   };
 }
 

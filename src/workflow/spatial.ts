@@ -10,18 +10,16 @@ import { type KrigingSettings, LEAST_SITES, MOST_COVARIATES, planKriging } from 
 import { RegressionKrigingModel, type Trend } from '../spatial/regression-kriging.ts';
 import { rmse } from './scores.ts';
 import type { Stage } from './steps/stage.ts';
-import type { Validated, ValidationSettings } from './validated.ts';
+import { poolFolds, type Validated, type ValidationSettings } from './validated.ts';
+import type { Validator } from './validation.ts';
 
-/** Fits any regression, and predicts each fold without it. */
-type PlanRegression = (table: Table, y: Float64Array, settings: ValidationSettings) => Plan<Validated>;
-
-export interface SpatialSettings extends ValidationSettings {
+interface SpatialSettings extends ValidationSettings {
   /** The names of the table's columns of coordinates. */
   coordinates: readonly string[];
   /** `'auto'` chooses between kriging with a linear trend, kriging with `trend`, and `trend` alone. */
   method: 'kriging' | 'auto';
   /** By default the trend is linear. */
-  trend?: PlanRegression;
+  trend?: Validator;
   kriging?: KrigingSettings;
 }
 
@@ -56,28 +54,28 @@ function canKrige(table: Table, { coordinates, folds, weights }: SpatialSettings
   return folds.every(({ train }) => new Set(gather(sites, train)).size >= LEAST_SITES);
 }
 
+/** Kriging with a linear trend. */
 function* planLinear(table: Table, y: Float64Array, { folds, coordinates, kriging }: SpatialSettings) {
   const fit = (rows: Table, target: Float64Array) =>
     planKrigingStep(rows, target, { ...kriging, coordinates });
   const model = yield* fit(table, y);
-  return yield* planFolds(model, table, folds, ({ train }) => fit(table.take(train), gather(y, train)));
+  return yield* planHeldOut(model, table, folds, ({ train }) => fit(table.take(train), gather(y, train)));
 }
 
 /**
  * A flexible trend fits its own rows too well, so the covariance is fitted to its held-out predictions. Those
  * hold out single sites, not blocks: the final trend has seen a new point's neighbours too.
  */
-function* planAroundTrend(table: Table, y: Float64Array, given: SpatialSettings, trend: PlanRegression) {
+function* planAroundTrend(table: Table, y: Float64Array, given: SpatialSettings, trend: Validator) {
   const { folds, coordinates, kriging, seed } = given;
   const [places, covariates] = splitCoordinates(table, coordinates);
-  const sources = given.sources?.filter((_, j) => !coordinates.includes(table.names[j]));
   const siteFolds = innerFolds(y.length, { seed, groups: firstEqualRows(places.columns) });
-  const bySite = yield* trend(covariates, y, { folds: siteFolds, sources, seed });
-  const byBlock = yield* trend(covariates, y, { folds, sources, seed });
+  const bySite = yield* trend(covariates, y, { folds: siteFolds, seed });
+  const byBlock = yield* trend(covariates, y, { folds, seed });
   const [drift] = bySite.heldOut;
   const whole = yield* planKriging(places, y, { ...kriging, covariates: drift });
   const model = new RegressionKrigingModel(bySite.model as Trend, whole);
-  return yield* planFolds(model, table, folds, function* ({ train }, index) {
+  return yield* planHeldOut(model, table, folds, function* ({ train }, index) {
     const part = yield* planKriging(places.take(train), gather(y, train), {
       ...kriging,
       covariates: gather(drift, train),
@@ -86,19 +84,19 @@ function* planAroundTrend(table: Table, y: Float64Array, given: SpatialSettings,
   });
 }
 
-function* planFolds(
+function* planHeldOut(
   model: Stage,
   table: Table,
   folds: readonly Fold[],
   fitWithout: (fold: Fold, index: number) => Plan<Stage & Trend>,
 ): Plan<Validated> {
-  const predictions = new Float64Array(table.rowCount);
-  const models: Stage[] = [];
-  for (const [index, fold] of folds.entries()) {
-    const fitted = yield* fitWithout(fold, index);
-    const predicted = fitted.predict(table.take(fold.test)) as Float64Array;
-    for (const [i, row] of fold.test.entries()) predictions[row] = predicted[i];
-    models.push(fitted);
-  }
-  return { model, heldOut: [predictions], members: [], foldModel: (index) => models[index] };
+  const models: (Stage & Trend)[] = [];
+  for (const [index, fold] of folds.entries()) models.push(yield* fitWithout(fold, index));
+  const outcomes = folds.map(({ test }, k) => [models[k].predict(table.take(test)) as Float64Array]);
+  return {
+    model,
+    heldOut: poolFolds(outcomes, folds, table.rowCount),
+    members: [],
+    foldModel: (k) => models[k],
+  };
 }

@@ -75,7 +75,7 @@ export function choicesOf({ step, ...options }: StepSpec): readonly object[] | u
 }
 
 /** What a step learns from, beside its columns. */
-export interface Supervision {
+interface Supervision {
   target?: Target;
   /** Each row's group or spatial block. */
   groups?: Int32Array;

@@ -1,7 +1,6 @@
 // One pass over the folds, for a pipeline whose model is refitted in each and for one that validates itself.
 import type { Fold } from '../core/folds.ts';
 import type { Plan } from '../core/plan.ts';
-import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
 import { planTransforms, transformTarget, withRanges } from './pipeline/chain.ts';
 import { classesOf, type Dataset, takeTarget } from './pipeline/dataset.ts';
@@ -12,7 +11,7 @@ import type { Recipe } from './pipeline/recipe.ts';
 import { restoreModel } from './save.ts';
 import type { Stage } from './steps/stage.ts';
 import type { Target } from './steps.ts';
-import type { HeldOut, Validated, ValidationSettings } from './validated.ts';
+import { type HeldOut, poolFolds, type Validated, type ValidationSettings, wholeFold } from './validated.ts';
 
 export interface FoldPass extends Validated {
   model: PipelineModel;
@@ -25,7 +24,7 @@ export type Validator = (table: Table, target: Target, settings: ValidationSetti
 
 /** Fits every step on every row, and afresh without each fold. */
 export function* planFoldPass(dataset: Dataset, recipe: Recipe, folds: readonly Fold[]): Plan<FoldPass> {
-  const all = [wholeFold(dataset), ...folds];
+  const all = [wholeFold(dataset.rowCount), ...folds];
   const [whole, ...results] = yield* planFolds({ dataset, recipe, folds: all, gives: 'models' });
   const classes = classesOf(dataset);
   const foldModel = (fold: number) => restoreModel(results[fold].saved) as PipelineModel;
@@ -59,11 +58,9 @@ export function* planSharedPass(
   const { steps } = yield* planSettled(dataset, recipe);
   const { stages, frame } = yield* planTransforms(dataset, steps.slice(0, -1));
   const { target, transform } = transformTarget(dataset.target, recipe.targetTransform);
-  const sources = sourcesOf(frame.numbers.names, dataset.columns.names);
   const fit = yield* validate(frame.numbers, target as Target, {
     folds,
     weights: dataset.weights,
-    sources,
     seed: recipe.seed,
   });
   const pipelineOf = (model: Stage) =>
@@ -78,36 +75,7 @@ export function* planSharedPass(
   };
 }
 
-/** The fit on every row is one more fold, so that it keeps a thread busy beside the others. */
-export function wholeFold({ rowCount }: Dataset): Fold {
-  return { train: sequence(rowCount), test: sequence(0) };
-}
-
-/** Puts each fold's answers at their rows. A row that no fold tests gets `NaN`. */
-export function poolFolds(outcomes: readonly HeldOut[], folds: readonly Fold[], rowCount: number): HeldOut {
-  return outcomes[0].map((_, column) => {
-    const pooled = new Float64Array(rowCount).fill(Number.NaN);
-    for (const [k, { test }] of folds.entries()) {
-      const own = outcomes[k][column];
-      for (let i = 0; i < test.length; i++) pooled[test[i]] = own[i];
-    }
-    return pooled;
-  });
-}
-
 function predictorOf(pipeline: PipelineModel, dataset: Dataset) {
   const classes = classesOf(dataset);
   return (frame: Frame) => pipeline.answer(pipeline.prepare(frame), classes);
-}
-
-/** A derived column is named after its input column, followed by `=` or a space. */
-function sourcesOf(derived: readonly string[], inputs: readonly string[]): Int32Array {
-  const indices = new Map(inputs.map((name, j) => [name, j]));
-  return Int32Array.from(derived, (name, j) => {
-    const ends = [name.length, ...[...name.matchAll(/[= ]/g)].map(({ index }) => index).reverse()];
-    return (
-      ends.map((end) => indices.get(name.slice(0, end))).find((index) => index !== undefined) ??
-      inputs.length + j
-    );
-  });
 }

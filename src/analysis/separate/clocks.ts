@@ -1,6 +1,7 @@
-// Columns that keep a recording's books, and are no channels: clocks, counters of epochs, and triggers.
+// Columns of a recording that are no channels: clocks, counters of epochs, and triggers.
 import { toDigits } from '../../core/errors.ts';
 import { FEW_VALUES } from '../../core/labels.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 import type { Field } from '../../schema/field.ts';
 import { allNumeric } from '../../schema/survey.ts';
 
@@ -38,9 +39,7 @@ export function paceOf(field: Field): number | undefined {
     return undefined;
   const usual = steps.sort()[steps.length >> 1];
   const steady = steps.filter((step) => Math.abs(step - usual) <= usual / 2);
-  return steady.length >= STEADY * steps.length
-    ? steady.reduce((sum, step) => sum + step) / steady.length
-    : undefined;
+  return steady.length >= STEADY * steps.length ? sumOf(steady) / steady.length : undefined;
 }
 
 /** Whether a column mostly holds its value, and either counts up or jumps among a few codes. */

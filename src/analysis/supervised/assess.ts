@@ -64,11 +64,7 @@ export function* planAssessment(
   const y = readTarget(task, training);
   const preparation = preparationOf(selection, settings, geometry);
   const job = { task, method, own, settings, preparation };
-  const {
-    decisions: folding,
-    warnings,
-    ...fitted
-  } = yield* planOnRows(selection.rows, planFit(training, y, job));
+  const { warnings, ...fitted } = yield* planOnRows(selection.rows, planFit(training, y, job));
   let output: Sheet | undefined;
   return {
     method,
@@ -79,33 +75,23 @@ export function* planAssessment(
       output ??= withPredictions(selection, fitted.model, fitted.validation);
       return output;
     },
-    decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...folding]),
+    decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...fitted.decisions]),
     notes: [...training.notes, ...preparationNotes(selection, preparation)],
     warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
   };
 }
 
 function geometryOf(data: Data, target: Role | undefined, settings: AssessmentSettings, own: object) {
-  const {
-    compare,
-    scale,
-    alpha,
-    spread,
-    group,
-    groups,
-    time,
-    weights,
-    coordinates,
-    categories = [],
-  } = settings;
+  const { compare, scale, alpha, spread, coordinates, categories = [] } = settings;
+  const axes = Array.isArray(coordinates) ? coordinates : [];
   const roles = [
     target,
-    group,
-    groups,
-    time,
-    weights,
+    settings.group,
+    settings.groups,
+    settings.time,
+    settings.weights,
     ...categories,
-    ...(Array.isArray(coordinates) ? coordinates : []),
+    ...axes,
   ];
   // A comparison takes the options of both geometries.
   const asked = compare

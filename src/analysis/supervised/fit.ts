@@ -1,15 +1,16 @@
 // From training rows to a calibrated model, its scores and its importance, by one pass over the folds.
 import { DEFAULT } from '../../core/decisions.ts';
-import type { Fold } from '../../core/folds.ts';
+import { type Fold, firstFolds, testedRows } from '../../core/folds.ts';
 import { gather } from '../../core/table.ts';
 import { calibrate } from '../../workflow/calibrate.ts';
-import { scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
+import { scoreFolds } from '../../workflow/cross-validate.ts';
 import { importanceOf } from '../../workflow/importance.ts';
 import { type Dataset, takeRows } from '../../workflow/pipeline/dataset.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
 import { prepare, type Recipe } from '../../workflow/pipeline/recipe.ts';
 import { planCalibrated } from '../../workflow/pipeline.ts';
 import type { Step, Target } from '../../workflow/steps.ts';
+import { splitFolds } from '../../workflow/validated.ts';
 import { type FoldPass, planFoldPass, planSharedPass } from '../../workflow/validation.ts';
 import { chooseFolds, onTrainingRows } from './folds.ts';
 import { modelStep, type Preparation, stepsFor } from './methods.ts';
@@ -35,8 +36,6 @@ interface Job {
   preparation: Preparation;
 }
 
-const UNSCORED = { validation: undefined, coverage: undefined };
-
 export function* planFit(training: TrainingRows, target: Target, job: Job) {
   const { method, own, settings, preparation } = job;
   const validator = validatorFor(method, training.coordinates, settings, own, preparation);
@@ -50,7 +49,8 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
   };
   const unscored = (fitted: PipelineModel) => ({
     ...finish(fitted),
-    ...UNSCORED,
+    validation: undefined,
+    coverage: undefined,
     contenders: [],
     importance: [],
     warnings: fitted.warnings,
@@ -100,9 +100,9 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
 
 /** Fits a regression, and takes its intervals from just the first folds (split conformal prediction). */
 function* planWithIntervals(dataset: Dataset, recipe: Recipe, folds: readonly Fold[]) {
-  const first = folds.slice(0, Math.ceil((ENOUGH_ERRORS * folds.length) / dataset.rowCount));
+  const first = firstFolds(folds, ENOUGH_ERRORS, dataset.rowCount);
   const { model, heldOut } = yield* planFoldPass(dataset, recipe, first);
-  const rows = Int32Array.from(first.flatMap(({ test }) => [...test]));
+  const rows = testedRows(first);
   return calibrate(model, takeRows(dataset, rows), [gather(heldOut[0], rows)], [], recipe).model;
 }
 

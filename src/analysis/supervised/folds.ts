@@ -13,7 +13,7 @@ import { plainly } from './score-rows.ts';
 import { chooseTime } from './time-order.ts';
 import { isWord, type TrainingRows } from './training-rows.ts';
 
-export interface Folding {
+interface Folding {
   /** With each row's group, for the folds inside a fit too. */
   dataset: Dataset;
   /** A fit that is not validated needs none, and may have too few rows for them. */

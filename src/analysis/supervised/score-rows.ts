@@ -1,14 +1,14 @@
 // The table of scores: the method, its members, and what it is compared with, all on the same folds.
 import type { Fold } from '../../core/folds.ts';
 import type { Plan } from '../../core/plan.ts';
-import { type CrossValidation, scoreFolds, splitFolds } from '../../workflow/cross-validate.ts';
+import { type CrossValidation, scoreFolds } from '../../workflow/cross-validate.ts';
 import { classesOf, type Dataset, truthOf } from '../../workflow/pipeline/dataset.ts';
 import { toAxes } from '../../workflow/pipeline/grid.ts';
 import { planFolds } from '../../workflow/pipeline/held-out.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import { meanAndError, SCORE_LABELS, type Scores } from '../../workflow/scoring.ts';
 import type { StepSpec } from '../../workflow/steps.ts';
-import type { HeldOut, Validated } from '../../workflow/validated.ts';
+import { type HeldOut, splitFolds, type Validated } from '../../workflow/validated.ts';
 import { type Preparation, scaleSteps, stepsFor } from './methods.ts';
 
 /** One line of the table of scores. */
@@ -33,6 +33,7 @@ const GEOMETRIES = [
   { geometry: 'clr' },
 ] as const;
 
+type Heading = Pick<ScoreRow, 'name' | 'role' | 'weight'>;
 type Scored = Pick<CrossValidation, 'scores' | 'standardErrors' | 'foldScores'>;
 
 export interface Comparison {
@@ -51,12 +52,13 @@ export function* planScoreRows(
   folds: readonly Fold[],
   { first, members, model, preparation, compare, times }: Comparison,
 ): Plan<{ rows: ScoreRow[]; warnings: string[] }> {
-  const rows: (ScoreRow & Scored)[] = [{ ...first.scored, name: first.name, role: 'method' }];
+  const rows: (ScoreRow & Scored)[] = [];
   const isListed = (name: string) => rows.some((row) => row.name === name);
-  const add = (row: Pick<ScoreRow, 'name' | 'role' | 'weight'>, outcomes: HeldOut[]) => {
-    const { scores, standardErrors, foldScores } = scoreFolds(dataset, folds, outcomes, recipe);
+  const addScored = (row: Heading, { scores, standardErrors, foldScores }: Scored) =>
     rows.push({ ...row, scores, standardErrors, foldScores });
-  };
+  const add = (row: Heading, outcomes: HeldOut[]) =>
+    addScored(row, scoreFolds(dataset, folds, outcomes, recipe));
+  addScored({ name: first.name, role: 'method' }, first.scored);
   for (const { name, weight, heldOut } of members) {
     if (!isListed(name)) add({ name, role: 'member', weight }, splitFolds(heldOut, folds));
   }
@@ -100,13 +102,7 @@ export function* planScoreRows(
     folds.map((fold) => constantOutcome(dataset, fold)),
   );
   return {
-    rows: rows.map(({ name, role, weight, scores, standardErrors }) => ({
-      name,
-      role,
-      ...(weight !== undefined && { weight }),
-      scores,
-      standardErrors,
-    })),
+    rows: rows.map(({ foldScores, ...row }) => row),
     // A robust or quantile fit does not aim at the mean.
     warnings: model.loss || recipe.quantile ? [] : baselineWarnings(rows),
   };

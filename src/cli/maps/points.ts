@@ -1,5 +1,5 @@
 // `kernelkit apply --plot` on a table of points.
-import { concatenate } from '../../core/arrays.ts';
+import { joinColumns } from '../../core/arrays.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { previewPoints } from '../../io/raster/preview.ts';
 import { eastThenNorth } from '../../io/raster/stack.ts';
@@ -33,7 +33,7 @@ export async function* withMap(
     );
     yield batch;
   }
-  const [x, y, ...bands] = parts[0].map((_, j) => concatenate(parts.map((part) => part[j])));
+  const [x, y, ...bands] = joinColumns(parts);
   const preview = previewPoints(x, y, Object.fromEntries(results.map((name, j) => [name, bands[j]])));
   await context.plot((plots) => plots.plotMap(preview, model));
 }

@@ -16,13 +16,8 @@ export function reportAssessment(context: SupervisedContext, assessment: Assessm
   const { method, model, validation, contenders, importance, coverage, steps, copies, selection } =
     assessment;
   const { names, target, rows, leftOut } = selection;
-  const {
-    geometry,
-    group,
-    time,
-    coordinates,
-    quantile = 0.5,
-  } = optionsOf(assessment.decisions) as Record<string, unknown>;
+  const options: Record<string, unknown> = optionsOf(assessment.decisions);
+  const { geometry, group, time, coordinates, quantile = 0.5 } = options;
   const chosen = chosenValues(assessment);
   const settings = Object.entries(chosen).map(([name, value]) => `${name} ${brief(value)}`);
   const folds = validation?.foldScores.length;

@@ -111,7 +111,7 @@ export class PredictedMap {
     return bands;
   }
 
-  /** Marks the cells with a wild covariate, which is mostly a mark of no data that its file does not declare. */
+  /** Marks the cells with an outlying covariate, which is mostly a mark of no data that its file does not declare. */
   #farOutside(table: Table): Uint8Array {
     const model = this.#model;
     const marks = new Uint8Array(table.rowCount);

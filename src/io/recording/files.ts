@@ -3,7 +3,7 @@ import { optionError } from '../../core/options.ts';
 import { badFile } from '../limits.ts';
 import { type Recording, requireSamples } from './recording.ts';
 
-export const RECORDING_FORMATS = ['wav', 'edf', 'bdf'] as const;
+const RECORDING_FORMATS = ['wav', 'edf', 'bdf'] as const;
 export type RecordingFormat = (typeof RECORDING_FORMATS)[number];
 
 /**

@@ -1,4 +1,5 @@
 import { show } from '../../core/errors.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 import { badFile } from '../limits.ts';
 import {
   BLOCK_BYTES,
@@ -33,7 +34,7 @@ export function readEdf(bytes: Uint8Array, name: string): Recording {
   const sizes = signals.map(
     ({ label, samples }) => width * count(samples, `the number of samples of ${show(label)}`),
   );
-  const recordBytes = sizes.reduce((sum, size) => sum + size);
+  const recordBytes = sumOf(sizes);
   const present = (bytes.length - start) / recordBytes;
   // A recorder leaves −1 there until it stops.
   const records =

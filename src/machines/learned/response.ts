@@ -1,12 +1,12 @@
 // Numbers and classes in one form, with the loss of each, for the methods that learn either.
-import { completeVector, toWeights } from '../../core/checks.ts';
+import { completeVector } from '../../core/checks.ts';
 import type { Column } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
 import { gather } from '../../core/table.ts';
 import { toProbabilities } from '../../numeric/class-scores.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { dot, relativeWeights, sumOf } from '../../numeric/vectors.ts';
 
 export interface Response {
   /** The standardized target; an indicator of each class; or, for two classes, of the second alone. */
@@ -26,9 +26,7 @@ export function toResponse(
   isClasses: boolean,
   given?: ArrayLike<number>,
 ) {
-  const raw = given ? toWeights(given, rowCount) : new Float64Array(rowCount).fill(1);
-  const mean = raw.reduce((sum, weight) => sum + weight, 0) / rowCount;
-  const weights = raw.map((weight) => weight / mean);
+  const weights = given ? relativeWeights(given, rowCount) : new Float64Array(rowCount).fill(1);
   if (isClasses) {
     const labels = encodeLabels(target as ArrayLike<Label>, rowCount, 'target');
     requireTwoClasses(labels);
@@ -73,7 +71,7 @@ export function takeResponse({ columns, weights, isClasses }: Response, rows: In
 
 /** The weighted mean of each column. */
 export function meansOf({ columns, weights }: Response): Float64Array {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(weights);
   return Float64Array.from(columns, (column) => dot(column, weights) / (total || 1));
 }
 

@@ -26,7 +26,7 @@ export interface RidgeProblem {
 const TOLERANCE = 0.03;
 
 /** The weights of each function, one for each row of the basis. */
-export type Solver = (penalty: number) => Float64Array[];
+type Solver = (penalty: number) => Float64Array[];
 
 /** Lanczos steps cost as much as Cholesky's factor once there is one for this many rows. */
 const ROWS_PER_STEP = 9;

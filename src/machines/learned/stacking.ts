@@ -2,7 +2,7 @@
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
 import { minimiseLbfgs } from '../../numeric/lbfgs.ts';
 import { crossColumns } from '../../numeric/products.ts';
-import { addScaled, dot } from '../../numeric/vectors.ts';
+import { addScaled, dot, sumOf } from '../../numeric/vectors.ts';
 import { constantScores, lossOf, meansOf, type Response, type Scores } from './response.ts';
 
 /** Output k is offsets[k] + Σₘ multipliers[m] × member m's score k. */
@@ -68,7 +68,7 @@ function averageNumbers(members: readonly Stacked[], { columns: [target], weight
     cholesky(products, count) as Float64Array,
     members.map(() => 1),
   );
-  const total = shares.reduce((sum, share) => sum + share);
+  const total = sumOf(shares);
   return { multipliers: shares.map((share) => share / total), offsets: new Float64Array(1) };
 }
 
@@ -87,7 +87,7 @@ function stackLogits(members: readonly Stacked[], response: Response): Stack {
   const start = Float64Array.of(...members.map(() => 1 / count), ...constantScores(response));
   const objective = (point: Float64Array, gradient: Float64Array) => {
     const loss = lossOf(response, combine(toStack(point), all, sums), slopes);
-    const totals = slopes.map((column) => column.reduce((sum, slope) => sum + slope, 0));
+    const totals = slopes.map((column) => sumOf(column));
     for (const [m, { scores, unit }] of members.entries()) {
       gradient[m] =
         unit * scores.reduce((sum, column, k) => sum + dot(column, slopes[k]) - means[m][k] * totals[k], 0);

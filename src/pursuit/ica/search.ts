@@ -1,5 +1,4 @@
 // The search for independent sources among whitened columns: a start on a sample of the rows, finished on them all.
-
 import { createSearch, projectRows, pursue, release, type Search, sampler } from '../search.ts';
 import { entropyCriterion, likeliestBandwidth, pairPreconditioner } from './entropy.ts';
 import { fastIca } from './fast-ica.ts';
@@ -22,11 +21,11 @@ const FINE: Round = { widen: (bandwidth) => 2.2 * bandwidth, gain: 0.05, from: 0
 export function* findSources(scores: readonly Float64Array[], maxIterations: number, seed: number) {
   const count = scores.length;
   const sample = scores.map(sampler(scores[0].length, 3000 + 250 * count, seed));
-  const scout = createSearch(sample, count, 2, {});
-  let start = yield* fastIca(scout, seed);
-  for (const round of [COARSE, MIDDLE]) start = (yield* refine(scout, start, round, maxIterations)).point;
-  const search = sample[0] === scores[0] ? scout : createSearch(scores, count, 2, {});
-  if (search !== scout) release(scout);
+  const onSample = createSearch(sample, count, 2, {});
+  let start = yield* fastIca(onSample, seed);
+  for (const round of [COARSE, MIDDLE]) start = (yield* refine(onSample, start, round, maxIterations)).point;
+  const search = sample[0] === scores[0] ? onSample : createSearch(scores, count, 2, {});
+  if (search !== onSample) release(onSample);
   return { search, ...(yield* refine(search, start, FINE, maxIterations)) };
 }
 

@@ -10,7 +10,7 @@ import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { binnedLayout, place, STEPS_PER_BANDWIDTH } from '../binned.ts';
 import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from '../saved.ts';
-import { hold, projectInputs } from '../standardise.ts';
+import { clamp, projectInputs } from '../standardise.ts';
 import type { Ridge } from './backfit.ts';
 import { LOSSES, type LossName } from './losses.ts';
 
@@ -138,7 +138,7 @@ export function ridgeValues({ range, curve }: Ridge, projections: Float64Array):
   const layout = {
     ...binnedLayout(rows, 0),
     grid: copyOf(curve.values),
-    held: copyOf(hold(projections, ...range)),
+    held: copyOf(clamp(projections, ...range)),
     result: f64s(rows),
   };
   return withWorkspace(layout, (arrays) => {

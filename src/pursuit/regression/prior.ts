@@ -1,5 +1,6 @@
 import { crossColumns } from '../../numeric/products.ts';
 import { choose } from '../../numeric/selection.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 
 /** The usual prior lets the weights of a direction be this much smaller, in variance, than on uncorrelated columns. */
 const SHRINKAGE = 2;
@@ -21,7 +22,7 @@ export function priorOf(
   target: Float64Array,
 ): { precision: number; cancels: boolean } {
   const rows = target.length;
-  const mean = target.reduce((sum, value) => sum + value) / rows;
+  const mean = sumOf(target) / rows;
   const centred = target.map((value) => value - mean);
   const total = centred.reduce((sum, value) => sum + value * value, 0);
   const squares = crossColumns(scores, [centred]).map((product) => product ** 2 / rows);

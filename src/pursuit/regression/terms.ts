@@ -9,7 +9,7 @@ import { extentOf, momentsOf } from '../../numeric/moments.ts';
 import { multiplyColumns } from '../../numeric/products.ts';
 import { choose } from '../../numeric/selection.ts';
 import { addScaled } from '../../numeric/vectors.ts';
-import { hold } from '../standardise.ts';
+import { clamp } from '../standardise.ts';
 import { Backfit, type BackfitSettings, type Basis, basisOf } from './backfit.ts';
 import { type LossName, lossOf } from './losses.ts';
 import { ridgeValues } from './model.ts';
@@ -90,7 +90,7 @@ export const regressionFoldTask: Task<
           : basisOf(columns);
       const fit = new Backfit(own, gather(target, train), loss, settings);
       const tested = basis.columns.map((column, j) =>
-        fit.cancels ? gather(column, test) : hold(gather(column, test), extents[j].min, extents[j].max),
+        fit.cancels ? gather(column, test) : clamp(gather(column, test), extents[j].min, extents[j].max),
       );
       const path: Trial[] = [];
       let before: Float64Array | undefined;

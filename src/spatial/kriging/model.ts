@@ -53,36 +53,21 @@ const savedKriging = v.pipe(
     information: savedNumbers,
     warnings: savedText,
   }),
-  v.check(
-    ({
-      coordinates,
-      axes,
-      covariates,
-      metric,
-      sites,
-      noise,
-      residuals,
-      centres,
-      scales,
-      design,
-      weights,
-      information,
-    }) => {
-      const width = covariates.names.length + 1;
-      return (
-        axes.toSorted().join() === [...coordinates.names.keys()].join() &&
-        sites.length === axes.length &&
-        axes.length >= (metric === 'great-circle' ? 2 : 1) &&
-        [...sites, noise, ...design].every(({ length }) => length === residuals.length && length > 0) &&
-        [centres, scales, design].every(({ length }) => length === width - 1) &&
-        weights.length === width &&
-        information.length === width ** 2 &&
-        weights.every((_, j) => information[j * width + j] > 0) &&
-        noise.every((share) => share > 0 && share <= 1)
-      );
-    },
-    'The sizes of its parts do not agree',
-  ),
+  v.check(({ coordinates, axes, covariates, metric, sites, noise, residuals, ...trend }) => {
+    const { centres, scales, design, weights, information } = trend;
+    const width = covariates.names.length + 1;
+    return (
+      axes.toSorted().join() === [...coordinates.names.keys()].join() &&
+      sites.length === axes.length &&
+      axes.length >= (metric === 'great-circle' ? 2 : 1) &&
+      [...sites, noise, ...design].every(({ length }) => length === residuals.length && length > 0) &&
+      [centres, scales, design].every(({ length }) => length === width - 1) &&
+      weights.length === width &&
+      information.length === width ** 2 &&
+      weights.every((_, j) => information[j * width + j] > 0) &&
+      noise.every((share) => share > 0 && share <= 1)
+    );
+  }, 'The sizes of its parts do not agree'),
 );
 
 type KrigingState = v.InferOutput<typeof savedKriging>;

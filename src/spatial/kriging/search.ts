@@ -5,7 +5,7 @@ import { minimiseLbfgs, type Objective } from '../../numeric/lbfgs.ts';
 import { SMOOTHNESSES, type Smoothness } from '../covariance.ts';
 import type { Candidate, Evaluation } from './likelihood.ts';
 
-export interface SearchSpace {
+interface SearchSpace {
   /** Half the diagonal of the sites' box. */
   radius: number;
   smoothness: Smoothness | undefined;

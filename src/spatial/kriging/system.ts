@@ -30,7 +30,7 @@ export function systemLayout(most: number, width: number) {
   };
 }
 
-export type System = Workspace<ReturnType<typeof systemLayout>>;
+type System = Workspace<ReturnType<typeof systemLayout>>;
 
 /** Finds U, where UᵀU is the covariance matrix of these sites. Returns false if that is singular. */
 export function factorise(system: System, field: Field, sites: Int32Array): boolean {

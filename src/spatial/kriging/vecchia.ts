@@ -63,7 +63,7 @@ export function sampleBlocks(levels: readonly Block[][], most: number): Block[] 
 }
 
 /** The sufficient statistics of a Gaussian likelihood, for columns Z with covariance matrix K. */
-export interface Whitened {
+interface Whitened {
   /** ZᵀK⁻¹Z. */
   products: Float64Array;
   /** ½ log det K. */

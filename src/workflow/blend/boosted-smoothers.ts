@@ -7,6 +7,7 @@ import type { Scores } from '../../machines/learned/response.ts';
 import { copyRows } from '../../numeric/products.ts';
 import { addSteps } from '../../numeric/simd/generated/boosting.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 
 /** The most ramps in a step, which `addSteps` is written for. */
 export const MOST_DEPTH = 6;
@@ -110,7 +111,7 @@ export function boostedFits(model: BoostedSmoothers, width: number, outputs: num
     offsets.length === outputs &&
     depths.every((depth) => depth >= 1 && depth <= MOST_DEPTH) &&
     columns.every((column) => column >= 0 && column < width) &&
-    columns.length === depths.reduce((sum, depth) => sum + depth, 0) &&
+    columns.length === sumOf(depths) &&
     ramps.length === 2 * columns.length &&
     coefficients.length === depths.reduce((sum, depth) => sum + outputs * 2 ** depth, 0)
   );

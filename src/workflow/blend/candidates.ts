@@ -1,8 +1,8 @@
-// The members of a blend on their way through the folds.
+// The cross-validation of a blend's members.
 import type { Fold } from '../../core/folds.ts';
 import type { Plan } from '../../core/plan.ts';
 import { chooseAlong, someOf } from '../../machines/learned/learner.ts';
-import { type Response, type Scores, takeResponse, takeScores } from '../../machines/learned/response.ts';
+import { type Response, takeResponse, takeScores } from '../../machines/learned/response.ts';
 import { fitStack, type Stacked } from '../../machines/learned/stacking.ts';
 import { MEMBERS, type MemberName } from './members.ts';
 import { type BlendProblem, type Explored, planExplored, planFitted } from './task.ts';
@@ -36,8 +36,8 @@ export function* planCandidates(
   }));
 }
 
-/** Fits the candidates on those of these folds that they have not met. A fold has no say in its own fit's choice. */
-export function* planFolds(
+/** Fits the candidates on those of these folds that they lack. Each fit is tuned on the other folds. */
+export function* planFoldFits(
   problem: BlendProblem,
   candidates: Candidate[],
   folds: readonly Fold[],
@@ -56,14 +56,10 @@ export function* planFolds(
   );
   for (const [piece, { candidate, k }] of jobs.entries()) {
     candidate.fits[k] = fitted[piece].fit;
-    placeScores(candidate.scores, fitted[piece].scores, folds[k].test);
+    const { test } = folds[k];
+    for (const [j, column] of fitted[piece].scores.entries())
+      for (let i = 0; i < test.length; i++) candidate.scores[j][test[i]] = column[i];
   }
-}
-
-/** Writes the scores of some rows at their places among all the rows'. */
-export function placeScores(all: Scores, scores: Scores, rows: Int32Array): void {
-  for (const [k, column] of scores.entries())
-    for (let i = 0; i < rows.length; i++) all[k][rows[i]] = column[i];
 }
 
 /** Each weight costs about one part in this many of the loss, by its error on this many rows. */
@@ -76,12 +72,12 @@ export function stackOn(rows: Int32Array, candidates: readonly Stacked[], respon
   return fitStack(members, takeResponse(response, some));
 }
 
-/** A member is idle if the blend's loss rises by less than this share without it: 0.1% of an RMSE. */
-const IDLE = 0.002;
+/** A member is redundant if the blend's loss rises by less than this share without it: 0.1% of an RMSE. */
+const LEAST_GAIN = 0.002;
 
-/** Drops the idle candidates, from the most complex on. */
-export function withoutIdle(candidates: Candidate[], rows: Int32Array, response: Response): Candidate[] {
-  const bar = (1 + IDLE) * stackOn(rows, candidates, response).loss;
+/** Drops the redundant candidates, from the most complex on. */
+export function withoutRedundant(candidates: Candidate[], rows: Int32Array, response: Response): Candidate[] {
+  const bar = (1 + LEAST_GAIN) * stackOn(rows, candidates, response).loss;
   return candidates.reduceRight((kept, candidate) => {
     const others = kept.filter((each) => each !== candidate);
     return others.length > 0 && stackOn(rows, others, response).loss <= bar ? others : kept;

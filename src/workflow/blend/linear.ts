@@ -12,7 +12,7 @@ import { crossInto, multiplyColumns, multiplyInto, splitColumns } from '../../nu
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { affine } from '../../numeric/standardize.ts';
 import { addScaled } from '../../numeric/vectors.ts';
-import { fenceOf, hold } from '../../pursuit/standardise.ts';
+import { clamp, fenceOf } from '../../pursuit/standardise.ts';
 import { type LinearMap, linearScores } from './linear-map.ts';
 
 /** The path. Penalties multiply the squared weights of standardized columns, beside the sum of the rows' losses. */
@@ -55,7 +55,7 @@ export function linearLearner({ table, response, scale, seed }: Problem): Learne
 function decompose(table: Table, areAlike: boolean) {
   const limits = table.columns.map((column) => fenceOf(column, FENCE));
   const [lows, highs] = [0, 1].map((end) => Float64Array.from(limits, (pair) => pair[end]));
-  const held = table.columns.map((column, j) => hold(column, lows[j], highs[j]));
+  const held = table.columns.map((column, j) => clamp(column, lows[j], highs[j]));
   const { units, means } = unitsOf(held, areAlike);
   const scaled = held.map((column, j) => affine(column, means[j], units[j]));
   const { directions, deviations } = principalComponents(scaled, MOST_COMPONENTS);

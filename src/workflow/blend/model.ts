@@ -13,7 +13,7 @@ import { combine } from '../../machines/learned/stacking.ts';
 import { MEMBER_NAMES, MEMBERS, type MemberName } from './members.ts';
 
 /** The scores are `offsets` plus each member's scores times its `multiplier`. */
-export interface BlendState extends PredictorState {
+interface BlendState extends PredictorState {
   members: { name: MemberName; weight: number; multiplier: number; fit: unknown }[];
 }
 

@@ -4,7 +4,10 @@ import { show } from '../../core/errors.ts';
 import type { Application, Applications } from '../../core/estimator.ts';
 import type { Table } from '../../core/table.ts';
 import { PursuitRegressionModel } from '../../pursuit/regression/model.ts';
-import { addsColumns, emptyTable, type PipelineModel, type Predictions } from './model.ts';
+import { estimatorOf } from '../estimators.ts';
+import type { Stage } from '../steps/stage.ts';
+import { isEncoder } from './frame.ts';
+import { emptyTable, type PipelineModel, type Predictions } from './model.ts';
 
 type Outputs = Record<string, Predictions | Uint8Array>;
 
@@ -69,15 +72,17 @@ function outsideColumn(pipeline: PipelineModel, rows: Data, warn: (sentence: str
   return { outside: Uint8Array.from(found, (column) => +(column >= 0)) };
 }
 
-/** Whether a pipeline takes rows that miss a value. */
+const isColumnwise = (stage: Stage) => isEncoder(stage) || Boolean(estimatorOf(stage.kind)?.columnwise);
+
+/** Whether a pipeline takes rows that miss a value: gaps are filled before any step that mixes columns. */
 export function takesGaps({ steps }: PipelineModel): boolean {
-  const first = steps.find(({ kind }) => !['dates', 'kdi', 'standardize', 'one-hot'].includes(kind));
+  const first = steps.find((stage) => stage.kind === 'impute' || !isColumnwise(stage));
   return !first || first.kind === 'impute';
 }
 
-function keepsColumns({ steps, categorical }: PipelineModel): boolean {
-  return (
-    categorical.size === 0 &&
-    steps.every((stage) => /^(kdi|standardize|impute|one-hot)$/.test(stage.kind) && !addsColumns(stage))
-  );
+/** Whether each column is transformed apart, and none is added. */
+function keepsColumns(pipeline: PipelineModel): boolean {
+  const { steps, categorical, columns } = pipeline;
+  if (categorical.size > 0 || !steps.every(isColumnwise)) return false;
+  return pipeline.transform(emptyTable(columns)).names.length === columns.names.length;
 }

@@ -2,7 +2,7 @@ import { optionError } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { Table } from '../../core/table.ts';
 import type { Stage } from '../steps/stage.ts';
-import { planStage, type StepSpec, type Target } from '../steps.ts';
+import { planStage, type StepSpec, type Target, traitsOf } from '../steps.ts';
 import type { Dataset } from './dataset.ts';
 import { advance, type Frame } from './frame.ts';
 import { PipelineModel } from './model.ts';
@@ -45,7 +45,7 @@ export function withRanges(pipeline: PipelineModel, { numbers }: Frame): Pipelin
 /** The target that a model is fitted to, and the stage that made it if there is one. */
 export function transformTarget(target: Target | undefined, step: StepSpec | undefined) {
   if (!step) return { target, transform: undefined };
-  if (!(target instanceof Float64Array) || !['kdi', 'standardize'].includes(step.step)) {
+  if (!(target instanceof Float64Array) || !traitsOf(step.step).inverseGraph) {
     throw optionError('targetTransform', 'a kdi or standardize step, in a regression', step.step);
   }
   const frame = { numbers: new Table([target], ['target']), text: new Map() };

@@ -29,7 +29,7 @@ export const savedErrorScale = v.object({
   ),
 });
 
-export type ErrorScale = v.InferOutput<typeof savedErrorScale>;
+type ErrorScale = v.InferOutput<typeof savedErrorScale>;
 
 const MOST_CURVES = 4;
 /** A mean error of this many rows is known to about 15%. */

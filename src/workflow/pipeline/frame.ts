@@ -5,7 +5,7 @@ import { Table, tableLike } from '../../core/table.ts';
 import type { Categories, Encoder } from '../steps/one-hot.ts';
 import type { Stage } from '../steps/stage.ts';
 
-/** Rows on their way through a pipeline. Categories wait beside the numbers until the one-hot step. */
+/** Rows between two steps of a pipeline. Categories are kept apart from the numbers until the one-hot step. */
 export interface Frame {
   numbers: Table;
   text: Categories;

@@ -5,7 +5,7 @@ import type { Label } from '../../core/labels.ts';
 import { inPieces, type Plan, runPlan, type Task } from '../../core/plan.ts';
 import { choose } from '../../numeric/selection.ts';
 import { isLoss, meanAndError, scoresOf } from '../scoring.ts';
-import type { Stage } from '../steps/stage.ts';
+import { type Stage, stateOf } from '../steps/stage.ts';
 import { areSlow, type Target, variantFitter, withoutRepeats } from '../steps.ts';
 import type { HeldOut } from '../validated.ts';
 import { planChain, transformTarget } from './chain.ts';
@@ -144,8 +144,6 @@ function foldRunner(
     );
   };
 }
-
-const stateOf = (pipeline: PipelineModel) => ({ kind: pipeline.kind, ...pipeline.toState() });
 
 /** If the training rows hold just one class, that class is all that any classifier could answer. */
 export function oneClassOutcome(train: Target, test: Frame, classes: readonly Label[]): HeldOut | undefined {

@@ -9,7 +9,7 @@ import { readOnly } from '../../core/read-only.ts';
 import { Table, tableLike } from '../../core/table.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { defined } from '../../schema/infer.ts';
-import type { Stage } from '../steps/stage.ts';
+import { type Stage, stateOf } from '../steps/stage.ts';
 import type { HeldOut } from '../validated.ts';
 import { advance, type Frame, isEncoder, matchFrame, rowCountOf } from './frame.ts';
 import { type Intervals, type PredictionInterval, quantilesAt } from './intervals.ts';
@@ -20,7 +20,7 @@ import { decide, type Threshold } from './threshold.ts';
 export type Predictions = Float64Array | Int32Array | Label[];
 
 /** What a pipeline has learnt beside its steps. */
-export interface PipelineParts {
+interface PipelineParts {
   targetTransform?: Stage;
   ranges?: Ranges;
   intervals?: Intervals;
@@ -91,7 +91,7 @@ export class PipelineModel implements Model {
     const output = this.transform(emptyTable(this.columns));
     return this.#transforms.reduceRight(
       (table, stage) => {
-        if (stage.kind === 'impute' && !addsColumns(stage)) return table;
+        if (stage.kind === 'impute' && !('marked' in stage)) return table;
         return stage.inverseTransform?.(table) ?? refuse(`its ${stage.kind} step cannot be undone`);
       },
       matchTable(data, withoutSchema(output)),
@@ -189,11 +189,10 @@ export class PipelineModel implements Model {
   /** @internal */
   toState() {
     const { targetTransform, ranges, intervals, threshold, coordinates } = this.#parts;
-    const flatten = (stage: Stage) => ({ kind: stage.kind, ...stage.toState() });
     return {
       columns: this.columns,
-      steps: this.steps.map(flatten),
-      ...(targetTransform && { targetTransform: flatten(targetTransform) }),
+      steps: this.steps.map(stateOf),
+      ...(targetTransform && { targetTransform: stateOf(targetTransform) }),
       ...defined({ ranges, intervals, threshold, coordinates }),
       warnings: this.warnings,
     };
@@ -231,11 +230,6 @@ export class PipelineModel implements Model {
 /** Predictions in the target's own units. */
 export function restoreTarget(values: Float64Array, transform: Stage | undefined): Float64Array {
   return transform?.inverseTransform?.(new Table([values])).columns[0] ?? values;
-}
-
-/** Whether an `impute` step appends indicators. */
-export function addsColumns(stage: Stage): boolean {
-  return Boolean((stage as { marked?: Int32Array }).marked?.length);
 }
 
 export function refuse(cause: string): never {

@@ -71,20 +71,26 @@ export function fitEncoder(
 ): Encoder {
   const warnings: string[] = [];
   const columns = [...text].map(([name, cells]) => {
-    const counts = new Map<string, number>();
-    for (let row = 0; row < cells.length; row++) {
-      if (!isMissing(cells[row])) counts.set(String(cells[row]), (counts.get(String(cells[row])) ?? 0) + 1);
-    }
-    if (counts.size > maxCategories) {
+    const { categories, count } = commonest(cells, maxCategories);
+    if (count > maxCategories) {
       warnings.push(
-        `Column ${show(name)} has ${counts.size} categories; only the ${maxCategories} most frequent are used. Leave it out if it is an identifier.`,
+        `Column ${show(name)} has ${count} categories; only the ${maxCategories} most frequent are used. Leave it out if it is an identifier.`,
       );
     }
-    const ranked = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, maxCategories);
     const hasGaps = indicators && Array.prototype.some.call(cells, isMissing);
-    return { name, categories: [...ranked.map(([category]) => category).sort(), ...(hasGaps ? [null] : [])] };
+    return { name, categories: hasGaps ? [...categories, null] : categories };
   });
   return encoder.create({ columns }, warnings);
+}
+
+/** The `most` frequent categories, in sorted order, and the count of them all. */
+export function commonest(cells: ArrayLike<unknown>, most: number) {
+  const counts = new Map<string, number>();
+  for (let row = 0; row < cells.length; row++) {
+    if (!isMissing(cells[row])) counts.set(String(cells[row]), (counts.get(String(cells[row])) ?? 0) + 1);
+  }
+  const ranked = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, most);
+  return { categories: ranked.map(([category]) => category).sort(), count: counts.size };
 }
 
 /** The name of the indicator of a column's gaps. */

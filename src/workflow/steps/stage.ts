@@ -63,3 +63,6 @@ export function defineStage<Entries extends v.ObjectEntries, Methods extends Par
 export function commonLength(...arrays: ArrayLike<unknown>[]): number | false {
   return arrays.every(({ length }) => length === arrays[0].length) && arrays[0].length;
 }
+
+/** A model's state with its kind, from which it can be restored. */
+export const stateOf = (model: Model) => ({ kind: model.kind, ...model.toState() });
