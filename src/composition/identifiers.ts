@@ -1,5 +1,6 @@
 import { KernelkitError, show } from '../core/errors.ts';
-import { cellText, type Field } from '../schema/field.ts';
+import { cellText } from '../core/read-cells.ts';
+import type { Field } from '../schema/field.ts';
 
 /** A column's cells as identifiers. "NA" and "007" are as good as any other. */
 export function identifiersIn(field: Field): string[] {

@@ -1,8 +1,8 @@
 import { type Cells, cellsOf } from '../schema/cells.ts';
 import type { Field } from '../schema/field.ts';
-import { storedCells } from '../schema/storage.ts';
 import { allNumeric } from '../schema/survey.ts';
 import { copyTexts } from './text/spans.ts';
+import { storedCells } from './typed/cells.ts';
 
 /** Roughly the bytes of a string or a big integer, with its place in an array. */
 const BOXED_BYTES = 48;

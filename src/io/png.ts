@@ -13,7 +13,7 @@ export interface Picture {
 }
 
 /** The most pixels that {@link decodePng} reads. As three columns they take 600 MB. */
-export const MAX_PIXELS = 25_000_000;
+const MAX_PIXELS = 25_000_000;
 
 /** Where the header's fields lie in every PNG file. */
 const HEADER = { width: 16, height: 20, depth: 24, colourType: 25, interlace: 28, end: 33 };

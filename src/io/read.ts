@@ -4,7 +4,7 @@ import { type ReadOptions, type ReadSettings, toReadSettings } from './options.t
 import { fullChunks, type Source, sourceOfBytes } from './source.ts';
 import { readDelimited } from './text/delimited.ts';
 import { transcode } from './text/lines.ts';
-import { loadCells } from './typed/load.ts';
+import { loadCells } from './typed/cells.ts';
 
 /** `head` is the file's first bytes, as characters. */
 type Reader = (source: Source, settings: ReadSettings, head: string) => AsyncGenerator<Sheet>;

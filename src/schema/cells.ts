@@ -1,7 +1,7 @@
 import { concatenate } from '../core/arrays.ts';
 import type { Spelling } from './spelling.ts';
 import type { Stored } from './storage.ts';
-import { addTallies, type Cell, glance, type Survey, surveyCells, type Tally } from './survey.ts';
+import { addTallies, type Cell, estimateTally, type Survey, surveyCells, type Tally } from './survey.ts';
 
 export type { Cell };
 
@@ -57,7 +57,7 @@ export function createCells(
     numbers,
     codes,
     surveyed: undefined,
-    glanced: undefined,
+    tallied: undefined,
     survey,
     tally,
   };
@@ -68,7 +68,7 @@ interface Surveyed extends Cells {
   numbers: Float64Array | undefined;
   codes: number;
   surveyed: Survey | undefined;
-  glanced: Tally | undefined;
+  tallied: Tally | undefined;
 }
 
 // All cells share these two, since a wide table would otherwise hold closures for each column.
@@ -84,9 +84,9 @@ function survey(this: Surveyed): Survey {
 }
 
 function tally(this: Surveyed): Tally {
-  this.glanced ??=
-    glance(this.length, this.at.bind(this), this.spelling, this.numbers) ?? this.survey().tally;
-  return this.glanced;
+  this.tallied ??=
+    estimateTally(this.length, this.at.bind(this), this.spelling, this.numbers) ?? this.survey().tally;
+  return this.tallied;
 }
 
 /** Cells from an array or a typed array. */

@@ -96,7 +96,7 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
   );
   const reasons = new Map<Field, string>();
   const suited = (rules: SelectOptions) =>
-    free.filter((field) => columns || listed.has(field) || !objectionTo(field, rules));
+    free.filter((field) => columns || listed.has(field) || !whyUnused(field, rules));
   let fields = suited(options);
   // With too little else to use, consecutive numbers such as years are what was meant.
   if (fields.length < least) fields = suited({ ...options, counters: true });
@@ -113,7 +113,7 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
   }
   const chosen = new Set(fields);
   const reasonFor = (field: Field) =>
-    excluded.has(field) ? 'excluded' : (reasons.get(field) ?? objectionTo(field, options) ?? 'not chosen');
+    excluded.has(field) ? 'excluded' : (reasons.get(field) ?? whyUnused(field, options) ?? 'not chosen');
   const unused = () =>
     sheet.fields
       .filter((field) => !chosen.has(field) && !busy.has(field))
@@ -131,7 +131,7 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
 }
 
 /** Why a column is not used unless it is asked for. */
-function objectionTo(field: Field, { text, dates, counters }: SelectOptions): string | undefined {
+function whyUnused(field: Field, { text, dates, counters }: SelectOptions): string | undefined {
   if (field.aside) return field.aside;
   if (!field.mayBeNumber && !field.declared && text !== true && !dates) return 'text';
   const { type, declared } = field;

@@ -9,8 +9,6 @@ import { MARKS } from './spelling.ts';
 import type { Storage } from './storage.ts';
 import { allNumeric, type Tally } from './survey.ts';
 
-export { cellText };
-
 /** What a column holds. An `'empty'` one has only missing cells. */
 export type FieldType = ColumnType | 'empty';
 
@@ -168,13 +166,7 @@ export class Field {
 
   /** @internal */
   with(changes: Partial<FieldParts>): Field {
-    const { name, heading, cells, place, storage, declared, readAs, aside, made, settled } = this;
-    return new Field(
-      Object.assign(
-        { name, heading, cells, place, storage, declared, readAs, aside, made, settled },
-        changes,
-      ),
-    );
+    return new Field({ ...this, ...changes });
   }
 
   private numbersBy(reading: Reading, strict: boolean): Float64Array {

@@ -19,7 +19,7 @@ export interface Evidence {
   identifies: boolean;
   /** Whether it only counts the rows. */
   counts: boolean;
-  /** For a column that is read in batches, the slips among all its labels. */
+  /** For a column that is read in batches, the respellings among all its labels. */
   spellings?: Spellings;
 }
 
@@ -30,12 +30,12 @@ const IDENTIFIER_NAME =
 export const namesIdentifier = (heading: string) =>
   IDENTIFIER_NAME.test(heading) || /[a-z]I[Dd]$/.test(heading);
 
-/** Up to this share of a column's cells may be slips: repeats of an identifier, or words among numbers. */
-const SLIPS = 0.1;
+/** Up to this share of a column's cells may be mistakes: repeats of an identifier, or words among numbers. */
+const STRAY_SHARE = 0.1;
 
 export function evidenceOf(field: Field, tally: Tally): Evidence {
   const numbers = tally.numbers + tally.unclear;
-  const worded = tally.texts > SLIPS * numbers || tally.gaps.some((mark) => /^none$/i.test(mark));
+  const worded = tally.texts > STRAY_SHARE * numbers || tally.gaps.some((mark) => /^none$/i.test(mark));
   const graded = numbers > 0 && worded && hasFewValues(field.typedTexts());
   const asked = namesIdentifier(field.heading) && !tally.fractional && tally.min >= 0 && tally.dates === 0;
   return withTally(
@@ -53,7 +53,9 @@ function identifies({ cells }: Field, { texts }: Tally): boolean {
     (row) => cellText(cells.at(row)) || null,
   );
   const { present, distinct } = repeatsOf(sample);
-  return distinct >= (1 - SLIPS) * present || (texts === 0 && repeatsOf(cells.survey().numbers).regular);
+  return (
+    distinct >= (1 - STRAY_SHARE) * present || (texts === 0 && repeatsOf(cells.survey().numbers).regular)
+  );
 }
 
 /** The evidence of some of a column's cells, with the tally of them all. */

@@ -5,7 +5,7 @@ import { choose, withTypes } from './choose.ts';
 import type { Field } from './field.ts';
 import { type Evidence, withTally } from './infer.ts';
 import { readingNotes } from './notes.ts';
-import { countTexts, findSlips } from './respell.ts';
+import { countTexts, findRespellings } from './respell.ts';
 import { type Selection, type SelectOptions, select } from './select.ts';
 import { type Batches, Sheet, stackSheets } from './sheet.ts';
 import { addTallies, type Tally } from './survey.ts';
@@ -84,7 +84,7 @@ async function* resumed(head: Sheet[], rest: Batches): AsyncGenerator<Sheet> {
 }
 
 /** The scan of a table that is in memory. */
-export function scanOf(whole: Selection, { onBatch, onPass }: ScanHooks = {}): Scan {
+function scanOf(whole: Selection, { onBatch, onPass }: ScanHooks = {}): Scan {
   onBatch?.(whole);
   return {
     whole,
@@ -131,7 +131,7 @@ function streamed(read: () => Batches, guess: Settled, options: SelectOptions, h
         for await (const rows of stream.batches()) await add(state, rows);
         if (
           before === settled ||
-          verdicts(stream.last.sheet, before) === verdicts(stream.last.sheet, settled)
+          schemaKey(stream.last.sheet, before) === schemaKey(stream.last.sheet, settled)
         ) {
           hooks.onPass?.(stream);
           return state;
@@ -207,7 +207,7 @@ function createTotals(guess: Settled, { roles = [] }: SelectOptions, notes: Set<
         (first, j) =>
           first && {
             ...withTally(first, tallies[j]),
-            spellings: findSlips(names[j], labels[j] ?? new Map()),
+            spellings: findRespellings(names[j], labels[j] ?? new Map()),
           },
       ),
   };
@@ -228,12 +228,12 @@ const isOpaque = (field: Field) =>
 const readsPlainly = (field: Field) =>
   field.type === 'number' && field.numbers() === field.cells.survey().numbers;
 
-/** All that the choice of columns, and their values, depend on. */
-function verdicts(batch: Sheet, settled: Settled): string {
-  const verdictOn = (field: Field) => [
+/** All that the choice of columns and their values depend on, as text to compare. */
+function schemaKey(batch: Sheet, settled: Settled): string {
+  const keyOf = (field: Field) => [
     field.type,
     field.reading,
-    [...(field.settled?.spellings?.slips ?? [])],
+    [...(field.settled?.spellings?.respellings ?? [])],
   ];
-  return JSON.stringify(settle(batch, settled).fields.map((field) => field.settled && verdictOn(field)));
+  return JSON.stringify(settle(batch, settled).fields.map((field) => field.settled && keyOf(field)));
 }

@@ -4,7 +4,7 @@ import { createRandom } from '../core/random.ts';
 import { readSheet } from '../io/index.ts';
 import { select } from './select.ts';
 import { toSheet } from './sheet.ts';
-import { findAxes, findUnits } from './structure.ts';
+import { findUnits } from './structure.ts';
 
 const random = createRandom(1);
 const column = (make, length = 60) => Array.from({ length }, (_, row) => make(row));
@@ -172,14 +172,4 @@ describe('repeated units', () => {
     const dose = column((row) => row % 6);
     expect(found({ dose, y: dose.map(Math.exp) }, { target: 'y' })).toEqual([]);
   });
-});
-
-it('finds the columns by which the rows are sorted, though a row be repeated', () => {
-  const clock = column((row) => (row - Number(row > 30)) / 250);
-  expect(findAxes({ ...table, clock, depth: column((row) => -(1.2 ** row)) })).toEqual([
-    { name: 'day', type: 'date', even: false },
-    { name: 'clock', type: 'number', even: true },
-    { name: 'depth', type: 'number', even: false },
-    { name: 'n', type: 'counter', even: true },
-  ]);
 });

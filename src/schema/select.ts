@@ -28,7 +28,7 @@ import type { Field } from './field.ts';
 import { completeRows } from './gaps.ts';
 import { defined } from './infer.ts';
 import { readingNotes, unusedNote } from './notes.ts';
-import { countTexts, findSlips, type Spellings } from './respell.ts';
+import { countTexts, findRespellings, type Spellings } from './respell.ts';
 import { type Columns, entriesOf, type Sheet, toSheet } from './sheet.ts';
 import { allNumeric } from './survey.ts';
 
@@ -62,6 +62,8 @@ export class Selection {
   readonly rows: Int32Array;
   /** The number of rows that were left out for a missing value. */
   readonly leftOut: number;
+  /** The chosen columns as a fitted model spells them, if there is one. */
+  readonly #modelNames: readonly string[];
   readonly #options: SelectOptions;
   readonly #columns: Values[];
   readonly #named: boolean;
@@ -82,6 +84,7 @@ export class Selection {
     this.sheet = sheet;
     this.names = fields.map((field) => field.name);
     this.target = typeof target === 'string' ? sheet.field(target).name : undefined;
+    this.#modelNames = fitted?.named && fitted.names.length === fields.length ? fitted.names : this.names;
     this.#options = options;
     this.#unused = unused;
     // Rows that came without names are matched by position later, unless some of their columns are left out.
@@ -113,11 +116,10 @@ export class Selection {
     this.schema = saved ?? fields.map((field, j) => readingOf(field, this.#columns[j]));
     const numeric = <Item>(items: readonly Item[]) =>
       items.filter((_, j) => whole[j] instanceof Float64Array);
-    const names = numeric(fitted?.named && fitted.names.length === fields.length ? fitted.names : this.names);
     const columns = numeric(this.#columns) as Float64Array[];
     this.data = new Table(
       columns,
-      this.#named || columns.length < fields.length ? names : undefined,
+      this.#named || columns.length < fields.length ? numeric(this.#modelNames) : undefined,
       numeric(this.schema),
     );
   }
@@ -157,8 +159,7 @@ export class Selection {
 
   /** The chosen columns by name, categories included, as a pipeline takes them. They carry their schema. */
   get mixed(): Record<string, Values> {
-    const { fitted } = this.#options;
-    const names = fitted?.named && fitted.names.length === this.names.length ? fitted.names : this.names;
+    const names = this.#modelNames;
     const plain = Object.fromEntries(names.map((name, j) => [name, this.#columns[j]]));
     const own = { names, named: this.#named, schema: this.schema, columns: this.#columns };
     const give = (wanted?: ColumnSpec): RawColumns =>
@@ -241,10 +242,10 @@ export class Selection {
   private unified<L extends Label | null>(field: Field, given: L[]): L[] {
     // One batch cannot tell which spellings are rare.
     const spellings =
-      field.settled?.spellings ?? findSlips(field.name, countTexts(field.settled ? [] : given));
+      field.settled?.spellings ?? findRespellings(field.name, countTexts(field.settled ? [] : given));
     this.#labelled.set(field, spellings);
-    return spellings.slips.size > 0
-      ? given.map((label) => (spellings.slips.get(label) as L) ?? label)
+    return spellings.respellings.size > 0
+      ? given.map((label) => (spellings.respellings.get(label) as L) ?? label)
       : given;
   }
 

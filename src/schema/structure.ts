@@ -1,4 +1,4 @@
-// Columns that tell how rows depend on each other: by the unit that they share, or by their order.
+// Columns that name the subject, site or other unit that several rows share.
 import type { Data } from '../core/columns.ts';
 import { show } from '../core/errors.ts';
 import { FEW_VALUES } from '../core/labels.ts';
@@ -93,51 +93,6 @@ function isTrait(keys: ArrayLike<unknown>, field: Field, count: number): boolean
   if (!fixes(keys, values)) return false;
   const { present, distinct } = repeatsOf(values);
   return 2 * present > keys.length && distinct > 1 && (distinct < count || field.tally.fractional);
-}
-
-/** A column by which the rows are sorted. */
-export interface Axis {
-  name: string;
-  /** A `'counter'` only counts the rows. */
-  type: 'date' | 'number' | 'counter';
-  /** Whether nearly every row is one usual step on from the last, as in a recording. */
-  even: boolean;
-}
-
-/** The columns of many values that only rise or only fall from row to row: dates, then numbers, then counters. */
-export function findAxes(data: Data): Axis[] {
-  const axes = toSheet(data).fields.flatMap((field): Axis[] => {
-    const counter = field.type === 'identifier' && !field.declared && field.evidence.counts;
-    const type = counter ? 'counter' : field.type;
-    if (type !== 'counter' && type !== 'number' && type !== 'date') return [];
-    const steps = stepsOf(readable(field));
-    if (steps.length < FEW_VALUES) return [];
-    const usual = steps.sort()[steps.length >> 1];
-    const odd = field.cells.length - 1 - steps.filter((step) => Math.abs(step - usual) <= usual / 2).length;
-    return [{ name: field.name, type, even: FEW_VALUES * odd <= steps.length }];
-  });
-  return ['date', 'number', 'counter'].flatMap((type) => axes.filter((axis) => axis.type === type));
-}
-
-/** A column that may not even be used cannot make a table unreadable. */
-function readable(field: Field): Float64Array {
-  try {
-    return field.numbers();
-  } catch {
-    return new Float64Array();
-  }
-}
-
-/** The sizes of the steps between distinct values, or none if they go both up and down. */
-function stepsOf(values: Float64Array): Float64Array {
-  const steps: number[] = [];
-  let last = Number.NaN;
-  for (const value of values) {
-    if ((value - last) * steps[0] < 0) return new Float64Array();
-    if (value - last) steps.push(value - last);
-    if (!Number.isNaN(value)) last = value;
-  }
-  return Float64Array.from(steps, Math.abs);
 }
 
 /** Whether a column of whole numbers is named as classes or subjects are, and laid out as they are. */

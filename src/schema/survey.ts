@@ -114,27 +114,29 @@ function sortOf(cell: Cell, spelling: Spelling, tally: Tally): Sort {
 }
 
 /** A sample of this size misses a sort that a twentieth of the cells have about once in 700 times. */
-const GLANCED = 128;
+const SAMPLED_CELLS = 128;
 
 /** Estimates the tally of a long column from cells all along it, if many are text or dates and none a number. */
-export function glance(
+export function estimateTally(
   length: number,
   at: (row: number) => Cell,
   spelling: Spelling,
   known?: Float64Array,
 ): Tally | undefined {
-  if (length < 4 * GLANCED) return undefined;
+  if (length < 4 * SAMPLED_CELLS) return undefined;
   const tally = emptyTally();
   const seen = { missing: 0, dates: 0, texts: 0 };
-  for (const row of sampleRows(length, GLANCED)) {
+  for (const row of sampleRows(length, SAMPLED_CELLS)) {
     if (known && !Number.isNaN(known[row])) return undefined;
     const cell = at(row);
     const sort = sortOf(cell, spelling, tally);
     if (sort === 'unclear' || !Number.isNaN(plainNumber(cell, 'point'))) return undefined;
     seen[sort]++;
   }
-  if (2 * seen.missing > GLANCED) return undefined;
-  const [dates, texts] = [seen.dates, seen.texts].map((count) => Math.round((count * length) / GLANCED));
+  if (2 * seen.missing > SAMPLED_CELLS) return undefined;
+  const [dates, texts] = [seen.dates, seen.texts].map((count) =>
+    Math.round((count * length) / SAMPLED_CELLS),
+  );
   return { ...tally, dates, texts };
 }
 

@@ -1,8 +1,9 @@
 // What the page shows of a table before any method is run on it.
 import { brief, counted, listed } from '../../src/cli/framework/messages.ts';
 import { isFeatureTable } from '../../src/composition/features.ts';
+import { cellText } from '../../src/core/read-cells.ts';
 import { extentOf } from '../../src/numeric/moments.ts';
-import { cellText, type Field, type FieldType } from '../../src/schema/field.ts';
+import type { Field, FieldType } from '../../src/schema/field.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';
 import { densityGrid } from '../../src/smoothing/density-grid.ts';
 import { FLAGS } from './execute.ts';

@@ -1,6 +1,6 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
-import { cellText } from '../../schema/field.ts';
+import { cellText } from '../../core/read-cells.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { defineCommand } from '../framework/command.ts';

@@ -4,8 +4,6 @@ import { type Scan, scan as scanBatches } from '../../schema/scan.ts';
 import type { SelectOptions } from '../../schema/select.ts';
 import type { Context } from '../framework/context.ts';
 
-export type { Scan };
-
 /**
  * Opens the command's files for streaming, and chooses columns by its flags. A command that makes several passes
  * asks to `keep` what it can; the chosen columns then have their numbers, but not their text.

@@ -9,12 +9,12 @@ import {
   tableFromIPC,
 } from '@uwdata/flechette';
 import type { Sheet } from '../../schema/sheet.ts';
-import type { Page } from '../../schema/storage.ts';
-import type { Texts } from '../../schema/texts.ts';
 import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { type Source, sourceOfBytes, wholeBytes } from '../source.ts';
+import type { Page } from '../typed/cells.ts';
 import { type TypedColumn, typedBatch } from '../typed/input.ts';
+import type { Texts } from '../typed/texts.ts';
 import { decompressLz4Frame } from './lz4.ts';
 import { fileMessages, KIND, MAGIC, streamMessages } from './messages.ts';
 import { type StoredArrow, typeOf } from './types.ts';

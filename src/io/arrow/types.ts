@@ -1,18 +1,15 @@
 import * as arrow from '@uwdata/flechette';
-import type { Stored } from '../../schema/storage.ts';
 import {
-  BINARY,
-  decimalType,
   isClock,
-  NESTED,
   readClock,
   type Storage,
+  type Stored,
   type StoredType,
   TIME_UNITS,
-  timeType,
 } from '../../schema/storage.ts';
 import { concatBytes } from '../source.ts';
 import type { OutputGroup } from '../typed/output.ts';
+import { BINARY, decimalType, NESTED, timeType } from '../typed/show.ts';
 import { verifyMessage } from './verify.ts';
 
 const { Type } = arrow;

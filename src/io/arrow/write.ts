@@ -1,10 +1,10 @@
 import * as arrow from '@uwdata/flechette';
 import type { Batches } from '../../schema/sheet.ts';
-import { toCell } from '../../schema/storage.ts';
 import { badFile } from '../limits.ts';
 import { coalesced, concatBytes } from '../source.ts';
 import { fixedWidthBytes, packBits } from '../typed/fixed-width.ts';
 import { changedType, type OutputColumn, typedGroups } from '../typed/output.ts';
+import { toCell } from '../typed/show.ts';
 import { type Block, endOfFile, KIND, MAGIC, splitMessages } from './messages.ts';
 import { fieldOf, type StoredArrow, schemaMessage, toStream } from './types.ts';
 

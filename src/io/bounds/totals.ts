@@ -1,8 +1,8 @@
 // A row of totals or averages is told by its numbers. Its label only sets how much evidence they must give.
 import { isMissingNumber, looksNumeric } from '../../core/numerals.ts';
+import { cellText } from '../../core/read-cells.ts';
 import type { Cells } from '../../schema/cells.ts';
 import { looksLikeDate } from '../../schema/dates.ts';
-import { cellText } from '../../schema/field.ts';
 import { badFile } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { FOOTER_ROWS, type Footer } from './footer.ts';
@@ -21,7 +21,7 @@ import {
 } from './sums.ts';
 
 /** So many columns are evidence enough. */
-const JUDGED_COLUMNS = 64;
+const TESTED_COLUMNS = 64;
 /** Levels of significance: the usual ones for a row that stands apart, and for any other one that no file should meet by chance. */
 const LEVEL = { possible: 0.05, likely: 0.01, means: 0.001, certain: 1e-6 };
 /** These also name companies, ratings and people, so they raise the question and never settle it. */
@@ -36,25 +36,25 @@ interface Rows {
 
 /** Keeps the sums of a table's columns as its blocks go by, and tests its last rows against them. */
 export class Totals {
-  readonly #judged: number[];
+  readonly #tested: number[];
   readonly #source: string;
   readonly #earlier: Sum[];
 
   constructor({ numeric }: Header, { name, skipLast }: ReadSettings) {
-    this.#judged = skipLast === undefined ? numeric.slice(0, JUDGED_COLUMNS) : [];
+    this.#tested = skipLast === undefined ? numeric.slice(0, TESTED_COLUMNS) : [];
     this.#source = name;
-    this.#earlier = this.#judged.map(() => ({ sum: 0, count: 0 }));
+    this.#earlier = this.#tested.map(() => ({ sum: 0, count: 0 }));
   }
 
   /** Takes a block that is not the last. */
   add({ columns }: Rows): void {
-    for (const [k, j] of this.#judged.entries()) addTo(this.#earlier[k], columns[j].survey().numbers);
+    for (const [k, j] of this.#tested.entries()) addTo(this.#earlier[k], columns[j].survey().numbers);
   }
 
   /** The first row of the totals or averages that end the last block. A row that may be one is refused. */
   find(rows: Rows): Footer | undefined {
     const { length } = rows.columns[0];
-    const columns = this.#judged.map((j, k) => ({
+    const columns = this.#tested.map((j, k) => ({
       ...this.#earlier[k],
       values: rows.columns[j].survey().numbers,
       end: 0,
@@ -72,9 +72,9 @@ export class Totals {
       const sums = 2 * compared.filter((column) => isSum(column, row)).length > compared.length;
       const { label } = labelOf(rows, row);
       // Where each row is the sum of those above, the numbers just double.
-      const verdict = doubling && !label ? undefined : judge(rows, compared, row);
+      const certainty = doubling && !label ? undefined : certaintyOf(rows, compared, row);
       doubling = sums;
-      if (!verdict) continue;
+      if (!certainty) continue;
       const line = rows.lineOf(row);
       const below = Array.from({ length: length - row - 1 }, (_, i) => row + 1 + i);
       const closing = below.every(
@@ -82,9 +82,9 @@ export class Totals {
           isNamed(labelOf(rows, later).label) ||
           comparable(columns, later).every((column) => isMean(column, later)),
       );
-      if (closing && (verdict === 'certain' || (verdict === 'likely' && below.length === 0)))
+      if (closing && (certainty === 'certain' || (certainty === 'likely' && below.length === 0)))
         return { line, label, kind: 'totals or averages' };
-      if (!closing && !(verdict === 'certain' && sums)) continue;
+      if (!closing && !(certainty === 'certain' && sums)) continue;
       const remedy = `Pass skipLast: ${rows.lineOf(length - 1) - line + 1} to end the table above it, or skipLast: 0 if it is data.`;
       throw badFile(
         `Line ${line} of ${this.#source} could be totals or averages of the rows above it. ${remedy}`,
@@ -95,7 +95,11 @@ export class Totals {
 }
 
 /** How sure it is that a row sums up those above it. */
-function judge(rows: Rows, compared: Column[], row: number): 'certain' | 'likely' | 'possible' | undefined {
+function certaintyOf(
+  rows: Rows,
+  compared: Column[],
+  row: number,
+): 'certain' | 'likely' | 'possible' | undefined {
   const { label, cells } = labelOf(rows, row);
   const [total, average] = [TOTAL.test(label), AVERAGE.test(label)];
   const sums = compared.filter((column) => isSum(column, row));
@@ -134,7 +138,7 @@ const textAt = (cells: Cells, row: number) => cellText(cells.at(row)).trim();
 
 /** A row's first cell of text, and its column. */
 function labelOf({ columns }: Rows, row: number): { label: string; cells?: Cells } {
-  const cells = columns.slice(0, JUDGED_COLUMNS).find((each) => {
+  const cells = columns.slice(0, TESTED_COLUMNS).find((each) => {
     const text = textAt(each, row);
     return !(looksNumeric(text) || isMissingNumber(text, each.spelling) || looksLikeDate(text));
   });

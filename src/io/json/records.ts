@@ -3,13 +3,13 @@ import { readRecords } from '../../numeric/simd/generated/read-records.ts';
 import { f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Field } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
-import type { Texts } from '../../schema/texts.ts';
 import { requireLines, requireWidth, toNames } from '../bounds/header.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { type ReadSettings, spellingOf } from '../options.ts';
 import { type Chunks, concatBytes } from '../source.ts';
 import { decodeText, LINE_FEED, surveyText, textSlicer } from '../text/lines.ts';
 import { powersOfTen } from '../text/powers.ts';
+import type { Texts } from '../typed/texts.ts';
 import { toCell, tokenCells } from './tokens.ts';
 
 const NEW_KEY = 2;

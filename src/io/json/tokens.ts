@@ -1,10 +1,10 @@
 import { type Cell, type Cells, createCells, type Spans } from '../../schema/cells.ts';
 import { looksLikeCode, type Spelling } from '../../schema/spelling.ts';
 import type { Stored } from '../../schema/storage.ts';
-import { spansOfTexts, type Texts } from '../../schema/texts.ts';
 import { badFile } from '../limits.ts';
 import { textSlicer } from '../text/lines.ts';
 import { copyTexts } from '../text/spans.ts';
+import { spansOfTexts, type Texts } from '../typed/texts.ts';
 
 /** A column's values as their file spells them. A null is empty. */
 export type StoredJson = Stored & Spans;

@@ -2,13 +2,13 @@ import { writeRecords } from '../../numeric/simd/generated/write-records.ts';
 import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Spans } from '../../schema/cells.ts';
 import type { Batches } from '../../schema/sheet.ts';
-import { isClock, timeWriter } from '../../schema/storage.ts';
-import { encodeTexts, spansOfTexts, type Texts } from '../../schema/texts.ts';
-import { NUMBER_BYTES, placeRuns, type Run, SPOILT_BYTES } from '../text/write-delimited.ts';
+import { isClock } from '../../schema/storage.ts';
+import { CELLS_AT_ONCE, NUMBER_BYTES, placeRuns, type Run, SPOILT_BYTES } from '../text/runs.ts';
 import { type OutputGroup, typedGroups } from '../typed/output.ts';
+import { timeWriter } from '../typed/show.ts';
+import { encodeTexts, spansOfTexts, type Texts } from '../typed/texts.ts';
 import type { StoredJson } from './tokens.ts';
 
-const CELLS_AT_ONCE = 65_536;
 /** A control character is written as `\u0001`. */
 const ESCAPE_BYTES = 6;
 const KINDS = { numbers: 0, strings: 1, json: 2 };

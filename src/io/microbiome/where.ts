@@ -1,7 +1,7 @@
 // Conditions on the samples' metadata, such as `mom_child=C` and `month<=6`.
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
-import { cellText } from '../../schema/field.ts';
+import { cellText } from '../../core/read-cells.ts';
 import type { Sheet } from '../../schema/sheet.ts';
 
 const ORDERS: Record<string, (value: number, bound: number) => boolean> = {

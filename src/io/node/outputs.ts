@@ -13,7 +13,7 @@ const GZIP_LEVEL = 3;
 export type Contents = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 /** The file that a path leads to, whether or not it exists yet. */
-export function realPath(path: string): string {
+function realPath(path: string): string {
   return existsSync(path) && statSync(path).isFile() ? realpathSync(path) : resolve(path);
 }
 
@@ -96,7 +96,7 @@ async function writeWhole(file: FileHandle, bytes: Uint8Array): Promise<void> {
 /** A table, or the batches of one. */
 export type Writable = Sheet | Columns | AsyncIterable<Sheet>;
 
-export function batchesOf(table: Writable): Batches {
+function batchesOf(table: Writable): Batches {
   return Symbol.asyncIterator in table ? (table as AsyncIterable<Sheet>) : [toSheet(table)];
 }
 

@@ -5,8 +5,8 @@
 import { sequence } from '../../core/random.ts';
 import { unpackRuns } from '../../numeric/simd/generated/runs.ts';
 import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Page } from '../../schema/storage.ts';
-import { joinTexts, type Texts } from '../../schema/texts.ts';
+import type { Page } from '../typed/cells.ts';
+import { joinTexts, type Texts } from '../typed/texts.ts';
 import { type Element, ENCODING, PAGE, type PageHeader, REPETITION, TYPE } from './format.ts';
 import { type Cursor, readBytes, readStruct, readVarint } from './thrift.ts';
 

@@ -2,10 +2,10 @@
 import { snappyCompressor } from 'hysnappy';
 import { sequence } from '../../core/random.ts';
 import { isClock, readClock } from '../../schema/storage.ts';
-import type { Texts } from '../../schema/texts.ts';
 import { concatBytes } from '../source.ts';
 import { fixedWidthBytes, packBits } from '../typed/fixed-width.ts';
 import type { Numbers, OutputColumn } from '../typed/output.ts';
+import type { Texts } from '../typed/texts.ts';
 import { type Chunk, CODECS, type Element, ENCODING, PAGE, type PageHeader, REPETITION } from './format.ts';
 import { writeStruct, writeVarint } from './thrift.ts';
 

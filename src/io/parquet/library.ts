@@ -1,7 +1,7 @@
 import { parquetRead } from 'hyparquet';
-import type { Page } from '../../schema/storage.ts';
 import { LIMITS, overLimit } from '../limits.ts';
 import { concatBytes } from '../source.ts';
+import type { Page } from '../typed/cells.ts';
 import { FileBuilder } from './file.ts';
 import { type Element, type StoredParquet, TYPE } from './format.ts';
 import { isFlat, typeOf } from './types.ts';

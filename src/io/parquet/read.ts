@@ -1,10 +1,11 @@
 import { snappyUncompressor } from 'hysnappy';
 import type { Sheet } from '../../schema/sheet.ts';
-import type { Page, StoredType } from '../../schema/storage.ts';
+import type { StoredType } from '../../schema/storage.ts';
 import { embeddedTypes } from '../arrow/types.ts';
 import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
 import { bufferedReader, type Ranges, type Source, sourceOfBytes, wholeBytes } from '../source.ts';
+import type { Page } from '../typed/cells.ts';
 import { requireCells, type TypedColumn, typedBatch } from '../typed/input.ts';
 import { canDecode, type Decompress, decodeChunk, findPages, type PagePlace } from './decode.ts';
 import {

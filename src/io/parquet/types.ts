@@ -1,14 +1,5 @@
-import {
-  BINARY,
-  decimalType,
-  isClock,
-  NESTED,
-  readClock,
-  type Storage,
-  type StoredType,
-  TIME_UNITS,
-  timeType,
-} from '../../schema/storage.ts';
+import { isClock, readClock, type Storage, type StoredType, TIME_UNITS } from '../../schema/storage.ts';
+import { BINARY, decimalType, NESTED, timeType } from '../typed/show.ts';
 import { type Element, REPETITION, TYPE } from './format.ts';
 
 /** The ids of converted types, and of logical ones. */

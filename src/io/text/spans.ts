@@ -1,8 +1,8 @@
 import { copySpans } from '../../numeric/simd/generated/copy-spans.ts';
 import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Cells, Spans } from '../../schema/cells.ts';
-import type { Texts } from '../../schema/texts.ts';
 import { concatBytes } from '../source.ts';
+import type { Texts } from '../typed/texts.ts';
 
 /** The cells' own bytes, by default without their quotes, or `undefined` if not all of them have spans. */
 export function copyTexts(cells: Pick<Cells, 'length' | 'spans'>, unquote = true): Texts | undefined {

@@ -1,11 +1,11 @@
 import { show } from '../../core/errors.ts';
 import { Field } from '../../schema/field.ts';
 import { Sheet } from '../../schema/sheet.ts';
-import type { Stored } from '../../schema/storage.ts';
-import { isClock, type Page, type StoredType, storedCells } from '../../schema/storage.ts';
+import { isClock, type Stored, type StoredType } from '../../schema/storage.ts';
 import { requireLines, requireWidth, toNames } from '../bounds/header.ts';
 import { badFile, damaged, LIMITS, overLimit } from '../limits.ts';
 import { type ReadSettings, spellingOf } from '../options.ts';
+import { type Page, storedCells } from './cells.ts';
 import { indexColumns } from './metadata.ts';
 
 /** A column of a format that states its names and types. */

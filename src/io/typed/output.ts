@@ -1,14 +1,15 @@
 import { show } from '../../core/errors.ts';
+import { cellText } from '../../core/read-cells.ts';
 import type { Cell } from '../../schema/cells.ts';
-import { cellText, type Field } from '../../schema/field.ts';
+import type { Field } from '../../schema/field.ts';
 import { type Batches, type Sheet, stackSheets } from '../../schema/sheet.ts';
 import { isClock, type Storage, type Stored } from '../../schema/storage.ts';
 import { allNumeric } from '../../schema/survey.ts';
-import { encodeTexts, type Texts } from '../../schema/texts.ts';
 import { badFile } from '../limits.ts';
 import { copyTexts } from '../text/spans.ts';
-import { loadCells } from './load.ts';
+import { loadCells } from './cells.ts';
 import { updatedMetadata } from './metadata.ts';
+import { encodeTexts, type Texts } from './texts.ts';
 
 const GROUP = { cells: 524_288, batches: 16 };
 

@@ -1,6 +1,6 @@
 import { show, showAll } from '../../core/errors.ts';
+import { cellText } from '../../core/read-cells.ts';
 import { type Cell, cellsOf } from '../../schema/cells.ts';
-import { cellText } from '../../schema/field.ts';
 import type { Sheet } from '../../schema/sheet.ts';
 import { detectDecimal } from '../../schema/spelling.ts';
 import { FOOTER_ROWS, findRemarks, skippedEnd } from '../bounds/footer.ts';

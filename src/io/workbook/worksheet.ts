@@ -1,5 +1,5 @@
 import type { Cell } from '../../schema/cells.ts';
-import { clockText } from '../../schema/storage.ts';
+import { clockText } from '../typed/show.ts';
 import { unescaped, type Visitors, type Workbook } from './parts.ts';
 
 /** A zero-based row and column. */

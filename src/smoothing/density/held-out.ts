@@ -18,10 +18,10 @@ import { fitKdiWarp, toWarp, WARPS, type Warp, type WarpName, type WarpState, wa
 const SCORED_ROWS = 8192;
 /** A warp must make the typical value 1% more likely, or a simpler one is kept. */
 const LEAST_GAIN = 0.01;
-/** The KDI curve is fitted to the values that it scores, which flatters it by its degrees of freedom, Σ K(0) / (n f). */
+/** The KDI curve is fitted to the values that it scores, which biases its likelihood up by its degrees of freedom, Σ K(0) / (n f). */
 const KDI_FREEDOM = 7;
 /** A logarithm that draws single values as spikes must make the typical value 10% more likely than the KDI curve does. */
-const SPIKE_CHARGE = 0.1;
+const SPIKE_PENALTY = 0.1;
 /** Half the 95% point of χ²₁: a gain in log likelihood of less than this is chance. */
 const LEAST_SIGNIFICANT = 1.92;
 /** A value with less than this share of the rows is too rare to set the bandwidth of all the others. */
@@ -58,8 +58,9 @@ export function chooseWarp(whole: Sample, bounds: Interval | undefined): WarpNam
     const bandwidth = defaultBandwidth(warped);
     const logs = warped.warp.logDerivative(sample.values);
     const jacobian = logs.reduce((sum, log, i) => sum + log * (weights?.[i] ?? 1), 0) / logs.length;
-    const charge = name === 'kdi' ? KDI_FREEDOM / size : spikesNearZero(sample, bandwidth) ? SPIKE_CHARGE : 0;
-    return leaveOneOut(warped.sample, warped.warpedBounds)(bandwidth) + jacobian - charge;
+    const penalty =
+      name === 'kdi' ? KDI_FREEDOM / size : spikesNearZero(sample, bandwidth) ? SPIKE_PENALTY : 0;
+    return leaveOneOut(warped.sample, warped.warpedBounds)(bandwidth) + jacobian - penalty;
   };
   return choose(WARPS, (name) => ({ loss: Math.exp(-scoreOf(name)) }), { margin }).value;
 }

@@ -78,7 +78,7 @@ export class LogisticCurve {
     return mergePoints(this.#rows, (0.9876543 * Math.min(bandwidth, this.spread / 8)) / FINENESS);
   }
 
-  /** The mean of minus the log likelihood, with each row's own pull on its fit undone by one Newton step. */
+  /** The mean of minus the log likelihood, with each row's own influence on its fit undone by one Newton step. */
   #leaveOneOut(bandwidth: number): number {
     const runs = this.#runsFor(bandwidth);
     const places = new Float64Array(runs.length / FIELDS).map((_, run) => runs[run * FIELDS + X]);
@@ -88,9 +88,9 @@ export class LogisticCurve {
     for (let run = 0, at = 0; at < runs.length; run++, at += FIELDS) {
       const p = logistic(logOdds[run]);
       const own = runs[at + ONE] * leverages[run];
-      const pull = own / Math.max(0.1, 1 - own * p * (1 - p));
-      const ones = runs[at + Y] * softplus(pull * (1 - p) - logOdds[run]);
-      sum += runs[at + MASS] * (ones + (1 - runs[at + Y]) * softplus(logOdds[run] + pull * p));
+      const influence = own / Math.max(0.1, 1 - own * p * (1 - p));
+      const ones = runs[at + Y] * softplus(influence * (1 - p) - logOdds[run]);
+      sum += runs[at + MASS] * (ones + (1 - runs[at + Y]) * softplus(logOdds[run] + influence * p));
     }
     return sum / this.#rows.x.length;
   }

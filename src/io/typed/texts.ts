@@ -1,5 +1,5 @@
-import { concatenate } from '../core/arrays.ts';
-import type { Spans } from './cells.ts';
+import { concatenate } from '../../core/arrays.ts';
+import type { Spans } from '../../schema/cells.ts';
 
 const QUOTE = 34;
 
