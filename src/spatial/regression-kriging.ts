@@ -4,6 +4,13 @@ import { defineEstimator } from '../core/estimator.ts';
 import { defineLoader, type Model } from '../core/model.ts';
 import { readOnly } from '../core/read-only.ts';
 import type { Table } from '../core/table.ts';
+import {
+  type ErrorDistribution,
+  errorAt,
+  isDistribution,
+  savedErrors,
+} from '../numeric/error-distribution.ts';
+import { normalQuantile } from '../numeric/normal.ts';
 import { splitCoordinates } from './estimator.ts';
 import type { KrigingModel } from './kriging/model.ts';
 
@@ -18,9 +25,11 @@ export class RegressionKrigingModel implements Model {
   readonly trend: Trend;
   readonly kriging: KrigingModel;
   readonly warnings: readonly string[];
+  readonly #errors: ErrorDistribution | undefined;
 
   /** @internal */
-  constructor(trend: Trend, kriging: KrigingModel) {
+  constructor(trend: Trend, kriging: KrigingModel, errors?: ErrorDistribution) {
+    this.#errors = errors;
     this.trend = trend;
     this.kriging = kriging;
     this.warnings = readOnly([...trend.warnings, ...kriging.warnings]);
@@ -31,8 +40,17 @@ export class RegressionKrigingModel implements Model {
     return this.kriging.predict(table, this.#inputs(table));
   }
 
-  predictInterval(table: Table, options?: { level?: number }) {
-    return this.kriging.predictInterval(table, { ...options, ...this.#inputs(table) });
+  /** A flexible trend's errors are seldom normal, so held-out ones give the multiples of the kriging deviation. */
+  predictInterval(table: Table, { level }: { level: number }) {
+    const normal = this.kriging.predictInterval(table, { level, ...this.#inputs(table) });
+    const { predicted } = normal;
+    const errors = this.#errors;
+    if (!errors) return normal;
+    const [lower, upper] = [(1 - level) / 2, (1 + level) / 2].map((each) => {
+      const ratio = errorAt(errors, each) / normalQuantile((1 + level) / 2);
+      return predicted.map((value, row) => value + ratio * (normal.upper[row] - value));
+    });
+    return { predicted, lower, upper };
   }
 
   #inputs(table: Table) {
@@ -45,13 +63,14 @@ export class RegressionKrigingModel implements Model {
       kind: part.kind,
       ...part.toState(),
     }));
-    return { trend, kriging };
+    return { trend, kriging, ...(this.#errors && { errors: this.#errors }) };
   }
 }
 
 const savedParts = v.object({
   trend: v.looseObject({}),
   kriging: v.looseObject({ kind: v.literal('kriging') }),
+  errors: v.optional(v.pipe(savedErrors, v.check(isDistribution, 'Expected ascending errors'))),
 });
 
 export const regressionKriging = defineEstimator({
@@ -63,7 +82,7 @@ export const regressionKriging = defineEstimator({
       const trend = load(state.trend) as Trend;
       if (!trend.predict)
         throw new KernelkitError('invalid-model', `A ${trend.kind} model cannot be a trend.`);
-      return new RegressionKrigingModel(trend, load(state.kriging) as KrigingModel);
+      return new RegressionKrigingModel(trend, load(state.kriging) as KrigingModel, state.errors);
     }),
 });
 

@@ -146,7 +146,11 @@ function groupCodes(rowCount: number, settings: FoldSettings): Int32Array | unde
       'Option time cannot be given with a group or coordinates, which make other folds.',
     );
   if (time) return stretchesOf(completeVector(time, rowCount, 'time'), folds);
-  if (groups && coordinates) throw optionError('groups', 'left out when coordinates are given', groups);
+  if (groups && coordinates)
+    throw new KernelkitError(
+      'invalid-option',
+      'Option coordinates cannot be given with groups, which make other folds.',
+    );
   if (blockSize && !coordinates) throw optionError('blockSize', 'given with coordinates', blockSize);
   if (!coordinates) return groups && encodeLabels(groups, rowCount, 'groups').codes;
   const { columns } = completeTable(toTable(coordinates));

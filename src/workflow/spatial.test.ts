@@ -28,9 +28,18 @@ it('kriges around a curved trend, with intervals that cover, and saves it', () =
   const result = curved.predictInterval(test);
   expect(rmse(test.z, result.predicted)).toBeLessThan(0.4 * rmse(test.z, straight.predict(test)));
   const covered = test.z.filter((value, row) => value > result.lower[row] && value < result.upper[row]);
-  // The held-out trends were fitted on fewer rows than the final one, so the intervals err on the wide side.
   expect(covered.length / 400).toBeGreaterThan(0.87);
   expect(loadModel(saveModel(curved)).predictInterval(test)).toEqual(result);
+});
+
+it('does not widen every interval for a few large errors of a curved trend', () => {
+  const spiked = (table) => ({ ...table, z: table.z.map((value, i) => value + (i % 25 ? 0 : 5)) });
+  const [train, test] = [data, fresh].map(bent).map(spiked);
+  const { lower, upper } = regress(train, 'z', { ...kriging, trend: 'pursuit' }).model.predictInterval(test, {
+    level: 0.7,
+  });
+  const covered = test.z.filter((value, row) => value > lower[row] && value < upper[row]);
+  expect(Math.abs(covered.length / 400 - 0.7)).toBeLessThan(3 * Math.sqrt(0.21 * (1 / 300 + 1 / 400)));
 });
 
 it('is chosen by auto where it is right, and compared with the others', () => {

@@ -1,11 +1,17 @@
 // Kriging among the methods of `regress`: fitted on every row, and scored on the spatial folds.
+
+import { concatenate } from '../core/arrays.ts';
 import { firstEqualRows } from '../core/equal-rows.ts';
-import { type Fold, innerFolds } from '../core/folds.ts';
+import { type Fold, firstFolds, innerFolds } from '../core/folds.ts';
 import { optionError } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
+import { sequence } from '../core/random.ts';
 import { gather, type Table } from '../core/table.ts';
+import { ENOUGH_HELD_OUT } from '../machines/selection.ts';
+import { distributionOf } from '../numeric/error-distribution.ts';
 import { choose, noiseOf } from '../numeric/selection.ts';
 import { planKrigingStep, splitCoordinates } from '../spatial/estimator.ts';
+import type { KrigingModel } from '../spatial/kriging/model.ts';
 import { type KrigingSettings, LEAST_SITES, MOST_COVARIATES, planKriging } from '../spatial/kriging.ts';
 import { RegressionKrigingModel, type Trend } from '../spatial/regression-kriging.ts';
 import { rmse } from './scores.ts';
@@ -73,15 +79,25 @@ function* planAroundTrend(table: Table, y: Float64Array, given: SpatialSettings,
   const bySite = yield* trend(covariates, y, { folds: siteFolds, seed });
   const byBlock = yield* trend(covariates, y, { folds, seed });
   const [drift] = bySite.heldOut;
-  const whole = yield* planKriging(places, y, { ...kriging, covariates: drift });
-  const model = new RegressionKrigingModel(bySite.model as Trend, whole);
+  const krige = (rows: Int32Array) =>
+    planKriging(places.take(rows), gather(y, rows), { ...kriging, covariates: gather(drift, rows) });
+  const errors: Float64Array[] = [];
+  for (const { train, test } of firstFolds(siteFolds, ENOUGH_HELD_OUT, y.length))
+    errors.push(scaledErrors(yield* krige(train), places.take(test), gather(drift, test), gather(y, test)));
+  const whole = yield* krige(sequence(y.length));
+  const model = new RegressionKrigingModel(bySite.model as Trend, whole, distributionOf(concatenate(errors)));
   return yield* planHeldOut(model, table, folds, function* ({ train }, index) {
-    const part = yield* planKriging(places.take(train), gather(y, train), {
-      ...kriging,
-      covariates: gather(drift, train),
-    });
-    return new RegressionKrigingModel(byBlock.foldModel(index) as Trend, part);
+    return new RegressionKrigingModel(byBlock.foldModel(index) as Trend, yield* krige(train));
   });
+}
+
+/** Errors at some sites, in kriging standard deviations. */
+function scaledErrors(model: KrigingModel, places: Table, covariates: Float64Array, y: Float64Array) {
+  const [predicted, variances] = [
+    model.predict(places, { covariates }),
+    model.variance(places, { covariates }),
+  ];
+  return y.map((value, row) => (value - predicted[row]) / (Math.sqrt(variances[row]) || Infinity));
 }
 
 function* planHeldOut(

@@ -1,7 +1,9 @@
 // From a model's answers to what a pipeline gives: labels by a threshold, and calibrated quantiles.
+
 import { argmax, missingWith, piecewise } from '../../core/graph/functions.ts';
 import { join, type Tensor, toTensor } from '../../core/graph/tensor.ts';
-import { errorAt, type Intervals } from '../pipeline/intervals.ts';
+import { errorAt } from '../../numeric/error-distribution.ts';
+import type { Intervals } from '../pipeline/intervals.ts';
 import type { Threshold } from '../pipeline/threshold.ts';
 
 /** The number of each row's predicted class. */
