@@ -10,7 +10,7 @@ import { type IcaOptions, icaOptions, planIca } from '../pursuit/ica.ts';
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
 import { toSheet } from '../schema/sheet.ts';
 import { decisionsOf } from './decisions.ts';
-import { isMarker, paceOf, rateOf } from './separate/clocks.ts';
+import { clockStep, isMarker, rateOf } from './separate/clocks.ts';
 
 export interface SeparateOptions extends IcaOptions, ColumnOptions {
   /** The column of times, which is no channel and gives the `rate`. Default: one that rises steadily, if any does. */
@@ -94,7 +94,7 @@ function chooseChannels(data: Data, { time: given, ...options }: Omit<SeparateOp
   // Named columns are channels whatever they look like.
   const candidates = options.columns ? [] : names.map((each) => sheet.field(each));
   const others = sheet.fields.filter((field) => !names.includes(field.name) && field.name !== options.target);
-  const clocks = [...candidates, ...others].filter((field) => paceOf(field) !== undefined);
+  const clocks = [...candidates, ...others].filter((field) => clockStep(field) !== undefined);
   const time = given ?? (clocks.find((field) => rateOf(field)) ?? clocks[0])?.name;
   const rest = candidates.filter((field) => field.name !== time);
   const markers = rest.filter(isMarker);

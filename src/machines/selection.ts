@@ -1,4 +1,4 @@
-// How 'auto' is settled, by cross-validation inside the training rows.
+// How a kernel machine's 'auto' options are chosen, by cross-validation inside the training rows.
 import * as v from 'valibot';
 import type { Label } from '../core/labels.ts';
 import { list } from '../core/options.ts';

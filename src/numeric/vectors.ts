@@ -13,6 +13,13 @@ export function sumOf(values: ArrayLike<number>): number {
   return sum;
 }
 
+/** Each value less the one before it. */
+export function differencesOf(values: Float64Array): Float64Array {
+  const steps = values.slice(1);
+  for (let i = 0; i < steps.length; i++) steps[i] -= values[i];
+  return steps;
+}
+
 /** Adds `factor` times `other` to `target`, and returns it. */
 export function addScaled(target: Float64Array, factor: number, other: Float64Array): Float64Array {
   for (let i = 0; i < target.length; i++) target[i] += factor * other[i];

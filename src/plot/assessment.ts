@@ -89,7 +89,7 @@ function modelPanels(data: Data, target: ArrayLike<Label>, { method, model: pipe
 function scorePanel(contenders: readonly ScoreRow[], name: ScoreName): Panel {
   const bars = contenders.map(({ name: label, role, scores, standardErrors }) => {
     const [score = 0, error] = [scores[name], standardErrors[name] || 0];
-    // R² has no floor, and one wild model must not squeeze the others' bars.
+    // R² has no floor, and one very poor model must not squeeze the others' bars.
     const [low, end, high] = [score - error, score, score + error].map((x) => Math.min(1, Math.max(0, x)));
     return { label, role, low, end, high, caption: `${label}: ${score.toFixed(3)}` };
   });

@@ -12,7 +12,7 @@ import { largestEntry } from '../numeric/eigen.ts';
 import { deviationOf, extentOf, momentsOf } from '../numeric/moments.ts';
 import { multiplyColumns } from '../numeric/products.ts';
 import { standardizationOf } from '../numeric/standardize.ts';
-import { dot } from '../numeric/vectors.ts';
+import { differencesOf, dot } from '../numeric/vectors.ts';
 import { entropy, invert } from './ica/entropy.ts';
 import { highPassFilter } from './ica/high-pass.ts';
 import { IcaModel } from './ica/model.ts';
@@ -86,7 +86,7 @@ export function* planIca(data: Data, options: IcaOptions = {}): Plan<IcaModel> {
   const count =
     components ?? (isWide ? Math.min(MOST_IF_WIDE, Math.floor(Math.sqrt(table.rowCount))) : width);
   const filtered = highPass ? filterColumns(table, highPass, rate) : table.columns;
-  const searched = differences ? filtered.map(changesOf) : filtered;
+  const searched = differences ? filtered.map(differencesOf) : filtered;
   const most = width > MOST_SOURCES ? count : width;
   const whitened = whiten(searched, count, most);
   const rank = Math.min(whitened.rank, rankAboveRounding(table.columns, most, whitened.deviations));
@@ -171,10 +171,6 @@ function filterColumns({ columns }: Table, highPass: number, rate: number | unde
   if (highPass >= rate / 2)
     throw optionError('highPass', `below ${rate / 2}, which is half the rate`, highPass);
   return columns.map((column) => highPassFilter(column, highPass / rate));
-}
-
-function changesOf(column: Float64Array): Float64Array {
-  return column.subarray(1).map((value, row) => value - column[row]);
 }
 
 /** Any rotation of normal sources is as independent as any other. */

@@ -1,4 +1,5 @@
 // Partial dependence (Friedman, "Greedy function approximation", 2001).
+
 import type { Data } from '../core/columns.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { sampleRows } from '../core/sample-rows.ts';
@@ -6,6 +7,7 @@ import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { rowCountOf } from './pipeline/frame.ts';
 import type { PipelineModel } from './pipeline/model.ts';
+import { DAY } from './steps/dates.ts';
 import { commonest } from './steps/one-hot.ts';
 
 export interface Dependence {
@@ -15,7 +17,7 @@ export interface Dependence {
   means: Float64Array[];
 }
 
-const WEEK = 7 * 86_400_000;
+const WEEK = 7 * DAY;
 const POINTS = 20;
 const MOST_CATEGORIES = 8;
 /** The rows are the same at every point, so few of them fix the curve's shape. */

@@ -1,16 +1,16 @@
 // Columns of a recording that are no channels: clocks, counters of epochs, and triggers.
 import { toDigits } from '../../core/errors.ts';
 import { FEW_VALUES } from '../../core/labels.ts';
-import { sumOf } from '../../numeric/vectors.ts';
+import { differencesOf, sumOf } from '../../numeric/vectors.ts';
 import type { Field } from '../../schema/field.ts';
 import { allNumeric } from '../../schema/survey.ts';
 
-/** A marker keeps its value in at least this share of the rows, and a clock its pace in this one. */
+/** A marker keeps its value in at least this share of the rows, and a clock its step in this one. */
 const [HELD, STEADY] = [0.9, 2 / 3];
 /** Event codes are one byte. */
 const MOST_CODES = 256;
 /** A row out of place makes one fall. More must be restarts. */
-const MOST_SLIPS = 2;
+const MOST_FALLS = 2;
 /** Times rounded to milliseconds give a rate to about this share over a second or more. */
 const RATE_ROUNDING = 1e-3;
 
@@ -19,10 +19,7 @@ function stepsOf(field: Field): { values: Float64Array; steps: Float64Array } | 
   if (field.type !== 'date' && !allNumeric(field.tally)) return undefined;
   const all = field.numbers();
   const values = field.missingCount > 0 ? all.filter((value) => !Number.isNaN(value)) : all;
-  if (values.length <= FEW_VALUES) return undefined;
-  const steps = new Float64Array(values.length - 1);
-  for (let row = 0; row < steps.length; row++) steps[row] = values[row + 1] - values[row];
-  return { values, steps };
+  return values.length > FEW_VALUES ? { values, steps: differencesOf(values) } : undefined;
 }
 
 function shareOf(steps: Float64Array, sign: number): number {
@@ -31,11 +28,11 @@ function shareOf(steps: Float64Array, sign: number): number {
   return count / steps.length;
 }
 
-/** A clock's step, if the column is one: it rises at a steady pace, and falls only to start again. */
-export function paceOf(field: Field): number | undefined {
+/** A clock's step, if the column is one: it rises by steady steps, and falls only to start again. */
+export function clockStep(field: Field): number | undefined {
   const { values, steps } = stepsOf(field) ?? {};
   if (!values || !steps || shareOf(steps, 1) < STEADY) return undefined;
-  if (steps.filter((step, row) => step < 0 && values[row + 1] > values[0]).length > MOST_SLIPS)
+  if (steps.filter((step, row) => step < 0 && values[row + 1] > values[0]).length > MOST_FALLS)
     return undefined;
   const usual = steps.sort()[steps.length >> 1];
   const steady = steps.filter((step) => Math.abs(step - usual) <= usual / 2);
@@ -51,8 +48,8 @@ export function isMarker(field: Field): boolean {
 
 /** Rows in a second, by a clock of dates or of fractions. Steps of 1 or more could be in any unit. */
 export function rateOf(clock: Field): number | undefined {
-  const pace = paceOf(clock);
-  if (!pace || (clock.type !== 'date' && pace >= 1)) return undefined;
-  const rate = (clock.type === 'date' ? 1000 : 1) / pace;
+  const step = clockStep(clock);
+  if (!step || (clock.type !== 'date' && step >= 1)) return undefined;
+  const rate = (clock.type === 'date' ? 1000 : 1) / step;
   return Math.abs(Math.round(rate) / rate - 1) < RATE_ROUNDING ? Math.round(rate) : toDigits(rate, 9);
 }

@@ -50,10 +50,10 @@ export function chooseMethod(
     return { option: 'method', value, reason: given ? GIVEN : value === usual ? DEFAULT : reason };
   }
   const method = candidates.find((each) => takes(each, options[0])) ?? candidates[0];
-  const stranger = options.find((option) => !takes(method, option)) as string;
-  const owner = names.find((each) => takes(each, stranger));
+  const unsuited = options.find((option) => !takes(method, option)) as string;
+  const owner = names.find((each) => takes(each, unsuited));
   const remedy = owner ? `Leave it out, or pass method: '${owner}'.` : 'Leave it out.';
-  throw new KernelkitError('invalid-option', `Option ${stranger} does not apply to ${method}. ${remedy}`);
+  throw new KernelkitError('invalid-option', `Option ${unsuited} does not apply to ${method}. ${remedy}`);
 }
 
 /** The method's own step. */

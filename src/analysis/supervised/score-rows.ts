@@ -153,8 +153,8 @@ function baselineWarnings([own, ...others]: readonly (ScoreRow & Scored)[]): str
   const bar = loss - Math.max(2 * error, name === 'logLoss' ? 0.02 : 0);
   const winner = baselines.find(({ scores }) => Number(scores[name]) < bar);
   if (winner) return [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`];
-  const blind = baselines.filter((row) => row.name === PERSISTENCE || row === others.at(-1));
-  const equal = blind.find(({ scores, foldScores }) => {
+  const naive = baselines.filter((row) => row.name === PERSISTENCE || row === others.at(-1));
+  const equal = naive.find(({ scores, foldScores }) => {
     const gains = Float64Array.from(
       foldScores,
       (each, k) => Number(each[name]) - Number(own.foldScores[k][name]),

@@ -7,7 +7,7 @@ import { gather } from '../../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { argsort } from '../../numeric/sort.ts';
 import { standardize } from '../../numeric/standardize.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { differencesOf, dot } from '../../numeric/vectors.ts';
 import type { Selection } from '../../schema/select.ts';
 import { planChain } from '../../workflow/pipeline/chain.ts';
 import type { Dataset } from '../../workflow/pipeline/dataset.ts';
@@ -87,7 +87,7 @@ function errorsOf(dataset: Dataset, y: Float64Array, linear: readonly StepSpec[]
   const [fitted] = model.answer(model.prepare(dataset), []);
   const errors = y.map((value, row) => value - fitted[row]);
   // What an exact fit leaves is rounding and the penalty's bias.
-  return dot(errors, errors) > 1e-6 * dot(stepsOf(y), stepsOf(y)) ? errors : errors.fill(0);
+  return dot(errors, errors) > 1e-6 * dot(differencesOf(y), differencesOf(y)) ? errors : errors.fill(0);
 }
 
 /** `NaN` for a constant. Gaps count as the mean. */
@@ -96,23 +96,22 @@ function autocorrelation(values: Float64Array): number {
   return dot(z.subarray(1), z) / dot(z, z);
 }
 
-const stepsOf = (values: Float64Array) => values.subarray(1).map((value, row) => value - values[row]);
-
 /** Whether each step is about independent of the last. */
-const isWalk = (values: Float64Array) => Math.abs(autocorrelation(stepsOf(values))) < ALIKE;
+const isWalk = (values: Float64Array) => Math.abs(autocorrelation(differencesOf(values))) < ALIKE;
 
-const changesMostly = (column: Float64Array) => 2 * stepsOf(column).filter(Boolean).length > column.length;
+const changesMostly = (column: Float64Array) =>
+  2 * differencesOf(column).filter(Boolean).length > column.length;
 
 const drifts = (column: Float64Array) => autocorrelation(column) > DRIFTING;
 
 /** Whether the steps are about equal, as a clock's are. */
 function isEven(column: Float64Array): boolean {
-  const moments = momentsOf(stepsOf(column));
+  const moments = momentsOf(differencesOf(column));
   return 2 * deviationOf(moments) < Math.abs(meanOf(moments));
 }
 
 function isSorted(values: Float64Array): boolean {
-  const steps = stepsOf(values);
+  const steps = differencesOf(values);
   return !(steps.some((step) => step > 0) && steps.some((step) => step < 0));
 }
 
@@ -124,6 +123,6 @@ function isSortedByTarget({ labels }: Dataset, y: Float64Array): boolean {
       labels.codes.filter((code, row) => code !== labels.codes[row - 1]).length <=
       files * labels.classes.length
     );
-  const steps = stepsOf(y);
+  const steps = differencesOf(y);
   return Math.min(steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length) < files;
 }

@@ -75,18 +75,18 @@ export function squaredGradients(
   const signs = alphas.map(() =>
     Float64Array.from(rows, (row) => (random.index(2) ? 1 : -1) * Math.sqrt(response.weights[row])),
   );
-  // ∇f(x) ∝ Σᵢ pullᵢ (x − xᵢ), where pullᵢ = αᵢ K(x, xᵢ) / log K(x, xᵢ).
-  const pulls = splitColumns(new Float64Array(basis.rowCount * rows.length), rows.length);
-  visitPanels(points, { ...space, basis: mapRows(basis, space) }, intoColumns(pulls));
+  // ∇f(x) ∝ Σᵢ cᵢ (x − xᵢ), where cᵢ = αᵢ K(x, xᵢ) / log K(x, xᵢ).
+  const coefficients = splitColumns(new Float64Array(basis.rowCount * rows.length), rows.length);
+  visitPanels(points, { ...space, basis: mapRows(basis, space) }, intoColumns(coefficients));
   const mixed = new Float64Array(rows.length);
-  for (const [row, own] of pulls.entries()) {
+  for (const [row, own] of coefficients.entries()) {
     mixed.fill(0);
     for (let k = 0; k < signs.length; k++) addScaled(mixed, alphas[k][row], signs[k]);
     for (let i = 0; i < own.length; i++)
       own[i] = own[i] < AT_CUSP ? (mixed[i] * own[i]) / Math.log(own[i]) : 0;
   }
   const ones = new Float64Array(basis.rowCount).fill(1);
-  const [totals, ...moments] = multiplyColumns(pulls, concatenate([ones, ...basis.columns]));
+  const [totals, ...moments] = multiplyColumns(coefficients, concatenate([ones, ...basis.columns]));
   return Float64Array.from(moments, (moment, j) =>
     moment.reduce((sum, value, i) => sum + (totals[i] * points.columns[j][i] - value) ** 2, 0),
   );

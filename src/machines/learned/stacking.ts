@@ -94,9 +94,9 @@ function stackLogits(members: readonly Stacked[], response: Response): Stack {
     }
     gradient.set(totals, count);
     return point.reduce((sum, value, i) => {
-      const pull = (i < count ? PRECISION : OFFSET_PRECISION) * (value - start[i]);
-      gradient[i] += pull;
-      return sum + (pull * (value - start[i])) / 2;
+      const priorSlope = (i < count ? PRECISION : OFFSET_PRECISION) * (value - start[i]);
+      gradient[i] += priorSlope;
+      return sum + (priorSlope * (value - start[i])) / 2;
     }, loss);
   };
   const limits = { tolerance: 1e-6 * rowCount, patience: 3, maxIterations: 100 };

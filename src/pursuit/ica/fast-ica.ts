@@ -8,7 +8,7 @@ import { backProject, projectRows, type Search } from '../search.ts';
 
 const MOST_STEPS = 30;
 /** The entropy search finishes the job, so directions that turn by less than 2.5 degrees are done. */
-const SETTLED = 1 - 1e-3;
+const CONVERGED = 1 - 1e-3;
 /** A source of two values leaves the functions no variance. They have about 0.03 for a normal one. */
 const RIDGE = 3e-3;
 
@@ -22,14 +22,14 @@ export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
   const { rows, count, projected, slopes } = search;
   const random = createRandom(seed);
   let directions = orthonormalise(new Float64Array(count * count).map(random.normal), count);
-  for (let step = 0, settled = false; step < MOST_STEPS && !settled; step++) {
+  for (let step = 0, converged = false; step < MOST_STEPS && !converged; step++) {
     yield { stage: 'Finding a start', fraction: (0.2 * step) / MOST_STEPS };
     projectRows(search, directions);
     const before = splitColumns(directions, count);
     for (let k = 0; k < count; k++) fitScore(columnOf(projected, rows, k), columnOf(slopes, rows, k));
-    // A trace of the old directions keeps the new ones independent where a source gives no pull at all.
+    // A trace of the old directions keeps the new ones independent where a source has no gradient.
     directions = orthonormalise(addScaled(backProject(search), 1e-6 * rows, directions), count);
-    settled = before.every((old, k) => Math.abs(dot(old, columnOf(directions, count, k))) > SETTLED);
+    converged = before.every((old, k) => Math.abs(dot(old, columnOf(directions, count, k))) > CONVERGED);
   }
   return directions;
 }

@@ -1,8 +1,10 @@
 // How coarsely a column was stored. Channels that are dependent before rounding are not quite so after it.
+
 import { sampleRows } from '../../core/sample-rows.ts';
 import { gather } from '../../core/table.ts';
 import { principalComponents } from '../../numeric/principal-components.ts';
 import { splitColumns } from '../../numeric/products.ts';
+import { differencesOf } from '../../numeric/vectors.ts';
 
 /** Enough values to show a grid of a million steps by their smallest gap. */
 const SAMPLE = 1000;
@@ -45,10 +47,7 @@ export function rankAboveRounding(
  */
 function roundingVariance(column: Float64Array): number {
   const sample = gather(column, sampleRows(column.length, SAMPLE)).sort();
-  const gaps = sample
-    .subarray(1)
-    .map((value, i) => value - sample[i])
-    .filter((gap) => gap > 0);
+  const gaps = differencesOf(sample).filter((gap) => gap > 0);
   if (gaps.length < LEAST_LEVELS) return 0;
   const common = commonStep(gaps.sort());
   const base = sample.every((value) => Math.fround(value) === value) ? 2 : 10;

@@ -20,7 +20,7 @@ import { type BinnedColumn, binColumn } from './bins.ts';
 import { type BoostedSmoothers, joinSteps, MOST_DEPTH, type Step } from './boosted-smoothers.ts';
 import { CutSearch, cutSlots } from './cuts.ts';
 
-// These, and the constants of cuts.ts, were settled on the tables that docs/auto.md lists.
+// These, and the constants of cuts.ts, were tuned on the tables that docs/auto.md lists.
 /** A column has a bin for this many rows, but from 128 to 255 bins. */
 const ROWS_PER_BIN = 100;
 /** The most steps. Past `FULL_ROWS` there are fewer and longer ones, since each is then better known. */

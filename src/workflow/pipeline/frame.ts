@@ -38,10 +38,10 @@ export function findCategorical(
   { names, schema = [] }: RawColumns,
   declared?: readonly string[],
 ): Set<string> {
-  const stranger = declared?.find((name) => !names.includes(name));
-  if (stranger !== undefined) {
-    const message = `There is no column ${show(stranger)} to one-hot. The columns are ${showAll(names)}.`;
-    throw new KernelkitError('column-mismatch', message, { column: stranger });
+  const unknown = declared?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const message = `There is no column ${show(unknown)} to one-hot. The columns are ${showAll(names)}.`;
+    throw new KernelkitError('column-mismatch', message, { column: unknown });
   }
   const texts = names.filter((_, j) => schema[j]?.type === 'category');
   if (declared || texts.length === 0) return new Set([...(declared ?? []), ...texts]);
