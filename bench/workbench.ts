@@ -124,6 +124,7 @@ try {
     )) {
       await time(name, () => page.getByRole('tab', { name }).click());
       if (name === 'Scale') await sweep('Alpha', 'Scale slider');
+      if (name === 'Cluster') await sweep('Number of clusters', 'Cluster slider');
       if (name === 'Classify')
         await time('Regress', () => page.getByLabel('Regress', { exact: true }).check());
       if (name !== 'Density') continue;

@@ -1,6 +1,6 @@
 import { toFlagName } from '../src/cli/framework/flags.ts';
 
-/** What each view's result is called, in the names of the files that it downloads. */
+/** What each command's result is called, in the names of the files that it downloads. */
 const RESULT_NAMES = {
   scale: 'scaled',
   density: 'density',
@@ -11,6 +11,7 @@ const RESULT_NAMES = {
   cluster: 'clusters',
   ordinate: 'scores',
   test: 'test',
+  apply: 'applied',
 };
 
 export type CommandName = keyof typeof RESULT_NAMES;
@@ -23,24 +24,59 @@ export interface Call {
   command: CommandName;
   file: string;
   flags: Typed;
-  /** Set if the fit is several models, which cannot be saved as one. */
-  unsaved?: boolean;
+  /** For `apply`, the call that fits its model. */
+  fit?: Call;
+  /** Where the picture shows less than the table, each has a call of its own. */
+  part?: 'picture' | 'table';
 }
 
-/** The things that a command writes, by the flag that names each. */
-export type Product = 'output' | 'model' | 'plot';
+/** What an open file is for. `rows` are new rows to predict. */
+export const FILE_ROLES = ['table', 'metadata', 'taxonomy', 'rows'] as const;
+export type FileRole = (typeof FILE_ROLES)[number];
 
-const ENDINGS: Record<Product, string> = { output: 'csv', model: 'json', plot: 'svg' };
+/** The name of the file that has each role. */
+export type FileRoles = Readonly<Partial<Record<FileRole, string>>>;
+
+/** The files that a command writes, by the flag that names each, and the export of its model. */
+export type Product = 'output' | 'drivers' | 'model' | 'onnx' | 'plot';
+
+const ENDINGS: Record<Product, string> = {
+  output: '.csv',
+  drivers: '-drivers.csv',
+  model: '.json',
+  onnx: '.onnx',
+  plot: '.svg',
+};
+
+/** The files that a call writes. */
+export function productsOf({ command, flags, part }: Call): Product[] {
+  if (part) return part === 'picture' ? ['plot'] : ['output', 'model'];
+  if (command === 'apply') return flags.coordinates ? ['output', 'plot'] : ['output'];
+  if (command === 'test') return ['output', 'drivers', 'plot'];
+  // Several curves have no one model.
+  const isSeveral = flags.by || (command === 'density' && (flags.columns as string[])?.length !== 1);
+  return isSeveral ? ['output', 'plot'] : ['output', 'model', 'plot'];
+}
 
 export function productName({ command, file, flags }: Call, product: Product): string {
   const stem = file.replace(/\.gz$/i, '').replace(/(?<=.)\.\w+$/, '');
-  return `${[stem, flags.geometry, RESULT_NAMES[command]].filter(Boolean).join('-')}.${ENDINGS[product]}`;
+  const name = [stem, flags.geometry, flags.remove ? 'cleaned' : RESULT_NAMES[command]];
+  const recording = product === 'output' && flags.remove && /\.(?:wav|edf|bdf)$/i.exec(file)?.[0];
+  return name.filter(Boolean).join('-').replace(/^-/, '_') + (recording || ENDINGS[product]);
 }
+
+/** The flags that name a call's files. */
+export function productFlags(call: Call): Record<string, string> {
+  return Object.fromEntries(productsOf(call).map((product) => [product, productName(call, product)]));
+}
+
+/** The arguments of a call that are not flags. */
+export const filesOf = ({ fit, file }: Call) => (fit ? [productName(fit, 'model'), file] : [file]);
 
 /** The flags that are set, each as the text that follows it or as a switch. */
 export function givenFlags(flags: Typed): [key: string, value: string | boolean][] {
   const listed = (names: readonly string[]) =>
-    names.map((name) => (name.includes(',') ? `"${name}"` : name)).join(',');
+    names.map((name) => (/,|^["\s]|\s$/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(',');
   return Object.entries(flags).flatMap(([key, value = '']) => {
     const typed = typeof value === 'object' ? listed(value) : value;
     return typed === '' ? [] : [[key, typed]];
@@ -48,15 +84,17 @@ export function givenFlags(flags: Typed): [key: string, value: string | boolean]
 }
 
 /** The call as a line for a POSIX shell. */
-export function commandLine({ command, file, flags }: Call): string {
-  const words = givenFlags(flags).flatMap(([key, value]) => {
+export function commandLine(call: Call): string {
+  const words = givenFlags({ ...call.flags, ...productFlags(call) }).flatMap(([key, value]) => {
     const name = toFlagName(key);
     if (typeof value === 'string') return [name, value];
     return value ? name : name.replace('--', '--no-');
   });
-  return ['kernelkit', command, file.replace(/^-/, './-'), ...words].map(quoted).join(' ');
+  const files = filesOf(call).map((file) => file.replace(/^-/, './-'));
+  const line = ['kernelkit', call.command, ...files, ...words].map(quoted).join(' ');
+  return call.part === 'picture' ? `${line} > /dev/null` : line;
 }
 
 function quoted(word: string): string {
-  return /^[\w.,:/+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w.,:/=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -26,13 +26,22 @@ function licences({ write }: { write: boolean }): Plugin {
   };
 }
 
+/** Each format's reader is a `read.ts`, so its file is named after its folder. */
+function chunkFileNames({ facadeModuleId }: { facadeModuleId: string | null }): string {
+  return `assets/${/(\w+)\/read\.ts$/.exec(facadeModuleId ?? '')?.[1] ?? '[name]'}-[hash].js`;
+}
+
 export default defineConfig({
   // Relative addresses let the folder be hosted under any path.
   base: './',
   logLevel: 'warn',
   plugins: [licences({ write: true })],
   // As a module, the worker can load each heavy reader only when it is needed.
-  worker: { format: 'es', plugins: () => [licences({ write: false })] },
+  worker: {
+    format: 'es',
+    plugins: () => [licences({ write: false })],
+    rollupOptions: { output: { chunkFileNames } },
+  },
   build: {
     outDir: '../dist/workbench',
     emptyOutDir: true,

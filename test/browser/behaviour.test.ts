@@ -9,7 +9,7 @@ import { settled, startExplore } from '../support/browser.ts';
 import { toCsv } from '../support/cli.ts';
 import { sharedPath } from '../support/shared.ts';
 import { workbook } from '../support/tables.ts';
-import { codeOf, download, expectReproduced, upload, useWorkbench } from './page.ts';
+import { codeOf, download, drop, expectReproduced, upload, useWorkbench } from './page.ts';
 
 const open = useWorkbench();
 const VIEWS = ['Scale', 'Density and smooth', 'Separate', 'Classify and regress', 'Cluster', 'Compositions'];
@@ -54,7 +54,7 @@ it('shows a hostile name as text, on the page, in SVG and in the code', async ()
 });
 
 it('says in place what is wrong, and recovers when it is put right', async () => {
-  const { page, card, control, show } = await open([upload('empty.csv', '')]);
+  const { page, card, show } = await open([upload('empty.csv', '')]);
   expect(await page.getByRole('alert').textContent()).toBe('There is no table in empty.csv: it is empty.');
 
   const rows = Array.from({ length: 30 }, (_, i) => `${i * i},${i === 4 ? 'lost' : i % 7}`);
@@ -65,10 +65,9 @@ it('says in place what is wrong, and recovers when it is put right', async () =>
   );
   expect(await page.getByRole('button', { name: 'Download' }).count()).toBe(0);
 
-  await show('Data');
-  await page.getByText('Reading options').click();
-  await control('--missing').fill('lost');
-  await control('--missing').press('Enter');
+  await page.getByRole('button', { name: '--missing' }).click();
+  await page.keyboard.type('lost\n');
+  await settled(page);
   await show('Scale');
   expect(await codeOf(card('Scaled columns'), 'Command')).toContain('--missing lost');
   expect(await codeOf(card('Scaled columns'), 'TypeScript')).toContain("missing: ['lost']");
@@ -100,7 +99,7 @@ it('works by keyboard alone', async () => {
   await press('ArrowRight');
   await press('Tab', 'ArrowRight', 'ArrowLeft', 'Tab', 'End');
   const focused = () => page.evaluate(() => document.activeElement.ariaLabel);
-  for (let stop = 0; stop < 12 && (await focused()) !== 'Download Table'; stop++) await press('Tab');
+  for (let stop = 0; stop < 14 && (await focused()) !== 'Download Table'; stop++) await press('Tab');
   const [file] = await Promise.all([page.waitForEvent('download'), press('Enter')]);
   expect(file.suggestedFilename()).toBe('simulated-houses-density.csv');
   expect(await codeOf(card('Density'), 'Command')).toContain('--adjust 10');
@@ -108,11 +107,7 @@ it('works by keyboard alone', async () => {
 
 it('takes a dropped file', async () => {
   const { page } = await open();
-  await page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(['a;b\n1,5;2\n3,25;4\n'], 'dropped.csv'));
-    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-  });
+  await drop(page, upload('dropped.csv', 'a;b\n1,5;2\n3,25;4\n'));
   await page.getByRole('cell', { name: '1.5 to 3.25' }).waitFor();
   expect(await page.title()).toContain('dropped.csv');
 });
@@ -121,7 +116,7 @@ it('loads a heavy reader only when a file needs it', async () => {
   const columns = randomColumns(['a', 'b'], 50);
   const { page, requests, show } = await open([upload('plain.csv', toCsv(columns))]);
   await show('Scale');
-  const readers = () => requests.flatMap((url) => /parquet|arrow|xlsx|hdf5/.exec(url) ?? []);
+  const readers = () => requests.flatMap((url) => /parquet|arrow|workbook|hdf5/.exec(url) ?? []);
   expect(readers()).toEqual([]);
   const tables = {
     parquet: await writeSheet(columns, 'parquet'),
@@ -133,7 +128,7 @@ it('loads a heavy reader only when a file needs it', async () => {
     await settled(page);
     expect(await page.getByRole('heading', { name: '50 rows, 2 columns', level: 2 }).count()).toBe(1);
   }
-  expect(readers()).toEqual(Object.keys(tables));
+  expect(readers()).toEqual(['parquet', 'arrow', 'workbook']);
 });
 
 it('opens the file that explore was given, with its reading flags', async () => {

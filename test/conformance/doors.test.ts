@@ -9,6 +9,7 @@ import * as io from '../../src/io/node.ts';
 import { commandLine } from '../../workbench/call.ts';
 import { execute } from '../../workbench/engine/execute.ts';
 import { FileCache } from '../../workbench/engine/file-cache.ts';
+import { fileOf } from '../../workbench/engine/products.ts';
 import { programOf } from '../../workbench/engine/program.ts';
 import { scratch, toCsv } from '../support/cli.ts';
 import { parseColumns } from '../support/shared.ts';
@@ -126,14 +127,10 @@ function expectColumns(actual, expected) {
 
 function runEngine(call, files) {
   const opened = Object.entries(files).map(([name, columns]) => new File([toCsv(columns)], name));
-  return execute(call, new FileCache(opened, () => {}), { run: async (plan) => runPlan(plan) });
+  return execute(call, new FileCache(opened), async (plan) => runPlan(plan));
 }
 
-async function tableOf({ batches }) {
-  const chunks = [];
-  for await (const chunk of io.writeBatches(batches)) chunks.push(Buffer.from(chunk));
-  return String(Buffer.concat(chunks));
-}
+const tableOf = async (run) => (await fileOf(run, 'output')).text();
 
 /** Runs the code that the page shows, with the names that it imports, and gives its table. */
 async function runProgram(program, dir) {
@@ -153,8 +150,8 @@ async function runProgram(program, dir) {
 
 for (const each of CASES) {
   const { command, data = TREES, flags = {}, call, table = (result) => result.table } = each;
-  const request = { command, file: 'data.csv', flags, unsaved: command === 'density' };
-  const line = commandLine(request).replace('kernelkit ', '');
+  const request = { command, file: 'data.csv', flags };
+  const line = commandLine(request).replace(/^kernelkit | --output.*/g, '');
 
   describe(`${line}${data === COUNTS ? ', on counts' : ''}`, () => {
     it('gives one answer from the library, its decisions, the command, the engine and its code', async () => {

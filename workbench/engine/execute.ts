@@ -1,5 +1,6 @@
 // Runs one of the command line's own commands on the open files.
 
+import apply from '../../src/cli/commands/apply.ts';
 import classify from '../../src/cli/commands/classify.ts';
 import cluster from '../../src/cli/commands/cluster.ts';
 import density from '../../src/cli/commands/density.ts';
@@ -13,9 +14,10 @@ import type { Command } from '../../src/cli/framework/command.ts';
 import { Context } from '../../src/cli/framework/context.ts';
 import { type Flag, type Flags, readingFlags, toFlagName } from '../../src/cli/framework/flags.ts';
 import type { Host } from '../../src/cli/framework/host.ts';
+import type { Model } from '../../src/core/model.ts';
 import { optionError } from '../../src/core/options.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';
-import { type Call, type CommandName, givenFlags, type Product, productName, type Typed } from '../call.ts';
+import { type Call, type CommandName, filesOf, givenFlags, productFlags, type Typed } from '../call.ts';
 import type { FileCache } from './file-cache.ts';
 import { createMemoryHost, type Written } from './memory-host.ts';
 
@@ -29,22 +31,23 @@ const COMMANDS: Record<CommandName, Command> = {
   cluster,
   ordinate,
   test,
+  apply,
 };
 
 /** A flag, without the function that parses it. */
 export type FlagInfo = Omit<Flag, 'parse'> & { key: string };
 
-/** The flags of each command, but for those that name files. */
+/** The flags of each command, but for those that name the files that it writes. */
 export const FLAGS = Object.fromEntries(
   Object.entries(COMMANDS).map(([name, { options, flags }]) => [
     name,
     Object.entries({ ...options, ...flags })
-      .filter(([, { file }]) => !file)
+      .filter(([, { file }]) => file !== 'output')
       .map(([key, { parse, ...info }]) => ({ key, ...info })),
   ]),
 ) as Record<CommandName, FlagInfo[]>;
 
-/** A command that has run. Its call names the files that it wrote. */
+/** A command that has run. */
 export interface Run extends Written {
   call: Call;
   context: Context;
@@ -52,36 +55,28 @@ export interface Run extends Written {
   names: readonly string[];
 }
 
-/** Runs a call, with `host` in place of those parts of the usual one. An error is thrown in the command line's words. */
-export async function execute(
-  given: Call,
-  cache: FileCache,
-  host: Pick<Host, 'run'> & Partial<Host>,
-): Promise<Run> {
-  const command = COMMANDS[given.command];
+/** Runs a call; `apply` is given its `model`. An error is thrown in the command line's words. */
+export async function execute(call: Call, cache: FileCache, run: Host['run'], model?: Model): Promise<Run> {
+  const command = COMMANDS[call.command];
   const { options = {}, flags: own = {} } = command;
-  const products = (['output', 'model', 'plot'] as Product[]).filter(
-    (product) => product === 'output' || (product in own && !(product === 'model' && given.unsaved)),
-  );
-  const names = Object.fromEntries(products.map((product) => [product, productName(given, product)]));
-  const call = { ...given, flags: { ...given.flags, ...names } };
-  const written: Written = { batches: [] };
+  const files = filesOf(call);
+  const written: Written = { tables: new Map() };
   const context = new Context(
     {
-      files: [call.file],
+      files,
       options: parseFlags(options, call.flags),
-      flags: { ...parseFlags(own, call.flags), ...names },
+      flags: { ...parseFlags(own, call.flags), ...productFlags(call) },
       reading: parseFlags(readingFlags, call.flags),
       keys: Object.keys({ ...readingFlags, ...options, ...own }),
     },
-    { ...createMemoryHost(cache, written), ...host },
+    { ...createMemoryHost(cache, written, model && { name: files[0], model }), run },
   );
   try {
     await command.run(context);
   } catch (error) {
     throw new Error(context.explain(error));
   }
-  // The rows are a selection, a sheet of samples, or not set.
+  // The rows are a selection, a sheet of samples, or nothing that has columns.
   const rows = context.rows as { sheet?: Sheet; names?: readonly string[] } | undefined;
   return { ...written, call, context, names: (rows?.sheet ?? rows)?.names ?? [] };
 }

@@ -2,7 +2,7 @@ import type { Progress } from '../../src/core/plan.ts';
 import { badFile } from '../../src/io/limits.ts';
 import type { ReadOptions } from '../../src/io/options.ts';
 import { collectBatches, readBatches } from '../../src/io/read.ts';
-import { type Source, sourceOfRanges } from '../../src/io/source.ts';
+import { type Source, sourceOfRanges, wholeBytes } from '../../src/io/source.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';
 
 /** A file's batches as the reader gave them, and all of them as one sheet. */
@@ -17,7 +17,7 @@ export class FileCache {
   readonly #onProgress: (progress: Progress) => void;
   readonly #parsed = new Map<string, { options: string; parsed: Promise<Parsed> }>();
 
-  constructor(files: readonly File[], onProgress: (progress: Progress) => void) {
+  constructor(files: readonly File[], onProgress: (progress: Progress) => void = () => {}) {
     this.#files = files;
     this.#onProgress = onProgress;
   }
@@ -25,7 +25,7 @@ export class FileCache {
   source(name: string): Source {
     const [file, twin] = this.#files.filter((each) => each.name === name);
     if (!file) throw badFile(`${name} is not open.`);
-    if (twin) throw badFile(`The table and its metadata are both called ${name}. Rename one.`);
+    if (twin) throw badFile(`Two of the open files are called ${name}. Rename one.`);
     const read = async (start: number, end: number) => {
       this.#onProgress({ stage: 'Reading', fraction: end / file.size });
       try {
@@ -35,6 +35,10 @@ export class FileCache {
       }
     };
     return sourceOfRanges({ size: file.size, read });
+  }
+
+  bytes(name: string): Promise<Uint8Array> {
+    return wholeBytes(this.source(name), name);
   }
 
   parse(name: string, reading: ReadOptions = {}): Promise<Parsed> {

@@ -7,8 +7,6 @@ export interface Display {
   theme: 'light' | 'dark';
   /** The height of each panel, in place of the figure's own. */
   height?: number;
-  /** Show only the panel with this index. */
-  panel?: number;
   /** Sketch a density at this multiple of its bandwidth. */
   adjust?: number;
 }
@@ -46,15 +44,11 @@ export async function drawFile(drawing: Drawing): Promise<string> {
 }
 
 /** The same figure in the page's width and colours. The page has its own heading for it. */
-export async function drawForPage(drawing: Drawing, { width, theme, height, panel, adjust }: Display) {
-  const whole = await (adjust ? sketchOf(drawing, adjust) : figureOf(drawing));
-  const figure: Figure =
-    panel === undefined
-      ? whole
-      : { panels: whole.panels.slice(panel, panel + 1).map(({ title, ...rest }) => rest) };
+export async function drawForPage(drawing: Drawing, { width, theme, height, adjust }: Display) {
+  const figure = await (adjust ? sketchOf(drawing, adjust) : figureOf(drawing));
   if (figure.panels.length === 0) return undefined;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
-  const columns = fitting < (figure.columns ?? 3) ? (figure.columns ? 1 : fitting) : figure.columns;
+  const columns = fitting < (figure.columns ?? 3) ? fitting : figure.columns;
   const panels =
     height && (fitting > 2 || figure.panels.length === 1)
       ? figure.panels.map((panel) => ({ ...panel, height: Math.min(height, width) }))

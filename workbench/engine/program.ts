@@ -1,6 +1,8 @@
 // The code that the page shows: the call of a command's analysis, with the decisions of a run.
+
+import { isRecording } from '../../src/cli/input/pictures.ts';
 import { type Decision, optionsOf } from '../../src/core/decisions.ts';
-import { type CommandName, productName } from '../call.ts';
+import { type CommandName, filesOf, productName } from '../call.ts';
 import type { Run } from './execute.ts';
 import { code, invocation, literal } from './literal.ts';
 
@@ -12,7 +14,7 @@ interface Analysis {
   table?: string;
 }
 
-const ANALYSES: Record<CommandName | 'joint', Analysis> = {
+const ANALYSES: Record<Exclude<CommandName, 'apply'> | 'joint', Analysis> = {
   scale: { name: 'scale', table: 'sheet.replace(result.scaled)' },
   density: { name: 'density', table: 'Readable.from(result.tables())' },
   joint: { name: 'jointDensity', table: 'result.table' },
@@ -28,7 +30,12 @@ const ANALYSES: Record<CommandName | 'joint', Analysis> = {
   test: { name: 'testEffect', targeted: true },
 };
 
-const FROM_IO = ['readFileSheet', 'toSamples', 'writeFileSheet'];
+/** Where the names that a program may use come from. Any other is the library's. */
+const MODULES: Record<string, string[]> = {
+  'node:fs/promises': ['readFile', 'writeFile'],
+  'node:stream': ['Readable'],
+  'kernelkit/io': 'readFileSheet readRecording toSamples toSignals writeFileSheet writeRecording'.split(' '),
+};
 /** A longer list of columns is written as those that it leaves out, if they are fewer. */
 const LONG_LIST = 20;
 
@@ -37,30 +44,51 @@ export const decisionsOf = ({ context }: Run) =>
 
 /** A program for Node that repeats a run. */
 export function programOf(run: Run): string {
-  const { name, targeted, table } = ANALYSES[run.call.flags.joint ? 'joint' : run.call.command];
+  const used = new Set<string>(run.call.command === 'density' && !run.call.flags.joint ? ['Readable'] : []);
+  const call: typeof invocation = (name, ...values) => used.add(name) && invocation(name, ...values);
+  const statements = [...reading(run, call), ...(run.call.fit ? applying : analysing)(run, call)];
+  const moduleOf = (name: string) =>
+    Object.keys(MODULES).find((from) => MODULES[from].includes(name)) ?? 'kernelkit';
+  const imports = ['node:fs/promises', 'node:stream', 'kernelkit', 'kernelkit/io'].flatMap((from) => {
+    const names = [...used].filter((name) => moduleOf(name) === from).sort();
+    return names.length > 0 ? `import { ${names.join(', ')} } from '${from}';` : [];
+  });
+  return [...imports, '', ...statements].join('\n');
+}
+
+function analysing(run: Run, call: typeof invocation): string[] {
+  const { name, targeted, table } = ANALYSES[run.call.flags.joint ? 'joint' : (run.call.command as 'test')];
   const decided = decisionsOf(run);
   const options = { ...decided, columns: shortened(decided.columns as string[], run.names) };
-  const used = new Set<string>();
-  const call: typeof invocation = (callee, ...values) => used.add(callee) && invocation(callee, ...values);
-  const statements = [
-    ...reading(run, call),
+  return [
     `const result = ${call(name, code('sheet'), ...(targeted ? [run.context.flags.target] : []), options)};`,
     table
       ? `await ${call('writeFileSheet', productName(run.call, 'output'), code(table))};`
       : 'console.log(result.rSquared, result.pValue);',
   ];
-  const fromIo = FROM_IO.filter((each) => used.has(each));
+}
+
+function applying(run: Run, call: typeof invocation): string[] {
+  const output = productName(run.call, 'output');
+  const recording = () => call('writeRecording', code('update(table)'), output.slice(-3).toLowerCase());
   return [
-    ...(name === 'density' ? ["import { Readable } from 'node:stream';"] : []),
-    `import { ${name} } from 'kernelkit';`,
-    `import { ${fromIo.join(', ')} } from 'kernelkit/io';`,
-    '',
-    ...statements,
-  ].join('\n');
+    `const model = ${call('loadModel', code(`await ${call('readFile', filesOf(run.call)[0], 'utf8')}`))};`,
+    `const table = ${call('createApplier', code('model'), run.context.options)}.apply(sheet);`,
+    isRecording(output)
+      ? `await ${call('writeFile', output, code(`await ${recording()}`))};`
+      : `await ${call('writeFileSheet', output, code('table'))};`,
+  ];
 }
 
 /** The statements that give `sheet`, as `readSampleSheet` does for a command. */
-function reading({ call: { file }, context }: Run, call: typeof invocation): string[] {
+function reading({ call: { command, file, fit }, context }: Run, call: typeof invocation): string[] {
+  if (isRecording(file) && (command === 'ica' || fit?.command === 'ica')) {
+    const { columns } = (fit ?? { flags: context.options }).flags as { columns?: string[] };
+    return [
+      `const recording = await ${call('readRecording', code(`await ${call('readFile', file)}`))};`,
+      `const { sheet, update } = ${call('toSignals', code('recording'), { columns })};`,
+    ];
+  }
   const given = { ...context.options, ...context.flags } as Record<string, never>;
   const { metadata, taxonomy, dropUnmatched, where, level, minDepth, minPrevalence } = given;
   const { missing, encoding } = context.reading;

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Progress } from '../../src/core/plan.ts';
 import type { Call, Typed } from '../call.ts';
-import type { Outcome } from '../engine/engine.ts';
+import type { Outcome } from '../engine/outcome.ts';
 import type { Display } from '../engine/pictures.ts';
 import { enqueue, type Request } from './worker-queue.ts';
 
@@ -52,7 +52,7 @@ export function useJob<Value>(key: string | undefined, request: Request<Value>):
   }, [key, running]);
   return {
     value: state.value,
-    error: state.ended === key ? state.error : undefined,
+    error: stale ? undefined : state.error,
     progress: running ? state.progress : undefined,
     stale,
     faded: useLasting(stale, state.value),
@@ -75,17 +75,25 @@ function useLasting(condition: boolean, value: unknown): boolean {
   return condition && lasting;
 }
 
-/** Runs a call, if there is one, for a pane of the page. */
-export function useOutcome(pane: string, call: Call | undefined, display?: Display): Job<Outcome> {
-  return useJob(call && JSON.stringify([call, display]), (engine) => engine.run(pane, call as Call, display));
+/** A call of the present state, with its job. */
+export interface Fit extends Job<Outcome> {
+  /** Names the result in the worker. */
+  pane: string;
+  call: Call | undefined;
+  /** Whether the job is about to start. */
+  held: boolean;
+  /** The outcome, if it is that of this call. */
+  current: Outcome | undefined;
+}
+
+/** Runs a call, if there is one and it is not `held`. Neither the window's size nor its theme has a part in it. */
+export function useFit(pane: string, call: Call | undefined, held = false): Fit {
+  const key = held ? undefined : call && JSON.stringify(call);
+  const job = useJob(key, (engine) => engine.run(pane, call as Call));
+  return { ...job, pane, call, held, current: job.stale ? undefined : job.value };
 }
 
 export type SetFlags = (changes: Typed) => void;
-
-export function useFlags(initial: Typed): [Typed, SetFlags] {
-  const [flags, setFlags] = useState(initial);
-  return [flags, (changes) => setFlags((before) => ({ ...before, ...changes }))];
-}
 
 /** A value that follows another once that has been still for a moment. */
 export function useSettled<Value>(value: Value, delay = 300): Value {
@@ -112,7 +120,6 @@ export function useDisplay(): { ref: (element: HTMLElement | null) => void; disp
   const ref = useCallback((element: HTMLElement | null) => {
     observer.current?.disconnect();
     if (!element) return;
-    // A hidden view has no width, and keeps the one that it had.
     observer.current = new ResizeObserver(() => element.clientWidth && setWidth(element.clientWidth));
     observer.current.observe(element);
   }, []);

@@ -1,39 +1,20 @@
-// Where the table comes from: the user's disk, a sample, or the command that serves the page.
+// Where the files come from: the command that serves the page. And where they go: the browser's downloads.
 import type { Served } from '../../src/cli/node/serve.ts';
-import type { Typed } from '../call.ts';
-import type { Sample } from '../samples.ts';
 
-export interface Input {
-  table: File;
-  metadata?: File;
-  /** The flags that settle how the table is read. */
-  reading: Typed;
-  sample?: Sample;
-}
+export const SERVER_GONE =
+  'The server has stopped. Run kernelkit explore again, and open the address that it prints.';
 
-/** Files that were dropped or chosen together: a table and perhaps its metadata, which is the smaller. */
-export function inputOfFiles(files: readonly File[]): Input {
-  if (files.length > 2)
-    throw new Error(`Open one table, or a table with its metadata, not ${files.length} files.`);
-  const weight = ({ name, size }: File) => (/meta(?!phlan)|mapping/i.test(name) ? 0 : size);
-  const [table, metadata] = files.toSorted((a, b) => weight(b) - weight(a));
-  return { table, metadata, reading: {} };
-}
-
-/** The files that `kernelkit explore` was given. The key is in the address that it printed. */
-export async function servedInput(key: string): Promise<Input> {
+/** The files that `kernelkit explore` was given, with their roles. The key is in the address that it printed. */
+export async function servedFiles(key: string): Promise<Served & { opened: File[] }> {
+  const gone = () => Promise.reject(new Error(SERVER_GONE));
   async function get(path: string) {
-    const response = await fetch(`./named/${path}?${new URLSearchParams({ key })}`);
+    const response = await fetch(`./named/${path}?${new URLSearchParams({ key })}`).catch(gone);
     if (!response.ok) throw new Error(await response.text());
-    return response;
+    return response.blob().catch(gone);
   }
-  const served: Served = await (await get('list')).json();
-  const fileOf = async (role: string, name: string) => new File([await (await get(role)).blob()], name);
-  return {
-    table: await fileOf('table', served.table),
-    metadata: served.metadata === undefined ? undefined : await fileOf('metadata', served.metadata),
-    reading: served.reading,
-  };
+  const served: Served = JSON.parse(await (await get('list')).text());
+  const opened = Object.entries(served.files).map(async ([role, name]) => new File([await get(role)], name));
+  return { ...served, opened: await Promise.all(opened) };
 }
 
 /** Hands a file to the browser's downloads. */

@@ -14,7 +14,7 @@ export function Start({
     <main class="start">
       <section class="drop-zone">
         <h2>Drop a table here</h2>
-        <p>CSV, Excel, JSON, Parquet, Arrow, BIOM or QIIME 2</p>
+        <p>CSV, Excel, JSON, Parquet, Arrow, BIOM, QIIME 2, WAV or EDF</p>
         <FileButton label="Open a file" primary multiple onFiles={onFiles} />
         <p class="hint">Everything is computed in this browser. Your data stay on your machine.</p>
       </section>

@@ -2,6 +2,7 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import type { Progress } from '../../src/core/plan.ts';
 import type { Engine } from '../engine/engine.ts';
+import { SERVER_GONE } from './input.ts';
 
 export type Request<Result> = (engine: Remote<Engine>) => Promise<Result>;
 
@@ -9,6 +10,7 @@ export type Request<Result> = (engine: Remote<Engine>) => Promise<Result>;
 const STOP_TIMEOUT = 2000;
 
 let files: File[] = [];
+let version = 0;
 let listener: ((progress: Progress) => void) | undefined;
 let last: Promise<unknown> = Promise.resolve();
 let current = start();
@@ -25,9 +27,17 @@ function start() {
   };
   worker.onerror = () => {
     started.broken = true;
-    started.fail(new Error('The worker stopped. It may have run out of memory, or the server may be gone.'));
+    explain(new Error('The worker stopped. It may have run out of memory.')).then(started.fail);
   };
   return started;
+}
+
+/** A part of the engine is loaded when it is first needed, so a fault may mean that the server has stopped. */
+function explain(error: Error): Promise<Error> {
+  return fetch('./icon.svg', { cache: 'no-store' }).then(
+    () => error,
+    () => new Error(SERVER_GONE),
+  );
 }
 
 function restart(): void {
@@ -36,9 +46,22 @@ function restart(): void {
   current = start();
 }
 
-/** Sets the files that later requests work on. */
-export function openFiles(opened: File[]): void {
+/** Browsers word this differently, but all name the module. */
+const isLoadFault = ({ message }: Error) => /import\w* (?:a )?module/i.test(message);
+
+/** Makes a request that needs no open file, without waiting for a long job to end. */
+export function ask<Result>(request: Request<Result>): Promise<Result> {
+  const asked = start();
+  return new Promise<Result>((resolve, reject) => {
+    asked.fail = reject;
+    request(asked.engine).then(resolve, reject);
+  }).finally(() => asked.worker.terminate());
+}
+
+/** Sets the files that later requests work on, and gives a number that tells them from the earlier ones. */
+export function openFiles(opened: File[]): number {
   files = opened;
+  return ++version;
 }
 
 /** Makes a request when the earlier ones are done. One that is aborted while it waits is never made. */
@@ -68,7 +91,9 @@ export function enqueue<Result>(
     try {
       return await new Promise<Result>((resolve, reject) => {
         current.fail = reject;
-        request(engine).then(resolve, reject);
+        request(engine).then(resolve, async (error) =>
+          reject(isLoadFault(error) ? await explain(error) : error),
+        );
       });
     } finally {
       signal.removeEventListener('abort', abort);

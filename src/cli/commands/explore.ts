@@ -6,6 +6,7 @@ import { parseOptions, whole } from '../../core/options.ts';
 import { toReadSettings } from '../../io/options.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag } from '../framework/flags.ts';
+import { tableFlags } from '../input/samples.ts';
 
 export default defineCommand({
   summary: 'Open the workbench, to look at a table in your browser',
@@ -19,13 +20,14 @@ export default defineCommand({
   arguments: '[FILE]',
   writes: false,
   options: { port: flag.number('the port to listen on (default: any that is free)', 'N') },
-  flags: { metadata: flag.inputFile('a table about the samples, joined by identifier') },
+  flags: { metadata: tableFlags.metadata, taxonomy: tableFlags.taxonomy },
   async run(context) {
     const { port } = parseOptions({ port: v.optional(whole(0, 65_535), 0) }, context.options);
     const [table] = context.files;
-    const { metadata, json } = context.flags;
-    if (table === undefined && metadata !== undefined)
-      throw new KernelkitError('invalid-option', '--metadata needs the table that it is about.');
+    const { metadata, taxonomy, json } = context.flags;
+    const given = Object.entries({ table, metadata, taxonomy }).filter(([, path]) => path !== undefined);
+    if (table === undefined && given.length > 0)
+      throw new KernelkitError('invalid-option', `--${given[0][0]} needs the table that it is about.`);
     toReadSettings(context.reading);
     // This module is bundled into dist/cli.
     const folder = fileURLToPath(new URL('../workbench', import.meta.url));
@@ -43,7 +45,9 @@ export default defineCommand({
     const url = await serveWorkbench(
       folder,
       port,
-      table === undefined ? undefined : { table, metadata, reading },
+      table === undefined
+        ? undefined
+        : { files: Object.fromEntries(given) as Record<string, string>, reading },
     );
     if (!json) await context.writeFile('-', `${url}\n`);
     context.report({ url }, 'Open that address in your browser. Press Ctrl-C to stop.');

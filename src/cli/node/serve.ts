@@ -14,8 +14,8 @@ import type { Source } from '../../io/source.ts';
 
 /** The files that were named, and the flags for reading the table as they would be typed. */
 export interface Served {
-  table: string;
-  metadata?: string;
+  /** The path or the name of each, by its role: `table`, `metadata` or `taxonomy`. */
+  files: Record<string, string>;
   reading: Record<string, string | readonly string[] | boolean>;
 }
 
@@ -96,15 +96,15 @@ function ownFiles(folder: string): Map<string, Resource> {
   ]);
 }
 
-async function namedFiles({ table, metadata, reading }: Served): Promise<Map<string, Resource>> {
-  const nameOf = (path: string) => (path === '-' ? 'input' : basename(path));
-  const list: Served = { table: nameOf(table), metadata: metadata && nameOf(metadata), reading };
-  const bytes = Buffer.from(JSON.stringify(list));
-  const files = new Map<string, Resource>([
+async function namedFiles({ files, reading }: Served): Promise<Map<string, Resource>> {
+  const paths = Object.entries(files);
+  const names = paths.map(([role, path]) => [role, path === '-' ? 'input' : basename(path)]);
+  const bytes = Buffer.from(JSON.stringify({ files: Object.fromEntries(names), reading }));
+  const named = new Map<string, Resource>([
     ['/named/list', { type: 'application/json', open: () => ({ chunks: () => [bytes] }) }],
-    ['/named/table', await namedFile(table)],
   ]);
-  return metadata === undefined ? files : files.set('/named/metadata', await namedFile(metadata));
+  for (const [role, path] of paths) named.set(`/named/${role}`, await namedFile(path));
+  return named;
 }
 
 /** A file on disk is opened at each request, so reloading the page shows its edits. A pipe's bytes are kept. */

@@ -1,67 +1,61 @@
-import { useState } from 'preact/hooks';
 import type { Typed } from '../../call.ts';
-import type { SetFlags } from '../hooks.ts';
-import { Checkbox } from './controls.tsx';
+import { ROLES } from '../state.ts';
+import { listOf } from '../views/view.ts';
+import { Checklist } from './checklist.tsx';
+import type { Form } from './fields.tsx';
 
-/** A longer list gets a field to search it. */
-const SHORT_LIST = 12;
+const takenIn = (flags: Typed) => new Set(ROLES.flatMap((role) => listOf(flags[role])));
 
-/** The names that `--columns` and `--exclude` leave in use. */
-export function chosenOf(names: readonly string[], flags: Typed): string[] {
-  const { columns, exclude } = flags as Record<string, string[] | undefined>;
-  return names.filter((name) => (columns ? columns.includes(name) : !exclude?.includes(name)));
+/**
+ * The columns that were fitted. Until the fit of the present flags is known, they are those of the last one with
+ * the changes since, or before any, the `likely` ones.
+ */
+export function usedColumns({ flags, fit }: Form, likely: readonly string[]): readonly string[] {
+  const { current, value: last } = fit ?? {};
+  if (current) return current.decided.columns as string[];
+  const earlier = last && [...(last.decided.columns as string[]), ...listOf(last.call.flags.exclude)];
+  const out = new Set([...takenIn(flags), ...listOf(flags.exclude)]);
+  return [...new Set(flags.columns ? listOf(flags.columns) : (earlier ?? likely))].filter(
+    (name) => !out.has(name),
+  );
 }
 
-/** Ticks columns. After All it names those left out, and after None those put in, so the command stays short. */
-export function ColumnPicker({
-  label = 'Columns',
-  names,
-  flags,
-  set,
-}: {
+interface ColumnPickerProps {
   label?: string;
+  form: Form;
+  /** Every column that can be ticked. */
   names: readonly string[];
-  flags: Typed;
-  set: SetFlags;
-}) {
-  const [search, setSearch] = useState('');
-  const chosen = new Set(chosenOf(names, flags));
+  likely: readonly string[];
+}
+
+/** Ticks columns. It names those that are left out until one is put in, so that the command stays short. */
+export function ColumnPicker({ label = 'Columns', form, names, likely }: ColumnPickerProps) {
+  const { flags, set, fit } = form;
+  const used = usedColumns(form, likely);
+  const excluded = listOf(flags.exclude);
+  const taken = takenIn(flags);
+  // The features of a feature table are known only from its fit.
+  const fitted = listOf(fit?.value?.decided.columns as string[] | undefined);
+  const offered = [...new Set([...names, ...fitted, ...used, ...excluded])].filter(
+    (name) => !taken.has(name),
+  );
   function tick(name: string, on: boolean) {
-    const isOn = (each: string) => (each === name ? on : chosen.has(each));
-    set(flags.columns ? { columns: names.filter(isOn) } : { exclude: names.filter((each) => !isOn(each)) });
+    const others = excluded.filter((each) => each !== name);
+    if (!flags.columns && (!on || others.length < excluded.length))
+      return set({ exclude: on ? others : [...others, name] });
+    const chosen = new Set(used);
+    set({ columns: offered.filter((each) => (each === name ? on : chosen.has(each))), exclude: undefined });
   }
   return (
-    <fieldset class="control picker">
-      <legend>{label}</legend>
+    <Checklist label={label} flag="columns exclude" names={offered} ticked={used} onTick={tick}>
       <div class="picker-all">
         <button type="button" onClick={() => set({ columns: undefined, exclude: undefined })}>
-          All
+          Auto
         </button>
         <button type="button" onClick={() => set({ columns: [], exclude: undefined })}>
           None
         </button>
       </div>
-      {names.length > SHORT_LIST && (
-        <input
-          type="search"
-          aria-label="Find a column"
-          placeholder="Find a column"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      )}
-      <div class="picker-list">
-        {names
-          .filter((name) => name.toLowerCase().includes(search.toLowerCase()))
-          .map((name) => (
-            <Checkbox key={name} label={name} checked={chosen.has(name)} onChange={(on) => tick(name, on)} />
-          ))}
-      </div>
-      {chosen.size === 0 && names.length > 0 && (
-        <p class="hint warning" role="alert">
-          Tick at least one column.
-        </p>
-      )}
-    </fieldset>
+    </Checklist>
   );
 }

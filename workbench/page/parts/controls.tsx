@@ -5,12 +5,15 @@ import { useId, useRef } from 'preact/hooks';
 interface Labelled {
   label: string;
   hint?: ComponentChildren;
+  /** The keys of the flags that it sets, by which a message leads to it. */
+  flag?: string;
 }
 
 /** Gives its control the attributes that tie it to a label and a hint. */
 export function Control({
   label,
   hint,
+  flag,
   aside,
   children,
 }: Labelled & {
@@ -19,7 +22,7 @@ export function Control({
 }) {
   const id = useId();
   return (
-    <div class="control">
+    <div class="control" data-flag={flag}>
       <div class="control-head">
         <label for={id}>{label}</label>
         {aside && <span aria-hidden="true">{aside}</span>}
@@ -45,15 +48,18 @@ interface SelectProps extends Labelled {
 
 export function Select({ value, options, none, onChange, ...labelled }: SelectProps) {
   const pairs = options.map((option) => (typeof option === 'string' ? [option, option] : option));
+  // A value that is in force is always shown, even if it is no longer offered.
+  const text = String(value ?? '');
+  if (text && !pairs.some(([each]) => each === text)) pairs.push([text, text]);
   return (
     <Control {...labelled}>
       {(attributes) => (
         <select
           {...attributes}
-          value={String(value ?? '')}
+          value={text}
           onChange={(event) => onChange(event.currentTarget.value || undefined)}
         >
-          {[...(none ? [['', none]] : []), ...pairs].map(([each, label]) => (
+          {[...(none || !text ? [['', none ?? 'choose one']] : []), ...pairs].map(([each, label]) => (
             <option key={each} value={each}>
               {label}
             </option>
@@ -100,14 +106,17 @@ interface SliderProps extends Labelled {
   /** The values that it stops at, in order. */
   stops: readonly string[];
   value: string;
+  /** Whether the data chose the value. */
+  auto?: boolean;
   ends: readonly [string, string];
   disabled?: boolean;
   onChange(value: string): void;
 }
 
-export function Slider({ stops, value, ends, disabled, onChange, ...labelled }: SliderProps) {
+export function Slider({ stops, value, auto, ends, disabled, onChange, ...labelled }: SliderProps) {
+  const at = stops.findIndex((stop) => stop === value || Number(stop) >= Number(value));
   return (
-    <Control {...labelled} aside={value.replace('inf', '∞')}>
+    <Control {...labelled} aside={`${auto ? 'auto ' : ''}${value.replace('inf', '∞')}`.trim()}>
       {(attributes) => (
         <>
           <input
@@ -115,7 +124,7 @@ export function Slider({ stops, value, ends, disabled, onChange, ...labelled }: 
             type="range"
             min={0}
             max={stops.length - 1}
-            value={stops.indexOf(value)}
+            value={at < 0 ? stops.length - 1 : at}
             aria-valuetext={value}
             disabled={disabled}
             onInput={(event) => onChange(stops[event.currentTarget.valueAsNumber])}
@@ -163,15 +172,22 @@ export function Choice<Value extends string>({ label, value, options, onChange }
 export function Checkbox({
   label,
   checked,
+  tabIndex,
   onChange,
 }: {
   label: string;
   checked: boolean;
+  tabIndex?: number;
   onChange(on: boolean): void;
 }) {
   return (
     <label class="checkbox">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={checked}
+        tabIndex={tabIndex}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       <span>{label}</span>
     </label>
   );

@@ -1,16 +1,11 @@
 import type { Job } from '../hooks.ts';
+import { Message } from './message.tsx';
 
 /** A job's progress with a way to cancel it, or else why it has no result. */
 export function Status({ job, doing = 'Working' }: { job: Job<unknown>; doing?: string }) {
   const { running, progress, error } = job;
-  if (error !== undefined) {
-    return (
-      <p class="message error" role="alert">
-        {error}
-      </p>
-    );
-  }
-  if (!job.slow) return null;
+  if (error !== undefined) return <Message kind="error" text={error} />;
+  if (!job.slow && !job.cancelled) return null;
   // One button serves both, so that the keyboard's focus stays on it.
   return (
     <div class="status">

@@ -1,32 +1,30 @@
 import type { Summary } from '../../../src/cli/framework/context.ts';
 import { counted } from '../../../src/cli/framework/messages.ts';
-import type { Excerpt } from '../../engine/overview.ts';
+import type { Excerpt } from '../../engine/excerpt.ts';
 import { toBlocks } from './blocks.ts';
+import { Message } from './message.tsx';
+
+interface SummaryProps extends Partial<Record<keyof Omit<Summary, 'facts'>, readonly string[]>> {
+  /** The row of its table to mark as the best. */
+  best?: number;
+}
 
 /** What the command prints for people, with its lined-up text as tables. */
-export function SummaryText({
-  lines = [],
-  notes = [],
-  warnings = [],
-}: Partial<Record<keyof Omit<Summary, 'facts'>, readonly string[]>>) {
+export function SummaryText({ lines = [], notes = [], warnings = [], best }: SummaryProps) {
   return (
     <div class="summary">
+      {warnings.map((warning) => (
+        <Message key={warning} kind="warning" text={warning} />
+      ))}
       {toBlocks(lines).map((block, k) =>
         typeof block === 'string' ? (
           <p key={k}>{block}</p>
         ) : (
-          <Grid key={k} names={block[0]} rows={block.slice(1)} />
+          <Grid key={k} names={block[0]} rows={block.slice(1)} best={best} />
         ),
       )}
       {notes.map((note) => (
-        <p key={note} class="hint">
-          {note}
-        </p>
-      ))}
-      {warnings.map((warning) => (
-        <p key={warning} class="message warning">
-          {warning}
-        </p>
+        <Message key={note} kind="note" text={note} />
       ))}
     </div>
   );
@@ -50,7 +48,12 @@ export function ExcerptTable({ title, excerpt }: { title: string; excerpt: Excer
   );
 }
 
-function Grid({ names, rows, numeric = [] }: Pick<Excerpt, 'names' | 'rows'> & { numeric?: boolean[] }) {
+interface GridProps extends Pick<Excerpt, 'names' | 'rows'> {
+  numeric?: boolean[];
+  best?: number;
+}
+
+function Grid({ names, rows, numeric = [], best }: GridProps) {
   return (
     <div class="scroller">
       <table>
@@ -65,10 +68,15 @@ function Grid({ names, rows, numeric = [] }: Pick<Excerpt, 'names' | 'rows'> & {
         </thead>
         <tbody>
           {rows.map((row, i) => (
-            <tr key={i}>
+            <tr key={i} data-best={i === best || undefined}>
               {row.map((cell, j) => (
                 <td key={j} data-numeric={numeric[j]}>
                   {cell}
+                  {i === best && j === 0 && (
+                    <span class="badge" title="The lowest held-out RMSE or log loss">
+                      best
+                    </span>
+                  )}
                 </td>
               ))}
             </tr>

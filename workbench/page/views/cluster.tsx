@@ -1,170 +1,163 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { brief, counted } from '../../../src/cli/framework/messages.ts';
 import type { Typed } from '../../call.ts';
-import type { Outcome } from '../../engine/engine.ts';
-import { type Job, useDisplay, useFlags, useOutcome } from '../hooks.ts';
+import type { Outcome } from '../../engine/outcome.ts';
+import { type Fit, type SetFlags, useFit } from '../hooks.ts';
 import { ColumnPicker } from '../parts/column-picker.tsx';
-import { Select, TextField } from '../parts/controls.tsx';
-import { MoreOptions } from '../parts/more-options.tsx';
-import { Picture } from '../parts/picture.tsx';
+import { Slider } from '../parts/controls.tsx';
+import { Field, type Form, MoreOptions } from '../parts/fields.tsx';
 import { Layout, Result } from '../parts/result.tsx';
-import { Status } from '../parts/status.tsx';
-import { labelOf, namesOf, type ViewProps } from './view.ts';
+import { flagsOf } from '../state.ts';
+import { allNames, groupingsOf, namesOf, sampleColumns, type ViewProps } from './view.ts';
 
-const METHODS = [
-  ['mean-shift', 'Mean shift'],
-  ['dbscan', 'DBSCAN'],
-  ['hyperplane', 'Minimum-density hyperplane'],
-] as const;
+/** The flags that set each method's number of clusters, with their labels. */
+const SIZES: Record<string, Record<string, string>> = {
+  'mean-shift': { bandwidth: 'Bandwidth' },
+  dbscan: { radius: 'Radius', minPoints: 'Min points' },
+};
+const NO_SIZES = Object.fromEntries(
+  ['clusters', 'maxClusters', ...Object.values(SIZES).flatMap(Object.keys)].map((key) => [key, undefined]),
+);
+/** The flags that settle the units of a radius or a bandwidth. */
+const UNITS = ['geometry', 'scale', 'components'];
+/** The slider reaches at least this number. */
+const MOST_CLUSTERS = 20;
 
-/** The panels of the command's figure. */
-const [POINTS, CURVE] = [0, 1];
-
-interface Candidate {
-  bandwidth?: number;
-  radius?: number;
-  minPoints?: number;
-  clusters: number;
-}
-
-export function ClusterView({ overview, input, callOf: anyCall }: ViewProps) {
-  const own = overview.featureTable ? [] : overview.columns;
-  const callOf = (given: Typed) => anyCall('cluster', { ...given, metadata: input.metadata?.name });
-  const [flags, setFlags] = useFlags({ target: labelOf(own) });
-  // The size that was clicked or typed. Without one, the method chooses.
-  const [picked, setPicked] = useState<Typed>();
-  const set = (changes: Typed) => {
-    setFlags(changes);
-    setPicked(undefined);
+export function ClusterView({ overview, settings, callOf }: ViewProps) {
+  const columns = sampleColumns(overview);
+  const [flags, set] = settings('cluster', { target: groupingsOf(columns.slice(-1), 'category')[0] });
+  const fit = useFit('cluster', callOf('cluster', flags));
+  const [typed, setSize] = useSize(fit, flags, set);
+  const form = {
+    infos: overview.flags.cluster,
+    flags: { ...flags, ...typed },
+    set,
+    names: namesOf(columns),
+    fit,
   };
-  const hasScales = flags.method !== 'hyperplane';
-  const { ref, display } = useDisplay();
-  const automatic = useOutcome(
-    'cluster scales',
-    hasScales && display ? callOf(flags) : undefined,
-    display && { ...display, height: 210, panel: CURVE },
-  );
-  // A size means something only for the method and the scaling that the candidates were found with.
-  const {
-    method = flags.method,
-    geometry,
-    scale,
-    components,
-  } = (automatic.stale ? {} : (automatic.value?.facts ?? {})) as Typed;
-  const pick = (size: Typed | undefined) =>
-    setPicked(
-      size && {
-        method,
-        ...(geometry && geometry !== 'none' && { geometry }),
-        scale: scale ?? flags.scale,
-        ...(components && { components: String(components) }),
-        ...size,
-      },
-    );
-  const size = method === 'dbscan' ? 'radius' : 'bandwidth';
+  const method = String(flags.method ?? fit.value?.decided.method ?? 'cluster-tree');
+  const sizes = SIZES[method] ?? {};
+  const isTree = method === 'cluster-tree';
 
   const controls = (
     <>
-      <Select
-        label="Method"
-        value={flags.method}
-        options={METHODS}
-        none="chosen from the data"
-        onChange={(method) => set({ method })}
+      <Field form={form} name="method" label="Method" onChange={(method) => set({ ...NO_SIZES, method })} />
+      {isTree && <CountSlider form={form} />}
+      {Object.entries(sizes).map(([name, label]) => (
+        <Field
+          key={name}
+          form={form}
+          name={name}
+          label={label}
+          none="auto"
+          onChange={(value) => setSize({ [name]: value, maxClusters: undefined })}
+        />
+      ))}
+      <Field form={form} name="scale" label="Scaling" />
+      <Field form={form} name="target" label="Known labels" hint="The clusters are compared with them." />
+      <ColumnPicker
+        form={form}
+        names={allNames(overview)}
+        likely={overview.featureTable ? [] : namesOf(overview.columns, 'number')}
       />
-      <TextField
-        label={size === 'radius' ? 'Radius' : 'Bandwidth'}
-        placeholder="chosen from the data"
-        value={picked?.[size]}
-        onChange={(value) =>
-          pick(value === undefined ? undefined : { minPoints: picked?.minPoints, [size]: value })
-        }
-      />
-      <Select
-        label="Known labels"
-        hint="The clusters are compared with them."
-        value={flags.target}
-        options={namesOf([...own, ...overview.metadata], ['number', 'category'])}
-        none="none"
-        onChange={(target) => set({ target })}
-      />
-      {own.length > 0 && (
-        <ColumnPicker names={namesOf(own, ['number'], flags.target, flags.weights)} flags={flags} set={set} />
-      )}
       <MoreOptions
-        infos={overview.flags.cluster}
-        except="method bandwidth radius target"
-        flags={flags}
-        set={set}
+        form={form}
+        except={`method scale target columns exclude ${isTree ? 'clusters' : Object.keys(sizes).join(' ')}`}
       />
     </>
   );
-  const searching = hasScales && !picked && (!display || automatic.running || automatic.cancelled);
   return (
     <Layout
-      about="Groups the rows by where they are dense, without being told how many groups. Click a candidate to see the rows at another scale."
+      about="Groups the rows by where they are dense. The number of clusters is chosen from the data, unless you set it."
       controls={controls}
     >
-      <section
-        class="card"
-        aria-label="Scales"
-        aria-busy={automatic.running || (hasScales && !display)}
-        hidden={!hasScales || automatic.error !== undefined}
-      >
-        <div class="card-head">
-          <h2>Candidate scales</h2>
-          <Status job={automatic} />
-        </div>
-        <div ref={ref} data-faded={automatic.faded}>
-          <Candidates job={automatic} picked={picked} onPick={pick} />
-        </div>
-      </section>
-      <Result
-        pane="cluster"
-        title="Clusters"
-        call={searching ? undefined : callOf({ ...flags, ...picked })}
-        drawn={hasScales ? { panel: POINTS, height: 480 } : undefined}
-      />
+      <Result title="Clusters" fit={fit} drawn={{ height: 480 }}>
+        <Alternatives fit={fit} flags={flags} set={set} />
+      </Result>
     </Layout>
   );
 }
 
-interface CandidatesProps {
-  job: Job<Outcome>;
-  picked: Typed | undefined;
-  onPick(size: Typed | undefined): void;
+/**
+ * A size means something only in the units that were chosen without it, so those are set with it. One that is
+ * typed while they are being chosen waits for them.
+ */
+function useSize({ running, current }: Fit, flags: Typed, set: SetFlags): [Typed | undefined, SetFlags] {
+  const [typed, setTyped] = useState<Typed>();
+  const isKnown = !running || flags.scale !== undefined;
+  useLayoutEffect(() => {
+    if (!typed || !isKnown) return;
+    const isLength = typed.radius ?? typed.bandwidth;
+    set({ ...(isLength && toTyped(current?.decided ?? {}, UNITS)), ...typed });
+    setTyped(undefined);
+  }, [typed, isKnown]);
+  return [typed, (size) => setTyped((before) => ({ ...before, ...size }))];
 }
 
-/** The H(s) curve with a dot for each candidate, and the same as buttons. The first is the automatic choice. */
-function Candidates({ job, picked, onPick }: CandidatesProps) {
-  const candidates = ((job.value?.facts.candidates ?? []) as Candidate[]).map((candidate, k) => {
-    const { radius, bandwidth = radius as number, minPoints, clusters } = candidate;
-    const text = brief(bandwidth);
-    const size =
-      radius === undefined
-        ? { bandwidth: text, maxClusters: String(clusters) }
-        : { radius: text, minPoints: String(minPoints) };
-    const isPicked = picked ? Object.entries(size).every(([key, value]) => picked[key] === value) : k === 0;
-    return { text, clusters, isPicked, pick: () => job.stale || onPick(k === 0 ? undefined : size) };
-  });
-  function wire(svg: Element) {
-    for (const [k, dot] of svg.querySelectorAll<SVGElement>('[aria-label="candidate"]').entries()) {
-      dot.onclick = candidates[k]?.pick;
-      dot.dataset.picked = String(candidates[k]?.isPicked);
-    }
-  }
+/** Some options as flags. A number keeps every digit, since rounding a radius can change the count. */
+function toTyped(options: object, keys: readonly string[]): Typed {
+  const given = Object.entries(options).filter(([key, value]) => keys.includes(key) && value !== undefined);
+  const isPlain = ([key, value]: [string, unknown]) => key === 'geometry' && value === 'none';
+  return Object.fromEntries(
+    given.filter((each) => !isPlain(each)).map(([key, value]) => [key, String(value)]),
+  );
+}
+
+function CountSlider({ form: { flags, set, fit } }: { form: Form }) {
+  const count = String(flags.clusters ?? fit?.current?.clusters ?? '');
+  // The range only grows, so that it does not shift under the pointer.
+  const most = useRef(MOST_CLUSTERS);
+  const offered = flags.clusters ? [] : (fit?.current?.levels ?? []).map(({ clusters }) => clusters);
+  most.current = Math.min(1000, Math.max(most.current, Number(count) || 0, ...offered));
   return (
-    <>
-      <Picture label="The H(s) curve" svg={job.value?.svg} onDrawn={wire} />
-      <div class="candidates buttons">
-        {candidates
-          .toSorted((a, b) => Number(a.text) - Number(b.text))
-          .map(({ text, clusters, isPicked, pick }, k) => (
-            <button key={k} type="button" aria-pressed={isPicked} onClick={pick}>
-              <strong>{counted(clusters, 'cluster')}</strong> <span class="faint">at {text}</span>
-            </button>
-          ))}
-      </div>
-    </>
+    <Slider
+      label="Number of clusters"
+      flag="clusters"
+      stops={Array.from({ length: most.current }, (_, k) => String(k + 1))}
+      value={count}
+      auto={!flags.clusters}
+      ends={['1', String(most.current)]}
+      onChange={(clusters) => set({ clusters })}
+    />
+  );
+}
+
+/** The automatic partition and the others that it offered. They stay while only the size is changed. */
+function Alternatives({ fit: { current }, flags, set }: { fit: Fit; flags: Typed; set: SetFlags }) {
+  const origin = useRef<{ flags: Typed; outcome: Outcome }>(undefined);
+  const keys = [...Object.keys(NO_SIZES), ...UNITS];
+  const keyOf = (some: Typed) => JSON.stringify(Object.entries(flagsOf(some)).sort());
+  if (current && !(flags.clusters ?? flags.radius ?? flags.bandwidth))
+    origin.current = { flags, outcome: current };
+
+  const { flags: base = { ...flags, ...NO_SIZES }, outcome } = origin.current ?? {};
+  const offers = (outcome?.alternatives ?? []).map(({ clusters, options }) => ({
+    clusters,
+    size: (options.radius ?? options.bandwidth) as number | undefined,
+    flags: { ...base, ...toTyped(options, options.clusters ? ['clusters'] : keys) },
+  }));
+  const isOffered = [{ flags: base }, ...offers].some(
+    (offer) => keyOf({ ...offer.flags, ...NO_SIZES }) === keyOf({ ...flags, ...NO_SIZES }),
+  );
+  const automatic = isOffered ? base : { ...flags, ...NO_SIZES };
+  const button = (wanted: Typed) => ({
+    'aria-pressed': keyOf(wanted) === keyOf(flags),
+    onClick: () => set({ ...Object.fromEntries(keys.map((key) => [key, undefined])), ...wanted }),
+  });
+  return (
+    <div class="candidates buttons">
+      <button type="button" {...button(automatic)}>
+        <strong>Auto</strong>
+        {isOffered && outcome && <span class="faint">{outcome.clusters}</span>}
+      </button>
+      {(isOffered ? offers : [])
+        .toSorted((a, b) => a.clusters - b.clusters)
+        .map(({ clusters, size, flags: wanted }) => (
+          <button key={keyOf(wanted)} type="button" {...button(wanted)}>
+            <strong>{counted(clusters, 'cluster')}</strong>{' '}
+            {size && <span class="faint">at {brief(size)}</span>}
+          </button>
+        ))}
+    </div>
   );
 }

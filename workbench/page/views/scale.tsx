@@ -1,66 +1,65 @@
-import { useState } from 'preact/hooks';
-import type { Call } from '../../call.ts';
-import type { Display } from '../../engine/pictures.ts';
-import { useDisplay, useFlags, useJob, useOutcome, useSettled } from '../hooks.ts';
-import { ColumnPicker, chosenOf } from '../parts/column-picker.tsx';
+import { brief } from '../../../src/cli/framework/messages.ts';
+import { useFit, useSettled } from '../hooks.ts';
+import { ColumnPicker, usedColumns } from '../parts/column-picker.tsx';
 import { Checkbox, logStops, Select, Slider } from '../parts/controls.tsx';
-import { MoreOptions } from '../parts/more-options.tsx';
-import { Layout, ResultCard } from '../parts/result.tsx';
+import { Field, MoreOptions } from '../parts/fields.tsx';
+import { Layout, Result } from '../parts/result.tsx';
 import { namesOf, type ViewProps } from './view.ts';
 
 const ALPHAS = ['0', ...logStops(0.01, 10, 12), 'inf'];
 
-export function ScaleView({ overview, presets, callOf }: ViewProps) {
+export function ScaleView({ overview, settings, callOf }: ViewProps) {
   const { columns } = overview;
-  const [flags, set] = useFlags(presets);
-  const [alpha, setAlpha] = useState('1');
-  const [wanted, setWanted] = useState<string>();
-  const [tuning, setTuning] = useState(false);
-  const tuned = tuning && flags.target !== undefined;
-  const numeric = namesOf(columns, ['number'], flags.target);
-  const drawable = chosenOf(numeric, flags).filter(
-    (name) => columns.find((each) => each.name === name)?.shape,
-  );
-  const column = drawable.find((name) => name === wanted) ?? drawable[0];
+  const [flags, set] = settings('scale');
+  const tuned = flags.alpha === 'auto';
 
   // The picture follows the slider on one column. The whole table is scaled when the slider rests.
-  const { ref, display } = useDisplay();
-  const previewed = !tuned && column !== undefined;
-  const single = previewed ? callOf('scale', { ...flags, alpha, columns: [column], exclude: [] }) : undefined;
-  const preview = useJob(single && display && JSON.stringify([single, display]), (engine) =>
-    engine.draw(single as Call, { ...(display as Display), height: 300 }),
-  );
-  const settled = useSettled(alpha);
-  const whole = useOutcome(
-    'scale',
-    display && settled === alpha ? callOf('scale', { ...flags, alpha: tuned ? 'auto' : alpha }) : undefined,
-    tuned ? display : undefined,
-  );
+  const isMoving = useSettled(flags.alpha) !== flags.alpha;
+  const fit = useFit('scale', callOf('scale', flags, tuned ? {} : { part: 'table' }), isMoving);
+  const form = { infos: overview.flags.scale, flags, set, names: namesOf(columns), fit };
+  const likely = namesOf(columns, 'number');
+  const used = new Set(usedColumns(form, likely));
+  const drawable = namesOf(columns.filter(({ name, shape }) => shape && used.has(name)));
+  const column = tuned ? undefined : (drawable.find((name) => name === flags.picture) ?? drawable[0]);
+  const single = column && { ...flags, columns: [column], exclude: undefined };
+  const decided = (tuned ? fit.current : fit.value)?.decided.alpha;
+  const alpha = typeof decided === 'number' ? brief(decided).replace('Infinity', 'inf') : '';
 
   const controls = (
     <>
       <Slider
         label="Alpha"
+        flag="alpha"
         stops={ALPHAS}
-        value={tuned ? String(whole.value?.facts.alpha ?? 'auto') : alpha}
+        value={tuned ? alpha : String(flags.alpha ?? (fit.value?.call.flags.alpha ? '' : alpha))}
+        auto={tuned}
         ends={['quantile', 'min-max']}
-        disabled={tuned}
-        onChange={setAlpha}
+        onChange={(alpha) => set({ alpha })}
       />
-      {previewed && (
-        <Select label="Column in the picture" value={column} options={drawable} onChange={setWanted} />
+      {column && (
+        <Select
+          label="Column in the picture"
+          value={column}
+          options={drawable}
+          onChange={(picture) => set({ picture })}
+        />
       )}
-      <Select
+      <Field
+        form={form}
+        name="target"
         label="Target"
         hint="It is left as it is."
-        value={flags.target}
-        options={namesOf(columns, ['number', 'category'])}
-        none="none"
-        onChange={(target) => set({ target })}
+        onChange={(target) => set({ target, ...(tuned && !target && { alpha: undefined }) })}
       />
-      {flags.target && <Checkbox label="Choose alpha to predict it" checked={tuning} onChange={setTuning} />}
-      <ColumnPicker names={numeric} flags={flags} set={set} />
-      <MoreOptions infos={overview.flags.scale} except="alpha target" flags={flags} set={set} />
+      {flags.target && (
+        <Checkbox
+          label="Choose alpha to predict it"
+          checked={tuned}
+          onChange={(on) => set({ alpha: on ? 'auto' : undefined })}
+        />
+      )}
+      <ColumnPicker form={form} names={overview.names} likely={likely} />
+      <MoreOptions form={form} except="alpha target columns exclude" />
     </>
   );
   return (
@@ -68,13 +67,11 @@ export function ScaleView({ overview, presets, callOf }: ViewProps) {
       about="Brings each column to a common range, taming long tails while keeping its shape."
       controls={controls}
     >
-      <ResultCard
-        pane="scale"
+      <Result
         title="Scaled columns"
-        job={whole}
-        pictured={previewed ? preview : whole}
-        measure={ref}
-        waiting={!display || settled !== alpha}
+        fit={fit}
+        preview={single ? callOf('scale', single, { part: 'picture' }) : undefined}
+        drawn={tuned ? undefined : { height: 300 }}
       />
     </Layout>
   );
