@@ -11,6 +11,7 @@ import {
   densityGrid2d,
   grid2dOptions,
 } from '../smoothing/density-grid-2d.ts';
+import { Axis } from './curves/axis.ts';
 import { type CurveOptions, curveName, curveOptions, splitByGroup } from './curves/groups.ts';
 import { decisionsOf } from './decisions.ts';
 
@@ -20,7 +21,9 @@ export interface JointDensityOptions
 
 export interface JointDensity {
   grid: DensityGrid2d;
-  /** A row for each point of the grid. */
+  /** Whether each axis holds dates, which are milliseconds in the grid and dates in the table. */
+  dated: boolean[];
+  /** A row for each point of the grid. A density along dates is per day. */
   table: Sheet;
   decisions: Decision[];
   warnings: string[];
@@ -62,11 +65,18 @@ export function jointDensityOf(rows: Selection, options: JointDensityOptions): J
   const warped = names.filter((_, axis) => warp[axis] !== 'none');
   if (warped.length > 0 && (settings.warp ?? 'auto') === 'auto')
     reasons.warp = `Kernels widen in the long tail of ${showAll(warped)}, and each density is the mean over a cell. For one width, pass warp: "none".`;
-  const table = toSheet({ [names[0]]: density.map((_, at) => x[at % x.length]) })
-    .append({ [names[1]]: density.map((_, at) => y[Math.floor(at / x.length)]) })
-    .append({ density });
+  const axes = names.map((name) => new Axis(rows.field(name)));
+  const along = (j: number, placeOf: (at: number) => number) => {
+    const points = axes[j].rounded([x, y][j]);
+    const values = density.map((_, at) => points[placeOf(at)]);
+    return { [names[j]]: axes[j].dated ? Array.from(values, (value) => axes[j].cell(value)) : values };
+  };
+  const table = toSheet(along(0, (at) => at % x.length))
+    .append(along(1, (at) => Math.floor(at / x.length)))
+    .append({ density: density.map((height) => height * axes[0].unit * axes[1].unit) });
   return {
     grid,
+    dated: axes.map(({ dated }) => dated),
     table,
     decisions: [...rows.decisions, ...decisionsOf({ ...settings, warp }, options, reasons)],
     warnings: grid.warnings.map((text) =>

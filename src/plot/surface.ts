@@ -15,6 +15,8 @@ export interface SurfacePlotOptions {
   names?: readonly string[];
   /** The values of x and y, to draw over the regions. None by default. */
   points?: readonly Float64Array[];
+  /** Whether x, and whether y, holds dates. Neither by default. */
+  dated?: readonly boolean[];
 }
 
 /** The shares of the whole mass that the contours of a surface enclose. */
@@ -29,7 +31,7 @@ const TAILS = { log: 0.002, kdi: 0.005 };
  * @example renderSvg(plotDensity2d(densityGrid2d(x, y), { names: ['length', 'depth'] }))
  */
 export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions = {}): Figure {
-  const { names = ['x', 'y'], points } = options;
+  const { names = ['x', 'y'], points, dated = [] } = options;
   const mesh = grid.mesh ?? meshOf(grid);
   const { x, y, masses } = mesh;
   const scales = [x, y].map((edges, axis) => scaleOf(edges, meshQuantiles(mesh, axis), grid.warp?.[axis]));
@@ -57,8 +59,8 @@ export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions =
   const panel: Panel = {
     height: 520,
     clip: true,
-    x: scales[0].axis(names[0], grid.x),
-    y: scales[1].axis(names[1], grid.y),
+    x: scales[0].axis(names[0], grid.x, dated[0]),
+    y: scales[1].axis(names[1], grid.y, dated[1]),
     color: {
       type: 'ordinal',
       domain: labels,
@@ -73,8 +75,9 @@ export function plotDensity2d(grid: DensityGrid2d, options: SurfacePlotOptions =
           x: gather(points[0], rows),
           y: gather(points[1], rows),
           r: 1.3,
-          fill: COLORS.ink,
-          fillOpacity: 0.5,
+          // The regions are light blues in either theme, and the paper around them may be dark.
+          fill: COLORS.vermilion,
+          fillOpacity: 0.7,
         }),
     ],
   };
@@ -101,13 +104,13 @@ function scaleOf(edges: Float64Array, quantile: (level: number) => number, warp:
       const cell = Math.min(Math.floor(at), edges.length - 2);
       return edges[cell] + (at - cell) * (edges[cell + 1] - edges[cell]);
     },
-    axis(name: string, points: Float64Array) {
+    axis(name: string, points: Float64Array, dated?: boolean) {
       const whole: Interval = [points[0], points[points.length - 1]];
-      if (!warped) return axisOf(name, whole, 0);
+      if (!warped) return axisOf(name, whole, 0, dated);
       const low = logarithmic || quantile(tail) < 0 ? quantile(tail) : edges[0];
       const domain = within([low, quantile(1 - tail)], whole);
       const hidden = low > edges[0] ? 2 * tail : tail;
-      return logarithmic ? logAxisOf(name, domain, hidden) : axisOf(name, domain, hidden);
+      return logarithmic && !dated ? logAxisOf(name, domain, hidden) : axisOf(name, domain, hidden, dated);
     },
   };
 }

@@ -119,15 +119,16 @@ async function writeJoint(context: Context, { extent, ...options }: DensityAnaly
   if (stray) throw new KernelkitError('invalid-option', `--joint does not take ${toFlagName(stray)}.`);
   const rows = context.select(await context.read(), jointSelection(options));
   const placed = { ...options, extent: extent && [extent.slice(0, 2), extent.slice(2)] };
-  const { grid, table, decisions, warnings } = jointDensityOf(rows, placed as never);
+  const { grid, dated, table, decisions, warnings } = jointDensityOf(rows, placed as never);
   const { names, columns, rowCount } = rows.data;
   const { bandwidth, warp } = grid;
   context.decide(decisions);
   context.warn(...warnings);
-  await context.plot((plots) => plots.plotDensity2d(grid, { names, points: columns }));
+  await context.plot((plots) => plots.plotDensity2d(grid, { names, points: columns, dated }));
   await context.write(table);
   const widths = names.map(
-    (name, j) => `${brief(bandwidth[j])} for ${warp[j] === 'log' ? 'the log of ' : ''}${name}`,
+    (name, j) =>
+      `${dated[j] ? `${brief(bandwidth[j] / DAY)} days` : brief(bandwidth[j])} for ${warp[j] === 'log' ? 'the log of ' : ''}${name}`,
   );
   context.report(
     { rows: rowCount, columns: names, bandwidth, warp },
