@@ -4,6 +4,7 @@ import type { ColumnSpec } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import { FEW_VALUES, hasFewValues } from '../core/labels.ts';
 import { described } from '../core/options.ts';
+import { cellText } from '../core/read-cells.ts';
 import { COLUMN_TYPES, type ColumnType } from '../core/schema.ts';
 import type { Field } from './field.ts';
 import { emptiest } from './gaps.ts';
@@ -100,13 +101,17 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
   let fields = suited(options);
   // With too little else to use, consecutive numbers such as years are what was meant.
   if (fields.length < least) fields = suited({ ...options, counters: true });
+  if (typeof target === 'object' && !columns && fields.length > 1) {
+    for (const field of fields.filter((each) => holds(each, target))) reasons.set(field, 'the target itself');
+    fields = fields.filter((field) => !reasons.has(field));
+  }
   if (options.measurements && !columns && fields.length > 0) {
-    for (const field of fields) {
+    const doubted = fields.flatMap((field) => {
       const reason = !field.declared && field.type === 'number' && whyNoMeasurement(field);
-      if (reason) reasons.set(field, reason);
-    }
+      return reason ? [[field, reason] as const] : [];
+    });
     // Where they are half the columns or more, such columns are what the table is about.
-    if (2 * reasons.size >= fields.length) reasons.clear();
+    if (2 * doubted.length < fields.length) for (const [field, reason] of doubted) reasons.set(field, reason);
     for (const field of emptiest(fields.filter((each) => !reasons.has(each))))
       reasons.set(field, 'too many gaps');
     fields = fields.filter((field) => !reasons.has(field));
@@ -128,6 +133,16 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
     'insufficient-data',
     `There is no ${text ? '' : 'numeric '}column to use in ${sheet.source}, which has ${found.join(', ')}. Name some with option columns.`,
   );
+}
+
+/** Whether a column holds these values, as it does when a target is taken from the table and passed beside it. */
+function holds(field: Field, values: ArrayLike<unknown>): boolean {
+  if (values?.length !== field.cells.length) return false;
+  const numbers = field.type === 'number' && typeof values[0] === 'number' ? field.numbers() : undefined;
+  for (let row = 0; row < values.length; row++) {
+    if (cellText(numbers ? numbers[row] : field.cell(row)) !== cellText(values[row])) return false;
+  }
+  return true;
 }
 
 /** Why a column is not used unless it is asked for. */

@@ -173,3 +173,12 @@ describe('repeated units', () => {
     expect(found({ dose, y: dose.map(Math.exp) }, { target: 'y' })).toEqual([]);
   });
 });
+
+it('leaves out the column that a target given as values was taken from', () => {
+  const data = { x: column(random.normal), y: column(random.normal), kind: column((row) => 'ab'[row % 2]) };
+  expect(select(data, { target: data.y, text: true }).unused).toEqual([
+    { name: 'y', reason: 'the target itself' },
+  ]);
+  expect(select(data, { target: data.kind, text: true }).names).toEqual(['x', 'y']);
+  expect(select(data, { target: data.y.with(59, 0) }).names).toEqual(['x', 'y']);
+});
