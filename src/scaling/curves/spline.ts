@@ -46,9 +46,7 @@ export class Spline implements Curve {
     const exact = (x - edges[piece]) / (edges[piece + 1] - edges[piece]);
     const u = SPLITTER * exact - (SPLITTER * exact - exact);
     const square = u * u;
-    const half = (k: number) =>
-      (c[k + 6] * square + c[k + 4]) * (square * square) + (c[k + 2] * square + c[k]);
-    const rise = u * (u * half(piece * TERMS + 1) + half(piece * TERMS));
+    const rise = u * (u * everyOther(c, piece * TERMS + 1, square) + everyOther(c, piece * TERMS, square));
     return Math.min(this.#levels[piece] + rise, this.#levels[piece + 1]);
   }
 
@@ -141,4 +139,9 @@ function riseOf(coefficients: Float64Array, piece: number): number {
   let rise = 0;
   for (let k = TERMS - 1; k >= 0; k--) rise += coefficients[piece * TERMS + k];
   return rise;
+}
+
+/** The polynomial in u² of every other coefficient from `k` on. */
+function everyOther(c: Float64Array, k: number, square: number): number {
+  return (c[k + 6] * square + c[k + 4]) * (square * square) + (c[k + 2] * square + c[k]);
 }
