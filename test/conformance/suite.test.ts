@@ -1,5 +1,5 @@
 // The conventions that every model keeps. Each file in cases/ default-exports a list of:
-//   name      names the case, and its frozen file in test/fixtures/format-1/
+//   name      names the case, and its frozen files in test/fixtures/format-*/
 //   fit       (data, target, options) => model
 //   apply     (model, data) => a Table, or one value for each row
 //   input     'column' (one column), 'columnwise' (columns treated apart) or 'rows' (the default)
@@ -23,7 +23,10 @@ import { expectClose, expectRefusal, flat } from '../support/expect.ts';
 import { expectSameInOnnx, expectSameInSql, isExportable } from '../support/exported.ts';
 
 const cases = Object.values(import.meta.glob('./cases/*.ts', { eager: true, import: 'default' })).flat();
-const FROZEN = 'test/fixtures/format-1';
+const FIXTURES = 'test/fixtures';
+const FROZEN = readdirSync(FIXTURES, { recursive: true })
+  .filter((path) => /^format-.*\.json$/.test(path))
+  .map((path) => `${FIXTURES}/${path}`);
 const ROWS = 90;
 
 /** Three skewed groups of positive values, on a grid of 2⁻¹⁰ so that a timestamp adds to them exactly. */
@@ -76,9 +79,9 @@ it('has a case for every kind of model', () => {
   expect(Object.keys(loaders).filter((kind) => !kinds.includes(kind))).toEqual([]);
 });
 
-it('has a case for every frozen file', () => {
-  const names = cases.map(({ name }) => `${name}.json`);
-  expect(readdirSync(FROZEN).filter((file) => file.endsWith('.json') && !names.includes(file))).toEqual([]);
+it('has a case for every frozen file, and still has all those of format version 1', () => {
+  expect(FROZEN.filter((path) => !cases.some(({ name }) => path.endsWith(`/${name}.json`)))).toEqual([]);
+  expect(FROZEN.filter((path) => path.includes('format-1'))).toHaveLength(34);
 });
 
 describe.each(cases)('$name', (each) => {
@@ -102,18 +105,20 @@ describe.each(cases)('$name', (each) => {
     expect(flat(apply(restoreModel({ kind: model.kind, ...model.toState() }), fresh))).toEqual(expected);
   });
 
-  it('opens its frozen file whole', (context) => {
-    const path = `${FROZEN}/${each.name}.json`;
-    if (process.env.FREEZE_MODELS && !existsSync(path)) {
+  it('opens its frozen files whole, and has one of the current format', () => {
+    const current = `${FIXTURES}/format-${JSON.parse(saveModel(model)).version}/${each.name}.json`;
+    if (process.env.FREEZE_MODELS && !existsSync(current)) {
       const frozen = { model: JSON.parse(saveModel(model)), data: mapColumns(fresh, flat), expected };
-      writeFileSync(path, `${JSON.stringify(frozen)}\n`);
+      writeFileSync(current, `${JSON.stringify(frozen)}\n`);
     }
-    if (!existsSync(path)) context.skip();
-    const frozen = JSON.parse(readFileSync(path, 'utf8'));
-    const loaded = loadModel(JSON.stringify(frozen.model));
-    expectClose(apply(loaded, frozen.data), frozen.expected, { absolute: 1e-12, relative: 1e-9 });
-    const { version, checksum, ...state } = frozen.model;
-    expect(JSON.parse(saveModel(loaded))).toMatchObject(state);
+    const paths = FROZEN.filter((path) => path.endsWith(`/${each.name}.json`));
+    for (const path of new Set([current, ...paths])) {
+      const frozen = JSON.parse(readFileSync(path, 'utf8'));
+      const loaded = loadModel(JSON.stringify(frozen.model));
+      expectClose(apply(loaded, frozen.data), frozen.expected, { absolute: 1e-12, relative: 1e-9 });
+      const { version, checksum, ...state } = frozen.model;
+      expect(JSON.parse(saveModel(loaded))).toMatchObject(state);
+    }
   });
 
   it('refuses a saved model with a part of the wrong type', () => {
