@@ -1,14 +1,13 @@
-// npm run bench:survey -- [PATTERN] [--write]
+// npm run bench:survey -- [PATTERN]
 // Times every method at three sizes, on awkward tables and in Chromium, and checks how its cost grows.
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { launchChromium } from '../test/support/browser.ts';
-import { figure, growth, publish, row, whole } from './harness/report.ts';
+import { figure, growth, row, whole } from './harness/report.ts';
 import { BUDGET_MS, METHODS, type Times } from './survey/methods.ts';
 
-const { values: flags, positionals } = parseArgs({
-  options: { write: { type: 'boolean' } },
+const { positionals } = parseArgs({
   allowPositionals: true,
 });
 const pattern = new RegExp(positionals[0] ?? '', 'i');
@@ -68,4 +67,3 @@ for (const [name, { rows, quadratic }] of Object.entries(METHODS).filter(([each]
   ]);
 }
 await browser.close();
-if (flags.write) publish('survey');
