@@ -2,6 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { loadModel } from '../../src/index.ts';
+import { writeRecording } from '../../src/io/index.ts';
 import { toOnnx } from '../../src/onnx/index.ts';
 import { settled } from '../support/browser.ts';
 import { parseColumns, sharedPath } from '../support/shared.ts';
@@ -12,6 +13,7 @@ import {
   expectTable,
   shellWith,
   tickedIn,
+  upload,
   useWorkbench,
 } from './page.ts';
 import { csv, visits } from './tables.ts';
@@ -106,6 +108,17 @@ it('cleans a recording of the sources that are switched off', async () => {
   await control('Sources').selectOption('3');
   await settled(page);
   expect(await tickedIn(page, 'Sources to keep')).toHaveLength(3);
+});
+
+it('separates the channels at the first rate of a recording that has two', async () => {
+  const { pulse, weight, sleep } = visits();
+  const channel = (label, rate, values) => ({ label, rate, samples: Float64Array.from(values) });
+  const channels = [channel('a', 8, pulse), channel('b', 8, weight), channel('slow', 4, sleep.slice(0, 40))];
+  const files = [upload('rates.edf', await writeRecording({ channels, annotations: [] }, 'edf'))];
+  const { page, card, show } = await open(files);
+  await show('Separate');
+  expect(await tickedIn(page, 'Channels')).toEqual(['a', 'b']);
+  await expectReproduced(card('Independent sources'), files);
 });
 
 it('classifies and regresses, with the best method marked, intervals and ONNX', async () => {
@@ -213,4 +226,15 @@ it('maps and tests a BIOM file with its metadata and taxonomy, with covariates a
   await show('Classify and regress');
   await control('Target').selectOption('body-site');
   expect((await expectReproduced(card('Classification'), files)).command).toContain('--metadata');
+
+  await control('Regress').check();
+  await control('Target').selectOption('days-since-experiment-start');
+  await control('Method').selectOption('kernel-ridge');
+  const shell = shellWith(files);
+  const applied = await expectTable(card('Intervals'), shell);
+  writeFileSync(shell.path('program.mjs'), await codeOf(card('Intervals'), 'TypeScript'));
+  const { upper } = parseColumns(shell.read(applied.name));
+  rmSync(shell.path(applied.name));
+  shell.run(`"${process.execPath}" program.mjs`);
+  expect(parseColumns(shell.read(applied.name)).upper).toEqual(upper);
 });

@@ -1,6 +1,7 @@
 // What the page shows of a run.
 import type { Alternative, ScoreRow, SourceSummary } from '../../src/analysis/index.ts';
 import type { Summary } from '../../src/cli/framework/context.ts';
+import { isFeatureTable } from '../../src/composition/features.ts';
 import { type Call, type Product, productName } from '../call.ts';
 import { type Excerpt, excerptOf } from './excerpt.ts';
 import type { Run } from './execute.ts';
@@ -41,9 +42,9 @@ export async function outcomeOf(run: Run, cache: FileCache): Promise<Outcome> {
   const [table, drivers] = (['output', 'drivers'] as const).map((each) =>
     tables.get(productName(call, each)),
   );
-  const own = new Set(
-    call.fit && table ? (await cache.parse(call.file, context.reading)).whole.names : run.names,
-  );
+  const input = call.fit && table && (await cache.parse(call.file, context.reading)).whole;
+  const transposed = input !== undefined && isFeatureTable(input);
+  const own = new Set(input?.names ?? run.names);
   const results = APPENDING.includes(call.command) ? table?.[0].names.filter((name) => !own.has(name)) : [];
   const leading = [...(results ?? []), ...(results?.length ? [(call.fit ?? call).flags.target] : [])];
   const rows = call.command === 'test' ? TEST_ROWS : undefined;
@@ -54,7 +55,7 @@ export async function outcomeOf(run: Run, cache: FileCache): Promise<Outcome> {
     excerpt: table && excerptOf(table, { leading, rows }),
     drivers: drivers && excerptOf(drivers, { rows }),
     products: await downloadsOf(run),
-    program: programOf(run),
+    program: programOf(run, transposed),
   };
 }
 

@@ -42,11 +42,11 @@ const LONG_LIST = 20;
 export const decisionsOf = ({ context }: Run) =>
   optionsOf((context.summary.facts.decisions ?? []) as Decision[]) as Record<string, unknown>;
 
-/** A program for Node that repeats a run. */
-export function programOf(run: Run): string {
+/** A program for Node that repeats a run. `transposed` says that a model is applied to a table of features. */
+export function programOf(run: Run, transposed = false): string {
   const used = new Set<string>(run.call.command === 'density' && !run.call.flags.joint ? ['Readable'] : []);
   const call: typeof invocation = (name, ...values) => used.add(name) && invocation(name, ...values);
-  const statements = [...reading(run, call), ...(run.call.fit ? applying : analysing)(run, call)];
+  const statements = [...reading(run, call, transposed), ...(run.call.fit ? applying : analysing)(run, call)];
   const moduleOf = (name: string) =>
     Object.keys(MODULES).find((from) => MODULES[from].includes(name)) ?? 'kernelkit';
   const imports = ['node:fs/promises', 'node:stream', 'kernelkit', 'kernelkit/io'].flatMap((from) => {
@@ -81,22 +81,26 @@ function applying(run: Run, call: typeof invocation): string[] {
 }
 
 /** The statements that give `sheet`, as `readSampleSheet` does for a command. */
-function reading({ call: { command, file, fit }, context }: Run, call: typeof invocation): string[] {
+function reading({ call: { command, file, fit }, context }: Run, call: typeof invocation, transposed: boolean): string[] {
   if (isRecording(file) && (command === 'ica' || fit?.command === 'ica')) {
     const { columns } = (fit ?? { flags: context.options }).flags as { columns?: string[] };
     return [
       `const recording = await ${call('readRecording', code(`await ${call('readFile', file)}`))};`,
-      `const { sheet, update } = ${call('toSignals', code('recording'), { columns })};`,
+      `const { ${fit ? 'sheet, update' : 'sheet'} } = ${call('toSignals', code('recording'), { columns })};`,
     ];
   }
   const given = { ...context.options, ...context.flags } as Record<string, never>;
-  const { metadata, taxonomy, dropUnmatched, where, level, minDepth, minPrevalence } = given;
+  const { metadata, taxonomy, dropUnmatched, where, level, minDepth, minPrevalence } = context.flags as typeof given;
   const { missing, encoding } = context.reading;
   const read = (name: string, options: object) => `await ${call('readFileSheet', name, options)}`;
   const beside = (name?: string) => name && code(read(name, { missing, encoding }));
   const table = read(file, context.reading);
-  if (!(metadata ?? taxonomy ?? where ?? minDepth ?? minPrevalence ?? (context.flags as typeof given).level))
-    return [`const sheet = ${table};`];
+  const asSamples = (options: object) => [
+    `const table = ${table};`,
+    `const { sheet } = ${call('toSamples', code('table'), options)};`,
+  ];
+  if (fit && transposed) return asSamples({ taxonomy: beside(taxonomy), level: fit.flags.level });
+  if (fit || !(metadata ?? taxonomy ?? where ?? minDepth ?? minPrevalence ?? level)) return [`const sheet = ${table};`];
   const { target, color, group, time, weights, categories, coordinates, covariates, blocks, strata, order } =
     given;
   const roles = [
@@ -118,7 +122,7 @@ function reading({ call: { command, file, fit }, context }: Run, call: typeof in
     ...{ metadata: beside(metadata), taxonomy: beside(taxonomy), dropUnmatched, where },
     ...{ level, minDepth, minPrevalence, columns: given.columns, exclude: given.exclude, roles },
   };
-  return [`const table = ${table};`, `const { sheet } = ${call('toSamples', code('table'), options)};`];
+  return asSamples(options);
 }
 
 function shortened(columns: readonly string[], all: readonly string[]) {

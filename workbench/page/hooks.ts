@@ -90,7 +90,9 @@ export interface Fit extends Job<Outcome> {
 export function useFit(pane: string, call: Call | undefined, held = false): Fit {
   const key = held ? undefined : call && JSON.stringify(call);
   const job = useJob(key, (engine) => engine.run(pane, call as Call));
-  return { ...job, pane, call, held, current: job.stale ? undefined : job.value };
+  // Another command's result is no earlier form of this one's.
+  const value = call && job.value?.call.command !== call.command ? undefined : job.value;
+  return { ...job, value, pane, call, held, current: job.stale ? undefined : job.value };
 }
 
 export type SetFlags = (changes: Typed) => void;

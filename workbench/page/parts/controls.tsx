@@ -114,7 +114,10 @@ interface SliderProps extends Labelled {
 }
 
 export function Slider({ stops, value, auto, ends, disabled, onChange, ...labelled }: SliderProps) {
-  const at = stops.findIndex((stop) => stop === value || Number(stop) >= Number(value));
+  // While the value is being chosen there is none, and the thumb stays where it was.
+  const at = useRef(0);
+  const next = stops.findIndex((stop) => stop === value || Number(stop) >= Number(value));
+  if (value) at.current = next < 0 ? stops.length - 1 : next;
   return (
     <Control {...labelled} aside={`${auto ? 'auto ' : ''}${value.replace('inf', '∞')}`.trim()}>
       {(attributes) => (
@@ -124,7 +127,7 @@ export function Slider({ stops, value, auto, ends, disabled, onChange, ...labell
             type="range"
             min={0}
             max={stops.length - 1}
-            value={at < 0 ? stops.length - 1 : at}
+            value={at.current}
             aria-valuetext={value}
             disabled={disabled}
             onInput={(event) => onChange(stops[event.currentTarget.valueAsNumber])}

@@ -84,7 +84,7 @@ export function ClusterView({ overview, settings, callOf }: ViewProps) {
  */
 function useSize({ running, current }: Fit, flags: Typed, set: SetFlags): [Typed | undefined, SetFlags] {
   const [typed, setTyped] = useState<Typed>();
-  const isKnown = !running || flags.scale !== undefined;
+  const isKnown = !running || (flags.radius ?? flags.bandwidth) !== undefined;
   useLayoutEffect(() => {
     if (!typed || !isKnown) return;
     const isLength = typed.radius ?? typed.bandwidth;
