@@ -110,10 +110,12 @@ it('ticks the columns that were fitted, and shows the group that was found', asy
 });
 
 it('shows no earlier result once a job is cancelled, and restarts none for a new size or theme', async () => {
-  const columns = noise(20_000);
+  const columns = noise(40_000);
   const few = columns.a.map((value, row) => (row < 60 ? value + columns.b[row] : null));
   const { page, card, control, show } = await open([csv('noise.csv', { ...columns, few })]);
   await show('Classify and regress');
+  await control('Method').selectOption('svr');
+  await settled(page);
   expect(await card('Regression').textContent()).toContain('to few on 60 rows');
   await control('Target').selectOption('a');
   await card('Regression').getByText('Earlier settings').waitFor();

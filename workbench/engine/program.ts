@@ -70,18 +70,22 @@ function analysing(run: Run, call: typeof invocation): string[] {
 
 function applying(run: Run, call: typeof invocation): string[] {
   const output = productName(run.call, 'output');
-  const recording = () => call('writeRecording', code('update(table)'), output.slice(-3).toLowerCase());
+  const recording = () => call('writeRecording', code('update(result)'), output.slice(-3).toLowerCase());
   return [
     `const model = ${call('loadModel', code(`await ${call('readFile', filesOf(run.call)[0], 'utf8')}`))};`,
-    `const table = ${call('createApplier', code('model'), run.context.options)}.apply(sheet);`,
+    `const result = ${call('createApplier', code('model'), run.context.options)}.apply(sheet);`,
     isRecording(output)
       ? `await ${call('writeFile', output, code(`await ${recording()}`))};`
-      : `await ${call('writeFileSheet', output, code('table'))};`,
+      : `await ${call('writeFileSheet', output, code('result'))};`,
   ];
 }
 
 /** The statements that give `sheet`, as `readSampleSheet` does for a command. */
-function reading({ call: { command, file, fit }, context }: Run, call: typeof invocation, transposed: boolean): string[] {
+function reading(
+  { call: { command, file, fit }, context }: Run,
+  call: typeof invocation,
+  transposed: boolean,
+): string[] {
   if (isRecording(file) && (command === 'ica' || fit?.command === 'ica')) {
     const { columns } = (fit ?? { flags: context.options }).flags as { columns?: string[] };
     return [
@@ -90,7 +94,8 @@ function reading({ call: { command, file, fit }, context }: Run, call: typeof in
     ];
   }
   const given = { ...context.options, ...context.flags } as Record<string, never>;
-  const { metadata, taxonomy, dropUnmatched, where, level, minDepth, minPrevalence } = context.flags as typeof given;
+  const { metadata, taxonomy, dropUnmatched, where, level, minDepth, minPrevalence } =
+    context.flags as typeof given;
   const { missing, encoding } = context.reading;
   const read = (name: string, options: object) => `await ${call('readFileSheet', name, options)}`;
   const beside = (name?: string) => name && code(read(name, { missing, encoding }));
@@ -100,7 +105,8 @@ function reading({ call: { command, file, fit }, context }: Run, call: typeof in
     `const { sheet } = ${call('toSamples', code('table'), options)};`,
   ];
   if (fit && transposed) return asSamples({ taxonomy: beside(taxonomy), level: fit.flags.level });
-  if (fit || !(metadata ?? taxonomy ?? where ?? minDepth ?? minPrevalence ?? level)) return [`const sheet = ${table};`];
+  if (fit || !(metadata ?? taxonomy ?? where ?? minDepth ?? minPrevalence ?? level))
+    return [`const sheet = ${table};`];
   const { target, color, group, time, weights, categories, coordinates, covariates, blocks, strata, order } =
     given;
   const roles = [

@@ -75,7 +75,7 @@ export function CurvesView({ overview, settings, callOf }: ViewProps) {
           options={along === undefined ? [] : names.filter((name) => name !== along)}
           none="none"
           onChange={(name) =>
-            set({ columns: name ? [along, name] : [along], joint: name && true, by: undefined })
+            set({ columns: along && [along, ...listOf(name)], joint: name && true, by: undefined })
           }
         />
       )}
