@@ -16,7 +16,7 @@ import {
   upload,
   useWorkbench,
 } from './page.ts';
-import { csv, visits } from './tables.ts';
+import { visits } from './tables.ts';
 
 const open = useWorkbench();
 const data = (...names) => names.map((name) => sharedPath(`data/${name}`));
@@ -76,14 +76,8 @@ it('separates sources', async () => {
   const { card, control, show } = await open(files);
   await show('Separate');
   await control('Sources').selectOption('4');
-  // A long search magnifies the differences in rounding between Chromium and Node.
-  const { table } = await expectTable(card('Independent sources'), shellWith(files), 1e-6);
+  const { table } = await expectReproduced(card('Independent sources'), files);
   expect(Object.keys(parseColumns(table))).toEqual(['time', 'ic1', 'ic2', 'ic3', 'ic4']);
-
-  const small = [csv('visits.csv', visits())];
-  await control('Open a file').setInputFiles(small);
-  await show('Separate');
-  await expectReproduced(card('Independent sources'), small);
 });
 
 it('cleans a recording of the sources that are switched off', async () => {

@@ -21,7 +21,11 @@ const RIDGE = 3e-3;
 export function* fastIca(search: Search, seed: number): Plan<Float64Array> {
   const { rows, count, projected, slopes } = search;
   const random = createRandom(seed);
-  let directions = orthonormalise(new Float64Array(count * count).map(random.normal), count);
+  // Engines round cosines and powers differently, and the search would magnify that. So this start has neither.
+  let directions = orthonormalise(
+    new Float64Array(count * count).map(() => random.uniform() - 0.5),
+    count,
+  );
   for (let step = 0, converged = false; step < MOST_STEPS && !converged; step++) {
     yield { stage: 'Finding a start', fraction: (0.2 * step) / MOST_STEPS };
     projectRows(search, directions);
@@ -82,7 +86,7 @@ function orthonormalise(matrix: Float64Array, size: number): Float64Array {
   const { values, vectors } = symmetricEigen(crossColumns(columns, columns), size);
   const root = new Float64Array(size * size);
   for (const [k, vector] of vectors.entries()) {
-    const scale = Math.max(values[k], 1e-15 * values[0]) ** -0.5;
+    const scale = 1 / Math.sqrt(Math.max(values[k], 1e-15 * values[0]));
     for (let j = 0; j < size; j++) addScaled(columnOf(root, size, j), scale * vector[j], vector);
   }
   return concatenate(multiplyColumns(columns, root));
