@@ -2,15 +2,17 @@ import * as v from 'valibot';
 import type { ColumnSpec, Data } from '../core/columns.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import type { Application, Applications, Estimator, Results } from '../core/estimator.ts';
-import { withoutSchema } from '../core/input.ts';
+import { matchColumns, withoutSchema } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { described, flag, parseOptions, proportion } from '../core/options.ts';
+import { NUMBER, type Reading } from '../core/schema.ts';
 import type { Table } from '../core/table.ts';
 import { describeUnseen, type UnseenCategory, unseenCategories } from '../core/unseen.ts';
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
 import { entriesOf, type Sheet, toSheet } from '../schema/sheet.ts';
 import { estimatorOf } from '../workflow/estimators.ts';
 import { pipelineApplications, predictionColumns } from '../workflow/pipeline/apply.ts';
+import { isEncoder } from '../workflow/pipeline/frame.ts';
 import type { PipelineModel } from '../workflow/pipeline/model.ts';
 import type { Stage } from '../workflow/steps/stage.ts';
 
@@ -46,6 +48,7 @@ export class Applier {
   readonly #application: Application<Data>;
   readonly #choice: ColumnOptions;
   readonly #categorical: string[];
+  readonly #levelled: ColumnSpec | undefined;
   readonly #warnings = new Set<string>();
   #unseen: UnseenCategory[] = [];
 
@@ -56,6 +59,7 @@ export class Applier {
     this.columns = this.#application.columns ?? (ways.inverse ? withoutSchema(model.columns) : model.columns);
     this.#choice = { columns, exclude };
     this.#categorical = [...((model as PipelineModel).categorical ?? [])];
+    this.#levelled = levelledColumns(model);
   }
 
   /** Sentences about all the rows so far, such as the categories that the model has not seen. */
@@ -79,8 +83,8 @@ export class Applier {
     this.latest = rows;
     this.rowCount += sheet.rowCount;
     this.leftOut += rows.leftOut;
-    const input = this.#categorical.length > 0 ? rows.mixed : rows.data;
-    this.#unseen = unseenCategories(input, this.columns, this.#unseen);
+    const input = this.#categorical.length > 0 ? respelt(rows.mixed, this.#levelled) : rows.data;
+    this.#unseen = unseenCategories(input, this.#levelled ?? this.columns, this.#unseen);
     const results = run(input, (sentence) => this.#warnings.add(sentence));
     if (placement !== 'replace') return rows[placement](results);
     return rows.replace(Object.fromEntries(entriesOf(results).map(([name, values]) => [own(name), values])));
@@ -113,6 +117,26 @@ export class Applier {
  */
 export function createApplier(model: Applied, options?: ApplyOptions): Applier {
   return new Applier(model, options);
+}
+
+/** A pipeline of format version 1 has no schema, but its one-hot step has the levels that a schema would. */
+function levelledColumns({
+  columns,
+  steps,
+}: Applied & Partial<Pick<PipelineModel, 'steps'>>): ColumnSpec | undefined {
+  const encoded = columns.schema ? undefined : steps?.find(isEncoder)?.columns;
+  if (!encoded) return undefined;
+  const schema = columns.names.map((name): Reading => {
+    const levels = encoded.find((each) => each.name === name)?.categories.filter((level) => level !== null);
+    return levels ? { type: 'category', levels } : NUMBER;
+  });
+  return { ...columns, schema };
+}
+
+function respelt(data: Data, levelled: ColumnSpec | undefined): Data {
+  if (!levelled) return data;
+  const { names, columns } = matchColumns(data, levelled);
+  return Object.fromEntries(names.map((name, j) => [name, columns[j]]));
 }
 
 function applicationOf(

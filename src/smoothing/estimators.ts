@@ -136,8 +136,8 @@ export const density = defineEstimator({
       placement: 'append',
       takesGaps: true,
       run(rows) {
-        // Along dates, a density is per day.
-        const unit = model.columns.schema?.[0].type === 'date' ? DAY : 1;
+        // Along dates, a density is per day. A model of format version 1 leaves the type to the rows.
+        const unit = (model.columns.schema ?? rows.schema)?.[0].type === 'date' ? DAY : 1;
         return {
           density: model.pdf(rows).map((height) => height * unit),
           log_density: model.logPdf(rows).map((log) => log + Math.log(unit)),
