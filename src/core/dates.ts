@@ -86,3 +86,6 @@ function timeOfDay([
   const zone = (sign === '-' ? -1 : 1) * (60 * +zoneHours + +zoneMinutes);
   return 60_000 * (60 * hour + +minutes - zone) + Number(`${seconds.replace(',', '.')}e3`);
 }
+
+/** In milliseconds. */
+export const DAY = 86_400_000;

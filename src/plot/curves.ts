@@ -1,9 +1,10 @@
 // What the pictures of densities and smoothers share.
 
+import { DAY } from '../core/dates.ts';
 import { toDigits } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { gather } from '../core/table.ts';
-import { type CurveModel, DAY } from '../smoothing/curve-points.ts';
+import type { CurveModel } from '../smoothing/curve-points.ts';
 import type { Interval } from '../smoothing/density/input.ts';
 import { byGroup, COLORS, groupColors } from './theme.ts';
 import { thinLine } from './thin.ts';

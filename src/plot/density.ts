@@ -1,9 +1,10 @@
 import { areaY, line, ruleY, vector } from '@observablehq/plot';
 import { concatenate } from '../core/arrays.ts';
+import { DAY } from '../core/dates.ts';
 import { toDigits } from '../core/errors.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { median, quantiles } from '../numeric/quantile.ts';
-import { DAY, pointsAlong, spanOf, widthsOf } from '../smoothing/curve-points.ts';
+import { pointsAlong, spanOf, widthsOf } from '../smoothing/curve-points.ts';
 import type { Interval } from '../smoothing/density/input.ts';
 import type { DensityModel } from '../smoothing/density.ts';
 import { densityGrid } from '../smoothing/density-grid.ts';

@@ -9,9 +9,6 @@ import { distinctSources } from './sums/distinct.ts';
 
 export type CurveModel = DensityModel | SmootherModel;
 
-/** In milliseconds, as dates are. People read and give lengths of time in days. */
-export const DAY = 86_400_000;
-
 const USUAL_SIZE = 512;
 const MOST_EVEN = 4096;
 const PER_BANDWIDTH = 1.5;

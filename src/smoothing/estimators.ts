@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { DAY } from '../core/dates.ts';
 import { defineEstimator } from '../core/estimator.ts';
 import {
   defineLoader,
@@ -9,7 +10,6 @@ import {
   savedText,
 } from '../core/model.ts';
 import { finite, positive, proportion } from '../core/options.ts';
-import { DAY } from './curve-points.ts';
 import { fitOptions } from './density/fit.ts';
 import { MOST_BANDWIDTH } from './density/input.ts';
 import { toWarp } from './density/warp.ts';

@@ -98,8 +98,6 @@ export function numberOrNull(name: string, dialect: Dialect): string {
   return `nullif(CAST(${dialect.identifier(name)} AS DOUBLE), CAST('NaN' AS DOUBLE))`;
 }
 
-export const INFINITY = "CAST('Infinity' AS DOUBLE)";
-
 function checked(name: string, unsafe: RegExp): string {
   if (typeof name === 'string' && !unsafe.test(name)) return name;
   throw new KernelkitError(

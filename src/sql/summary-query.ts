@@ -1,14 +1,6 @@
 import { optionError } from '../core/options.ts';
 import { TERMS } from '../scaling/curves/polynomials.ts';
-import {
-  dialectOf,
-  double,
-  INFINITY,
-  numberOrNull,
-  qualified,
-  type SqlOptions,
-  type TableName,
-} from './dialect.ts';
+import { dialectOf, double, numberOrNull, qualified, type SqlOptions, type TableName } from './dialect.ts';
 
 /**
  * The aggregate query that summarises some numeric columns inside an engine. It reads each column twice, and
@@ -38,7 +30,7 @@ FROM (
   FROM ${values}
   CROSS JOIN (
     SELECT count(*) AS total, ${WIDTH} AS width
-    FROM (SELECT CASE WHEN abs(x) < ${INFINITY} THEN x END AS x FROM ${values}) AS f
+    FROM (SELECT CASE WHEN abs(x) < ${double(Infinity)} THEN x END AS x FROM ${values}) AS f
   ) AS w
 ) AS c
 GROUP BY total, width, cell`;

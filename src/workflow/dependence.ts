@@ -1,13 +1,13 @@
 // Partial dependence (Friedman, "Greedy function approximation", 2001).
 
 import type { Data } from '../core/columns.ts';
+import { DAY } from '../core/dates.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { sampleRows } from '../core/sample-rows.ts';
 import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import { rowCountOf } from './pipeline/frame.ts';
 import type { PipelineModel } from './pipeline/model.ts';
-import { DAY } from './steps/dates.ts';
 import { commonest } from './steps/one-hot.ts';
 
 export interface Dependence {

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import { parseDate } from '../../core/dates.ts';
+import { DAY, parseDate } from '../../core/dates.ts';
 import { described, optionError } from '../../core/options.ts';
-import { DAY } from '../../smoothing/curve-points.ts';
 import type { Interval } from '../../smoothing/density/input.ts';
 
 const SECOND = 1000;

@@ -6,8 +6,8 @@ import {
   densitySelection,
 } from '../../analysis/density.ts';
 import { jointDensityOf, jointSelection } from '../../analysis/joint-density.ts';
+import { DAY } from '../../core/dates.ts';
 import { KernelkitError } from '../../core/errors.ts';
-import { DAY } from '../../smoothing/curve-points.ts';
 import { density } from '../../smoothing/estimators.ts';
 import { defineCommand } from '../framework/command.ts';
 import type { Context } from '../framework/context.ts';

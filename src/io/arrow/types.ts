@@ -1,4 +1,5 @@
 import * as arrow from '@uwdata/flechette';
+import { DAY } from '../../core/dates.ts';
 import {
   isClock,
   readClock,
@@ -59,7 +60,7 @@ export function typeOf({ type, metadata }: Pick<arrow.Field, 'type'> & Partial<a
     case Type.Date:
       return {
         storage: 'date',
-        ticks: (time) => Math.floor(Number(time) / 86_400_000),
+        ticks: (time) => Math.floor(Number(time) / DAY),
         writable: type.unit === arrow.DateUnit.DAY,
       };
     case Type.Timestamp:

@@ -1,4 +1,5 @@
 // The text of values that are no plain cell: nested ones, bytes, long decimals and times.
+import { DAY } from '../../core/dates.ts';
 import type { Cell } from '../../schema/cells.ts';
 import { type Clock, readClock, type StoredType } from '../../schema/storage.ts';
 
@@ -77,8 +78,7 @@ export function timeWriter(storage: 'date' | Clock): (ticks: number | bigint | n
   // Times mostly come in order, so the text of the last day is kept.
   let last = { day: Number.NaN, text: '' };
   const dayText = (day: number) => {
-    if (day !== last.day)
-      last = { day, text: new Date(86_400_000 * day).toJSON()?.split('T')[0] ?? 'infinity' };
+    if (day !== last.day) last = { day, text: new Date(DAY * day).toJSON()?.split('T')[0] ?? 'infinity' };
     return last.text;
   };
   if (storage === 'date') return (days) => (days === null ? null : dayText(Number(days)));

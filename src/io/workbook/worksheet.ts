@@ -1,3 +1,4 @@
+import { DAY } from '../../core/dates.ts';
 import type { Cell } from '../../schema/cells.ts';
 import { clockText } from '../typed/show.ts';
 import { unescaped, type Visitors, type Workbook } from './parts.ts';
@@ -84,7 +85,6 @@ const BUILT_IN: [number, number, string][] = [
   [27, 36, 'd'],
   [50, 58, 'd'],
 ];
-const DAY = 86_400_000;
 
 /** For each style, what its number format makes of a number, if that is anything else. */
 function numberStyles(workbook: Workbook): (((value: number) => Cell) | undefined)[] {

@@ -1,5 +1,7 @@
 // A date as a trend and as places in the cycles of the day, the week and the year.
+
 import * as v from 'valibot';
+import { DAY } from '../../core/dates.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { savedFinite, savedText } from '../../core/model.ts';
 import { described, parseOptions } from '../../core/options.ts';
@@ -15,7 +17,6 @@ export interface DatesOptions {
 
 export const datesOptions = { columns: v.optional(described(savedText, 'an array of column names'), []) };
 
-export const DAY = 86_400_000;
 /** In days. The year is the Gregorian mean. */
 export const PERIODS = { hour: 1, weekday: 7, season: 365.2425 };
 /** From 1 January 1970 on. */

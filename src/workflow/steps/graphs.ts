@@ -1,9 +1,10 @@
 // The scoring of the steps that exist only in pipelines, for export.
+import { DAY } from '../../core/dates.ts';
 import { indicator, softmax } from '../../core/graph/functions.ts';
 import { join, type Tensor } from '../../core/graph/tensor.ts';
 import { splitColumns } from '../../numeric/products.ts';
 import type { imputer, standardizer } from './columnwise.ts';
-import { type calendar, DAY, PERIODS, WEEKDAYS } from './dates.ts';
+import { type calendar, PERIODS, WEEKDAYS } from './dates.ts';
 import type { discriminant, gaussianBayes } from './gaussian-classes.ts';
 import type { leastSquares } from './least-squares.ts';
 import type { pca } from './pca.ts';
