@@ -26,6 +26,8 @@ export interface DensityAnalysis {
   curves: DensityCurve[];
   /** The curves as a table of points, in batches. A density along dates is per day. */
   tables(warn?: (sentence: string) => void): Generator<Sheet>;
+  /** The number of those batches. */
+  tableCount: number;
   decisions: Decision[];
   warnings: string[];
 }
@@ -114,6 +116,7 @@ function* planAnalysis(
           columns.slice(first, first + BATCH).map((own) => tableOf(own.map(evaluated), heightsAt, layout)),
         );
     },
+    tableCount: Math.ceil(columns.length / BATCH),
     decisions: [...rows.decisions, ...decisionsOf({ ...settings, ...chosen }, options, reasons)],
     warnings: [...gathered.warnings, ...warningsOf(curves)],
   };

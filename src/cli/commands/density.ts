@@ -43,7 +43,7 @@ export default defineCommand({
     const options: DensityAnalysisOptions = context.options;
     if (context.flags.joint) return writeJoint(context, options);
     const input = await scan(context, densitySelection(options));
-    const { curves, tables, decisions, warnings } = await densityScan(input, options, (plan) =>
+    const { curves, tables, tableCount, decisions, warnings } = await densityScan(input, options, (plan) =>
       context.run(plan),
     );
     context.decide(decisions);
@@ -53,7 +53,11 @@ export default defineCommand({
     const extent = extentAlong(curves[0].axis, options);
     await context.plot((plots) => plots.plotDensity(curves, { by, trim, extent }));
     async function* batches() {
-      yield* tables((sentence) => context.warn(sentence));
+      let done = 0;
+      for (const batch of tables((sentence) => context.warn(sentence))) {
+        yield batch;
+        context.progress('Writing the curves', ++done / tableCount);
+      }
     }
     if (!context.flags.json || context.flags.output !== undefined) await context.write(batches());
     context.report({ rows: input.rowCount, curves: curves.map(factsOf) }, ...linesOf(curves, by));

@@ -139,6 +139,11 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
     return this.#host.run(plan);
   }
 
+  /** Shows how far some work that is not a plan has come, such as a table that is computed as it is written. */
+  progress(stage: string, fraction: number): void {
+    this.#host.progress?.({ stage, fraction });
+  }
+
   /** Writes the command's table to `--output`, or else to standard output unless `--json` needs that. */
   async write(table: Writable): Promise<void> {
     const { output, format, json } = this.flags;

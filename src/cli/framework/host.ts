@@ -1,5 +1,5 @@
 import type { Model } from '../../core/model.ts';
-import type { Plan } from '../../core/plan.ts';
+import type { Plan, Progress } from '../../core/plan.ts';
 import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import type { Source } from '../../io/source.ts';
@@ -27,4 +27,6 @@ export interface Host {
   writeModel(path: string, model: Model): Promise<void>;
   writePlot(path: string, draw: Drawing): Promise<void>;
   run<Result>(plan: Plan<Result>): Promise<Result>;
+  /** Shows how far some work that is not a plan has come. */
+  progress?(progress: Progress): void;
 }

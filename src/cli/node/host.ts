@@ -1,13 +1,15 @@
+import { basename } from 'node:path';
 import { toSavedNumber } from '../../core/model.ts';
 import { nameOfPath, readFileBatches, readFileBytes, sourceOfPath } from '../../io/node/inputs.ts';
 import { type Contents, encodeFor, Outputs } from '../../io/node/outputs.ts';
 import { replayable } from '../../io/node/replayable.ts';
 import { fileError } from '../../io/node/system-errors.ts';
-import type { Source } from '../../io/source.ts';
+import { type Source, sourceOfRanges } from '../../io/source.ts';
 import type { Common, Summary } from '../framework/context.ts';
 import type { Host } from '../framework/host.ts';
 import { oneLine } from '../framework/messages.ts';
 import { onLeaving } from './leaving.ts';
+import { showProgress } from './progress.ts';
 import { run } from './run.ts';
 import { print } from './stdout.ts';
 
@@ -23,14 +25,14 @@ export function createNodeHost(): Host & { commit(): void } {
   }
 
   return {
-    readBatches: readFileBatches,
+    readBatches: (paths, options) => readFileBatches(paths, options, withProgress),
     readBytes: readFileBytes,
     open,
     async reopenable(paths, options) {
       const sources = new Map<string, Source>();
       for (const path of paths) {
         try {
-          sources.set(path, await replayable(sourceOfPath(path)));
+          sources.set(path, await replayable(withProgress(path)));
         } catch (error) {
           throw fileError(error, 'read', nameOfPath(path));
         }
@@ -48,8 +50,22 @@ export function createNodeHost(): Host & { commit(): void } {
       await writeFile(path, plots.renderSvg(await draw(plots)));
     },
     run,
+    progress: showProgress,
     commit: () => outputs.commit(),
   };
+}
+
+/** A file whose reading is shown as progress. A command that streams does its work as it reads. */
+function withProgress(path: string): Source {
+  const source = sourceOfPath(path);
+  if (!source.ranges) return source;
+  const { size, read } = source.ranges;
+  const stage = oneLine(`Reading ${basename(path)}`);
+  function reported(start: number, end: number) {
+    showProgress({ stage, fraction: start / size });
+    return read(start, end);
+  }
+  return { ...source, ...sourceOfRanges({ size, read: reported }) };
 }
 
 function open(path: string): Source {

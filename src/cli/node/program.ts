@@ -8,6 +8,7 @@ import type { Command } from '../framework/command.ts';
 import { Context } from '../framework/context.ts';
 import { type Flags, flag, readingFlags, shared, toFlagName } from '../framework/flags.ts';
 import { createNodeHost, printSummary } from './host.ts';
+import { clearProgress } from './progress.ts';
 import { configureRun, runFlags } from './run.ts';
 
 const WIDEST_TERM = 22;
@@ -70,9 +71,11 @@ export function addCommand(program: Parser, name: string, command: Command): voi
         formatOfName(given.output);
       configureRun(valuesOf(runFlags));
       await command.run(context);
+      clearProgress();
       host.commit();
       await printSummary(context.summary, context.flags);
     } catch (error) {
+      clearProgress();
       if (process.env.KERNELKIT_DEBUG) throw error;
       parser.error(context.explain(error));
     }

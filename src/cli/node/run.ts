@@ -4,7 +4,7 @@ import { parseOptions } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
 import { openRunner, type Runner, threadCount } from '../../parallel/runner.ts';
 import { flag, type Values } from '../framework/flags.ts';
-import { progressLine } from './progress.ts';
+import { showProgress } from './progress.ts';
 
 /** Flags that every command takes, about how its long jobs are run. */
 export const runFlags = {
@@ -19,7 +19,7 @@ export function configureRun(flags: Values<typeof runFlags>): void {
   threads = parseOptions({ threads: v.optional(threadCount) }, flags).threads;
 }
 
-/** Runs a long job of a command: on several threads if that pays, and with its progress on a terminal. */
+/** Runs a long job of a command: on several threads if that pays, and with its progress shown. */
 export async function run<Result>(plan: Plan<Result>): Promise<Result> {
   const { nodeThreads } = await import('../../parallel/node-thread.ts');
   runner ??= openRunner(
@@ -28,10 +28,5 @@ export async function run<Result>(plan: Plan<Result>): Promise<Result> {
     { threads },
     async () => (await import('../../parallel/tasks.ts')).tasks,
   );
-  const line = process.stderr.isTTY ? progressLine(process.stderr) : undefined;
-  try {
-    return await runner.run(plan, { onProgress: line?.update });
-  } finally {
-    line?.clear();
-  }
+  return runner.run(plan, { onProgress: showProgress });
 }

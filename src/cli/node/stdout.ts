@@ -1,10 +1,12 @@
 import type { Contents } from '../../io/node/outputs.ts';
 import { fileError } from '../../io/node/system-errors.ts';
+import { clearProgress } from './progress.ts';
 
 /** Writes to standard output no faster than it is read. If the reader goes away, the rest is dropped. */
 export async function print(contents: Contents): Promise<void> {
   const whole = typeof contents === 'string' || contents instanceof Uint8Array;
   for await (const chunk of whole ? [contents] : contents) {
+    if (process.stdout.isTTY) clearProgress();
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
       process.stdout.write(chunk, done),
     );
