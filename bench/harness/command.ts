@@ -10,6 +10,8 @@ export function runCommand(args: readonly string[]) {
   const preload = `data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`;
   const start = performance.now();
   const run = spawnSync(process.execPath, ['--import', preload, 'dist/cli/main.js', ...args], {
+    // With this set, Node parses every root certificate as it starts, which a command never needs.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   if (run.status !== 0) throw new Error(String(run.stderr));

@@ -1,4 +1,5 @@
 import * as kk from '../../src/index.ts';
+import { toOnnx } from '../../src/onnx/index.ts';
 import { makeData, type SurveyData } from './tables.ts';
 
 interface Method<Fitted = unknown> {
@@ -47,6 +48,16 @@ export const METHODS: Record<string, Method> = {
     ({ x, y }) => kk.fitSmoother(x, y),
     (model, { x }) => model.band(x),
   ),
+  'fitSmoother, robust': method(COLUMN, ({ x, y }) => kk.fitSmoother(x, y, { robust: true })),
+  'fitSmoother, logistic': method(
+    COLUMN,
+    ({ x, y }) =>
+      kk.fitSmoother(
+        x,
+        y.map((value) => +(value > 0)),
+      ),
+    (model, { x }) => model.band(x),
+  ),
   fitKdi: method(LONG, ({ table }) => kk.fitKdi(table), thereAndBack),
   'fitKdi, robust, normal': method(
     LONG,
@@ -67,6 +78,7 @@ export const METHODS: Record<string, Method> = {
   fitPursuitRegression: method(MEDIUM, ({ table, y }) => kk.fitPursuitRegression(table, y), predict),
   fitHyperplane: method(MEDIUM, ({ table }) => kk.fitHyperplane(table), predict),
   histogramScale: method(MEDIUM, ({ table }) => kk.histogramScale(table)),
+  fitClusterTree: method(MEDIUM, ({ table }) => kk.fitClusterTree(table), predict),
   fitMeanShift: method(MEDIUM, ({ table }) => kk.fitMeanShift(table), predict),
   fitDbscan: method(MEDIUM, ({ table }) => kk.fitDbscan(table), predict),
   radial: method(LONG, ({ parts }) => kk.radial(parts, { power: 0.5 })),
@@ -83,6 +95,32 @@ export const METHODS: Record<string, Method> = {
   'fitKernelRidge, rank 100': method(MEDIUM, ({ table, y }) => kk.fitKernelRidge(table, y, RANK), predict),
   fitPipeline: method(LONG, ({ table, y }) => kk.fitPipeline(table, y, STEPS), predict),
   crossValidate: method(LONG, ({ table, y }) => kk.crossValidate(table, y, STEPS)),
+  fitLearnedKernel: method(GRAM, ({ table, y }) => kk.fitLearnedKernel(table, y), predict),
+  fitKriging: method(
+    { rows: 2000, columns: 2 },
+    ({ table, y }) => kk.fitKriging(table, y),
+    (model, { table }) => model.predictInterval(table),
+  ),
+  scale: method(LONG, ({ mixed }) => kk.scale(mixed)),
+  discretize: method(LONG, ({ mixed }) => kk.discretize(mixed)),
+  correlate: method(LONG, ({ mixed }) => kk.correlate(mixed)),
+  density: method(LONG, ({ mixed }) => [...kk.density(mixed).tables()]),
+  jointDensity: method(COLUMN, ({ x, y }) => kk.jointDensity({ x, y })),
+  smooth: method(LONG, ({ mixed, y }) => kk.smooth(mixed, y, { columns: ['x1'], by: 'site' })),
+  separate: method(MEDIUM, ({ mixed }) => kk.separate(mixed)),
+  cluster: method(MEDIUM, ({ mixed }) => kk.cluster(mixed)),
+  ordinate: method(GRAM, ({ parts }) => kk.ordinate(parts)),
+  testEffect: method({ ...GRAM, rows: 200 }, ({ parts, labels }) => kk.testEffect(parts, labels)),
+  classify: method(
+    { rows: 2000 },
+    ({ mixed, labels }) => kk.classify(mixed, labels).model,
+    (model, { mixed }) => [kk.createApplier(model).apply(mixed), toOnnx(model)],
+  ),
+  regress: method(
+    { rows: 2000 },
+    ({ mixed, y }) => kk.regress(mixed, y).model,
+    (model, { mixed }) => [model.predictInterval(mixed), toOnnx(model)],
+  ),
 };
 
 /** A part of a method is repeated for this long. */

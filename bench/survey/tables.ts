@@ -24,6 +24,8 @@ export const KINDS: Record<string, Kind> = {
   'many classes': { classes: 40 },
 };
 
+const SITES = ['north', 'east', 'south', 'west', 'coast', 'hills'];
+
 /** A seeded table, with all that a method may want beside it. */
 export function makeData(kind: string, usualRows: number, usualColumns = 8) {
   const { cell = (value: number) => value, classes = 3, sorted, share = 1 } = KINDS[kind];
@@ -45,7 +47,17 @@ export function makeData(kind: string, usualRows: number, usualColumns = 8) {
   const x = columns[0];
   const y = x.map((value, row) => Math.sin(value) + Math.tanh(columns[width - 1][row]) + random.normal() / 3);
   const parts = new Table(columns.map((column, j) => column.map((value) => Math.abs(value) + (j ? 0 : 1))));
-  return { table: new Table(columns), x, y, labels, parts };
+  const table = new Table(columns);
+  return { table, x, y, labels, parts, mixed: mixedOf(table, labels, random) };
+}
+
+/** The table as an analysis meets it: with a column of text, and gaps in one of numbers. */
+function mixedOf({ names, columns }: Table, labels: number[], random: Random) {
+  const withGaps = (column: Float64Array) => column.map((value) => (random.index(30) ? value : Number.NaN));
+  return {
+    ...Object.fromEntries(columns.map((column, j) => [names[j], j === 2 ? withGaps(column) : column])),
+    site: labels.map((label) => SITES[(label + random.index(4)) % SITES.length]),
+  };
 }
 
 export type SurveyData = ReturnType<typeof makeData>;
