@@ -1,5 +1,5 @@
 // Nested cross-validation of an RBF SVM in three geometries: npx tsx examples/compare-geometries.ts FOLDER [SEEDS]
-// The folder holds the six microbiome tables that docs/compositions.md credits.
+// The folder holds the six microbiome tables that docs/microbiome.md credits.
 import { join } from 'node:path';
 import { crossValidate, onSphere, rbf, type Step } from 'kernelkit';
 import { readFileSheet, select, toSamples } from 'kernelkit/io';
