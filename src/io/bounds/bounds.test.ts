@@ -59,6 +59,43 @@ describe('a last row', () => {
     expectRejection(readSheet('[{"x":1}]', { skipLast: 1 }), /skipLast/));
 });
 
+describe('totals above or among the rows', () => {
+  const random = createRandom(3);
+  const group = (name, length) => {
+    const rows = Array.from({ length }, (_, i) => [`${name} ${i}`, random.index(900), random.index(40)]);
+    const [sales, staff] = [1, 2].map((j) => rows.reduce((sum, row) => sum + row[j], 0));
+    return { rows: rows.map((row) => `${row}\n`).join(''), total: (label) => `${label},${sales},${staff}\n` };
+  };
+  const HEADER = 'shop,sales,staff\n';
+
+  it.each([
+    ['Total', 4],
+    ['World', 30],
+    ['', 30],
+    ['Alle', 90_000],
+  ])('are refused in the first row: %j over %i rows', async (label, length) => {
+    const { rows, total } = group('shop', length);
+    const text = HEADER + total(label) + rows;
+    await expectRejection(readSheet(text), /Line 2 .* rows below .* skipLast: 0/);
+    expect(await rowsOf(text, { skipLast: 0 })).toBe(length + 1);
+  });
+
+  it.each([4, 30])('are refused above or below each group of %i', async (length) => {
+    const groups = ['north', 'south', 'west'].map((name) => group(name, length));
+    const below = groups.map(({ rows, total }) => rows + total('Subtotal'));
+    await expectRejection(readSheet(HEADER + below.join('')), new RegExp(`Line ${length + 2} .* totals`));
+    const above = groups.map(({ rows, total }, k) => total(`Total ${'abc'[k]}`) + rows);
+    await expectRejection(readSheet(HEADER + above.join('')), /Line 2 .* rows below/);
+  });
+
+  it('are data in a hierarchy, or as a category', async () => {
+    const { rows, total } = group('k__Bacteria|p__', 30);
+    expect(await rowsOf(HEADER + `${total('k__Bacteria')}k__Archaea,0,0\n${rows}`)).toBe(32);
+    const years = Array.from({ length: 20 }, () => group('sex', 2));
+    expect(await rowsOf(HEADER + years.map(({ rows, total }) => rows + total('Total')).join(''))).toBe(60);
+  });
+});
+
 describe('the first row', () => {
   it.each([
     'well,0,2,8,48\nA,5,6,7,31\nB,3,12,4,2\nC,9,8,16,1\n',

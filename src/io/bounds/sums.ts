@@ -48,29 +48,30 @@ function roundingOf({ values, count, end }: Column, stated: number): number {
 const gap = (stated: number, exact: number) => Math.abs(stated - exact) - 1e-12 * Math.abs(exact);
 
 // The first test of each saves working out the rounding for a value that is nowhere near.
-export function isSum(column: Column, row: number): boolean {
-  const distance = gap(column.values[row], column.sum);
-  return distance <= 1 + Math.sqrt(column.count) && distance <= roundingOf(column, column.values[row]);
+export function isSum(column: Column): boolean {
+  const stated = column.values[column.end];
+  const distance = gap(stated, column.sum);
+  return distance <= 1 + Math.sqrt(column.count) && distance <= roundingOf(column, stated);
 }
 
-export function isMean({ values, sum, count }: Column, row: number, centre = sum / count): boolean {
+export function isMean({ values, end, sum, count }: Column, row = end, centre = sum / count): boolean {
   const distance = gap(values[row], centre);
   // A little over half a unit, since the terms may have been rounded too.
   return distance <= 1 && distance <= 0.6 * unitOf(values[row]);
 }
 
 /** A median can be checked only if the last block is the whole table. */
-export const isMedian = (column: Column, row: number) =>
-  column.count <= column.end && isMean(column, row, median(above(column)));
+export const isMedian = (column: Column) =>
+  column.count <= column.end && isMean(column, column.end, median(above(column)));
 
 /**
  * The chance that a row of data would match as these columns do, out of so many. For each, it is the share of the
  * column's range that rounding allows, and 1 in n + 1 of that if the value is also the least or greatest.
  */
-export function chanceOf(matching: readonly Column[], compared: number, row: number): number {
+export function chanceOf(matching: readonly Column[], compared: number): number {
   let chance = compared ** (compared - matching.length);
   for (const column of matching) {
-    const [stated, others] = [column.values[row], above(column).sort()];
+    const [stated, others] = [column.values[column.end], above(column).sort()];
     // A value that was seen before proves nothing.
     if (others.includes(stated) || others.length < 2) continue;
     const [least, greatest] = [Math.min(stated, others[0]), Math.max(stated, others[others.length - 1])];
