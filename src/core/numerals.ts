@@ -4,8 +4,10 @@ import type { Reading } from './schema.ts';
 /** With `'either'`, a number that the two marks read differently is refused. */
 export type DecimalMark = 'point' | 'comma' | 'either';
 
-/** Missing in any column. */
-const NO_VALUE = /^(?:NA|[Nn]\/[Aa]|#N\/A|<NA>|NaN|nan|NaT|NULL|null|\\N|[Mm]issing: .*)$/;
+/** Missing in any column, as is Qiita's "Missing: …". */
+export const MISSING_MARKS = /* @__PURE__ */ 'NA N/A N/a n/A n/a #N/A <NA> NaN nan NaT NULL null \\N'.split(
+  ' ',
+);
 /** Missing among numbers, but a fair name for a class. "Not detected" is a measurement, and so is not here. */
 const NO_NUMBER =
   /^(?:[-–—?.]{1,3}|[-+]?nan|#?n\.?\/?a\.?|null|none|missing|unknown|undefined|not (?:applicable|available|collected|provided))$/i;
@@ -14,7 +16,8 @@ type Marks = Pick<Reading, 'missing' | 'notMissing'>;
 
 /** Whether text stands for a missing label. */
 export function isMissingText(text: string, { missing, notMissing }: Marks): boolean {
-  return text === '' || missing?.includes(text) || (NO_VALUE.test(text) && !notMissing?.includes(text));
+  if (text === '' || missing?.includes(text)) return true;
+  return (MISSING_MARKS.includes(text) || /^[Mm]issing: /.test(text)) && !notMissing?.includes(text);
 }
 
 /** Whether text stands for a missing number or date. */
