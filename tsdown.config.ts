@@ -1,5 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { defineConfig } from 'tsdown';
+import { asFunction, bytecodePath } from './src/cli/node/bytecode.ts';
+
+/** V8's bytecode for every function of a module. It records V8's flags, which must be the usual ones by then. */
+function bytecodeOf(source: string): Uint8Array {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(asFunction(source));
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
 
 /** The licences of the packages that some modules come from. */
 function licencesOf(moduleIds: string[]): string {
@@ -26,7 +37,11 @@ export default defineConfig([
   },
   {
     // The command line is bundled: loading a few files instead of hundreds keeps start-up short.
-    entry: 'src/cli/{main,*worker}.ts',
+    entry: { main: 'src/cli/launch.ts', program: 'src/cli/main.ts', 'node-worker': 'src/cli/node-worker.ts' },
+    // Node 20 takes saved bytecode only for scripts, and loads them sooner than modules.
+    format: 'cjs',
+    checks: { legacyCjs: false },
+    outExtensions: () => ({ js: '.js' }),
     outDir: 'dist/cli',
     platform: 'node',
     // So are the libraries that most commands use, and those for Parquet and Arrow, in chunks that load on demand.
@@ -37,6 +52,8 @@ export default defineConfig([
     // What most commands need is three files, where the bundler would make thirty.
     outputOptions: {
       comments: { jsdoc: false },
+      dynamicImportInCjs: false,
+      strict: true,
       codeSplitting: {
         groups: [
           { name: 'core', test: /src.(?:core.|numeric.simd.(?:workspace|loader))/ },
@@ -58,8 +75,21 @@ export default defineConfig([
           this.emitFile({ type: 'asset', fileName: 'licenses.md', source: licencesOf(moduleIds) });
         },
       },
+      {
+        name: 'bytecode',
+        generateBundle(_options, bundle) {
+          this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+          for (const file of Object.values(bundle)) {
+            if (file.type !== 'chunk' || file.name === 'main') continue;
+            this.emitFile({
+              type: 'asset',
+              fileName: bytecodePath(file.fileName),
+              source: bytecodeOf(file.code),
+            });
+          }
+        },
+      },
     ],
-    fixedExtension: false,
     dts: false,
     logLevel: 'warn',
   },

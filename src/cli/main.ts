@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command as Parser } from 'commander';
 import { description, version } from '../../package.json';
 import type { Command } from './framework/command.ts';
@@ -26,5 +25,10 @@ const program = new Parser('kernelkit')
 
 // Only the command that was asked for is loaded, which keeps start-up short.
 const asked = commands.filter(({ name }) => name === process.argv[2]);
-for (const { name, load } of asked.length ? asked : commands) addCommand(program, name, await load());
-await program.parseAsync();
+
+async function main(): Promise<void> {
+  for (const { name, load } of asked.length ? asked : commands) addCommand(program, name, await load());
+  await program.parseAsync();
+}
+
+void main();
