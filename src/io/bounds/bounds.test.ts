@@ -90,7 +90,7 @@ describe('totals above or among the rows', () => {
 
   it('are data in a hierarchy, or as a category', async () => {
     const { rows, total } = group('k__Bacteria|p__', 30);
-    expect(await rowsOf(HEADER + `${total('k__Bacteria')}k__Archaea,0,0\n${rows}`)).toBe(32);
+    expect(await rowsOf(`${HEADER}${total('k__Bacteria')}k__Archaea,0,0\n${rows}`)).toBe(32);
     const years = Array.from({ length: 20 }, () => group('sex', 2));
     expect(await rowsOf(HEADER + years.map(({ rows, total }) => rows + total('Total')).join(''))).toBe(60);
   });
