@@ -5,7 +5,7 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeInputs } from './harness/exchange.ts';
-import type { Job } from './harness/job.ts';
+import type { Job, Peer } from './harness/job.ts';
 import { measure } from './harness/measure.ts';
 import { figure, print, publish, row, whole } from './harness/report.ts';
 
@@ -14,6 +14,17 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
 });
 const pattern = new RegExp(positionals[0] ?? '', 'i');
+
+/** Jobs that give a peer the same work on the same inputs share its measurement. */
+const measured: { inputs: Job['inputs']; run: Peer['run']; result: ReturnType<typeof measure> }[] = [];
+
+function measurePeer(file: string, job: Job, peer: Peer, folder: string) {
+  const same = measured.find(({ inputs, run }) => inputs === job.inputs && run === peer.run);
+  if (same) return same.result;
+  const result = measure(file, job, peer, folder);
+  measured.push({ inputs: job.inputs, run: peer.run, result });
+  return result;
+}
 
 async function compare(file: string, job: Job, folder: string): Promise<void> {
   const inputs = await job.inputs(folder);
@@ -24,28 +35,29 @@ async function compare(file: string, job: Job, folder: string): Promise<void> {
   const own = [job.name, figure(ours.ms), whole(ours.peakMb)];
   let compared = 0;
   for (const peer of flags['no-peers'] ? [] : job.peers) {
-    const theirs = measure(file, job, peer, folder);
+    const theirs = measurePeer(file, job, peer, folder);
     if (!theirs) {
       console.error(`Skipped ${peer.name}: it is not installed.`);
       continue;
     }
     const [ratio, target] = [theirs.ms / ours.ms, peer.target ?? 2];
+    const verdict = ratio < target ? ` **misses ${target}×**` : target < 2 ? ` (target ${target}×)` : '';
     const { ok, note } = peer.agree(ours.answer, theirs.answer, inputs);
     if (!ok) process.exitCode = 1;
     row([
       ...(compared++ ? ['', '', ''] : own),
-      ...[peer.name, figure(theirs.ms), whole(theirs.peakMb), `${figure(ratio)}×`],
-      ratio >= target ? `${target}×` : `${target}× **missed**`,
+      ...[peer.name, figure(theirs.ms), whole(theirs.peakMb)],
+      `${figure(ratio)}×${verdict}`,
       ok ? note : `**disagree:** ${note}`,
     ]);
   }
-  if (!compared) row([...own, ...Array(6).fill('')]);
+  if (!compared) row([...own, ...Array(5).fill('')]);
 }
 
 const memory = Math.round(totalmem() / 2 ** 30);
 print(`${cpus()[0].model.trim()}, ${cpus().length} cores, ${memory} GB, Node ${process.version}.\n`);
-row(['Job', 'ms', 'MB', 'Peer', 'Its ms', 'Its MB', 'Ratio', 'Target', 'Answers']);
-row(['---', '--:', '--:', '---', '--:', '--:', '--:', '--:', '---']);
+row(['Job', 'ms', 'MB', 'Peer', 'Its ms', 'Its MB', 'Ratio', 'Answers']);
+row(['---', '--:', '--:', '---', '--:', '--:', '--:', '---']);
 for (const name of readdirSync('bench/jobs')) {
   const file = new URL(`jobs/${name}`, import.meta.url).href;
   for (const job of (await import(file)).default as Job[]) {
@@ -56,7 +68,7 @@ for (const name of readdirSync('bench/jobs')) {
       await compare(file, job, folder);
     } catch (error) {
       console.error(error);
-      row([job.name, '**failed**', ...Array(7).fill('')]);
+      row([job.name, '**failed**', ...Array(6).fill('')]);
       process.exitCode = 1;
     }
     rmSync(folder, { recursive: true });

@@ -1,13 +1,14 @@
-// npm run bench:survey -- [PATTERN]
+// npm run bench:survey -- [PATTERN] [--write]
 // Times every method at three sizes, on awkward tables and in Chromium, and checks how its cost grows.
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { launchChromium } from '../test/support/browser.ts';
-import { figure, growth, row, whole } from './harness/report.ts';
+import { figure, growth, publish, row, whole } from './harness/report.ts';
 import { BUDGET_MS, METHODS, type Times } from './survey/methods.ts';
 
-const { positionals } = parseArgs({
+const { values: flags, positionals } = parseArgs({
+  options: { write: { type: 'boolean' } },
   allowPositionals: true,
 });
 const pattern = new RegExp(positionals[0] ?? '', 'i');
@@ -37,33 +38,23 @@ async function inChromium(name: string, rows: number): Promise<Times> {
   return times;
 }
 
-row([
-  'Method',
-  'Rows',
-  'Fit',
-  'Use',
-  'Save and load',
-  'Chromium',
-  '100 rows',
-  'Slowest kind',
-  '10× rows: time',
-  'memory',
-  'MB',
-  'MB kept',
-]);
-row(['---', '--:', '--:', '--:', '--:', '--:', '--:', '---', '--:', '--:', '--:', '--:']);
+row(['Function', 'Rows', 'ms', 'Chromium', '100 rows', 'Slowest kind', '10× rows: time, memory']);
+row(['---', '--:', '--:', '--:', '--:', '---', '--:']);
 for (const [name, { rows, quadratic }] of Object.entries(METHODS).filter(([each]) => pattern.test(each))) {
   const [usual, large] = [inNode(name, 1), inNode(name, 10)];
   const [slowest] = usual.kinds.sort((a: Times, b: Times) => total(b) - total(a));
+  const time = growth('time', total(large) / total(usual), quadratic);
+  const memory = growth('memory', large.peakMb / Math.max(1, usual.peakMb), quadratic);
   row([
-    name,
+    `${name}${quadratic ? ' (Gram)' : ''}`,
     whole(rows),
-    ...[usual.fit, usual.use, usual.file, total(await inChromium(name, rows)), total(usual.small)].map(ms),
+    ...[usual, await inChromium(name, rows), usual.small].map(total).map(ms),
     `${slowest.kind}, ${ms(total(slowest))}`,
-    growth('time', total(large) / total(usual), quadratic),
-    growth('memory', large.peakMb / Math.max(1, usual.peakMb), quadratic),
-    whole(large.peakMb),
-    Math.max(0, usual.keptMb).toFixed(1),
+    `${time}, ${memory}`,
   ]);
+  console.error(
+    `  Fit ${ms(usual.fit)}, save and load ${ms(usual.file)}, MB kept ${usual.keptMb.toFixed(1)}`,
+  );
 }
 await browser.close();
+if (flags.write) publish('survey');

@@ -28,5 +28,5 @@ const MOST = { time: 15, memory: 11 };
 
 /** How much more of something ten times the rows took, with a miss marked. Exact Gram methods are exempt. */
 export function growth(of: keyof typeof MOST, ratio: number, quadratic = false): string {
-  return `${figure(ratio, 2)}×${quadratic ? ' (Gram)' : ratio > MOST[of] ? ' **missed**' : ''}`;
+  return `${figure(ratio, 2)}×${!quadratic && ratio > MOST[of] ? ' **missed**' : ''}`;
 }
