@@ -1,4 +1,5 @@
 import { createRandom } from '../../src/core/random.ts';
+import { sampleRows } from '../../src/core/sample-rows.ts';
 import {
   accuracy,
   fitKernelPca,
@@ -68,6 +69,12 @@ function job(
   return defineJob({ name, inputs, run: prepare, peers, slow });
 }
 
+/** A peer, and the same on scikit-learn-intelex, whose target is the usual one. */
+const withIntelex = (peer: SomePeer): SomePeer[] => [
+  peer,
+  { name: 'scikit-learn-intelex', run: `intelex_${peer.run}`, agree: peer.agree },
+];
+
 const sparse = () => counts(3000, 1000);
 
 /** The same compositions, in numbers that cannot be multiplied as integers. */
@@ -108,7 +115,7 @@ export default [
     sparse,
     ({ x, y, gamma }) =>
       () => [fitSvm(new Table(x), y, { kernel: sphere(gamma) }).support.length],
-    { run: 'sphere_svm', agree: within(0.01), target: 5 },
+    withIntelex({ run: 'sphere_svm', agree: within(0.01), target: 5 }),
   ),
   job(
     'SVM, 10,000 × 8',
@@ -116,7 +123,7 @@ export default [
     ({ x, y, gamma }) =>
       () =>
         fitSvm(new Table(x), y, { kernel: rbf({ gamma }) }).predict(firstRows(x)),
-    { run: 'svm', agree: sameLabels },
+    withIntelex({ run: 'svm', agree: sameLabels }),
   ),
   job(
     'SVM, 10 classes, 5,000 × 20',
@@ -125,7 +132,7 @@ export default [
       () =>
         fitSvm(new Table(x), y, { kernel: rbf({ gamma }) }).predict(firstRows(x)),
     [
-      { run: 'svm', agree: sameLabels },
+      ...withIntelex({ run: 'svm', agree: sameLabels }),
       { name: 'scikit-learn, calibrated as ours is', run: 'svm_with_probabilities', agree: sameLabels },
     ],
   ),
@@ -136,7 +143,7 @@ export default [
       const model = fitSvm(new Table(x), y, { kernel: rbf({ gamma }) });
       return () => model.predict(new Table(x));
     },
-    { run: 'svm_predictions', agree: sameLabels },
+    withIntelex({ run: 'svm_predictions', agree: sameLabels }),
   ),
   job(
     'Support vector regression, 5,000 × 8',
@@ -144,7 +151,7 @@ export default [
     ({ x, y, gamma }) =>
       () =>
         fitSvr(new Table(x), y, { kernel: rbf({ gamma }), cost: 1, epsilon: 0.1 }).predict(firstRows(x)),
-    { run: 'svr', agree: within(2e-3) },
+    withIntelex({ run: 'svr', agree: within(2e-3) }),
   ),
   job(
     'Kernel ridge, 2,000 × 8',
@@ -171,11 +178,11 @@ export default [
   ),
   job(
     'Kernel PCA at rank 500, 100,000 × 500',
-    () => counts(100_000, 500),
+    () => ({ ...counts(100_000, 500), landmarks: Float64Array.from(sampleRows(100_000, 500)) }),
     ({ x, gamma }) =>
       () =>
         fitKernelPca(new Table(x), { kernel: sphere(gamma), rank: 500 }).eigenvalues,
-    { run: 'nystrom_pca', agree: within(0.1) },
+    { run: 'nystrom_pca', agree: within(1e-5) },
     true,
   ),
 ];

@@ -1,6 +1,10 @@
 """Peers of bench/jobs/machines.ts. Each function prepares its inputs and returns the work to time."""
 
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
+from sklearn import svm as libsvm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.kernel_approximation import Nystroem
@@ -8,7 +12,6 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
 from sklearn.preprocessing import normalize
-from sklearn.svm import SVC, SVR
 
 FEW = 200
 
@@ -21,12 +24,12 @@ def kernel_pca(x, y, gamma):
     return lambda: np.abs(KernelPCA(2, kernel="rbf", gamma=gamma).fit_transform(normalize(x)))
 
 
-def sphere_svm(x, y, gamma):
-    return lambda: [len(SVC(gamma=gamma).fit(normalize(x), y).support_)]
+def sphere_svm(x, y, gamma, machines=libsvm):
+    return lambda: [len(machines.SVC(gamma=gamma).fit(normalize(x), y).support_)]
 
 
-def svm(x, y, gamma):
-    return lambda: SVC(gamma=gamma).fit(x, y).predict(x[:FEW])
+def svm(x, y, gamma, machines=libsvm):
+    return lambda: machines.SVC(gamma=gamma).fit(x, y).predict(x[:FEW])
 
 
 def svm_with_probabilities(x, y, gamma):
@@ -34,19 +37,35 @@ def svm_with_probabilities(x, y, gamma):
 
     def work():
         fold = list(StratifiedKFold(5, shuffle=True, random_state=0).split(x, y))[:1]
-        CalibratedClassifierCV(SVC(gamma=gamma), cv=fold).fit(x, y)
-        return SVC(gamma=gamma).fit(x, y).predict(x[:FEW])
+        CalibratedClassifierCV(libsvm.SVC(gamma=gamma), cv=fold).fit(x, y)
+        return libsvm.SVC(gamma=gamma).fit(x, y).predict(x[:FEW])
 
     return work
 
 
-def svm_predictions(x, y, gamma):
-    model = SVC(gamma=gamma).fit(x, y)
+def svm_predictions(x, y, gamma, machines=libsvm):
+    model = machines.SVC(gamma=gamma).fit(x, y)
     return lambda: model.predict(x)
 
 
-def svr(x, y, gamma):
-    return lambda: SVR(gamma=gamma).fit(x, y).predict(x[:FEW])
+def svr(x, y, gamma, machines=libsvm):
+    return lambda: machines.SVR(gamma=gamma).fit(x, y).predict(x[:FEW])
+
+
+def on_intelex(job):
+    """A job on the machines of scikit-learn-intelex. Its thread pool ignores OMP_NUM_THREADS, so n_jobs limits it."""
+
+    def prepare(x, y, gamma):
+        from sklearnex.svm import SVC, SVR
+
+        return job(x, y, gamma, SimpleNamespace(SVC=partial(SVC, n_jobs=1), SVR=partial(SVR, n_jobs=1)))
+
+    return prepare
+
+
+intelex_sphere_svm, intelex_svm, intelex_svm_predictions, intelex_svr = map(
+    on_intelex, [sphere_svm, svm, svm_predictions, svr]
+)
 
 
 def ridge(x, y, gamma):
@@ -76,9 +95,12 @@ def permanova(x, y, gamma):
     return lambda: [permanova(matrix, y.astype(int), permutations=9999, seed=0)["p-value"]]
 
 
-def nystrom_pca(x, y, gamma):
+def nystrom_pca(x, y, gamma, landmarks):
+    """On the landmarks that we draw. Another draw would change the eigenvalues by more than any fault would."""
+
     def work():
-        features = Nystroem(gamma=gamma, n_components=500, random_state=0).fit_transform(normalize(x))
+        rows = normalize(x)
+        features = Nystroem(gamma=gamma, n_components=len(landmarks)).fit(rows[landmarks.astype(int)]).transform(rows)
         pca = PCA(2)
         pca.fit_transform(features)
         return pca.singular_values_**2
