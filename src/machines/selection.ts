@@ -19,6 +19,11 @@ const POWERS = [0.25, 0.5, 1, 0.125];
 /** Held-out rows that are enough to rank the candidates. */
 export const ENOUGH_HELD_OUT = 1000;
 
+/** The kernel at each power that it allows. */
+export function powersOf(kernel: Kernel): Kernel[] {
+  return kernel.power === 'auto' ? POWERS.map((power) => Object.freeze({ ...kernel, power })) : [kernel];
+}
+
 /** Fits the kernel at each power that it allows, and keeps the one that is chosen. */
 export function* bestPower<Fit extends Trial>(
   kernel: Kernel,
@@ -26,9 +31,10 @@ export function* bestPower<Fit extends Trial>(
   fit: (kernel: Kernel) => Plan<Fit>,
 ): Plan<Fit> {
   if (kernel.power !== 'auto') return yield* fit(kernel);
-  function* fitAt(power: number) {
-    yield { stage: 'choosing the power', fraction: POWERS.indexOf(power) / POWERS.length };
-    return yield* fit(Object.freeze({ ...kernel, power }));
+  const kernels = powersOf(kernel);
+  function* fitAt(each: Kernel) {
+    yield { stage: 'choosing the power', fraction: kernels.indexOf(each) / kernels.length };
+    return yield* fit(each);
   }
-  return yield* planChoice<number, Fit>(POWERS, fitAt, { margin: noiseOf(rowCount), patience: Infinity });
+  return yield* planChoice<Kernel, Fit>(kernels, fitAt, { margin: noiseOf(rowCount), patience: Infinity });
 }

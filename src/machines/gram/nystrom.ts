@@ -19,13 +19,16 @@ export interface RankOptions {
    * then grows with rows × rank². Default: the exact kernel.
    */
   rank?: number;
-  /** Seeds that draw, and any cross-validation. Default 0. */
+  /** Seeds that draw. Default 0. */
   seed?: number;
 }
 
 export const RANK_HELP = 'approximate the kernel through this many rows, for large tables';
 
-export const rankOptions = { rank: v.optional(whole(1, 5000)), seed };
+/** The landmarks' Gram matrix and its factor then take 400 MB. */
+export const MAX_RANK = 5000;
+
+export const rankOptions = { rank: v.optional(whole(1, MAX_RANK)), seed };
 
 export const USE_RANK = 'Pass rank: 1000, say, to approximate it.';
 

@@ -9,7 +9,7 @@ import { lossOf, takeResponse } from './response.ts';
 import { expansionOf, fitLandmarks, withSolver } from './solve.ts';
 import { kernelScores, type StretchedKernel, stretch } from './stretched-kernel.ts';
 
-// These were tuned on the tables that docs/auto.md lists.
+// These were tuned on the tables that docs/prediction.md lists.
 /** The kernel's width, over the root mean square distance between rows. */
 const WIDTH = 3;
 /** The path: after so many rounds of the metric, each of these penalties. */

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { blobs, directGram } from '../../../test/oracles/machines.ts';
 import { directDot } from '../../../test/oracles/matrices.ts';
 import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
-import { fitKernelRidge, linear, precomputed, rmse } from '../../index.ts';
+import { fitKernelRidge, linear, loadModel, precomputed, rmse, saveModel } from '../../index.ts';
 
 describe('fitKernelRidge', () => {
   it.each([10, 0.01, 1e-6])('solves its equations at penalty %d, by steps or by the factor', (penalty) => {
@@ -68,6 +68,13 @@ describe('fitKernelRidge', () => {
       /positive definite/,
     );
     const many = new Float64Array(20_000);
-    expectRefusal(() => fitKernelRidge(many, many), 'limit-exceeded', /rank/);
+    expectRefusal(() => fitKernelRidge(many, many, { rank: 'exact' }), 'limit-exceeded', /rank/);
+  });
+
+  it('approximates the kernel past its limit, and says so even once saved', () => {
+    const x = new Float64Array(12_000).map((_, row) => Math.sin(row));
+    const model = loadModel(saveModel(fitKernelRidge(x, x.map(Math.exp))));
+    expect(model.warnings).toEqual([expect.stringContaining('rank: 1000')]);
+    expectClose(model.predict([-0.5, 0.5]), [-0.5, 0.5].map(Math.exp), { absolute: 1e-3 });
   });
 });

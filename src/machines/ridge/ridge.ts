@@ -11,15 +11,16 @@ import { choose, noiseOf } from '../../numeric/selection.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Expansion, evaluate, toExpansion } from '../gram/expansion.ts';
 import { planGramStrips, requireGramFits, toSample } from '../gram/matrix.ts';
-import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
+import { fitFeatureMap, USE_RANK } from '../gram/nystrom.ts';
 import { fitSpace } from '../gram/space.ts';
 import { type Kernel, type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
+import { chooseRank, rankWarnings, type SupervisedRankOptions, supervisedRankOptions } from '../rank.ts';
 import { bestPower, ENOUGH_HELD_OUT, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { standardTarget } from '../target.ts';
 import { approximateRidge } from './approximate.ts';
 import { exactRidge, exactSlots, type Ridge } from './exact.ts';
 
-export interface KernelRidgeOptions extends KernelOptions, RankOptions, SelectionOptions {
+export interface KernelRidgeOptions extends KernelOptions, SupervisedRankOptions, SelectionOptions {
   /** Added to the Gram matrix's diagonal. Default `'auto'`. */
   penalty?: number | 'auto';
 }
@@ -30,19 +31,27 @@ const MAX_EXACT_ROWS = 10_000;
 /** Candidates for `'auto'`, for a kernel whose K(x, x) is 1. */
 const PENALTIES = Array.from({ length: 11 }, (_, k) => 10 / 5 ** k);
 
+interface KernelRidgeState {
+  expansion: Expansion;
+  penalty: number;
+  /** The rank, if one was used though none was given. */
+  defaultRank?: number;
+}
+
 /** A kernel ridge regression. */
 export class KernelRidgeModel implements Model {
   readonly kind = 'kernel-ridge';
-  readonly warnings: readonly string[] = Object.freeze([]);
+  readonly warnings: readonly string[];
   readonly columns: ColumnSpec;
   /** The kernel, with its defaults and any chosen power filled in. */
   readonly kernel: Kernel;
   readonly penalty: number;
-  readonly #expansion: Expansion;
+  readonly #state: KernelRidgeState;
 
   /** @internal */
-  constructor({ expansion, penalty }: { expansion: Expansion; penalty: number }) {
-    this.#expansion = expansion;
+  constructor({ expansion, penalty, defaultRank }: KernelRidgeState) {
+    this.#state = { expansion, penalty, ...(defaultRank && { defaultRank }) };
+    this.warnings = Object.freeze(rankWarnings(defaultRank));
     this.columns = specOf(expansion.columns);
     this.kernel = Object.freeze(expansion.kernel);
     this.penalty = penalty;
@@ -50,12 +59,12 @@ export class KernelRidgeModel implements Model {
   }
 
   predict(data: Data): Float64Array {
-    return evaluate(this.#expansion, data)[0];
+    return evaluate(this.#state.expansion, data)[0];
   }
 
   /** @internal */
   toState() {
-    return { expansion: this.#expansion, penalty: this.penalty };
+    return this.#state;
   }
 }
 
@@ -72,7 +81,7 @@ export function fitKernelRidge(data: Data, y: Column, options?: KernelRidgeOptio
 export const kernelRidgeOptions = {
   kernel: kernelOption,
   penalty: v.optional(positiveOrAuto, 'auto'),
-  ...rankOptions,
+  ...supervisedRankOptions,
   ...selectionOptions,
 };
 
@@ -81,9 +90,15 @@ export function* planKernelRidge(
   y: Column,
   options?: KernelRidgeOptions,
 ): Plan<KernelRidgeModel> {
-  const { kernel: given, penalty, rank, seed, groups } = parseOptions(kernelRidgeOptions, options);
+  const settings = parseOptions(kernelRidgeOptions, options);
+  const { kernel: given, penalty, seed, groups } = settings;
   const table = toTable(data);
   requireRows(table, 2);
+  const { rank, defaultRank } = chooseRank(
+    settings.rank,
+    table.rowCount,
+    () => table.rowCount <= MAX_EXACT_ROWS || given.type === 'precomputed',
+  );
   if (!rank) requireGramFits(table.rowCount, USE_RANK, MAX_EXACT_ROWS);
   const { target, rescale } = standardTarget(y, table.rowCount);
   const folds =
@@ -113,7 +128,7 @@ export function* planKernelRidge(
       train(sample, exactRidge(strips, arrays, target, folds)),
     );
   });
-  return new KernelRidgeModel(best);
+  return new KernelRidgeModel({ ...best, defaultRank });
 }
 
 function singular(): never {

@@ -5,7 +5,7 @@ import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/si
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
 import { depthOf, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
 import { countPanels, LANES, type SparseRows, takeSparseRows } from '../gram/panels.ts';
-import type { DualProblem } from './dual.ts';
+import { type DualProblem, distinctRows } from './dual.ts';
 
 /** The kernel values between the variables of one problem. */
 export interface KernelRows {
@@ -108,17 +108,12 @@ function recentRows(
   }
 
   function open(some: Int32Array): KernelRows {
-    const [columns, all] = [new Int32Array(some.length), new Int32Array(some.length)];
-    let count = 0;
-    for (let k = 0; k < some.length; k++) {
-      if (k === 0 || some[k] !== some[k - 1]) all[count++] = some[k];
-      columns[k] = count - 1;
-    }
-    const slots = new Int32Array(count).fill(-1);
+    const { rows: chosen, places: columns } = distinctRows(some);
+    const slots = new Int32Array(chosen.length).fill(-1);
     function find(variable: number): number {
       const column = columns[variable];
       if (slots[column] < 0) {
-        if (loaded !== some) evaluator.load(rows, 0, all.subarray(0, count));
+        if (loaded !== some) evaluator.load(rows, 0, chosen);
         loaded = some;
         const slot = vacate();
         slots[column] = slot;

@@ -18,18 +18,18 @@ import { readOnly } from '../../core/read-only.ts';
 import { gather, Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { relativeWeights } from '../../numeric/vectors.ts';
-import { type Expansion, matchRows, visitPanels } from '../gram/expansion.ts';
+import { matchRows, visitPanels } from '../gram/expansion.ts';
 import { LANES } from '../gram/panels.ts';
 import type { Kernel } from '../kernels.ts';
 import { ENOUGH_HELD_OUT } from '../selection.ts';
 import type { DualProblem } from './dual.ts';
 import { calibrate, classPairs, lowerToMargin } from './probabilities.ts';
 import {
-  convergenceWarnings,
   planTraining,
   type SolverOptions,
   solverOptions,
   type Trained,
+  trainingWarnings,
 } from './training.ts';
 
 export interface SvmOptions extends SolverOptions {
@@ -62,21 +62,26 @@ export class SvmModel<L extends Label = Label> implements Model {
   /** The zero-based training rows that are support vectors. */
   readonly support: Int32Array;
   readonly converged: boolean;
-  readonly #expansion: Expansion;
-  readonly #support: Int32Array;
-  readonly #slope: number;
+  readonly #state: SvmState<L>;
 
   /** @internal */
-  constructor({ expansion, cost, classes, support, converged, slope }: SvmState<L>) {
-    this.#expansion = expansion;
-    this.#slope = slope;
-    this.warnings = convergenceWarnings(converged);
+  constructor(state: SvmState<L>) {
+    const { expansion, cost, classes, support, converged, slope, defaultRank } = state;
+    this.#state = {
+      expansion,
+      cost,
+      classes,
+      support,
+      converged,
+      slope,
+      ...(defaultRank && { defaultRank }),
+    };
+    this.warnings = trainingWarnings(state);
     this.columns = specOf(expansion.columns);
     this.kernel = Object.freeze(expansion.kernel);
     this.cost = cost;
     this.classes = readOnly(classes);
     this.support = readOnly(support);
-    this.#support = support;
     this.converged = converged;
     Object.freeze(this);
   }
@@ -86,11 +91,12 @@ export class SvmModel<L extends Label = Label> implements Model {
    * With two classes, each column is the usual decision value with that class as the positive one.
    */
   decision(data: Data): Table {
-    const table = matchRows(data, this.#expansion);
+    const { expansion } = this.#state;
+    const table = matchRows(data, expansion);
     const scores = this.classes.map(() => new Float64Array(table.rowCount).fill(Infinity));
-    const { offsets } = this.#expansion;
+    const { offsets } = expansion;
     const pairs = classPairs(scores.length).map((pair) => pair.map((k) => scores[k]));
-    visitPanels(table, this.#expansion, (sums, first, lanes) => {
+    visitPanels(table, expansion, (sums, first, lanes) => {
       for (let p = 0; p < pairs.length; p++) {
         for (let lane = 0; lane < lanes; lane++) {
           lowerToMargin(pairs[p][0], pairs[p][1], first + lane, sums[p * LANES + lane] + offsets[p]);
@@ -108,20 +114,12 @@ export class SvmModel<L extends Label = Label> implements Model {
   /** A column of probabilities for each class. */
   predictProba(data: Data): Table {
     const scores = this.decision(data);
-    return scores.withColumns(toProbabilities(scores.columns, this.#slope));
+    return scores.withColumns(toProbabilities(scores.columns, this.#state.slope));
   }
 
   /** @internal */
   toState(): SvmState<L> {
-    const { cost, classes, converged } = this;
-    return {
-      expansion: this.#expansion,
-      cost,
-      classes,
-      support: this.#support,
-      converged,
-      slope: this.#slope,
-    };
+    return this.#state;
   }
 }
 

@@ -50,6 +50,17 @@ export interface DualSolver {
 /** Lends a solver to a job, for as long as its memory lasts. */
 export type SolverLoan = <Result>(job: (solver: DualSolver) => Result) => Result;
 
+/** The rows of some variables, of which equal ones stand together: each row once, and each variable's place among them. */
+export function distinctRows(all: Int32Array): { rows: Int32Array; places: Int32Array } {
+  const [rows, places] = [new Int32Array(all.length), new Int32Array(all.length)];
+  let count = 0;
+  for (let k = 0; k < all.length; k++) {
+    if (k === 0 || all[k] !== all[k - 1]) rows[count++] = all[k];
+    places[k] = count - 1;
+  }
+  return { rows: rows.subarray(0, count), places };
+}
+
 /** Whether a higher cost would change nothing, since no variable has reached its bound. */
 export function isUnbounded({ bounds }: DualProblem, { values }: DualSolution, cost: number): boolean {
   return values.every((value, k) => value === 0 || value !== cost * bounds[k]);

@@ -4,13 +4,18 @@ import type { Label } from '../../core/labels.ts';
 import { defineLoader, savedIntegers, savedLabels } from '../../core/model.ts';
 import { nonNegative, positive } from '../../core/options.ts';
 import { savedExpansion } from '../gram/expansion.ts';
-import { RANK_HELP } from '../gram/nystrom.ts';
 import { expansionGraph, svmGraph } from '../graph.ts';
+import { SUPERVISED_RANK_HELP, savedDefaultRank } from '../rank.ts';
 import { DISAGREE, oneFunction } from '../saved.ts';
 import { planSvm, SvmModel, type SvmOptions, svmOptions } from './classifier.ts';
 import { planSvr, SvrModel, type SvrOptions, svrOptions } from './regression.ts';
 
-const trained = { cost: positive, support: savedIntegers, converged: v.boolean() };
+const trained = {
+  cost: positive,
+  support: savedIntegers,
+  converged: v.boolean(),
+  defaultRank: savedDefaultRank,
+};
 
 export const loadSvm = /* @__PURE__ */ defineLoader(
   v.pipe(
@@ -31,7 +36,7 @@ export const svm = defineEstimator({
   help: {
     cost: 'the price of a row inside the margin',
     classWeight: 'multiplies the cost for each class',
-    rank: RANK_HELP,
+    rank: SUPERVISED_RANK_HELP,
   },
   fit: (data, labels: Label[], options: SvmOptions) => planSvm(data, labels, options),
   load: loadSvm,
@@ -52,7 +57,7 @@ export const svr = defineEstimator({
   help: {
     cost: "the price of an error, in the target's units",
     epsilon: "errors up to this are free (default: a tenth of the target's sd)",
-    rank: RANK_HELP,
+    rank: SUPERVISED_RANK_HELP,
   },
   fit: (data, y: Float64Array, options: SvrOptions) => planSvr(data, y, options),
   load: loadSvr,

@@ -9,17 +9,17 @@ import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { readOnly } from '../../core/read-only.ts';
 import { relativeWeights } from '../../numeric/vectors.ts';
-import { type Expansion, evaluate } from '../gram/expansion.ts';
+import { evaluate } from '../gram/expansion.ts';
 import type { Kernel } from '../kernels.ts';
 import { ENOUGH_HELD_OUT } from '../selection.ts';
 import { squaredError, standardTarget } from '../target.ts';
 import type { DualProblem } from './dual.ts';
 import {
-  convergenceWarnings,
   planTraining,
   type SolverOptions,
   solverOptions,
   type Trained,
+  trainingWarnings,
 } from './training.ts';
 
 export interface SvrOptions extends SolverOptions {
@@ -45,31 +45,29 @@ export class SvrModel implements Model {
   /** The zero-based training rows that are support vectors. */
   readonly support: Int32Array;
   readonly converged: boolean;
-  readonly #support: Int32Array;
-  readonly #expansion: Expansion;
+  readonly #state: SvrState;
 
   /** @internal */
-  constructor({ expansion, cost, epsilon, support, converged }: SvrState) {
-    this.#expansion = expansion;
-    this.warnings = convergenceWarnings(converged);
+  constructor(state: SvrState) {
+    const { expansion, cost, epsilon, support, converged, defaultRank } = state;
+    this.#state = { expansion, cost, epsilon, support, converged, ...(defaultRank && { defaultRank }) };
+    this.warnings = trainingWarnings(state);
     this.columns = specOf(expansion.columns);
     this.kernel = Object.freeze(expansion.kernel);
     this.cost = cost;
     this.epsilon = epsilon;
     this.support = readOnly(support);
-    this.#support = support;
     this.converged = converged;
     Object.freeze(this);
   }
 
   predict(data: Data): Float64Array {
-    return evaluate(this.#expansion, data)[0];
+    return evaluate(this.#state.expansion, data)[0];
   }
 
   /** @internal */
   toState(): SvrState {
-    const { cost, epsilon, converged } = this;
-    return { expansion: this.#expansion, cost, epsilon, support: this.#support, converged };
+    return this.#state;
   }
 }
 

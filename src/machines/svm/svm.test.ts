@@ -8,11 +8,13 @@ import {
   fitSvr,
   gram,
   linear,
+  loadModel,
   logLoss,
   onSphere,
   precomputed,
   rbf,
   rmse,
+  saveModel,
 } from '../../index.ts';
 
 /** Each training row's weight in a model of one function. */
@@ -133,9 +135,19 @@ describe('fitSvm', () => {
     expect(accuracy(exact.predict(rows), low.predict(rows))).toBeGreaterThan(0.99);
   });
 
+  it('is exact on many rows if few are support vectors, and else says that it approximates', () => {
+    const x = new Float64Array(20_000).map((_, row) => Math.cos(row) + Math.sign(Math.cos(row)));
+    const sides = x.map(Math.sign);
+    expect(fitSvm(x, sides, { cost: 'auto' }).warnings).toEqual([]);
+    const noisy = sides.map((side, row) => (row % 4 ? side : -side));
+    const model = loadModel(saveModel(fitSvm(x, noisy, { cost: 'auto' })));
+    expect(model.warnings).toEqual([expect.stringContaining('rank: 1000')]);
+    expect(accuracy(sides, model.predict(x))).toBe(1);
+  });
+
   it('refuses jobs past its limits at once', () => {
     const many = new Float64Array(300_000).map((_, row) => row % 2);
-    expectRefusal(() => fitSvm(many, many), 'limit-exceeded', /rank/);
+    expectRefusal(() => fitSvm(many, many, { rank: 'exact' }), 'limit-exceeded', /rank/);
     expectRefusal(() => fitSvm(many, many, { rank: 5000 }), 'limit-exceeded', /rank of at most 1250/);
     const { rows, target } = blobs(400, 2);
     expectRefusal(() => fitSvm(rows, target), 'limit-exceeded', /regression/);
@@ -171,6 +183,15 @@ describe('fitSvr', () => {
     const error = (cost) => rmse(fresh.truth, fitSvr(rows, target, { cost, rank }).predict(fresh.rows));
     expect(error('auto')).toBeLessThan(0.8 * error(undefined));
   });
+
+  it.each([0.1, 3, 300])(
+    'finds the exact function at full rank and cost %d, up to its penalised offset',
+    (cost) => {
+      const fit = (rank) => fitSvr(rows, target, { cost, rank, tolerance: 1e-3 });
+      expect(fit(200).converged).toBe(true);
+      expect(rmse(fit('exact').predict(rows), fit(200).predict(rows))).toBeLessThan(0.03);
+    },
+  );
 
   it('predicts a constant target', () => {
     expect([...fitSvr([1, 2, 3], [5, 5, 5]).predict([9])]).toEqual([5]);

@@ -8,15 +8,17 @@ import { sequence } from '../../core/random.ts';
 import type { Table } from '../../core/table.ts';
 import { choose, noiseOf, type Trial } from '../../numeric/selection.ts';
 import { type Expansion, type KernelFunction, toExpansion } from '../gram/expansion.ts';
-import { fitFeatureMap, type RankOptions, rankOptions, USE_RANK } from '../gram/nystrom.ts';
+import { fitFeatureMap, USE_RANK } from '../gram/nystrom.ts';
 import { fitSpace } from '../gram/space.ts';
 import { type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts';
+import { chooseRank, rankWarnings, type SupervisedRankOptions, supervisedRankOptions } from '../rank.ts';
 import { bestPower, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { coordinateSolver, requireFeaturesFit } from './coordinates.ts';
 import { type DualProblem, type DualSolution, type DualSolver, isUnbounded } from './dual.ts';
+import { isExactAffordable } from './exact-work.ts';
 import { planSmo } from './smo.ts';
 
-export interface SolverOptions extends KernelOptions, RankOptions, SelectionOptions {
+export interface SolverOptions extends KernelOptions, SupervisedRankOptions, SelectionOptions {
   /** The largest violation of optimality that is let stand, in margins. Default 0.001; with a `rank`, 0.05. */
   tolerance?: number;
   /** Megabytes of kernel values to keep, up to 2,000. Default 1,000. Only what is needed is used. */
@@ -31,7 +33,7 @@ export const solverOptions = {
   tolerance: v.optional(proportion),
   cacheSize: v.optional(described(v.pipe(positive, v.maxValue(2000)), 'a positive number up to 2000'), 1000),
   weights: v.optional(list),
-  ...rankOptions,
+  ...supervisedRankOptions,
   ...selectionOptions,
 };
 
@@ -63,6 +65,8 @@ export interface Trained {
   /** The training rows that have a weight. */
   support: Int32Array;
   converged: boolean;
+  /** The rank, if one was used though none was given. */
+  defaultRank?: number;
 }
 
 export function* planTraining<Score extends Trial>(
@@ -70,7 +74,13 @@ export function* planTraining<Score extends Trial>(
   job: TrainingJob<Score>,
   settings: Settings<typeof solverOptions>,
 ): Plan<Score & Trained> {
-  const { rank, seed, cacheSize, cost = 1, tolerance = rank ? 0.05 : 1e-3 } = settings;
+  const { seed, cacheSize, cost = 1 } = settings;
+  const { rank, ...chosen } = chooseRank(
+    settings.rank,
+    table.rowCount,
+    () => table.rowCount <= MAX_EXACT_ROWS && isExactAffordable(table, job.problems, { ...settings, cost }),
+  );
+  const { tolerance = rank ? 0.05 : 1e-3 } = settings;
   if (rank) requireFeaturesFit(table.rowCount, rank);
   else if (table.rowCount > MAX_EXACT_ROWS) {
     const message = `The exact solver takes at most ${MAX_EXACT_ROWS} rows, but got ${table.rowCount}. ${USE_RANK}`;
@@ -84,7 +94,7 @@ export function* planTraining<Score extends Trial>(
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
       const best = solveAtBestCost(solver, job, costs, tolerance, table.rowCount);
-      return { ...best.scored, cost: best.cost, ...finish(table, solver, job, best.solutions) };
+      return { ...best.scored, ...chosen, cost: best.cost, ...finish(table, solver, job, best.solutions) };
     });
   });
 }
@@ -155,8 +165,9 @@ function finish(
   };
 }
 
-export function convergenceWarnings(converged: boolean): readonly string[] {
-  return Object.freeze(
-    converged ? [] : ['The solver stopped before it converged. Scale the columns, or lower the cost.'],
-  );
+export function trainingWarnings({ converged, defaultRank }: Trained): readonly string[] {
+  const stopped = converged
+    ? []
+    : ['The solver stopped before it converged. Scale the columns, or lower the cost.'];
+  return Object.freeze([...rankWarnings(defaultRank), ...stopped]);
 }

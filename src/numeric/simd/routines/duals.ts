@@ -111,41 +111,45 @@ function dot(a: F64s, b: F64s, width: i32): f64 {
   return addLanes(f64x2.add(first, second));
 }
 
+/** Writes a row times `scales` into `scaled`, and gives its dot product with the row. */
+function scaleRow(scaled: F64s, row: F64s, scales: F64s, width: i32): f64 {
+  for (let j = 0; j < width; j += 2) setPair(scaled, j, f64x2.mul(getPair(row, j), getPair(scales, j)));
+  return dot(scaled, row, width);
+}
+
 /**
  * One sweep of coordinate ascent over the variables in `order`, for rows of features whose width is a
- * multiple of 4. Each variable is five numbers: its row, target, lower and upper bound, and value.
- * A variable pressed against its bound by more than `slack` is dropped from `order`. Gives the number
+ * multiple of 4. A step moves each weight by its feature times its scale. `scales` is followed by room for a row.
+ * Each variable is five numbers: its row, target, lower and upper bound, and value.
+ * A variable pressed against its bound is dropped from `order`. Gives the number
  * left, and leaves the largest violation after the weights.
  */
 export function sweepCoordinates(
   weights: F64s,
   features: F64s,
   width: i32,
-  lengths: F64s,
+  scales: F64s,
   variables: F64s,
   order: I32s,
   count: i32,
-  slack: f64,
 ): i32 {
+  const scaled = at(scales, width);
   let left = 0;
   let worst: f64 = 0;
   for (let k = 0; k < count; k++) {
     const variable = at(variables, 5 * getI32(order, k));
-    const index = getF64(variable, 0) as i32;
-    const row = at(features, index * width);
+    const row = at(features, (getF64(variable, 0) as i32) * width);
     const gradient = getF64(variable, 1) - dot(row, weights, width);
     const value = getF64(variable, 4);
-    const moved = min(
-      max(value + gradient / getF64(lengths, index), getF64(variable, 2)),
-      getF64(variable, 3),
-    );
-    if (moved !== value || abs(gradient) <= slack) setI32(order, left++, getI32(order, k));
-    if (moved === value) continue;
+    if (value === getF64(variable, gradient < 0 ? 2 : 3)) continue;
+    setI32(order, left++, getI32(order, k));
+    const wanted = value + gradient / scaleRow(scaled, row, scales, width);
+    const moved = min(max(wanted, getF64(variable, 2)), getF64(variable, 3));
     worst = max(worst, abs(gradient));
     setF64(variable, 4, moved);
     const step = f64x2.splat(moved - value);
     for (let j = 0; j < width; j += 2)
-      setPair(weights, j, mulAdd(getPair(row, j), step, getPair(weights, j)));
+      setPair(weights, j, mulAdd(getPair(scaled, j), step, getPair(weights, j)));
   }
   setF64(weights, width, worst);
   return left;
