@@ -11,6 +11,7 @@ import { describeUnseen, type UnseenCategory, unseenCategories } from '../core/u
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
 import { entriesOf, type Sheet, toSheet } from '../schema/sheet.ts';
 import { estimatorOf } from '../workflow/estimators.ts';
+import { clash } from '../workflow/folds.ts';
 import { pipelineApplications, predictionColumns } from '../workflow/pipeline/apply.ts';
 import { isEncoder } from '../workflow/pipeline/frame.ts';
 import type { PipelineModel } from '../workflow/pipeline/model.ts';
@@ -148,12 +149,7 @@ function applicationOf(
     | Applications<Model>
     | undefined;
   const asked = Object.entries(options).filter(([, value]) => value);
-  if (asked.length > 1) {
-    throw new KernelkitError(
-      'invalid-option',
-      `Option ${asked[0][0]} cannot be given with option ${asked[1][0]}.`,
-    );
-  }
+  if (asked.length > 1) throw clash(asked[0][0], `option ${asked[1][0]}`);
   const [way, value] = (asked[0] ?? ['plain']) as [keyof Applications<Model>, never];
   const application =
     ways?.[way]?.(model, value) ?? (way === 'plain' && estimator && byRole(estimator, model));

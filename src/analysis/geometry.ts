@@ -1,7 +1,7 @@
 // The one choice of geometry: whether a table's rows are compositions, and which of its columns are their parts.
 import { groupFeatures } from '../composition/grouping.ts';
 import { identifiersIn } from '../composition/identifiers.ts';
-import { rowSums } from '../composition/parts.ts';
+import { emptySample, rowSums } from '../composition/parts.ts';
 import { Counts, declaredAbundances, SampleSheet } from '../composition/samples.ts';
 import type { Data } from '../core/columns.ts';
 import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
@@ -18,7 +18,7 @@ export const GEOMETRIES = ['radial', 'clr', 'none'] as const;
 /** Compositions on the sphere or as centred log-ratios, or an ordinary table. */
 export type Geometry = (typeof GEOMETRIES)[number];
 
-/** The radial map's power where there is no target to choose one by. docs/compositions.md has the comparison. */
+/** The radial map's power where there is no target to choose one by. docs/microbiome.md has the comparison. */
 export const DEFAULT_POWER = 0.25;
 
 /** The options of an analysis that bear on its geometry. Those for one geometry imply it. */
@@ -156,9 +156,5 @@ function requireParts(sheet: Sheet, parts: string[]): void {
   }
   const columns = parts.map((name) => sheet.field(name).numbers());
   const row = rowSums(columns).findIndex((sum, i) => sum === 0 && columns.every((column) => column[i] === 0));
-  if (row < 0) return;
-  throw new KernelkitError(
-    'invalid-data',
-    `Sample ${show(sampleNames(sheet, [row])[0])} has only zeros, so it has no composition. Leave it out, as minDepth: 1 does when a table is read.`,
-  );
+  if (row >= 0) throw emptySample(sampleNames(sheet, [row])[0]);
 }

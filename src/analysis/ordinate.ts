@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { mapCells, rowSums } from '../composition/parts.ts';
 import { closure } from '../composition/radial.ts';
-import { countsBehind, thin } from '../composition/thin.ts';
+import { thin } from '../composition/thin.ts';
 import type { Data } from '../core/columns.ts';
-import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
+import type { Decision } from '../core/decisions.ts';
 import { toDigits } from '../core/errors.ts';
-import { optionError, parseOptions, positive, whole } from '../core/options.ts';
+import { parseOptions, positive, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { Table } from '../core/table.ts';
 import { MAX_GRAM_ROWS, requireGramFits } from '../machines/gram/matrix.ts';
@@ -19,11 +19,14 @@ import {
 import type { Kernel } from '../machines/kernels.ts';
 import { standardize } from '../numeric/standardize.ts';
 import { dot } from '../numeric/vectors.ts';
+import { defined } from '../schema/infer.ts';
 import type { Selection } from '../schema/select.ts';
 import type { PipelineModel } from '../workflow/pipeline/model.ts';
 import { planPipeline } from '../workflow/pipeline.ts';
+import { decisionsOf } from './decisions.ts';
 import { DEFAULT_POWER } from './geometry.ts';
 import {
+  countsIn,
   givenPower,
   isDissimilarity,
   type SampleGeometry,
@@ -85,7 +88,7 @@ const ordinateOptions = {
 };
 
 /** The features of this many rows take 8 kB a row, and give the leading axes to about three digits. */
-const RANK_PAST_LIMIT = 1000;
+export const RANK_PAST_LIMIT = 1000;
 
 /**
  * Places samples on their kernel principal components, in a geometry that suits the table. With a dissimilarity
@@ -97,7 +100,7 @@ export function ordinate(data: Data, options?: OrdinateOptions): Ordination {
   return runPlan(planOrdinate(data, options));
 }
 
-export function* planOrdinate(data: Data, options?: OrdinateOptions): Plan<Ordination> {
+export function* planOrdinate(data: Data, options: OrdinateOptions = {}): Plan<Ordination> {
   const settings = parseOptions(ordinateOptions, options);
   const space = spaceOf(samplesOf(data, settings, []), settings, []);
   const { selection, geometry, steps } = space;
@@ -107,9 +110,7 @@ export function* planOrdinate(data: Data, options?: OrdinateOptions): Plan<Ordin
   const { rowCount } = selection.data;
   if (kernel.type === 'precomputed') requireGramFits(rowCount, 'Use the radial geometry, or fewer rows.');
   const { rank = rowCount > MAX_GRAM_ROWS ? RANK_PAST_LIMIT : undefined } = settings;
-  const counts = space.parts && geometry !== 'distances' ? countsBehind(selection.data) : undefined;
-  if (depth && !counts)
-    throw optionError('depth', 'given only for counts of the parts of compositions', depth);
+  const counts = countsIn(space, depth);
   const table = counts && depth ? thin(counts, depth, seed) : selection.data;
 
   const fit = { kernel, components, rank, seed };
@@ -119,30 +120,23 @@ export function* planOrdinate(data: Data, options?: OrdinateOptions): Plan<Ordin
   const axes = (model.kind === 'pipeline' ? model.steps.at(-1) : model) as KernelPcaModel;
   const { scores, eigenvalues, explainedVariance } = axes;
 
-  const told = (option: keyof OrdinateOptions, value: unknown, reason = DEFAULT) =>
-    value === undefined ? [] : [{ option, value, reason: options?.[option] === undefined ? reason : GIVEN }];
-  const decisions = [
-    ...space.decisions,
-    ...told('power', geometry === 'radial' ? power : undefined),
-    ...told('depth', depth),
-    ...told('components', components),
-    ...told(
-      'rank',
-      rank,
-      `The rows are too many for the exact kernel, so it is approximated with rank: ${rank}.`,
-    ),
-    ...told('seed', seed),
-  ];
+  const chosen = defined({ power: geometry === 'radial' ? power : undefined, depth, components, rank, seed });
+  const approximated = `The rows are too many for the exact kernel, so it is approximated with rank: ${rank}.`;
   return {
-    ...{
-      scores,
-      rows: selection.rows,
-      model,
-      eigenvalues,
-      explainedVariance,
-      ...loadingsOf(space, table, axes),
-    },
-    ...{ geometry, kernel: axes.kernel, decisions, selection, notes: [...selection.notes] },
+    scores,
+    rows: selection.rows,
+    model,
+    eigenvalues,
+    explainedVariance,
+    ...loadingsOf(space, table, axes),
+    geometry,
+    kernel: axes.kernel,
+    decisions: [
+      ...space.decisions,
+      ...decisionsOf(chosen, options, settings.rank ? {} : { rank: approximated }),
+    ],
+    selection,
+    notes: [...selection.notes],
     warnings: [
       ...selection.warnings,
       ...model.warnings,
@@ -151,9 +145,8 @@ export function* planOrdinate(data: Data, options?: OrdinateOptions): Plan<Ordin
   };
 }
 
-function loadingsOf({ geometry, taxa }: Space, table: Table, axes: KernelPcaModel) {
-  const { scores, kernel } = axes;
-  const hasFeatures = geometry === 'bray-curtis' || geometry === 'jaccard' || kernel.type !== 'precomputed';
+function loadingsOf({ geometry, taxa, hasFeatures }: Space, table: Table, axes: KernelPcaModel) {
+  const { scores } = axes;
   const features = hasFeatures ? table.names : [];
   let { loadings } = axes;
   if (!hasFeatures) loadings = scores.take([]);

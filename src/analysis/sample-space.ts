@@ -1,23 +1,29 @@
 // What `ordinate` and `testEffect` share: the samples' columns, and the space in which they are compared.
 import * as v from 'valibot';
 import { checkParts } from '../composition/parts.ts';
-import { type ZeroMethod, zeroMethod } from '../composition/zeros.ts';
+import { countsBehind } from '../composition/thin.ts';
+import { DEFAULT_ZEROS, type ZeroMethod, zeroMethod } from '../composition/zeros.ts';
 import type { Data } from '../core/columns.ts';
-import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
+import { type Decision, GIVEN } from '../core/decisions.ts';
 import { KernelkitError } from '../core/errors.ts';
 import { optionError, parseOptions, type Settings } from '../core/options.ts';
+import type { Table } from '../core/table.ts';
 import { DISSIMILARITIES, type Dissimilarity } from '../machines/dissimilarity.ts';
 import { checkRows } from '../machines/gram/space.ts';
 import { type Kernel, type KernelName, kernelOption } from '../machines/kernels.ts';
 import { type ColumnOptions, type Role, type Selection, select, selectOptions } from '../schema/select.ts';
 import type { Sheet } from '../schema/sheet.ts';
 import type { Step } from '../workflow/steps.ts';
+import { decisionsOf } from './decisions.ts';
 import { distanceColumns } from './geometry/distances.ts';
 import { chooseGeometry, GEOMETRIES, type Geometry, sampleNames } from './geometry.ts';
 
 export const SAMPLE_GEOMETRIES = [...GEOMETRIES, ...DISSIMILARITIES] as const;
 
 export type SampleGeometry = Geometry | Dissimilarity;
+
+export const DEFAULT_KERNEL = 'rbf';
+export const DEFAULT_SCALE = 'standardize';
 
 export interface SpaceOptions extends ColumnOptions {
   /** Default: `'radial'` for counts or shares with many zeros, `'distances'` for a distance matrix, and else `'none'`. */
@@ -62,12 +68,9 @@ export function samplesOf(
   const { geometry, kernel, power, zeros } = settings;
   const type = typeof kernel === 'string' ? kernel : kernel?.type;
   if (isDissimilarity(geometry)) {
-    const stranger = Object.entries({
-      power,
-      zeros,
-      kernel: type === 'precomputed' ? undefined : kernel,
-    }).find(([, value]) => value);
-    if (stranger) throw optionError(stranger[0], `left out with the geometry ${geometry}`, stranger[1]);
+    const unsuited = { power, zeros, kernel: type === 'precomputed' ? undefined : kernel };
+    for (const [name, value] of Object.entries(unsuited))
+      if (value) throw optionError(name, `left out with the geometry ${geometry}`, value);
   }
   const basic = isDissimilarity(geometry)
     ? ({ geometry: geometry === 'distances' ? 'none' : 'radial' } as const)
@@ -99,11 +102,13 @@ export interface Space extends Samples {
   scale: NonNullable<SpaceOptions['scale']>;
   /** A short name for each column of the selection. */
   taxa: string[];
+  /** Whether its columns are features, and not distances or kernel values to other samples. */
+  hasFeatures: boolean;
   /** The kernel, on the sphere with this power if the geometry is radial. */
   kernelAt(power: number): Kernel;
 }
 
-/** Chooses the rows that have every value and every one of the `roles`. Columns that are `aside` are only no data. */
+/** Chooses the rows that have every value and every one of the `roles`. Columns that are `aside` are kept out of the data. */
 export function spaceOf(
   samples: Samples,
   settings: SpaceSettings,
@@ -112,10 +117,11 @@ export function spaceOf(
 ): Space {
   const { sheet, geometry, parts } = samples;
   const { types, exclude = [], zeros } = settings;
-  const given =
-    typeof settings.kernel === 'string' ? { type: settings.kernel } : (settings.kernel ?? { type: 'rbf' });
+  const { kernel = DEFAULT_KERNEL } = settings;
+  const given = typeof kernel === 'string' ? { type: kernel } : kernel;
   const isPlain = geometry === 'none' && given.type !== 'precomputed';
-  const { scale = isPlain ? 'standardize' : 'none' } = settings;
+  const isSquare = geometry === 'distances' || (!isDissimilarity(geometry) && given.type === 'precomputed');
+  const { scale = isPlain ? DEFAULT_SCALE : 'none' } = settings;
   if (scale !== 'none' && !isPlain)
     throw optionError('scale', 'none for compositions, distances or a precomputed kernel', scale);
   const choice = { roles, types, exclude: [...exclude, ...aside], measurements: isPlain, complete: true };
@@ -128,11 +134,7 @@ export function spaceOf(
   }
   const { decisions } = selection;
   // A sample that is left out of a square matrix takes its column with it.
-  if (
-    selection.leftOut &&
-    (geometry === 'distances' || given.type === 'precomputed') &&
-    selection.names.length === sheet.rowCount
-  ) {
+  if (selection.leftOut && isSquare && selection.names.length === sheet.rowCount) {
     selection = select(sheet, {
       ...choice,
       columns: Array.from(selection.rows, (row) => selection.names[row]),
@@ -148,23 +150,31 @@ export function spaceOf(
       { kernel: geometry === 'radial' ? { ...given, power } : settings.kernel },
     ).kernel;
   };
-  const told = (option: 'scale' | 'kernel' | 'zeros', value: unknown) => ({
-    option,
-    value,
-    reason: settings[option] ? GIVEN : DEFAULT,
-  });
+  const chosen = {
+    ...(isPlain && { scale }),
+    ...(geometry === 'clr' && { zeros: zeros ?? DEFAULT_ZEROS }),
+    ...(!isDissimilarity(geometry) && { kernel: settings.kernel ?? DEFAULT_KERNEL }),
+  };
   return {
-    ...{ ...samples, selection, scale, kernelAt },
+    ...samples,
+    selection,
+    scale,
+    kernelAt,
+    hasFeatures: !isSquare,
     steps: stepsOf(geometry, scale, zeros),
     taxa: samples.taxa ?? [...selection.names],
-    decisions: [
-      ...samples.decisions,
-      ...decisions,
-      ...(isPlain ? [told('scale', scale)] : []),
-      ...(geometry === 'clr' ? [told('zeros', zeros ?? 'half-minimum')] : []),
-      ...(isDissimilarity(geometry) ? [] : [told('kernel', settings.kernel ?? 'rbf')]),
-    ],
+    decisions: [...samples.decisions, ...decisions, ...decisionsOf(chosen, settings)],
   };
+}
+
+/** The counts of a composition, if it has any or they can be recovered. Only counts can be thinned to a `depth`. */
+export function countsIn(
+  { selection, parts, geometry }: Space,
+  depth: number | 'none' | undefined,
+): Table | undefined {
+  const counts = parts && geometry !== 'distances' ? countsBehind(selection.data) : undefined;
+  if (counts || typeof depth !== 'number') return counts;
+  throw optionError('depth', 'given only for counts of the parts of compositions', depth);
 }
 
 function stepsOf(geometry: SampleGeometry, scale: Space['scale'], zeros?: ZeroMethod): Step[] {

@@ -4,7 +4,7 @@ import type { Decision } from '../core/decisions.ts';
 import { show, showAll } from '../core/errors.ts';
 import { parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
-import { dot } from '../numeric/vectors.ts';
+import { descendingOrder, dot } from '../numeric/vectors.ts';
 import type { IcaModel } from '../pursuit/ica/model.ts';
 import { type IcaOptions, icaOptions, planIca } from '../pursuit/ica.ts';
 import { type ColumnOptions, type Selection, select, selectOptions } from '../schema/select.ts';
@@ -111,11 +111,12 @@ function summarise({ components, columns, loadings = [], negentropies }: IcaMode
   const total = loadings.flat().reduce((sum, loading) => sum + loading ** 2, 0);
   return loadings.map((row, k) => {
     const sizes = Float64Array.from(row, Math.abs);
-    const order = [...sizes.keys()].sort((i, j) => sizes[j] - sizes[i]);
     return {
       name: components[k],
       share: dot(sizes, sizes) / total,
-      strongest: order.slice(0, 3).map((j) => columns.names[j]),
+      strongest: descendingOrder(sizes)
+        .slice(0, 3)
+        .map((j) => columns.names[j]),
       negentropy: negentropies[k],
     };
   });

@@ -1,5 +1,5 @@
 import type { Data } from '../core/columns.ts';
-import { DEFAULT, type Decision, GIVEN, optionsOf } from '../core/decisions.ts';
+import { type Decision, optionsOf } from '../core/decisions.ts';
 import { show, toDigits } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { parseOptions } from '../core/options.ts';
@@ -12,14 +12,14 @@ import { LEVEL, leastP, smallDesignWarnings, untestable } from '../machines/infe
 import { inSeries } from '../machines/inference/serial.ts';
 import type { Kernel } from '../machines/kernels.ts';
 import type { Role, Selection } from '../schema/select.ts';
-import { DEFAULT_POWER } from './geometry.ts';
+import { decisionsOf } from './decisions.ts';
 import type { OrdinateOptions } from './ordinate.ts';
 import { givenPower, type SampleGeometry } from './sample-space.ts';
 import { type Depth, planDepth } from './test-effect/depth.ts';
 import { type Dispersion, planDispersion } from './test-effect/dispersion.ts';
 import { type EffectDriver, planDrivers } from './test-effect/drivers.ts';
 import { type Effect, effectOf, type KernelTest, planGramOf, planKernelTest } from './test-effect/effects.ts';
-import { type EffectOptions, effectOptions } from './test-effect/options.ts';
+import { type EffectOptions, effectOptions, PERMUTATIONS, POWERS } from './test-effect/options.ts';
 import { chooseOrder } from './test-effect/order.ts';
 import { planStudy } from './test-effect/study.ts';
 
@@ -57,12 +57,6 @@ export interface EffectTest extends Effect {
   selection: Selection;
 }
 
-/** The plain map finds a shift among the abundant taxa, and the lowest power one in which taxa are present. */
-const POWERS = [DEFAULT_POWER, 1, 0.125];
-
-/** Time grows with rows² × permutations, so past this many rows the default is a tenth as many. */
-const MANY_ROWS = 2000;
-
 /**
  * Tests whether samples differ with a group or a number, under the design of their study: a PERMANOVA in a kernel's
  * feature space. The target is the name of a column, or a value for each row.
@@ -77,7 +71,7 @@ export function testEffect(data: Data, target: Role, options?: EffectOptions): E
 export function* planTestEffect(
   data: Data,
   role: Role | undefined,
-  options?: EffectOptions,
+  options: EffectOptions = {},
 ): Plan<EffectTest> {
   const settings = parseOptions(effectOptions, options);
   const allPowers = [givenPower(settings) ?? POWERS].flat();
@@ -87,7 +81,7 @@ export function* planTestEffect(
   const powers = geometry === 'radial' ? allPowers : allPowers.slice(0, 1);
   const { groups = [], term } = target;
   const {
-    permutations = selection.rows.length > MANY_ROWS ? 999 : 9999,
+    permutations = selection.rows.length > PERMUTATIONS.largeFrom ? PERMUTATIONS.large : PERMUTATIONS.usual,
     pairwise = pairsByDefault(groups.length),
     seed,
     fdr,
@@ -137,33 +131,39 @@ export function* planTestEffect(
   const { kernel, decision, comparisons, main, dispersion } = yield* planFirstKernel();
   for (const power of powers.slice(1))
     yield* planKernel(comparisons, (yield* planGramOf(space, table, power)).matrix);
-  const hasFeatures = geometry === 'bray-curtis' || geometry === 'jaccard' || kernel.type !== 'precomputed';
-  const drivers = hasFeatures ? yield* planDrivers(space, table, target, main, { ...sampling, fdr }) : [];
+  const drivers = space.hasFeatures
+    ? yield* planDrivers(space, table, target, main, { ...sampling, fdr })
+    : [];
 
   const [overall, ...effects] = comparisons.map((each, k) => effectOf(each, tests[k], powers));
   const adjusted = adjustPairs(pairs.map(({ groups }, k) => ({ groups, ...effects[covariates.length + k] })));
   const chosen = { ...(geometry === 'radial' && { power: powers }), pairwise, fdr, permutations, seed };
-  const defaults = Object.entries(chosen).map(([option, value]) => ({
-    ...{ option, value },
-    reason: options?.[option as keyof EffectOptions] === undefined ? DEFAULT : GIVEN,
-  }));
   const result = {
     ...(overall as Pick<EffectTest, keyof Effect>),
-    ...{ target: term.name, groups: target.groups, sizes: target.sizes, values: target.values },
+    target: term.name,
+    groups: target.groups,
+    sizes: target.members?.map(({ length }) => length),
+    values: target.values,
     powers: (geometry === 'radial' ? tests[0] : []).map(({ partition, distributions }, k) => ({
       power: powers[k],
       rSquared: partition.rSquared,
       pValue: leastP(distributions),
     })),
     covariates: covariates.map(({ name }, k) => ({ name, ...effects[k] })),
-    ...{ pairs: adjusted.pairs, dispersion, depth, drivers, geometry, kernel, selection },
+    pairs: adjusted.pairs,
+    dispersion,
+    depth,
+    drivers,
+    geometry,
+    kernel,
+    selection,
     ordinationOptions: {
       ...optionsOf(space.decisions),
       power: geometry === 'radial' ? powers[0] : undefined,
       depth: depth?.thinnedTo,
       seed,
     },
-    decisions: [...study.decisions, decision, ...thinning.decisions, ...defaults],
+    decisions: [...study.decisions, decision, ...thinning.decisions, ...decisionsOf(chosen, options)],
     notes: [...study.notes, ...selection.notes],
   };
   const warnings = [

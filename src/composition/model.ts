@@ -8,7 +8,7 @@ import type { Table } from '../core/table.ts';
 import { clr, type LogRatioOptions, zeroOptions } from './log-ratios.ts';
 import { checkParts } from './parts.ts';
 import { type RadialOptions, radial } from './radial.ts';
-import { defaultReplacement, type ZeroMethod } from './zeros.ts';
+import { DEFAULT_ZEROS, defaultReplacement, type ZeroMethod } from './zeros.ts';
 
 /** `power` belongs to the radial map; `zeros`, here `'half-minimum'` by default, and `replacement` to clr. */
 export interface CompositionOptions extends RadialOptions, LogRatioOptions {
@@ -58,7 +58,7 @@ export class CompositionModel implements Model {
  * @example fitComposition(counts, { map: 'clr' }).transform(newCounts)
  */
 export function fitComposition(data: Data, options: CompositionOptions = {}): CompositionModel {
-  const { map, power, zeros = 'half-minimum', replacement } = parseOptions(compositionOptions, options);
+  const { map, power, zeros = DEFAULT_ZEROS, replacement } = parseOptions(compositionOptions, options);
   for (const name of map === 'clr' ? (['power'] as const) : (['zeros', 'replacement'] as const)) {
     if (options[name] !== undefined) throw optionError(name, `left out with the map ${map}`, options[name]);
   }

@@ -27,10 +27,17 @@ export function checkParts(table: Table, samples?: readonly string[]): Float64Ar
   }
   const row = largest.indexOf(0);
   if (row < 0) return largest;
-  throw new KernelkitError(
+  if (samples) throw emptySample(samples[row]);
+  throw new KernelkitError('invalid-data', `${sampleName(row)} ${ONLY_ZEROS} Remove it.`, { row });
+}
+
+const ONLY_ZEROS = 'has only zeros, so it has no composition.';
+
+/** The error for a sample of a table that was read, by its identifier. */
+export function emptySample(id: string): KernelkitError {
+  return new KernelkitError(
     'invalid-data',
-    `${sampleName(row, samples)} has only zeros, so it has no composition. Remove it.`,
-    { row },
+    `Sample ${show(id)} ${ONLY_ZEROS} Pass minDepth: 1 to leave it out as the table is read.`,
   );
 }
 

@@ -17,6 +17,8 @@ export type ZeroMethod = 'half-minimum' | 'multiplicative' | 'pseudocount';
 
 export const zeroMethod = v.picklist(['half-minimum', 'multiplicative', 'pseudocount']);
 
+export const DEFAULT_ZEROS = 'half-minimum';
+
 export interface ReplaceZerosOptions {
   /** `'half-minimum'` by default. */
   method?: ZeroMethod;
@@ -33,7 +35,7 @@ export interface ReplaceZerosOptions {
  * @example replaceZeros([[3, 0, 4]]).toRows() // [[3, 1.5, 4]]
  */
 export function replaceZeros(data: Data, options: ReplaceZerosOptions = {}): Table {
-  const entries = { method: v.optional(zeroMethod, 'half-minimum'), replacement: v.optional(positive) };
+  const entries = { method: v.optional(zeroMethod, DEFAULT_ZEROS), replacement: v.optional(positive) };
   const { method, replacement } = parseOptions(entries, options);
   const table = toTable(data);
   checkParts(table);

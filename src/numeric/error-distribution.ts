@@ -1,6 +1,7 @@
 // The distribution of held-out errors, which bounds new ones (conformal prediction).
 import * as v from 'valibot';
 import { savedNumbers } from '../core/model.ts';
+import { proportion } from '../core/options.ts';
 import { gather } from '../core/table.ts';
 import { argsort } from './sort.ts';
 
@@ -9,7 +10,10 @@ export const savedErrors = v.object({ errors: savedNumbers, levels: savedNumbers
 
 export type ErrorDistribution = v.InferOutput<typeof savedErrors>;
 
-/** The errors that are kept, however many rows there are. */
+/** The share of outcomes that a prediction interval holds. */
+export const intervalOptions = { level: v.optional(proportion, 0.9) };
+
+/** The errors that are kept, however many rows there are. Their levels are then under 0.008 apart. */
 const MOST_ERRORS = 201;
 
 /** A new error falls below the k-th of n with probability k / (n + 1). The tails are kept most densely. */

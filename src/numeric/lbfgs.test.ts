@@ -1,17 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { expectClose } from '../../test/support/expect.ts';
+import { runPlan } from '../core/plan.ts';
 import { minimiseLbfgs } from './lbfgs.ts';
 
 function minimise(objective, start, limits) {
-  const steps = minimiseLbfgs(objective, Float64Array.from(start), {
-    tolerance: 1e-14,
-    maxIterations: 200,
-    ...limits,
-  });
-  for (;;) {
-    const { done, value } = steps.next();
-    if (done) return value;
-  }
+  const all = { tolerance: 1e-14, maxIterations: 200, ...limits };
+  return runPlan(minimiseLbfgs(objective, Float64Array.from(start), all));
 }
 
 function rosenbrock([x, y], gradient) {

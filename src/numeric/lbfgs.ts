@@ -1,3 +1,4 @@
+import type { Plan, Progress } from '../core/plan.ts';
 import { addScaled, dot } from './vectors.ts';
 
 /** Gives the value at a point and writes the gradient. `Infinity` marks a point as out of bounds. */
@@ -13,6 +14,8 @@ export interface SearchLimits {
   maxStep?: number;
   /** Multiplies a vector, in place, by a positive-definite guess at the inverse Hessian. */
   precondition?(vector: Float64Array): void;
+  /** What is reported after so many steps. Default: nothing. */
+  progress?(steps: number): Progress;
 }
 
 export interface Minimum {
@@ -34,20 +37,22 @@ interface Secant {
   curvature: number;
 }
 
+/** Nocedal and Wright (Numerical Optimization, section 7.2) advise from 3 to 20 pairs. */
 const MEMORY = 12;
+/** The evaluations in one line search, as in L-BFGS-B. */
 const MOST_PROBES = 20;
-/** Wolfe's conditions: the share of the promised fall that a step must make, and of the slope that may remain. */
+/** Wolfe's conditions c₁ and c₂, with the usual values for quasi-Newton methods (the same book, section 3.1). */
 const ENOUGH_FALL = 1e-4;
 const FLAT_ENOUGH = 0.9;
 /** A step is shortened no further once it promises less than this share of the tolerance. */
 const NOT_WORTH_IT = 0.01;
 
-/** Minimises a smooth function by limited-memory BFGS. Yields the number of steps taken after each. */
+/** Minimises a smooth function by limited-memory BFGS. */
 export function* minimiseLbfgs(
   objective: Objective,
   start: Float64Array,
-  { tolerance, patience = 1, maxIterations, maxStep = 1, precondition }: SearchLimits,
-): Generator<number, Minimum> {
+  { tolerance, patience = 1, maxIterations, maxStep = 1, precondition, progress }: SearchLimits,
+): Plan<Minimum> {
   let here = probe(objective, start);
   const values = [here.value];
   const history: Secant[] = [];
@@ -71,7 +76,8 @@ export function* minimiseLbfgs(
     here = next;
     const gain = (values.at(-patience) ?? Infinity) - here.value;
     if (gain < patience * tolerance) return { ...here, converged: true };
-    yield values.push(here.value) - 1;
+    values.push(here.value);
+    if (progress) yield progress(values.length - 1);
   }
   return { ...here, converged: false };
 }

@@ -9,6 +9,7 @@ import { type Plan, runPlan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
+import { fenceOf } from '../numeric/fences.ts';
 import { deviationOf, extentOf, momentsOf } from '../numeric/moments.ts';
 import { multiplyColumns } from '../numeric/products.ts';
 import { standardizationOf } from '../numeric/standardize.ts';
@@ -19,7 +20,7 @@ import { IcaModel } from './ica/model.ts';
 import { rankAboveRounding } from './ica/rounding.ts';
 import { findSources } from './ica/search.ts';
 import { convergenceWarnings, release } from './search.ts';
-import { fenceOf, nothingVaries } from './standardise.ts';
+import { nothingVaries } from './standardise.ts';
 import { whiten } from './whiten.ts';
 
 export interface IcaOptions {

@@ -8,6 +8,7 @@ import { list, optionError, parseOptions, proportion, type Settings, seed, whole
 import { type Plan, runPlan } from '../core/plan.ts';
 import type { Table } from '../core/table.ts';
 import { largestEntry } from '../numeric/eigen.ts';
+import { fenceOf } from '../numeric/fences.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { dot } from '../numeric/vectors.ts';
 import { Backfit, basisOf, type Ridge } from './regression/backfit.ts';
@@ -15,7 +16,7 @@ import { LOSSES, type LossName, lossOf } from './regression/losses.ts';
 import { PursuitRegressionModel, ridgeValues } from './regression/model.ts';
 import { chooseTerms } from './regression/terms.ts';
 import { convergenceWarnings } from './search.ts';
-import { fenceOf, projectInputs, standardise, standardiseTable } from './standardise.ts';
+import { projectInputs, standardise, standardiseTable } from './standardise.ts';
 
 export interface PursuitRegressionOptions {
   /** The number of terms, up to 50. `'auto'`, the default, chooses up to 12 by cross-validation. */

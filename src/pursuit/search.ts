@@ -100,14 +100,14 @@ export function* pursue(
     last = point;
     return objective(point, gradient);
   };
-  const steps = minimiseLbfgs(remembering, start, limits);
-  let step = steps.next();
-  for (; !step.done; step = steps.next()) {
-    yield { stage, fraction: from + (to - from) * Math.sqrt(step.value / limits.maxIterations) };
-  }
-  if (criterion.unit) splitColumns(step.value.point, search.width).forEach(normalise);
-  if (step.value.point !== last) projectRows(search, step.value.point);
-  return step.value;
+  const progress = (steps: number) => ({
+    stage,
+    fraction: from + (to - from) * Math.sqrt(steps / limits.maxIterations),
+  });
+  const minimum = yield* minimiseLbfgs(remembering, start, { ...limits, progress });
+  if (criterion.unit) splitColumns(minimum.point, search.width).forEach(normalise);
+  if (minimum.point !== last) projectRows(search, minimum.point);
+  return minimum;
 }
 
 /** The warning of a fit that ran out of steps. */

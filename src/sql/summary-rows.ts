@@ -2,7 +2,9 @@ import { type Data, toColumns } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import { matchTable } from '../core/input.ts';
 import { numberedNames, type Table } from '../core/table.ts';
+import { membersOf } from '../numeric/groups.ts';
 import { mergeMoments, NO_MOMENTS } from '../numeric/moments.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import { TERMS } from '../scaling/curves/polynomials.ts';
 import { EMPTY_SKETCH, mergeSketches, type Sketch } from '../scaling/summary/sketch.ts';
 import { KdiSummary } from '../scaling/summary/summary.ts';
@@ -24,12 +26,9 @@ export function summaryFromRows(rows: Data): KdiSummary {
   }
   const [labels] = toColumns(rows, { names: ['name'], named: true }).columns;
   const table = matchTable(rows, { names: RESULT_COLUMNS, named: true });
-  const groups = new Map<number, number[]>();
-  for (const [row, place] of table.column('place').entries()) {
-    if (!groups.get(place)?.push(row)) groups.set(place, [row]);
-  }
-  if (groups.size !== table.column('places')[0]) throw incomplete('some columns have no rows');
-  const ordered = [...groups].sort(([a], [b]) => a - b).map(([, own]) => own);
+  const places = table.column('place');
+  const ordered = membersOf(places).sort(([a], [b]) => places[a] - places[b]);
+  if (ordered.length !== table.column('places')[0]) throw incomplete('some columns have no rows');
   const names = ordered.map(([row]) => String(labels[row]));
   return new KdiSummary({
     columns: { names, named: true },
@@ -39,7 +38,7 @@ export function summaryFromRows(rows: Data): KdiSummary {
 }
 
 function sketchOf(rows: Table, column: string): Sketch {
-  const counted = rows.column('m0').reduce((sum, count) => sum + count);
+  const counted = sumOf(rows.column('m0'));
   const [total] = rows.column('total');
   if (counted !== total) throw incomplete(`those of ${show(column)} count ${counted} of ${total} values`);
   // One row counts the missing values.

@@ -2,6 +2,7 @@ import { KernelkitError } from '../core/errors.ts';
 import { inOrder, type Tensor } from '../core/graph/tensor.ts';
 import type { Model } from '../core/model.ts';
 import { parseOptions } from '../core/options.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import {
   type ExportOptions,
   exportOptions,
@@ -86,7 +87,7 @@ function requireRoom({ steps }: ScoringGraph): void {
       );
     return own.reduce((total, tensor) => total + sizeOf(tensor), 0);
   });
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = sumOf(sizes);
   if (total <= MOST_TERMS) return;
   const { kind } = steps[sizes.indexOf(Math.max(...sizes))];
   refuse(`The ${kind} step makes a query of ${total} terms, and the limit is ${MOST_TERMS}. Export`);

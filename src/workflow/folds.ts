@@ -40,7 +40,8 @@ export interface FoldOptions {
   seed?: number;
 }
 
-const FOLDS = 5;
+/** As in scikit-learn. */
+export const FOLDS = 5;
 
 const readyFolds = described(
   v.pipe(v.array(v.object({ train: list, test: list })), v.minLength(1)),
@@ -59,8 +60,9 @@ export const foldOptions = {
 
 export type FoldSettings = Settings<typeof foldOptions>;
 
-const BLOCKS_PER_FOLD = 8;
-/** Each fold lists every row, in four bytes. */
+/** Enough that folds have about equal sizes, though blocks at the edge of a survey are part empty. */
+export const BLOCKS_PER_FOLD = 8;
+/** Each fold lists every row, in four bytes, so these take 1 GB. */
 const MOST_FOLD_ROWS = 250_000_000;
 
 /**
@@ -80,7 +82,7 @@ export function layOutRows(
   rowCount: number,
   settings: FoldSettings,
 ): { groups: Int32Array | undefined; folds: Fold[] | undefined } {
-  const groups = groupCodes(rowCount, settings);
+  const groups = groupsOf(rowCount, settings);
   if (typeof settings.folds !== 'number') return { groups, folds: checkFolds(settings.folds, rowCount) };
   const stretches =
     settings.time && splitIntoFolds(rowCount, { ...settings, folds: settings.folds }, groups, undefined);
@@ -136,21 +138,18 @@ export function requirePartition(folds: readonly Fold[], rowCount: number): read
   );
 }
 
+/** The error for an option that contradicts another. */
+export function clash(option: string, other: string): KernelkitError {
+  return new KernelkitError('invalid-option', `Option ${option} cannot be given with ${other}.`);
+}
+
 /** A number for each row's group, spatial block or stretch of time, if the options give any. */
-function groupCodes(rowCount: number, settings: FoldSettings): Int32Array | undefined {
+function groupsOf(rowCount: number, settings: FoldSettings): Int32Array | undefined {
   const { groups, coordinates, blockSize, time } = settings;
   const folds = foldCount(settings);
-  if (time && (groups || coordinates))
-    throw new KernelkitError(
-      'invalid-option',
-      'Option time cannot be given with a group or coordinates, which make other folds.',
-    );
+  if (time && (groups || coordinates)) throw clash('time', 'a group or coordinates, which make other folds');
+  if (groups && coordinates) throw clash('coordinates', 'groups, which make other folds');
   if (time) return stretchesOf(completeVector(time, rowCount, 'time'), folds);
-  if (groups && coordinates)
-    throw new KernelkitError(
-      'invalid-option',
-      'Option coordinates cannot be given with groups, which make other folds.',
-    );
   if (blockSize && !coordinates) throw optionError('blockSize', 'given with coordinates', blockSize);
   if (!coordinates) return groups && encodeLabels(groups, rowCount, 'groups').codes;
   const { columns } = completeTable(toTable(coordinates));

@@ -7,11 +7,13 @@ import { join, type Tensor } from '../core/graph/tensor.ts';
 import type { Label } from '../core/labels.ts';
 import type { Model } from '../core/model.ts';
 import { parseOptions, proportion } from '../core/options.ts';
+import { intervalOptions } from '../numeric/error-distribution.ts';
 import { estimatorOf } from './estimators.ts';
 import { indicatorInputs, numberInputs } from './graph/inputs.ts';
 import { decisionGraph, quantilesGraph } from './graph/predictions.ts';
 import { isEncoder } from './pipeline/frame.ts';
-import { emptyTable, intervalOptions, PipelineModel, refuse } from './pipeline/model.ts';
+import { levelsOf } from './pipeline/intervals.ts';
+import { emptyTable, PipelineModel, refuse } from './pipeline/model.ts';
 import type { Stage } from './steps/stage.ts';
 
 export interface ExportOptions {
@@ -99,8 +101,7 @@ function outputsOf(
   const own = targetTransform ? stageGraph(targetTransform, result, 'inverseGraph') : result;
   if (!intervals) return [{ name: 'predicted', value: own }];
   const { level } = parseOptions(intervalOptions, { level: given });
-  const levels = [intervals.quantile ?? 0.5, (1 - level) / 2, (1 + level) / 2];
-  const [moved, lower, upper] = quantilesGraph(intervals, own, rows, levels);
+  const [moved, lower, upper] = quantilesGraph(intervals, own, rows, levelsOf(intervals, level));
   return [
     { name: 'predicted', value: intervals.quantile ? moved : own },
     { name: 'lower', value: lower },

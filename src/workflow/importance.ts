@@ -5,10 +5,11 @@ import type { Fold } from '../core/folds.ts';
 import { createRandom, sequence } from '../core/random.ts';
 import { sampleRows } from '../core/sample-rows.ts';
 import { gather } from '../core/table.ts';
+import { someOf } from '../machines/learned/learner.ts';
+import { clamp } from '../numeric/fences.ts';
 import { extentOf } from '../numeric/moments.ts';
 import { standardize } from '../numeric/standardize.ts';
-import { dot } from '../numeric/vectors.ts';
-import { clamp } from '../pursuit/standardise.ts';
+import { descendingOrder, dot } from '../numeric/vectors.ts';
 import { type Dataset, takeRows, truthOf } from './pipeline/dataset.ts';
 import type { Frame } from './pipeline/frame.ts';
 import { scoresOf, takeTruth } from './scoring.ts';
@@ -22,7 +23,7 @@ export interface Importance {
   value: number;
 }
 
-/** About this many rows are predicted in all, which costs far less than the folds did. */
+/** A budget of predictions over all the columns. Each column gets 120 to 1,500 rows, for an error of 9% to 3% (1/√n). */
 const PREDICTED_ROWS = 10_000;
 const [FEWEST_ROWS, MOST_ROWS] = [120, 1500];
 /** Of a wider table, only as many columns are tried as keep columns × tried below this, but at least 10. */
@@ -41,7 +42,7 @@ export function importanceOf(
   // As few folds as hold that many rows, since each has a model of its own to prepare.
   const parts: { rows: Int32Array; predict(column: string): HeldOut }[] = [];
   for (let fold = 0, left = wanted; fold < folds.length && left > 0; fold++) {
-    const rows = sampleRows(folds[fold].test.length, left, seed).map((i) => folds[fold].test[i]);
+    const rows = someOf(folds[fold].test, left, seed);
     const [own, other] = [rows, rows.map((row) => donors[row])].map((each) => takeRows(dataset, each));
     const predict = pass.foldPredictor(fold);
     parts.push({ rows, predict: (column) => predict(withColumnOf(own, other, column)) });
@@ -91,6 +92,6 @@ function candidates({ columns, numbers, text, rowCount }: Dataset, heldOut: Held
   const strengths = numbers.columns
     .map(scaled)
     .map((column) => Math.hypot(...answers.map((answer) => dot(column, answer))));
-  const order = [...numbers.names.keys()].sort((a, b) => strengths[b] - strengths[a]);
-  return [...text.keys(), ...order.slice(0, most).map((j) => numbers.names[j])];
+  const strongest = descendingOrder(strengths).slice(0, most);
+  return [...text.keys(), ...strongest.map((j) => numbers.names[j])];
 }

@@ -74,3 +74,12 @@ it('gives the precision, recall and average precision that scikit-learn does', (
   expect(recall(actual, predicted, { positive: 0 })).toBe(5 / 7);
   expect(averagePrecision(actual, scores)).toBeCloseTo(0.6984126984126985, 12);
 });
+
+it('refuses labels of another type, which would all count as misses', () => {
+  expectRefusal(() => accuracy([1, 2], ['1', '2']), 'invalid-data');
+  expect(accuracy([1, 2], ['other', 2])).toBe(0.5);
+});
+
+it('refuses scores that are no probabilities in logLoss', () => {
+  expectRefusal(() => logLoss(['no', 'yes'], [-1.5, 2]), 'out-of-range');
+});

@@ -1,13 +1,19 @@
 import * as v from 'valibot';
-import { completeTable, requireComplete, requireLength, requireRows } from '../core/checks.ts';
+import {
+  completeTable,
+  completeVector,
+  requireComplete,
+  requireLength,
+  requireRows,
+} from '../core/checks.ts';
 import type { Column, Data } from '../core/columns.ts';
-import { KernelkitError, show, showAll } from '../core/errors.ts';
+import { cellError, KernelkitError, show, showAll } from '../core/errors.ts';
 import { toTable, toVector } from '../core/input.ts';
 import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../core/labels.ts';
 import { optionError, parseOptions } from '../core/options.ts';
 import { Table } from '../core/table.ts';
-import { momentsOf } from '../numeric/moments.ts';
-import { sumOf } from '../numeric/vectors.ts';
+import { meanOf, momentsOf } from '../numeric/moments.ts';
+import { addScaled, sumOf } from '../numeric/vectors.ts';
 import {
   accuracyOf,
   logLossOf,
@@ -29,6 +35,9 @@ export interface PositiveOptions {
 }
 
 export const positiveOption = { positive: v.optional(v.union([v.string(), v.number(), v.boolean()])) };
+
+/** A probability that was summed in single precision may pass 1 by a few times 2⁻²³. */
+const ROUNDING = 1e-6;
 
 /** The share of rows whose predicted label is the actual one. */
 export function accuracy(actual: Labels, predicted: Labels): number {
@@ -79,6 +88,16 @@ export function averagePrecision(actual: Labels, scores: Data, options?: Positiv
 export function logLoss(actual: Labels, probabilities: Data): number {
   const labels = encode(actual);
   const table = toTable(probabilities);
+  for (const [j, column] of table.columns.entries()) {
+    const row = column.findIndex((value) => value < 0 || value > 1 + ROUNDING);
+    if (row >= 0)
+      throw cellError(
+        'out-of-range',
+        row,
+        table.names[j],
+        `is ${column[row]}, but a probability lies from 0 to 1.`,
+      );
+  }
   const both = isBinary(labels, table)
     ? new Table([table.columns[0].map((p) => 1 - p), ...table.columns])
     : table;
@@ -87,9 +106,8 @@ export function logLoss(actual: Labels, probabilities: Data): number {
 
 /** The root of the mean squared error, in the target's units. */
 export function rmse(actual: Column, predicted: Column): number {
-  const errors = errorsOf(actual, predicted);
-  const { min, meanAboveMin, rootSquares, count } = momentsOf(errors);
-  return Math.hypot(min + meanAboveMin, rootSquares / Math.sqrt(count));
+  const moments = momentsOf(errorsOf(actual, predicted));
+  return Math.hypot(meanOf(moments), moments.rootSquares / Math.sqrt(moments.count));
 }
 
 /** The mean absolute error, in the target's units. */
@@ -137,6 +155,13 @@ function encode(actual: Labels): EncodedLabels {
 
 function tallyLabels({ classes, codes }: EncodedLabels, predicted: Labels): Tally {
   requireLength(predicted, codes.length, 'predicted');
+  if (
+    !classes.some((label) => typeof label === typeof predicted[0]) &&
+    classes.map(String).includes(String(predicted[0]))
+  ) {
+    const message = `The actual labels are ${showAll(classes)}, but one is predicted as ${show(predicted[0])}. Give both the same type.`;
+    throw new KernelkitError('invalid-data', message);
+  }
   const indices = new Map(classes.map((label, code) => [label, code]));
   return tally(
     codes,
@@ -188,12 +213,7 @@ function classColumns({ classes, codes }: EncodedLabels, table: Table): readonly
 
 function errorsOf(actual: Column, predicted: Column): Float64Array {
   const truth = toVector(actual, 'actual');
-  const guess = toVector(predicted, 'predicted');
   requireRows({ rowCount: truth.length });
-  requireLength(guess, truth.length, 'predicted');
   requireComplete(truth, 'actual');
-  requireComplete(guess, 'predicted');
-  const errors = new Float64Array(truth.length);
-  for (let row = 0; row < errors.length; row++) errors[row] = guess[row] - truth[row];
-  return errors;
+  return addScaled(completeVector(predicted, truth.length, 'predicted').slice(), -1, truth);
 }

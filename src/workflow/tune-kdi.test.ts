@@ -49,3 +49,9 @@ it('refuses an alpha, and steps that end in no model', () => {
   expectRefusal(() => tuneKdi(data, y, { alpha: 1 }), 'invalid-option', /alpha/);
   expectRefusal(() => tuneKdi(data, y, { steps: ['pca'] }), 'invalid-option', /must end in/);
 });
+
+it('takes a few whole numbers that do not repeat for a measurement, not for classes', () => {
+  const x = Array.from({ length: 12 }, (_, row) => Math.exp(row / 3));
+  const prices = x.map((_, row) => 100 + 7 * row);
+  expect(tuneKdi({ x }, prices, { alphas: [1] }).method).toBe('least-squares');
+});

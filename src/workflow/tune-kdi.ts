@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { type Data, toColumns } from '../core/columns.ts';
-import { FEW_VALUES, type Label } from '../core/labels.ts';
+import type { Label } from '../core/labels.ts';
+import { hasFewValues } from '../core/labels.ts';
 import { described, parseOptions } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { ALPHAS, kdiChoices } from '../scaling/choices.ts';
@@ -20,7 +21,7 @@ export interface KdiTuningOptions extends Omit<KdiOptions, 'alpha'>, FoldOptions
   alphas?: readonly number[];
   /**
    * The steps that follow the transform, ending in a model. Default: a linear discriminant if the target is
-   * text, or whole numbers with at most 12 values, and otherwise least squares.
+   * text, or at most 12 whole numbers that repeat, and otherwise least squares.
    */
   steps?: readonly Step[];
   /** What the choice goes by. Default `'rmse'` for a regression and `'logLoss'` for a classifier. */
@@ -113,11 +114,9 @@ export function* planKdiTuning(
 
 function holdsClasses(target: ArrayLike<Label>): boolean {
   const [cells = []] = toColumns(target).columns;
-  const seen = new Set<unknown>();
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (typeof cell === 'string' || typeof cell === 'boolean') return true;
-    if (!Number.isInteger(cell) || seen.add(cell).size > FEW_VALUES) return false;
-  }
-  return true;
+  const values = Array.from(cells);
+  return (
+    values.some((cell) => typeof cell === 'string' || typeof cell === 'boolean') ||
+    (values.every(Number.isInteger) && hasFewValues(values))
+  );
 }

@@ -13,7 +13,7 @@ import type { Stage } from './steps/stage.ts';
 import type { Target } from './steps.ts';
 import { type HeldOut, poolFolds, type Validated, type ValidationSettings, wholeFold } from './validated.ts';
 
-export interface FoldPass extends Validated {
+export interface FoldPass extends Omit<Validated, 'foldModel'> {
   model: PipelineModel;
   /** The answers of the model that was fitted without a fold, for rows as the pipeline reads them. */
   foldPredictor(fold: number): (frame: Frame) => HeldOut;
@@ -23,7 +23,11 @@ export interface FoldPass extends Validated {
 export type Validator = (table: Table, target: Target, settings: ValidationSettings) => Plan<Validated>;
 
 /** Fits every step on every row, and afresh without each fold. */
-export function* planFoldPass(dataset: Dataset, recipe: Recipe, folds: readonly Fold[]): Plan<FoldPass> {
+export function* planFoldPass(
+  dataset: Dataset,
+  recipe: Recipe,
+  folds: readonly Fold[],
+): Plan<FoldPass & Validated> {
   const all = [wholeFold(dataset.rowCount), ...folds];
   const [whole, ...results] = yield* planFolds({ dataset, recipe, folds: all, gives: 'models' });
   const classes = classesOf(dataset);
@@ -70,7 +74,6 @@ export function* planSharedPass(
     model: withRanges(pipelineOf(fit.model), dataset),
     heldOut: restore(fit.heldOut),
     members: fit.members.map((member) => ({ ...member, heldOut: restore(member.heldOut) })),
-    foldModel: (fold) => pipelineOf(fit.foldModel(fold)),
     foldPredictor: (fold) => predictorOf(pipelineOf(fit.foldModel(fold)), dataset),
   };
 }

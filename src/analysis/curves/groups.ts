@@ -3,11 +3,12 @@ import * as v from 'valibot';
 import { requireFinite, totalWeight } from '../../core/checks.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { encodeLabels, type Label, rowsByClass } from '../../core/labels.ts';
-import { described, flag, list, whole } from '../../core/options.ts';
+import { flag, whole } from '../../core/options.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { type ColumnOptions, type Role, type Selection, selectOptions } from '../../schema/select.ts';
 import type { CurveModel } from '../../smoothing/curve-points.ts';
 import { MAX_GRID_SIZE, MOST_GROUPS } from '../../smoothing/density-grid.ts';
+import { roleOption } from '../roles.ts';
 import { type Axis, type Ends, endsOption } from './axis.ts';
 
 export interface CurveOptions extends ColumnOptions {
@@ -23,12 +24,10 @@ export interface CurveOptions extends ColumnOptions {
   trim?: boolean;
 }
 
-const role = v.optional(described(v.union([v.string(), list]), "a column's name, or a value for each row"));
-
 export const curveOptions = {
   ...selectOptions,
-  by: role,
-  weights: role,
+  by: roleOption,
+  weights: roleOption,
   size: v.optional(whole(2, MAX_GRID_SIZE)),
   extent: endsOption,
   trim: v.optional(flag),

@@ -10,6 +10,7 @@ import type { Importance } from '../../workflow/importance.ts';
 import { hasGaps, planOnRows } from '../../workflow/pipeline/dataset.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
 import type { Step } from '../../workflow/steps.ts';
+import { decisionsOf } from '../decisions.ts';
 import { chooseGeometry, type Geometry } from '../geometry.ts';
 import { planFit } from './fit.ts';
 import { checkPreparation, chooseMethod, type Preparation } from './methods.ts';
@@ -21,7 +22,7 @@ import { chooseTrainingRows } from './training-rows.ts';
 
 export interface Assessment {
   method: Method;
-  /** The pipeline as plain data, for `fitPipeline`. */
+  /** The pipeline as plain data, for `fitPipeline`. No step stands for kriging around a `trend`, so that is left out. */
   steps: Step[];
   /** That pipeline, fitted on every training row. */
   model: PipelineModel;
@@ -131,11 +132,11 @@ function preparationNotes({ names, schema, data }: Selection, { dates, geometry 
 
 /** What was decided, and every other option that was given. */
 function withGiven(given: Record<string, unknown>, decided: readonly Decision[]): Decision[] {
-  const others = Object.keys(given).filter((name) => !decided.some(({ option }) => option === name));
+  const others = Object.entries(given).filter(([name]) => !decided.some(({ option }) => option === name));
   return [
     ...decided.map((each) =>
       each.option in given && each.reason === DEFAULT ? { ...each, reason: GIVEN } : each,
     ),
-    ...others.map((option) => ({ option, value: given[option], reason: GIVEN })),
+    ...decisionsOf(Object.fromEntries(others), given),
   ];
 }

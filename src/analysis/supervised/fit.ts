@@ -4,6 +4,7 @@ import { type Fold, firstFolds, testedRows } from '../../core/folds.ts';
 import { gather } from '../../core/table.ts';
 import { calibrate } from '../../workflow/calibrate.ts';
 import { scoreFolds } from '../../workflow/cross-validate.ts';
+import { FOLDS } from '../../workflow/folds.ts';
 import { importanceOf } from '../../workflow/importance.ts';
 import { type Dataset, takeRows } from '../../workflow/pipeline/dataset.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
@@ -19,8 +20,8 @@ import { nameOf, planScoreRows } from './score-rows.ts';
 import type { TrainingRows } from './training-rows.ts';
 import { validatorFor } from './validators.ts';
 
-/** Past this many rows, a blend has three folds: a third of the rows then scores it to about 1%. */
-const MANY_ROWS = 20_000;
+/** A blend of more rows has fewer folds. Each then holds out over 6,000 rows, which fix a score to about 1% (1/√n). */
+export const LARGE = { rows: 20_000, folds: 3 };
 
 /** Fewer held-out errors have no 5% and 95% points. */
 const FEWEST_ERRORS = 19;
@@ -110,7 +111,7 @@ function* planWithIntervals(dataset: Dataset, recipe: Recipe, folds: readonly Fo
 function setUp(training: TrainingRows, target: Target, { task, method, own, settings, preparation }: Job) {
   const { selection, coordinates } = training;
   const { stratify, seed, positive, threshold, weights } = settings;
-  const count = settings.folds ?? (method === 'auto' && target.length > MANY_ROWS ? 3 : 5);
+  const count = settings.folds ?? (method === 'auto' && target.length > LARGE.rows ? LARGE.folds : FOLDS);
   const folds = onTrainingRows(count, selection);
   const last = modelStep(task, method, method === 'kriging' ? { ...own, coordinates } : own, settings);
   const prepared = prepare(selection.mixed, target, {

@@ -7,11 +7,12 @@ import { type FoldSettings, layOutRows, makeFolds, requirePartition } from '../.
 import { type Dataset, foldsOf } from '../../workflow/pipeline/dataset.ts';
 import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import type { Target } from '../../workflow/steps.ts';
+import { timesOf } from '../roles.ts';
 import { type Preparation, stepsFor } from './methods.ts';
 import type { AssessmentSettings } from './options.ts';
 import { plainly } from './score-rows.ts';
 import { chooseTime } from './time-order.ts';
-import { isWord, type TrainingRows } from './training-rows.ts';
+import type { TrainingRows } from './training-rows.ts';
 
 interface Folding {
   /** With each row's group, for the folds inside a fit too. */
@@ -49,12 +50,7 @@ export function chooseFolds(
   const isFree = group === undefined && !places && !dataset.folds;
   const linear = stepsFor({ step: 'least-squares', penalty: 'auto' }, plainly(preparation));
   const found = isFree && settings.time === undefined ? chooseTime(selection, dataset, linear) : undefined;
-  const time = (found?.value ?? settings.time ?? 'none') as Role;
-  const times = isWord(selection.sheet, time, 'none')
-    ? undefined
-    : isWord(selection.sheet, time, 'rows')
-      ? selection.rows
-      : selection.numbers(time);
+  const times = timesOf(selection, (found?.value ?? settings.time ?? 'none') as Role);
   const firsts = isFree && !times ? groupCopies(selection.mixed, dataset.target as Target) : undefined;
   const groups = group === undefined ? firsts : selection.labels(group);
   const grouped = {

@@ -1,15 +1,16 @@
 import * as v from 'valibot';
 import { type LogRatioOptions, zeroOptions } from '../../composition/log-ratios.ts';
 import type { Data } from '../../core/columns.ts';
-import { KernelkitError } from '../../core/errors.ts';
 import { savedText } from '../../core/model.ts';
-import { described, flag, list, parseOptions, proportion, type Settings } from '../../core/options.ts';
+import { described, flag, parseOptions, proportion, type Settings } from '../../core/options.ts';
 import { positiveOrAuto } from '../../machines/kernels.ts';
 import { type ColumnOptions, type Role, selectOptions } from '../../schema/select.ts';
 import type { Listed } from '../../workflow/estimators.ts';
-import { type FoldOptions, foldOptions } from '../../workflow/folds.ts';
+import { clash, type FoldOptions, foldOptions } from '../../workflow/folds.ts';
 import { thresholdOptions } from '../../workflow/pipeline/recipe.ts';
 import type { Step, StepOptions } from '../../workflow/steps.ts';
+import { GEOMETRIES } from '../geometry.ts';
+import { roleOption } from '../roles.ts';
 
 export type Task = 'classifier' | 'regressor';
 
@@ -70,7 +71,6 @@ export interface AssessmentOptions
   validate?: boolean;
 }
 
-const role = v.optional(described(v.union([v.string(), list]), "a column's name, or a value for each row"));
 const step = v.optional(described(v.union([v.string(), v.looseObject({})]), 'a step or "none"'));
 
 const commonOptions = {
@@ -79,17 +79,17 @@ const commonOptions = {
   folds: v.optional(foldOptions.folds.wrapped),
   ...zeroOptions,
   method: v.optional(v.string()),
-  geometry: v.optional(v.picklist(['radial', 'clr', 'none'])),
+  geometry: v.optional(v.picklist(GEOMETRIES)),
   power: v.optional(positiveOrAuto),
   scale: step,
   alpha: v.optional(v.unknown()),
   spread: v.optional(v.unknown()),
   impute: v.optional(flag, true),
   categories: v.optional(described(savedText, 'an array of column names')),
-  group: role,
-  groups: role,
-  time: role,
-  weights: role,
+  group: roleOption,
+  groups: roleOption,
+  time: roleOption,
+  weights: roleOption,
   compare: v.optional(flag, false),
   validate: v.optional(flag, true),
 };
@@ -117,8 +117,4 @@ export function resolveOptions(task: Task, options: object = {}) {
     throw clash('compare', validate ? "geometry: 'none'" : 'validate: false');
   if (group !== undefined && groups !== undefined) throw clash('groups', 'option group');
   return { settings, own: part(false), given: Object.fromEntries(given) };
-}
-
-export function clash(option: string, other: string): KernelkitError {
-  return new KernelkitError('invalid-option', `Option ${option} cannot be given with ${other}.`);
 }

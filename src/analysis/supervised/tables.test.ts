@@ -232,3 +232,11 @@ describe('the default', () => {
     expect(regress(table, 'y', { terms: 1, validate: false }).method).toBe('pursuit');
   });
 });
+
+it.each(['none', 'rows'])('gives the same scores whether or not a column is called %s', (name) => {
+  const y = each((row) => a[row] + b[row] + noise[row]);
+  const [plain, renamed] = ['b', name].map((key) => regress({ a, [key]: b }, y, LINEAR));
+  expect(renamed.validation.scores).toEqual(plain.validation.scores);
+  const again = regress({ a, [name]: b }, y, optionsOf(renamed.decisions));
+  expect(again.validation.scores).toEqual(plain.validation.scores);
+});

@@ -10,6 +10,7 @@ import { standardizationOf } from '../../numeric/standardize.ts';
 import { type Role, type Selection, select } from '../../schema/select.ts';
 import type { Sheet } from '../../schema/sheet.ts';
 import { findUnits } from '../../schema/structure.ts';
+import { withoutKeywords } from '../roles.ts';
 import type { AssessmentSettings } from './options.ts';
 
 export interface TrainingRows {
@@ -51,7 +52,7 @@ export function chooseTrainingRows(
     ? { ...Object.fromEntries(categories.map((name) => [name, 'category' as const])), ...settings.types }
     : settings.types;
   const columns = parts ?? (settings.columns && [...settings.columns, ...categories]);
-  const time = isWord(sheet, settings.time, 'rows', 'none') ? undefined : (settings.time as Role | undefined);
+  const time = withoutKeywords(settings.time);
   const { group, ...grouping } = chooseGroup(sheet, target, settings, parts);
   const options = { types, target, exclude, text: !parts, dates: !parts };
   const offered = select(sheet, { ...options, columns, roles: [group, weights] });
@@ -65,24 +66,21 @@ export function chooseTrainingRows(
   const placing = [time, ...(placed?.columns ?? coordinates)];
   const nonzero = withoutZeros(offered, weights);
   const selection = select(offered.sheet, {
-    ...{ target, text: !parts, columns: names, complete: impute ? 'roles' : true },
+    target,
+    text: !parts,
+    columns: names,
+    complete: impute ? 'roles' : true,
     roles: [group, weights, nonzero, ...placing.filter((role) => !isData(role))],
     required: placing.filter(isData) as string[],
   });
   requireScalable(selection);
+  const places = coordinates.map((name) => selection.numbers(name));
   const [choice] = offered.decisions;
   const weightless = `Left out ${selection.leftOut} of ${sheet.rowCount} rows, for a weight of 0 or a missing value.`;
   return {
     selection,
     group,
-    places:
-      placed?.take(selection.rows) ??
-      (coordinates.length
-        ? new Table(
-            coordinates.map((name) => selection.numbers(name)),
-            coordinates,
-          )
-        : undefined),
+    places: placed?.take(selection.rows) ?? (places.length ? new Table(places, coordinates) : undefined),
     coordinates: coordinates.length && coordinates.every(isData) ? coordinates : undefined,
     decisions: [
       { ...choice, value: names, reason: parts && !settings.columns ? DEFAULT : choice.reason },
@@ -97,11 +95,6 @@ export function chooseTrainingRows(
 function withoutZeros(selection: Selection, weights: Role | undefined): Float64Array | undefined {
   const values = weights === undefined ? undefined : selection.field(weights).numbers();
   return values?.includes(0) ? values.map((weight) => weight || Number.NaN) : undefined;
-}
-
-/** Whether an option is one of its words, and not a column that has such a name. */
-export function isWord(sheet: Sheet, value: unknown, ...words: string[]): boolean {
-  return words.includes(value as string) && !sheet.names.includes(value as string);
 }
 
 /** Coordinates as names of the sheet's columns, or else as a table of their own, which kriging adds to the sheet. */
@@ -135,14 +128,12 @@ function chooseGroup(
   settings: AssessmentSettings,
   parts: readonly string[] = [],
 ) {
-  const given = (settings.group ?? settings.groups) as Role | undefined;
+  const given = settings.group ?? settings.groups;
   const { coordinates, time, folds, weights, columns = [], categories = [], types = {} } = settings;
   const isPlanned =
-    coordinates !== undefined ||
-    (time !== undefined && !isWord(sheet, time, 'none')) ||
-    typeof folds === 'object';
+    coordinates !== undefined || (time !== undefined && time !== 'none') || typeof folds === 'object';
   if (given !== undefined || isPlanned)
-    return { group: isWord(sheet, given, 'none') ? undefined : given, decisions: [], warnings: [] };
+    return { group: given === 'none' ? undefined : given, decisions: [], warnings: [] };
   const units = findUnits(sheet, {
     target,
     exclude: [...parts, ...(typeof weights === 'string' ? [weights] : [])],
@@ -168,13 +159,9 @@ function requirePredictors(offered: Selection, names: readonly string[], asked: 
   const target = offered.target === undefined ? 'the target' : show(offered.target);
   if (names.length === 0)
     throw new KernelkitError('insufficient-data', `There is no column to predict ${target} from.`);
-  if (
-    asked ||
-    names.some(
-      (name) => offered.sheet.field(name).type !== 'identifier' || !offered.data.names.includes(name),
-    )
-  )
-    return;
+  const isCounter = (name: string) =>
+    offered.sheet.field(name).type === 'identifier' && offered.data.names.includes(name);
+  if (asked || !names.every(isCounter)) return;
   throw new KernelkitError(
     'insufficient-data',
     `The only column to predict ${target} from, ${showAll(names)}, counts the rows. To use it all the same, name it in option columns.`,

@@ -5,11 +5,10 @@ import { FEW_VALUES } from '../../core/labels.ts';
 import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { columnsOf, type Term } from '../../machines/inference/comparison.ts';
-import { membersOf } from '../../machines/inference/design.ts';
-import { combine, varies } from '../../machines/inference/layout.ts';
 import { LinearModel } from '../../machines/inference/linear-model.ts';
 import { type Packed, pack, rowStart, type Square } from '../../machines/inference/pairs.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { groupCodes, membersOf, varies } from '../../numeric/groups.ts';
+import { dot, mean } from '../../numeric/vectors.ts';
 import { LEAST_UNITS } from '../../schema/infer.ts';
 import type { Role, Selection } from '../../schema/select.ts';
 import type { Units } from '../../schema/structure.ts';
@@ -52,7 +51,7 @@ export function* planBlocks(
     ],
   });
   if (blocks === 'none') return decide({ strata }, GIVEN);
-  const given = blocks === undefined ? undefined : combine(selection.labels(blocks));
+  const given = blocks === undefined ? undefined : groupCodes(selection.labels(blocks));
   if (given && (strata || !membersOf(given).some((rows) => varies(term.codes, rows))))
     return decide({ blocks, strata }, GIVEN);
 
@@ -97,7 +96,7 @@ function candidatesOf(selection: Selection, term: Term, found: readonly Units[])
     if (type === 'other' || type === 'date' || (type === 'number' && tally.fractional)) return [];
     const texts = selection.sheet.field(name).texts();
     // A sample whose unit is not known is a unit of its own.
-    const codes = combine(Array.from(selection.rows, (row) => texts[row] ?? row));
+    const codes = groupCodes(Array.from(selection.rows, (row) => texts[row] ?? row));
     const members = membersOf(codes);
     if (members.length < LEAST_UNITS || members.length === codes.length) return [];
     const nested = !members.some((rows) => varies(term.codes, rows));
@@ -112,22 +111,19 @@ function candidatesOf(selection: Selection, term: Term, found: readonly Units[])
     ];
   });
   // Of nested units the coarsest come first, such as cages before mice; of others the finest, which match samples best.
-  const rank = ({ nested, reason, count }: Candidate) => (nested ? [0, 0, count] : [1, +!reason, -count]);
-  return candidates.sort(
-    (a, b) =>
-      rank(a)
-        .map((key, k) => key - rank(b)[k])
-        .find(Boolean) ?? 0,
-  );
+  return candidates.sort((a, b) => {
+    if (a.nested !== b.nested) return a.nested ? -1 : 1;
+    return a.nested ? a.count - b.count : +!a.reason - +!b.reason || b.count - a.count;
+  });
 }
 
 /** By how many standard errors pairs that share a code have larger inner products than pairs at random. */
 function likeness({ pairs }: Packed, codes: Int32Array): number {
-  const mean = pairs.reduce((a, b) => a + b) / pairs.length;
+  const usual = mean(pairs);
   let [excess, count] = [0, 0];
   for (const rows of membersOf(codes)) {
     for (const [k, i] of rows.entries())
-      for (let j = 0; j < k; j++, count++) excess += pairs[rowStart(i) + rows[j]] - mean;
+      for (let j = 0; j < k; j++, count++) excess += pairs[rowStart(i) + rows[j]] - usual;
   }
-  return excess / Math.sqrt(count * (dot(pairs, pairs) / pairs.length - mean * mean));
+  return excess / Math.sqrt(count * (dot(pairs, pairs) / pairs.length - usual * usual));
 }

@@ -1,17 +1,18 @@
 // Deeper samples show more taxa, so a difference in depth passes for one in composition unless the counts are thinned.
 import { rowSums } from '../../composition/parts.ts';
-import { countsBehind, thin } from '../../composition/thin.ts';
+import { thin } from '../../composition/thin.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { show, showAll, toDigits } from '../../core/errors.ts';
-import { optionError } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
 import { gather, type Table } from '../../core/table.ts';
 import type { Comparison } from '../../machines/inference/comparison.ts';
-import { membersOf } from '../../machines/inference/design.ts';
 import { LEVEL } from '../../machines/inference/permutation-test.ts';
+import { clamp } from '../../numeric/fences.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import { sampleNames } from '../geometry.ts';
 import type { Space } from '../sample-space.ts';
+import { countsIn } from '../sample-space.ts';
 import { planImbalance } from './balance.ts';
 import type { Target } from './terms.ts';
 
@@ -28,6 +29,7 @@ export interface Depth {
   nearlyEmpty: string[];
 }
 
+/** An order of magnitude below the usual depth. */
 const NEARLY_EMPTY = 0.1;
 
 interface Thinned {
@@ -39,27 +41,19 @@ interface Thinned {
 
 /** The table to test: thinned to one depth if depth differs with a term. The target's comparison comes first. */
 export function* planDepth(
-  { selection, parts, geometry }: Space,
-  { term, groups }: Target,
+  space: Space,
+  { term, members = [sequence(term.codes.length)] }: Target,
   comparisons: readonly Comparison[],
   { depth: given, seed }: { depth?: number | 'none'; seed: number },
 ): Plan<Thinned> {
-  const { data, sheet, rows } = selection;
-  const isComposition = parts && geometry !== 'distances';
-  const counts = isComposition ? countsBehind(data) : undefined;
+  const { data, sheet, rows } = space.selection;
+  const counts = countsIn(space, given);
   if (!counts) {
-    if (typeof given === 'number')
-      throw optionError('depth', 'given only for counts of the parts of compositions', given);
-    return {
-      table: data,
-      decisions: [],
-      warnings: isComposition ? yield* planLimitWarnings(data, comparisons[0], seed) : [],
-    };
+    const isComposition = space.parts && space.hasFeatures;
+    const warnings = isComposition ? yield* planLimitWarnings(data, comparisons[0], seed) : [];
+    return { table: data, decisions: [], warnings };
   }
   const depths = rowSums(counts.columns);
-  const members = groups
-    ? membersOf(term.codes).sort(([a], [b]) => term.codes[a] - term.codes[b])
-    : [[...depths.keys()]];
   const ranges = members.map((own) => quantiles(gather(depths, own), [0, 0.5, 1]));
   const [least, median, most] = [0, 1, 2].map((k) => ranges.map((range) => range[k]));
   const floor = NEARLY_EMPTY * Math.min(...median);
@@ -73,7 +67,7 @@ export function* planDepth(
   if (cause && given === undefined) {
     // Nearly empty samples would cost all the others their reads. They set the depth only if they go with a term themselves.
     const lowest = (from: number) => depths.reduce((a, b) => (b >= from && b < a ? b : a), Infinity);
-    const capped = depths.map((depth) => Math.min(depth, lowest(floor)));
+    const capped = clamp(depths, 0, lowest(floor));
     thinnedTo = lowest((yield* planImbalance(capped, comparisons, seed)).cause ? 0 : floor);
   }
   const reason = `Depth differs with ${show(cause)}, so the counts are thinned to ${thinnedTo} a sample. To keep them all, pass depth: 'none'.`;

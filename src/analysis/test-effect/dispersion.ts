@@ -1,10 +1,10 @@
 import type { Plan } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
-import { type Comparison, columnVariables } from '../../machines/inference/comparison.ts';
-import { membersOf } from '../../machines/inference/design.ts';
+import { type Comparison, columnVariables, NO_VARIANCE } from '../../machines/inference/comparison.ts';
 import type { Square } from '../../machines/inference/pairs.ts';
 import { planDistributions, resultOf, type Sampling } from '../../machines/inference/permutation-test.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { membersOf } from '../../numeric/groups.ts';
+import { dot, mean } from '../../numeric/vectors.ts';
 
 /** Whether the groups differ in spread: an analysis of variance of each sample's distance from its group's centroid. */
 export interface Dispersion {
@@ -14,8 +14,6 @@ export interface Dispersion {
   statistic: number;
   pValue: number;
 }
-
-const sum = (values: Float64Array) => values.reduce((a, b) => a + b);
 
 /** @see Anderson, "Distance-based tests for homogeneity of multivariate dispersions", 2006 */
 export function* planDispersion(
@@ -29,16 +27,16 @@ export function* planDispersion(
   const [distances, unbiased] = [new Float64Array(codes.length), new Float64Array(codes.length)];
   const means: number[] = [];
   for (const rows of membersOf(codes)) {
-    const products = Float64Array.from(rows, (row) => sum(gather(gram[row], rows)) / rows.length);
-    const centre = sum(products) / rows.length;
+    const products = Float64Array.from(rows, (row) => mean(gather(gram[row], rows)));
+    const centre = mean(products);
     for (const [k, row] of rows.entries()) {
       const square = gram[row][row] - 2 * products[k] + centre;
       // A dissimilarity that is not Euclidean can make a square negative, and rounding can keep one from 0.
-      distances[row] = square > 1e-13 * Math.abs(gram[row][row]) ? Math.sqrt(square) : 0;
+      distances[row] = square > NO_VARIANCE * Math.abs(gram[row][row]) ? Math.sqrt(square) : 0;
       // A small group lies nearer its own centroid, which would pass for less spread.
       unbiased[row] = distances[row] * Math.sqrt(rows.length / (rows.length - 1));
     }
-    means[codes[rows[0]]] = sum(gather(distances, rows)) / rows.length;
+    means[codes[rows[0]]] = mean(gather(distances, rows));
   }
   const { variables, kept } = columnVariables(comparison, [distances, unbiased]);
   if (kept.length < 2) return { distances: means, statistic: 0, pValue: 1 };

@@ -6,11 +6,10 @@ import type { Label } from '../../core/labels.ts';
 import type { Plan } from '../../core/plan.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { type Comparison, columnVariables } from '../../machines/inference/comparison.ts';
-import { membersOf } from '../../machines/inference/design.ts';
 import { planDistributions, resultOf, type Sampling } from '../../machines/inference/permutation-test.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { standardize } from '../../numeric/standardize.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { dot, mean } from '../../numeric/vectors.ts';
 import { DEFAULT_POWER } from '../geometry.ts';
 import type { Space } from '../sample-space.ts';
 import { planEvenBlocks } from './balance.ts';
@@ -39,7 +38,7 @@ export interface EffectDriver {
 /** The null distribution is pooled over the features, so from this many of them on it needs few permutations. */
 const [POOLED_FEATURES, POOLED_PERMUTATIONS] = [100, 999];
 
-/** The statistics that are held at once. */
+/** The statistics that are held at once: 16 MB. */
 const MOST_STATISTICS = 2 ** 21;
 
 /** Scores are counted in bins, up to 128 standard deviations. */
@@ -63,7 +62,6 @@ export function* planDrivers(
   const { hypothesis } = comparison;
   const project = (values: Float64Array) => comparison.project(gather(values, hypothesis.rows));
   const { codes } = hypothesis.term;
-  const members = target.groups ? membersOf(codes).sort(([a], [b]) => codes[a] - codes[b]) : [];
   const contrasts = (
     target.groups?.map((_, g) => Float64Array.from(codes, (code) => +(code === g))) ?? [
       target.values as Float64Array,
@@ -78,12 +76,15 @@ export function* planDrivers(
     const sizes = contrasts.length === 2 ? effects : effects.map(Math.abs);
     const g = sizes.indexOf(Math.max(...sizes));
     return {
-      ...{ column: table.names[j], name: taxa[j], group: target.groups?.[g] },
+      column: table.names[j],
+      name: taxa[j],
+      group: target.groups?.[g],
       direction: effects[g] > 0 ? ('higher' as const) : ('lower' as const),
       effect: effects[g],
       difference: dot(contrasts[g], project(amounts[j])) / dot(contrasts[g], contrasts[g]),
-      means: members.map((rows) => gather(amounts[j], rows).reduce((a, b) => a + b) / rows.length),
-      ...{ pValue: pValues[k], qValue: qValues[k] },
+      means: target.members?.map((rows) => mean(gather(amounts[j], rows))) ?? [],
+      pValue: pValues[k],
+      qValue: qValues[k],
     };
   });
   return drivers.sort((a, b) => a.qValue - b.qValue || Math.abs(b.effect) - Math.abs(a.effect));
@@ -115,9 +116,9 @@ function* planDiscoveries(
     for (const distribution of yield* planDistributions(block, design, { ...given, permutations })) {
       const { values, observed, tolerance } = distribution;
       const moments = momentsOf(values);
-      const [mean, sd] = [meanOf(moments), deviationOf(moments)];
+      const [centre, sd] = [meanOf(moments), deviationOf(moments)];
       const scale = sd > tolerance ? BINS_PER_SD / sd : 0;
-      const binOf = (value: number) => Math.max(0, Math.min(BINS - 1, Math.floor((value - mean) * scale)));
+      const binOf = (value: number) => Math.max(0, Math.min(BINS - 1, Math.floor((value - centre) * scale)));
       for (let a = 0; a < values.length; a++) expected[binOf(values[a])] += 1 / values.length;
       bins.push(binOf(observed));
       found[binOf(observed)]++;

@@ -2,8 +2,16 @@ import * as v from 'valibot';
 import { described, flag, positive, type Settings, seed, whole } from '../../core/options.ts';
 import { permutationCount } from '../../machines/inference/permutation-test.ts';
 import type { Role } from '../../schema/select.ts';
+import { DEFAULT_POWER } from '../geometry.ts';
+import { roleOption } from '../roles.ts';
 import { type SpaceOptions, spaceOptions } from '../sample-space.ts';
 import type { Covariates } from './terms.ts';
+
+/** The plain map finds a shift among the abundant taxa, and the lowest power one in which taxa are present. */
+export const POWERS = [DEFAULT_POWER, 1, 0.125];
+
+/** QIIME 2 and vegan take 999. Ten times as many fix a p of 0.05 to ±0.002, but time grows with rows² × permutations. */
+export const PERMUTATIONS = { usual: 9999, large: 999, largeFrom: 2000 };
 
 /** A role is the name of a column of the data, or a value for each row. */
 export interface EffectOptions extends SpaceOptions {
@@ -33,10 +41,6 @@ export interface EffectOptions extends SpaceOptions {
   seed?: number;
 }
 
-const isRole = (given: unknown) => typeof given === 'string' || (typeof given === 'object' && given !== null);
-
-export const role = described(v.custom<Role>(isRole), 'the name of a column, or a value for each row');
-
 export const effectOptions = {
   ...spaceOptions,
   power: v.optional(
@@ -52,10 +56,10 @@ export const effectOptions = {
       'a list of column names, or named columns',
     ),
   ),
-  blocks: v.optional(role),
-  strata: v.optional(role),
+  blocks: roleOption,
+  strata: roleOption,
   permute: v.optional(v.picklist(['within', 'whole'])),
-  order: v.optional(role),
+  order: roleOption,
   depth: v.optional(v.union([whole(1), v.literal('none')])),
   pairwise: v.optional(flag),
   fdr: v.optional(described(v.pipe(positive, v.maxValue(1)), 'a rate above 0 and at most 1'), 0.05),

@@ -6,6 +6,7 @@ import type { Comparison } from '../../machines/inference/comparison.ts';
 import type { Square } from '../../machines/inference/pairs.ts';
 import { serialDependence } from '../../machines/inference/serial.ts';
 import type { Role, Selection } from '../../schema/select.ts';
+import { timesOf } from '../roles.ts';
 
 /**
  * The standard errors that an autocorrelation must reach. Where a column tells the time, dependence is to be expected,
@@ -24,12 +25,7 @@ export function chooseOrder(
   gram: Square,
 ): { times?: Float64Array; decision: Decision } {
   const decide = (value: Role, reason: string) => ({
-    times:
-      value === 'none'
-        ? undefined
-        : value === 'rows'
-          ? Float64Array.from(selection.rows)
-          : selection.numbers(value),
+    times: timesOf(selection, value),
     decision: { option: 'order', value, reason },
   });
   if (given !== undefined) return decide(given, GIVEN);

@@ -1,15 +1,18 @@
 // From the data and the options to the samples, the terms, and the comparison of each.
 import { requireRows } from '../../core/checks.ts';
 import type { Data } from '../../core/columns.ts';
-import { type Decision, GIVEN } from '../../core/decisions.ts';
+import type { Decision } from '../../core/decisions.ts';
 import { KernelkitError, showAll } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { type Comparison, compare } from '../../machines/inference/comparison.ts';
 import { requireTestFits } from '../../machines/inference/pairs.ts';
 import { untestable } from '../../machines/inference/permutation-test.ts';
+import { defined } from '../../schema/infer.ts';
 import type { Role, Selection } from '../../schema/select.ts';
 import { findUnits } from '../../schema/structure.ts';
+import { decisionsOf } from '../decisions.ts';
+import { withoutKeywords } from '../roles.ts';
 import { isDissimilarity, type Space, samplesOf, spaceOf } from '../sample-space.ts';
 import { planBlocks } from './blocks.ts';
 import { planGramOf } from './effects.ts';
@@ -34,12 +37,7 @@ export function* planStudy(
 ): Plan<Study> {
   const { blocks, strata, order, permute } = settings;
   const covariates = covariateRoles(settings.covariates);
-  const roles = [
-    role,
-    ...covariates.values(),
-    strata,
-    ...[blocks, order].filter((each) => each !== 'none' && each !== 'rows'),
-  ];
+  const roles = [role, ...covariates.values(), strata, ...[blocks, order].map(withoutKeywords)];
   const shared = { ...settings, power: settings.power === undefined ? undefined : power };
   const samples = samplesOf(data, shared, roles);
   const { sheet, parts } = samples;
@@ -75,7 +73,7 @@ export function* planStudy(
     rows: sequence(selection.rows.length),
   };
   // PERMANOVA has no square, and a dissimilarity is used so that the result is PERMANOVA's.
-  const curved = !isDissimilarity(space.geometry);
+  const withSquare = !isDissimilarity(space.geometry);
   const nonlinear = !['linear', 'precomputed'].includes(space.kernelAt(power).type);
   const [main, ...others] = terms.map((term, k) =>
     compare({
@@ -83,14 +81,15 @@ export function* planStudy(
       nonlinear,
       term,
       covariates: terms.toSpliced(k, 1),
-      ...(k === 0 && { permute, curved }),
+      ...(k === 0 && { permute, withSquare }),
     }),
   );
   if (typeof main === 'string') throw untestable(main);
   const spare = found.map(({ name }) => name).filter((name) => name !== nesting.blocks);
-  const given = (['covariates', 'permute'] as const).filter((option) => settings[option] !== undefined);
   return {
-    ...{ space, target, main },
+    space,
+    target,
+    main,
     notes: spare.length > 0 ? [`Not used, though they may name subjects or sites: ${showAll(spare)}.`] : [],
     covariates: [...covariates.values()].map((own, k) => ({
       name: terms[k + 1].name,
@@ -98,8 +97,10 @@ export function* planStudy(
       comparison: others[k],
     })),
     decisions: [
-      ...[...space.decisions, target.decision, ...nesting.decisions],
-      ...given.map((option) => ({ option, value: settings[option], reason: GIVEN })),
+      ...space.decisions,
+      target.decision,
+      ...nesting.decisions,
+      ...decisionsOf(defined({ covariates: settings.covariates, permute }), settings),
     ],
   };
 }

@@ -4,11 +4,12 @@ import { requireComplete } from '../../core/checks.ts';
 import { type Data, toColumns } from '../../core/columns.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
-import { encodeLabels, hasFewValues, type Label } from '../../core/labels.ts';
+import { encodeLabels, hasFewValues, type Label, rowsByClass } from '../../core/labels.ts';
 import type { Term } from '../../machines/inference/comparison.ts';
-import { combine } from '../../machines/inference/layout.ts';
 import { requireGroups } from '../../machines/inference/mmd.ts';
+import { groupCodes } from '../../numeric/groups.ts';
 import { standardize } from '../../numeric/standardize.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 import type { Role, Selection } from '../../schema/select.ts';
 
 /** The names of columns of the data, or columns of their own. */
@@ -25,14 +26,15 @@ export function covariateRoles(covariates: Covariates = []): Map<string, Role> {
 
 function numberTerm(name: string, values: Float64Array): Term {
   requireComplete(values, name);
-  return { name, codes: combine(values), values: standardize([values])[0] };
+  return { name, codes: groupCodes(values), values: standardize([values])[0] };
 }
 
 export interface Target {
   term: Term;
   /** In the order of the term's codes. A number has none. */
   groups?: Label[];
-  sizes?: number[];
+  /** The rows of each group. */
+  members?: Int32Array[];
   /** Its value in each row. */
   values: Float64Array | Label[];
   decision: Decision;
@@ -58,14 +60,15 @@ export function targetOf(selection: Selection, role: Role, given?: 'mmd' | 'hsic
   const decision = { option: 'method', value: method, reason: given ? GIVEN : reason };
   if (method === 'hsic') return { term: numberTerm(name, values as Float64Array), values, decision };
   const labels = isCode ? selection.labels(role) : (values as Label[]);
-  const { classes, codes, counts } = requireGroups(encodeLabels(labels, labels.length, name));
-  return { term: { name, codes }, groups: classes, sizes: Array.from(counts), values: labels, decision };
+  const encoded = requireGroups(encodeLabels(labels, labels.length, name));
+  const { classes, codes } = encoded;
+  return { term: { name, codes }, groups: classes, members: rowsByClass(encoded), values: labels, decision };
 }
 
 export function covariateOf(selection: Selection, name: string, role: Role): Term {
   const values = selection.values(role);
   const own = typeof role === 'string' ? selection.field(role).name : name;
-  return values instanceof Float64Array ? numberTerm(own, values) : { name: own, codes: combine(values) };
+  return values instanceof Float64Array ? numberTerm(own, values) : { name: own, codes: groupCodes(values) };
 }
 
 /** Each permutation costs a pass over the Gram matrix for every column of the design matrix. */
@@ -73,7 +76,7 @@ const MOST_COLUMNS = 500;
 
 export function requireDesignFits(terms: readonly Term[]): void {
   const widths = terms.map(({ codes, values }) => (values ? 1 : codes.reduce((a, b) => Math.max(a, b))));
-  if (widths.reduce((a, b) => a + b) <= MOST_COLUMNS) return;
+  if (sumOf(widths) <= MOST_COLUMNS) return;
   const widest = Math.max(...widths);
   throw new KernelkitError(
     'limit-exceeded',

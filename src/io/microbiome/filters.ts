@@ -3,6 +3,7 @@ import { checkParts, rowSums } from '../../composition/parts.ts';
 import { KernelkitError, show, showAll, toDigits } from '../../core/errors.ts';
 import { described, nonNegative, type Settings } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
+import { extentOf } from '../../numeric/moments.ts';
 
 export interface FilterOptions {
   /** Leave out the samples whose counts add up to less than this. Default 0. */
@@ -32,7 +33,7 @@ export function deepSamples(counts: Table, samples: readonly string[], { minDept
       notes: [`Left out these samples, whose depth is under ${minDepth}: ${showAll(shallow)}.`],
     };
   }
-  const deepest = depths.reduce((a, b) => Math.max(a, b));
+  const deepest = extentOf(depths).max;
   throw new KernelkitError(
     'insufficient-data',
     `No sample passes minDepth: ${minDepth}. The deepest has ${deepest}.`,
@@ -48,11 +49,7 @@ export function prevalentFeatures(
   samples: readonly string[],
   { minPrevalence }: FilterSettings,
 ) {
-  requireCompositions(
-    counts,
-    samples,
-    'has only zeros, so it has no composition. Pass minDepth: 1 to leave it out.',
-  );
+  checkParts(counts, samples);
   const shares = counts.columns.map((parts) => countPositive(parts) / counts.rowCount);
   const kept = [...shares.keys()].filter((j) => shares[j] > 0 && shares[j] >= minPrevalence);
   if (minPrevalence === 0) return { kept, notes: [] };
@@ -64,16 +61,6 @@ export function prevalentFeatures(
   }
   const note = `Kept the ${kept.length} of ${shares.length} features that occur in at least ${toDigits(100 * minPrevalence)}% of the samples.`;
   return { kept, notes: [note] };
-}
-
-function requireCompositions(counts: Table, samples: readonly string[], complaint: string): void {
-  try {
-    checkParts(counts, samples);
-  } catch (error) {
-    const { row, column, code } = error as KernelkitError;
-    if (row === undefined || column !== undefined) throw error;
-    throw new KernelkitError(code, `Sample ${show(samples[row])} ${complaint}`);
-  }
 }
 
 function countPositive(parts: Float64Array): number {

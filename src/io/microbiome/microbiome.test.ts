@@ -193,6 +193,14 @@ describe('metadata', () => {
     ]);
   });
 
+  it('reads the value of a condition as it reads the column', async () => {
+    const text = 'id;day;ph\ns1;25/01/2020;6,5\ns2;15/03/2020;7,25\n007;13/06/2020;6,5\n';
+    const kept = async (where) => (await join(text, { where })).samples.join();
+    expect(await kept('day<01/04/2020')).toBe('s1,s2');
+    expect(await kept('day>=2020-03-15')).toBe('s2,007');
+    expect(await kept('ph=6.5')).toBe('s1,007');
+  });
+
   it('filters the samples', async () => {
     const kept = async (where) =>
       (await join('id,site,age\ns1,gut,3.0\ns2,skin,\n007,nose,12\n', { where })).samples.join();

@@ -1,4 +1,6 @@
 // Conditions on the samples' metadata, such as `mom_child=C` and `month<=6`.
+
+import { readingsOfDate } from '../../core/dates.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import { cellText } from '../../core/read-cells.ts';
@@ -30,23 +32,31 @@ function testOf(sheet: Sheet, condition: string): (row: number) => boolean {
     );
   const field = sheet.field(name);
   if (relation in ORDERS) {
-    const bound = field.type === 'date' ? Date.parse(wanted) : Number(wanted);
-    if (Number.isNaN(bound))
-      throw optionError('where', `a condition with a number or a date after ${relation}`, condition);
+    const readings = field.type === 'date' ? readingsOfDate(wanted, field.reading) : [Number(wanted)];
+    const [bound] = readings;
+    if (readings.length !== 1 || Number.isNaN(bound))
+      throw optionError(
+        'where',
+        `a condition with a number, or a date such as 2024-01-31, after ${relation}`,
+        condition,
+      );
     const values = field.numbers();
     return (row) => ORDERS[relation](values[row], bound);
   }
-  const labels = field.labels();
-  const cells = labels.map((label, row) => (label === null ? null : cellText(field.cell(row)).trim()));
   // 18 and 18.0 are one value in a column of numbers.
-  const keyOf = (text: string) => (field.type === 'number' ? Number(text) : text);
-  const present = new Set(cells.flatMap((cell) => (cell === null ? [] : keyOf(cell))));
+  const isNumeric = field.type === 'number';
+  const keyOf = (text: string) => (isNumeric ? Number(text) : text);
+  const numbers = isNumeric ? field.numbers() : undefined;
+  const cells = field
+    .labels()
+    .map((label, row) => (label === null ? null : (numbers?.[row] ?? cellText(field.cell(row)).trim())));
+  const present = new Set(cells.filter((cell) => cell !== null));
   const listed = present.has(wanted) ? [wanted] : wanted.split(',').map((item) => item.trim());
-  const stranger = listed.find((item) => !present.has(keyOf(item)));
-  if (stranger !== undefined) {
-    const message = `No sample has ${show(stranger)} in ${show(field.name)}, whose values are ${showAll([...present])}.`;
+  const absent = listed.find((item) => !present.has(keyOf(item)));
+  if (absent !== undefined) {
+    const message = `No sample has ${show(absent)} in ${show(field.name)}, whose values are ${showAll([...present])}.`;
     throw new KernelkitError('invalid-option', message);
   }
   const keys = new Set(listed.map(keyOf));
-  return (row) => cells[row] !== null && keys.has(keyOf(cells[row])) === (relation !== '!=');
+  return (row) => cells[row] !== null && keys.has(cells[row]) === (relation !== '!=');
 }

@@ -2,18 +2,10 @@
 import { show, showAll } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import { gather } from '../../core/table.ts';
-import { dot } from '../../numeric/vectors.ts';
-import { type Design, exchanges, membersOf } from './design.ts';
-import {
-  combine,
-  type Layout,
-  layoutOf,
-  type Nesting,
-  type Scheme,
-  unitCodes,
-  unitMeans,
-  varies,
-} from './layout.ts';
+import { groupCodes, membersOf, varies } from '../../numeric/groups.ts';
+import { dot, mean, sumOf } from '../../numeric/vectors.ts';
+import { type Design, exchanges } from './design.ts';
+import { type Layout, layoutOf, type Nesting, type Scheme, unitCodes, unitMeans } from './layout.ts';
 import { LinearModel } from './linear-model.ts';
 import { pack, type Square } from './pairs.ts';
 import type { Basis, Variables } from './statistics.ts';
@@ -33,7 +25,7 @@ export interface Hypothesis extends Nesting {
   covariates: readonly Term[];
   rows: Int32Array;
   /** Whether a number is tested along with its square too, for a response that rises and falls. */
-  curved?: boolean;
+  withSquare?: boolean;
   /** Whether the kernel is nonlinear, so that even a covariate's linear effect is a curve in feature space. */
   nonlinear?: boolean;
 }
@@ -61,7 +53,7 @@ export function columnsOf({ codes, values }: Omit<Term, 'name'>, rows: Int32Arra
 
 /** The comparison for a hypothesis, or a sentence on why the design cannot test it. */
 export function compare(hypothesis: Hypothesis): Comparison | string {
-  const { term, covariates, rows, permute, curved, nonlinear } = hypothesis;
+  const { term, covariates, rows, permute, withSquare, nonlinear } = hypothesis;
   const among = (labels?: ArrayLike<Label>) => labels && Array.from(rows, (row) => labels[row]);
   const codesOf = ({ codes }: Term) => rows.map((row) => codes[row]);
   const layout = layoutOf(codesOf(term), {
@@ -70,11 +62,11 @@ export function compare(hypothesis: Hypothesis): Comparison | string {
     permute,
   });
   const strata = {
-    codes: hypothesis.strata ? combine(hypothesis.strata) : new Int32Array(term.codes.length),
+    codes: hypothesis.strata ? groupCodes(hypothesis.strata) : new Int32Array(term.codes.length),
   };
   const adjusted = covariates.map((each) => columnsOf(each, rows));
   const rowModel = layout.units
-    ? new LinearModel(combine(among(strata.codes) as number[]), adjusted.flat())
+    ? new LinearModel(groupCodes(among(strata.codes) as number[]), adjusted.flat())
     : new LinearModel(layout.cells, [...adjusted.flat(), ...(layout.crossed ? columnsOf(strata, rows) : [])]);
   // Groups that vary within blocks are adjusted for in the rows alone: their means would use up the blocks' few degrees of freedom.
   const kept = covariates.filter(
@@ -93,11 +85,11 @@ export function compare(hypothesis: Hypothesis): Comparison | string {
     const units = `${model.cells.length} ${layout.units ? 'blocks' : 'samples'}`;
     return `The design leaves no degree of freedom among its ${units} to test ${show(term.name)} against.`;
   }
-  const squares = curved && term.values && model.df > 2 ? [columns[0].map((x) => x * x)] : [];
-  const bends = nonlinear
+  const squares = withSquare && term.values && model.df > 2 ? [columns[0].map((x) => x * x)] : [];
+  const polynomials = nonlinear
     ? covariates.flatMap((each, k) => (each.values ? powersOf(toUnits(adjusted[k][0])) : []))
     : [];
-  const extended = testedBasis(model, columns.map(toUnits), squares.map(toUnits), bends);
+  const extended = testedBasis(model, columns.map(toUnits), squares.map(toUnits), polynomials);
   const sizes = new Set(layout.units?.map(({ length }) => length));
   const basis = {
     tested: extended,
@@ -106,9 +98,13 @@ export function compare(hypothesis: Hypothesis): Comparison | string {
     // Blocks of more rows have steadier means, so they are not exchangeable with the others.
     studentized: layout.scheme === 'whole' && sizes.size > 1,
   };
-  const values = combine(unitCodes(layout, codesOf(term)), ...model.basis.map(rounded));
+  const values = groupCodes(unitCodes(layout, codesOf(term)), ...model.basis.map(rounded));
   return {
-    ...{ hypothesis, layout, model, rowModel, basis },
+    hypothesis,
+    layout,
+    model,
+    rowModel,
+    basis,
     scheme: layout.scheme,
     design: exchanges(values, layout.cells, layout.moving),
     project: (given) => model.residuals(layout.units ? toUnits(rowModel.residuals(given)) : given),
@@ -121,16 +117,16 @@ const powersOf = (values: Float64Array) => [2, 3].map((power) => values.map((x) 
 const UNITS_PER_COLUMN = 10;
 
 /**
- * The tested vectors. Where there are units enough, they are made orthogonal to the covariates' `bends` too, so that a
+ * The tested vectors. Where there are units enough, they are made orthogonal to the covariates' `polynomials` too, so that a
  * confounder's curved effect is not taken for the term's. That costs the permutations nothing.
  */
 function testedBasis(
   model: LinearModel,
   columns: Float64Array[],
   squares: Float64Array[],
-  bends: Float64Array[],
+  polynomials: Float64Array[],
 ) {
-  const flexible = new LinearModel(model.cells, [...model.basis, ...bends]);
+  const flexible = new LinearModel(model.cells, [...model.basis, ...polynomials]);
   const spared = model.df - flexible.df;
   const isSound =
     model.df >= UNITS_PER_COLUMN * spared &&
@@ -177,7 +173,7 @@ export interface Partition {
 }
 
 /** A residual sum of squares below this share of the matrix's trace is rounding error. */
-const NO_VARIANCE = 1e-13;
+export const NO_VARIANCE = 1e-13;
 
 /** What the permutations of a Gram matrix need, and its partition. */
 export function gramVariables(
@@ -188,7 +184,7 @@ export function gramVariables(
   const { rows, term } = hypothesis;
   const matrix = pack(gram, rows, project);
   const trace = rows.reduce((sum, row) => sum + Math.abs(gram[row][row]) + Math.abs(gram[row][rows[0]]), 0);
-  const total = matrix.diagonal.reduce((a, b) => a + b);
+  const total = sumOf(matrix.diagonal);
   if (total <= NO_VARIANCE * trace) for (const values of [matrix.pairs, matrix.diagonal]) values.fill(0);
 
   const df = basis.counts[0];
@@ -202,7 +198,7 @@ export function gramVariables(
   if (!isOneWay || basis.studentized || scheme === 'runs' || scheme === 'signs') {
     return { variables: { type: 'term', matrix, basis }, partition };
   }
-  const groups = combine(
+  const groups = groupCodes(
     unitCodes(
       layout,
       rows.map((row) => term.codes[row]),
@@ -226,7 +222,7 @@ function rowShare(gram: Square, rows: Int32Array, vectors: Float64Array[]): numb
   let [explained, total] = [0, 0];
   for (const [i, row] of rows.entries()) {
     gather(gram[row], rows, column);
-    total += column[i] - column.reduce((a, b) => a + b) / rows.length;
+    total += column[i] - mean(column);
     for (const vector of vectors) explained += vector[i] * dot(column, vector);
   }
   return explained / total;

@@ -1,5 +1,6 @@
 // The rearrangements of a tested variable that are as likely as the observed one, if the null hypothesis is true.
 import { mix, type Random } from '../../core/random.ts';
+import { membersOf } from '../../numeric/groups.ts';
 
 export type Design = Exchanges | Series | Flips;
 
@@ -26,13 +27,6 @@ interface Flips {
   type: 'flips';
   cells: Int32Array;
   count: number;
-}
-
-/** The items that have each code, in order of first appearance. */
-export function membersOf(codes: ArrayLike<number>): number[][] {
-  const members = new Map<number, number[]>();
-  for (let i = 0; i < codes.length; i++) if (!members.get(codes[i])?.push(i)) members.set(codes[i], [i]);
-  return [...members.values()];
 }
 
 /** Exchanges of value `codes` within `cells`: between rows, or between `blocks`, whose rows are matched in order. */

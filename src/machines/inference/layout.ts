@@ -1,10 +1,9 @@
 // The level at which a variable varies, within blocks or between them, and so which units a test exchanges.
 
-import { firstEqualRows } from '../../core/equal-rows.ts';
 import { KernelkitError, show } from '../../core/errors.ts';
 import type { Label } from '../../core/labels.ts';
 import { optionError } from '../../core/options.ts';
-import { membersOf } from './design.ts';
+import { groupCodes, membersOf, varies } from '../../numeric/groups.ts';
 
 /**
  * How values were rearranged: among all rows, `'within'` blocks or strata, between `'whole'` blocks, or `'both'`, where
@@ -31,18 +30,6 @@ export interface Layout {
   crossed: boolean;
 }
 
-/** Numbers the distinct combinations of some columns' values from 0, in order of first appearance. */
-export function combine(...columns: ArrayLike<Label>[]): Int32Array {
-  const codes = firstEqualRows(columns);
-  for (let row = 0, count = 0; row < codes.length; row++)
-    codes[row] = codes[row] === row ? count++ : codes[codes[row]];
-  return codes;
-}
-
-/** Whether these rows hold several values. */
-export const varies = (values: ArrayLike<Label>, rows: number[]) =>
-  rows.some((row) => values[row] !== values[rows[0]]);
-
 /** Whether most rows lie in cells that hold several values, so that exchanges within cells test them. */
 function mostlyVaries(codes: Int32Array, cells: Int32Array): boolean {
   const tested = membersOf(cells).reduce((sum, rows) => sum + (varies(codes, rows) ? rows.length : 0), 0);
@@ -52,16 +39,16 @@ function mostlyVaries(codes: Int32Array, cells: Int32Array): boolean {
 /** The units and cells for a variable with these value `codes`. */
 export function layoutOf(codes: Int32Array, nesting: Nesting): Layout {
   const { permute } = nesting;
-  const strata = nesting.strata ? combine(nesting.strata) : new Int32Array(codes.length);
+  const strata = nesting.strata ? groupCodes(nesting.strata) : new Int32Array(codes.length);
   if (!nesting.blocks) {
     if (permute) throw optionError('permute', 'given along with blocks', permute);
     return { scheme: nesting.strata ? 'within' : 'free', cells: strata, crossed: false };
   }
-  const blocks = combine(nesting.blocks);
+  const blocks = groupCodes(nesting.blocks);
   const members = membersOf(blocks);
   const crossed = members.some((rows) => varies(strata, rows));
   if (permute ? permute === 'within' : mostlyVaries(codes, blocks)) {
-    const finer = combine(blocks, strata);
+    const finer = groupCodes(blocks, strata);
     return mostlyVaries(codes, finer)
       ? { scheme: 'within', cells: finer, crossed: false }
       : { scheme: 'within', cells: blocks, crossed };
@@ -74,7 +61,7 @@ export function layoutOf(codes: Int32Array, nesting: Nesting): Layout {
   }
   // A block of one value is one unit. A block of several is a cell of its own.
   const units = members.flatMap((rows, block) => (mixed[block] ? rows.map((row) => [row]) : [rows]));
-  const cells = combine(units.map(([row]) => (mixed[blocks[row]] ? ~blocks[row] : outer[row])));
+  const cells = groupCodes(units.map(([row]) => (mixed[blocks[row]] ? ~blocks[row] : outer[row])));
   return { scheme: mixed.includes(true) ? 'both' : 'whole', units, cells, crossed };
 }
 

@@ -7,9 +7,9 @@ import { type EncodedLabels, encodeLabels, type Label } from '../../core/labels.
 import { flag, parseOptions } from '../../core/options.ts';
 import { type Plan, runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
+import { groupCodes, membersOf } from '../../numeric/groups.ts';
 import { type Kernel, type KernelOptions, kernelOption } from '../kernels.ts';
-import { membersOf } from './design.ts';
-import { combine, type Scheme } from './layout.ts';
+import type { Scheme } from './layout.ts';
 import { planSquare, type Square } from './pairs.ts';
 import { adjustPairs, eachPair, type Pair, pairsByDefault } from './pairwise.ts';
 import {
@@ -122,7 +122,7 @@ function groupUnits(...given: Parameters<typeof unitsOf>): Units | string {
 
 /** With S the sum of the U-centred matrix within a group, the statistic is 2 (n − 1) Σ S / (size − 1) / (n² − Σ size²). */
 function* planMmd(matrix: Square, units: Units, sampling: Sampling): Plan<PermutationResult> {
-  const groups = combine(units.codes);
+  const groups = groupCodes(units.codes);
   const sizes = membersOf(groups).map(({ length }) => length);
   const factor =
     (2 * (groups.length - 1)) / sizes.reduce((rest, size) => rest - size * size, groups.length ** 2);

@@ -2,6 +2,7 @@
 import type { Plan } from '../../core/plan.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { splitColumns } from '../../numeric/products.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 import { planGramStrips, requireGramFits, toCountedSample, writeGram } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';
@@ -16,7 +17,7 @@ export interface Packed {
 
 export const rowStart = (row: number) => (row * (row - 1)) / 2;
 
-/** A test holds its matrix up to three times. */
+/** A test holds its matrix up to three times, which at this size is 2.4 GB. */
 const MAX_TEST_ROWS = 10_000;
 
 export function requireTestFits(rowCount: number): void {
@@ -67,7 +68,7 @@ export function uCentre({ pairs, diagonal }: Packed): Packed {
     }
     sums[i] = own;
   }
-  const half = sums.reduce((a, b) => a + b) / (size - 1) / 2;
+  const half = sumOf(sums) / (size - 1) / 2;
   const shifts = sums.map((sum) => (sum - half) / (size - 2));
   for (let i = 0, k = 0; i < size; i++) for (let j = 0; j < i; j++) pairs[k++] -= shifts[i] + shifts[j];
   return { pairs, diagonal: diagonal.fill(0) };

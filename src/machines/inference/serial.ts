@@ -1,9 +1,8 @@
 // Rows that follow each other in time are not exchangeable, if the tested term follows time too.
 import { gather } from '../../core/table.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { groupCodes, membersOf } from '../../numeric/groups.ts';
+import { dot, sumOf } from '../../numeric/vectors.ts';
 import type { Comparison } from './comparison.ts';
-import { membersOf } from './design.ts';
-import { combine } from './layout.ts';
 import { LinearModel, subtractProjections } from './linear-model.ts';
 import { type Packed, pack, rowStart, type Square } from './pairs.ts';
 import { whiteningFilter, windowsOf } from './whitening.ts';
@@ -56,7 +55,7 @@ export function serialDependence(comparison: Comparison, gram: Square, times: Fl
     excess += neighbours - (size - 1) * mean;
     variance += (size - 1) * (1 - 2 / size) * (squares / rowStart(size) - mean * mean);
   }
-  return { correlation: excess / matrix.diagonal.reduce((a, b) => a + b), z: excess / Math.sqrt(variance) };
+  return { correlation: excess / sumOf(matrix.diagonal), z: excess / Math.sqrt(variance) };
 }
 
 /** The comparison for rows that depend on those before them in `times`, or a sentence on why there is none. */
@@ -65,7 +64,7 @@ export function inSeries(comparison: Comparison, gram: Square, times: Float64Arr
   if (!series) return comparison;
   const { hypothesis, basis, project } = comparison;
   const cells =
-    hypothesis.blocks && combine(Array.from(hypothesis.rows, (row) => hypothesis.blocks?.[row] as number));
+    hypothesis.blocks && groupCodes(Array.from(hypothesis.rows, (row) => hypothesis.blocks?.[row] as number));
   const count = cells ? membersOf(cells).length : 0;
   if (cells && count >= LEAST_FLIPPED)
     return { ...comparison, scheme: 'signs', design: { type: 'flips', cells, count } };

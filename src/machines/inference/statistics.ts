@@ -2,7 +2,7 @@
 import { crossInto } from '../../numeric/products.ts';
 import { addPaired, addQuadraticForms, addSubsetSums } from '../../numeric/simd/generated/permutations.ts';
 import { copyOf, f64s, i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { dot, sumOf } from '../../numeric/vectors.ts';
 import { type Packed, rowStart } from './pairs.ts';
 
 /** Σ over the groups of a weight times the sum of the matrix within the group. The matrix's rows add up to 0. */
@@ -79,16 +79,18 @@ function groupSums({ matrix, groups, weights }: GroupSums, count: number, next: 
   const factors = weights.length === 2 ? [weights[0] + weights[1]] : weights;
   const width = factors.length;
   const layout = {
-    pairs: copyOf(matrix.pairs),
+    strip: f64s(8 * size, 'unfilled'),
     diagonal: copyOf(matrix.diagonal),
     subsets: u8s(count * width * bytes),
     sums: f64s(count * width),
     tables: f64s(Math.min(16, bytes) * 256 * 8),
   };
-  return withWorkspace(layout, ({ pairs, diagonal, subsets, sums, tables }) => {
+  return withWorkspace(layout, ({ strip, diagonal, subsets, sums, tables }) => {
     for (let a = 0; a < count; a++) markGroups(subsets.subarray(a * width * bytes), groups, next(), width);
-    for (let byte = 0; byte < bytes; byte++)
-      addSubsetSums(sums, pairs, diagonal, size, byte, subsets, count * width, tables);
+    for (let byte = 0; byte < bytes; byte++) {
+      strip.set(matrix.pairs.subarray(rowStart(8 * byte), rowStart(8 * byte + 8)));
+      addSubsetSums(sums, strip, diagonal, size, byte, subsets, count * width, tables);
+    }
     const statistics = new Float64Array(count);
     for (let k = 0; k < sums.length; k++)
       statistics[Math.floor(k / width)] += 2 * factors[k % width] * sums[k];
@@ -164,7 +166,7 @@ function writeShares(
 function termShares({ matrix, basis }: Term, count: number, next: Next): Float64Array {
   const vectors = vectorsOf(basis);
   const size = matrix.diagonal.length + (matrix.diagonal.length % 2);
-  const total = matrix.diagonal.reduce((a, b) => a + b);
+  const total = sumOf(matrix.diagonal);
   const all = count * vectors.length;
   const shares = { explained: new Float64Array(all + 8), expected: new Float64Array(all + 8) };
   const layout = {

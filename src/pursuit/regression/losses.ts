@@ -1,5 +1,5 @@
 import { median, quantiles } from '../../numeric/quantile.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { dot, mean } from '../../numeric/vectors.ts';
 
 /**
  * A regression loss. Any loss is fitted by the least-squares smoother, which is given the current fit plus
@@ -53,10 +53,4 @@ export function lossOf(name: LossName, quantile: number): Loss {
       return losses.map((loss) => loss * unit);
     },
   };
-}
-
-function mean(values: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return sum / values.length;
 }

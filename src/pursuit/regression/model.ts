@@ -5,12 +5,13 @@ import { matchTable, specOf } from '../../core/input.ts';
 import { defineLoader, type Model, savedFinite, savedNumbers } from '../../core/model.ts';
 import { readOnly } from '../../core/read-only.ts';
 import { numberedNames, Table } from '../../core/table.ts';
+import { clamp } from '../../numeric/fences.ts';
 import { addValues } from '../../numeric/simd/generated/pursuit.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { addScaled } from '../../numeric/vectors.ts';
 import { binnedLayout, place, STEPS_PER_BANDWIDTH } from '../binned.ts';
 import { allOfLength, consistent, savedCurve, savedFit, savedInputs } from '../saved.ts';
-import { clamp, projectInputs } from '../standardise.ts';
+import { projectInputs } from '../standardise.ts';
 import type { Ridge } from './backfit.ts';
 import { LOSSES, type LossName } from './losses.ts';
 

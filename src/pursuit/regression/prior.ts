@@ -1,6 +1,7 @@
 import { crossColumns } from '../../numeric/products.ts';
 import { choose } from '../../numeric/selection.ts';
-import { sumOf } from '../../numeric/vectors.ts';
+import { affine } from '../../numeric/standardize.ts';
+import { dot, mean } from '../../numeric/vectors.ts';
 
 /** The usual prior lets the weights of a direction be this much smaller, in variance, than on uncorrelated columns. */
 const SHRINKAGE = 2;
@@ -22,9 +23,8 @@ export function priorOf(
   target: Float64Array,
 ): { precision: number; cancels: boolean } {
   const rows = target.length;
-  const mean = sumOf(target) / rows;
-  const centred = target.map((value) => value - mean);
-  const total = centred.reduce((sum, value) => sum + value * value, 0);
+  const centred = affine(target, mean(target), 1);
+  const total = dot(centred, centred);
   const squares = crossColumns(scores, [centred]).map((product) => product ** 2 / rows);
   const { precision } = choose(
     RATIOS,

@@ -11,9 +11,10 @@ import {
   savedNumbers,
   savedText,
 } from '../../core/model.ts';
-import { parseOptions, proportion, whole } from '../../core/options.ts';
+import { parseOptions, whole } from '../../core/options.ts';
 import { readOnly } from '../../core/read-only.ts';
 import { type Table, tableLike } from '../../core/table.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
 import { normalQuantile } from '../../numeric/normal.ts';
 import { standardize } from '../../numeric/standardize.ts';
 import { addScaled } from '../../numeric/vectors.ts';
@@ -153,10 +154,7 @@ export class KrigingModel implements Model {
    * @example const { predicted, lower, upper } = model.predictInterval(grid, { covariates, level: 0.95 })
    */
   predictInterval(coordinates: Data, options?: KrigingInputs & { level?: number }) {
-    const { level, ...inputs } = parseOptions(
-      { ...inputOptions, level: v.optional(proportion, 0.9) },
-      options,
-    );
+    const { level, ...inputs } = parseOptions({ ...inputOptions, ...intervalOptions }, options);
     const { predicted, variances } = this.#solve(coordinates, inputs, true);
     const reach = normalQuantile((1 + level) / 2);
     for (let row = 0; row < variances.length; row++) variances[row] = Math.sqrt(variances[row]);

@@ -91,17 +91,18 @@ export function* searchCovariance(
   };
   for (const [k, smoothness] of choices.entries()) {
     const objective = withGradient((point) => lossAt(point, smoothness));
-    const steps = minimiseLbfgs(objective, best.point, {
+    const minimum = yield* minimiseLbfgs(objective, best.point, {
       tolerance: TOLERANCE,
       patience: 2,
       maxIterations: 50,
       maxStep: 2,
+      progress: (steps) => ({
+        stage: 'Fitting the covariance',
+        fraction: (k + 1 - 0.8 ** steps) / choices.length,
+      }),
     });
-    let step = steps.next();
-    for (; !step.done; step = steps.next())
-      yield { stage: 'Fitting the covariance', fraction: (k + 1 - 0.8 ** step.value) / choices.length };
-    if (!(step.value.value < best.value)) break;
-    best = { ...step.value, smoothness };
+    if (!(minimum.value < best.value)) break;
+    best = { ...minimum, smoothness };
   }
   return candidateAt(best.point, best.smoothness, space).candidate;
 }

@@ -3,6 +3,7 @@ import { clamp } from '../../core/graph/functions.ts';
 import { join, type Tensor } from '../../core/graph/tensor.ts';
 import { kernelGraph, resultGraph, scalingGraph } from '../../machines/learned/graph.ts';
 import { splitColumns } from '../../numeric/products.ts';
+import { sumOf } from '../../numeric/vectors.ts';
 import { type BoostedSmoothers, type Step, splitSteps } from './boosted-smoothers.ts';
 import type { LinearMap } from './linear-map.ts';
 import { MEMBERS, type MemberName } from './members.ts';
@@ -64,5 +65,5 @@ function stepsGraph(steps: Step[], outputs: number, x: Tensor): Tensor {
   );
   return products
     .product(weights.map(([, ...rest]) => rest.flat()))
-    .plus(weights.map(([constants]) => constants.reduce((sum, value) => sum + value)));
+    .plus(weights.map(([constants]) => sumOf(constants)));
 }

@@ -3,8 +3,11 @@ import * as v from 'valibot';
 import { savedNumbers } from '../../core/model.ts';
 import type { Table } from '../../core/table.ts';
 import type { Scores } from '../../machines/learned/response.ts';
+import { clamp } from '../../numeric/fences.ts';
+import { columnOf } from '../../numeric/products.ts';
+import { linearScore } from '../steps/least-squares.ts';
 
-/** Output k is offsets[k] + Σⱼ weights[k × width + j] (xⱼ − centres[j]), with xⱼ held from lows[j] to highs[j]. */
+/** Output k is offsets[k] + Σⱼ weights[k × width + j] (xⱼ − centres[j]), with xⱼ clamped from lows[j] to highs[j]. */
 export interface LinearMap {
   lows: Float64Array;
   highs: Float64Array;
@@ -14,20 +17,10 @@ export interface LinearMap {
 }
 
 export function linearScores({ lows, highs, centres, weights, offsets }: LinearMap, table: Table): Scores {
-  return Array.from(offsets, (offset, k) => {
-    const scores = new Float64Array(table.rowCount).fill(offset);
-    for (let j = 0; j < centres.length; j++) {
-      const column = table.columns[j];
-      const low = lows[j];
-      const high = highs[j];
-      const centre = centres[j];
-      const weight = weights[k * centres.length + j];
-      for (let row = 0; row < scores.length; row++) {
-        scores[row] += weight * (Math.min(Math.max(column[row], low), high) - centre);
-      }
-    }
-    return scores;
-  });
+  const clamped = table.withColumns(table.columns.map((column, j) => clamp(column, lows[j], highs[j])));
+  return Array.from(offsets, (offset, k) =>
+    linearScore(clamped, centres, columnOf(weights, centres.length, k), offset),
+  );
 }
 
 export const savedLinearMap = v.object({

@@ -1,18 +1,18 @@
 // The linear member of a blend: ridge regression, or logistic regression with a ridge. It is fitted on principal
 // components, where the loss's curvature is nearly diagonal, so collinear columns cost no more steps than others.
 import { concatenate } from '../../core/arrays.ts';
+import { runPlan } from '../../core/plan.ts';
 import { gather, type Table } from '../../core/table.ts';
 import { type Learner, type Problem, someOf } from '../../machines/learned/learner.ts';
 import { unitsOf } from '../../machines/learned/metric.ts';
 import { constantScores, lossOf, type Response, takeResponse } from '../../machines/learned/response.ts';
-import { toEnd } from '../../machines/learned/stacking.ts';
+import { clamp, fenceOf } from '../../numeric/fences.ts';
 import { minimiseLbfgs } from '../../numeric/lbfgs.ts';
 import { principalComponents } from '../../numeric/principal-components.ts';
 import { crossInto, multiplyColumns, multiplyInto, splitColumns } from '../../numeric/products.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { affine } from '../../numeric/standardize.ts';
 import { addScaled } from '../../numeric/vectors.ts';
-import { clamp, fenceOf } from '../../pursuit/standardise.ts';
 import { type LinearMap, linearScores } from './linear-map.ts';
 
 /** The path. Penalties multiply the squared weights of standardized columns, beside the sum of the rows' losses. */
@@ -114,7 +114,7 @@ function followPath(
         for (let i = 0; i < vector.length; i++) vector[i] /= curvature * variances[i % width] + penalties[i];
       };
       const limits = { tolerance: 1e-4 * loss + 1e-12, maxIterations: 30, maxStep: 1e6, precondition };
-      point = toEnd(minimiseLbfgs(objective, point, limits)).point;
+      point = runPlan(minimiseLbfgs(objective, point, limits)).point;
       path.push(point);
       if (!goesOn(path)) break;
     }

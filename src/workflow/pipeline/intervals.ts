@@ -40,6 +40,13 @@ export function fitIntervals(
   };
 }
 
+/** The quantile levels of a prediction and of the two ends of its interval. */
+export const levelsOf = ({ quantile = 0.5 }: Intervals, level: number) => [
+  quantile,
+  (1 - level) / 2,
+  (1 + level) / 2,
+];
+
 /** For each level, that quantile of the target at each row. `columns` starts with the model's predictions. */
 export function quantilesAt(
   intervals: Intervals,

@@ -1,18 +1,18 @@
-import * as v from 'valibot';
 import type { ColumnSpec, Data } from '../../core/columns.ts';
 import { KernelkitError } from '../../core/errors.ts';
 import { matchTable, specOf, withoutSchema } from '../../core/input.ts';
 import type { Label } from '../../core/labels.ts';
 import type { Model } from '../../core/model.ts';
-import { parseOptions, proportion } from '../../core/options.ts';
+import { parseOptions } from '../../core/options.ts';
 import { readOnly } from '../../core/read-only.ts';
 import { Table, tableLike } from '../../core/table.ts';
 import type { Kernel } from '../../machines/kernels.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
 import { defined } from '../../schema/infer.ts';
 import { type Stage, stateOf } from '../steps/stage.ts';
 import type { HeldOut } from '../validated.ts';
 import { advance, type Frame, isEncoder, matchFrame, rowCountOf } from './frame.ts';
-import { type Intervals, type PredictionInterval, quantilesAt } from './intervals.ts';
+import { type Intervals, levelsOf, type PredictionInterval, quantilesAt } from './intervals.ts';
 import { firstOutside, type Ranges } from './ranges.ts';
 import { decide, type Threshold } from './threshold.ts';
 
@@ -27,8 +27,6 @@ interface PipelineParts {
   threshold?: Threshold;
   coordinates?: readonly string[];
 }
-
-export const intervalOptions = { level: v.optional(proportion, 0.9) };
 
 /** Fitted steps that are applied, saved and loaded as one. */
 export class PipelineModel implements Model {
@@ -110,11 +108,11 @@ export class PipelineModel implements Model {
     const predictions = this.model?.predict?.(rows) ?? refuse('it ends in no model; use transform');
     if (!(predictions instanceof Float64Array)) return predictions;
     const { intervals } = this.#parts;
-    const own = this.#inTargetUnits(predictions);
+    const own = restoreTarget(predictions, this.targetTransform);
     const [moved] = intervals?.quantile
       ? quantilesAt(intervals, [own, ...rows.columns], [intervals.quantile])
       : [own];
-    return this.#wherePlaced(moved, frame);
+    return this.#maskUnlocated(moved, frame);
   }
 
   /** A column of probabilities for each class. */
@@ -131,7 +129,7 @@ export class PipelineModel implements Model {
     const { level } = parseOptions(intervalOptions, options);
     const frame = this.read(data);
     const [predicted, lower, upper] = this.#bounds(this.prepare(frame), level).map((each) =>
-      this.#wherePlaced(each, frame),
+      this.#maskUnlocated(each, frame),
     );
     return { predicted, lower, upper };
   }
@@ -165,7 +163,8 @@ export class PipelineModel implements Model {
    */
   answer(rows: Table, classes: readonly Label[]): HeldOut {
     const model = this.model as Required<Stage>;
-    if (classes.length === 0) return [this.#inTargetUnits(model.predict(rows) as Float64Array)];
+    if (classes.length === 0)
+      return [restoreTarget(model.predict(rows) as Float64Array, this.targetTransform)];
     const { columns } = model.predictProba(rows);
     return classes.map((label) => columns[model.classes.indexOf(label)] ?? new Float64Array(rows.rowCount));
   }
@@ -206,19 +205,15 @@ export class PipelineModel implements Model {
         refuse(
           'it has no intervals. They come with a model from regress, or a pipeline fitted with calibrate: true',
         );
-      return [predicted, lower, upper].map((each) => this.#inTargetUnits(each));
+      return [predicted, lower, upper].map((each) => restoreTarget(each, this.targetTransform));
     }
     const [own] = this.answer(rows, []);
-    const levels = [intervals.quantile ?? 0.5, (1 - level) / 2, (1 + level) / 2];
-    const [moved, lower, upper] = quantilesAt(intervals, [own, ...rows.columns], levels);
+    const [moved, lower, upper] = quantilesAt(intervals, [own, ...rows.columns], levelsOf(intervals, level));
     return [intervals.quantile ? moved : own, lower, upper];
   }
 
-  #inTargetUnits(values: Float64Array): Float64Array {
-    return restoreTarget(values, this.targetTransform);
-  }
-
-  #wherePlaced(values: Float64Array, { numbers }: Frame): Float64Array {
+  /** Sets the rows that lack a coordinate to `NaN`. */
+  #maskUnlocated(values: Float64Array, { numbers }: Frame): Float64Array {
     for (const name of this.coordinates ?? []) {
       const column = numbers.column(name);
       for (let row = 0; row < values.length; row++) if (Number.isNaN(column[row])) values[row] = Number.NaN;

@@ -6,7 +6,7 @@ import { parseOptions, whole } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
 import { extentOf } from '../../numeric/moments.ts';
 import { geographicAxes, toSphere } from '../../numeric/sphere.ts';
-import { normalise } from '../../numeric/vectors.ts';
+import { normalise, sumOf } from '../../numeric/vectors.ts';
 import { defineStage } from './stage.ts';
 
 const unitRows = defineStage(
@@ -51,9 +51,7 @@ export function fitGreatCircle(table: Table, options: object = {}) {
 export function withNearLongitudes(table: Table): Table {
   const { longitude } = fitGreatCircle(table);
   const degrees = table.columns[longitude];
-  const [x, y] = toSphere(degrees, table.columns[1 - longitude]).map((column) =>
-    column.reduce((sum, value) => sum + value),
-  );
+  const [x, y] = toSphere(degrees, table.columns[1 - longitude]).map(sumOf);
   const middle = (Math.atan2(y, x) * 180) / Math.PI;
   // The middle is written as the table writes it, from 0 to 360 or from −180 to 180.
   const own = middle < 0 && degrees.some((value) => value > 180) ? middle + 360 : middle;

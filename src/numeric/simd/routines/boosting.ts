@@ -120,24 +120,36 @@ export function gainsOfCuts(
   }
   for (let bin = 0; bin < binCount; bin++) setF64(gains, bin, 0);
   const penalties = f64x2.splat(penalty);
-  for (let cell = 0; cell < cellCount; cell++) {
-    const sums = at(histogram, 2 * cell * binCount);
-    let total = f64x2.splat(0);
+  const zero = f64x2.splat(0);
+  // Each lane has a cell. The first cut has only one, and the empty one after it gains 0.
+  for (let cell = 0; cell < cellCount; cell += 2) {
+    const first = at(histogram, 2 * cell * binCount);
+    const second = at(first, 2 * binCount);
+    let gradients = zero;
+    let curvatures = zero;
     for (let bin = 0; bin < binCount; bin++) {
-      total = f64x2.add(total, getPair(sums, 2 * bin));
-      setPair(sums, 2 * bin, total);
+      const a = getPair(first, 2 * bin);
+      const b = getPair(second, 2 * bin);
+      gradients = f64x2.add(gradients, v128.shuffle<f64>(a, b, 0, 2));
+      curvatures = f64x2.add(curvatures, v128.shuffle<f64>(a, b, 1, 3));
+      setPair(first, 2 * bin, gradients);
+      setPair(second, 2 * bin, curvatures);
     }
     for (let bin = 0; bin < binCount; bin++) {
-      const below = getPair(sums, 2 * bin);
-      const above = f64x2.sub(total, below);
-      const gradients = v128.shuffle<f64>(below, above, 0, 2);
-      const curvatures = f64x2.add(v128.shuffle<f64>(below, above, 1, 3), penalties);
-      setF64(
-        gains,
-        bin,
-        getF64(gains, bin) + addLanes(f64x2.div(f64x2.mul(gradients, gradients), curvatures)),
+      const below = getPair(first, 2 * bin);
+      const above = f64x2.sub(gradients, below);
+      const belowCurvature = f64x2.add(getPair(second, 2 * bin), penalties);
+      const aboveCurvature = f64x2.add(f64x2.sub(curvatures, getPair(second, 2 * bin)), penalties);
+      // The two sides' fractions over one denominator, since a division costs as much as all the rest.
+      const numerator = mulAdd(
+        f64x2.mul(below, below),
+        aboveCurvature,
+        f64x2.mul(f64x2.mul(above, above), belowCurvature),
       );
-      setPair(sums, 2 * bin, f64x2.splat(0));
+      const gain = addLanes(f64x2.div(numerator, f64x2.mul(belowCurvature, aboveCurvature)));
+      setF64(gains, bin, getF64(gains, bin) + gain);
+      setPair(first, 2 * bin, zero);
+      setPair(second, 2 * bin, zero);
     }
   }
   let best = 0;

@@ -18,14 +18,17 @@ import {
 /** Tables of this many bytes of columns, at 16 kB each, stay in the second-level cache. */
 const TABLES: i32 = 16;
 
-/** For each subset of the 8 columns from `left` on, its sums in the 8 rows from `top` on. The diagonal counts half. */
-function tabulate(table: F64s, matrix: F64s, diagonal: F64s, size: i32, top: i32, left: i32): void {
+/**
+ * For each subset of the 8 columns from `left` on, its sums in the 8 rows from `top` on, which `strip` holds. The
+ * diagonal counts half.
+ */
+function tabulate(table: F64s, strip: F64s, diagonal: F64s, size: i32, top: i32, left: i32): void {
   for (let bit = 0; bit < 8; bit++) {
     const j = left + bit;
     const single = at(table, 8 << bit);
     for (let i = top; i < top + 8; i++) {
       let value: f64 = 0;
-      if (i < size && j < i) value = getF64(matrix, ((i * (i - 1)) >> 1) + j);
+      if (i < size && j < i) value = getF64(strip, ((i * (i - 1) - top * (top - 1)) >> 1) + j);
       if (i < size && j === i) value = 0.5 * getF64(diagonal, i);
       setF64(single, i - top, value);
     }
@@ -48,12 +51,12 @@ function chosen(pair: v128, mask: v128, bits: v128): v128 {
 }
 
 /**
- * Adds to each of `count` subsets' sums the values among its rows that lie in the 8 rows of one `byte`. A subset is a
- * bit for each row. One look-up adds an 8 × 8 block (the method of four Russians). `tables` starts as zeros.
+ * Adds to each of `count` subsets' sums its values in `strip`, the matrix's 8 rows of one `byte`. A subset is a bit
+ * for each row. One look-up adds an 8 × 8 block (the method of four Russians). `tables` starts as zeros.
  */
 export function addSubsetSums(
   sums: F64s,
-  matrix: F64s,
+  strip: F64s,
   diagonal: F64s,
   size: i32,
   byte: i32,
@@ -65,7 +68,7 @@ export function addSubsetSums(
   for (let first = 0; first <= byte; first += TABLES) {
     const length = min(TABLES, byte + 1 - first);
     for (let t = 0; t < length; t++) {
-      tabulate(at(tables, t << 11), matrix, diagonal, size, byte << 3, (first + t) << 3);
+      tabulate(at(tables, t << 11), strip, diagonal, size, byte << 3, (first + t) << 3);
     }
     for (let s = 0; s < count; s++) {
       const subset = subsets + s * bytes;

@@ -1,0 +1,20 @@
+// Options that give a column a role, such as a weight or a time.
+import * as v from 'valibot';
+import { described } from '../core/options.ts';
+import type { Role, Selection } from '../schema/select.ts';
+
+const isRole = (given: unknown) => typeof given === 'string' || (typeof given === 'object' && given !== null);
+
+export const roleOption = v.optional(
+  described(v.custom<Role>(isRole), "a column's name, or a value for each row"),
+);
+
+/** The role, unless it is `'none'` or `'rows'`. Those are keywords even in a table that has a column of that name. */
+export const withoutKeywords = <Given extends Role>(role: Given | undefined) =>
+  role === 'none' || role === 'rows' ? undefined : role;
+
+/** Each row's time: from a column, or its place in the table for `'rows'`, and none for `'none'`. */
+export function timesOf(selection: Selection, role: Role): Float64Array | undefined {
+  if (role === 'none') return undefined;
+  return role === 'rows' ? Float64Array.from(selection.rows) : selection.numbers(role);
+}
