@@ -160,7 +160,8 @@ function applicationOf(
     level: 'has no intervals',
     remove: 'has no sources to remove',
   };
-  throw new KernelkitError('invalid-model', `A ${show(model.kind)} model ${lack[way]}.`);
+  const subject = (model as Stage).classes ? 'A classifier' : `A ${show(model.kind)} model`;
+  throw new KernelkitError('invalid-model', `${subject} ${lack[way]}.`);
 }
 
 function byRole({ role, columnwise }: Estimator<object>, model: Stage): Application | undefined {

@@ -44,8 +44,11 @@ export function emptySample(id: string): KernelkitError {
 /** Raises each row's `largest` to its part. Gives the first row whose value is no part, or −1. */
 function keepLargest(largest: Float64Array, parts: Float64Array): number {
   for (let row = 0; row < parts.length; row++) {
-    if (!(parts[row] >= 0 && parts[row] < Infinity)) return row;
-    largest[row] = Math.max(largest[row], parts[row]);
+    const part = parts[row];
+    if (part > largest[row]) {
+      if (part === Infinity) return row;
+      largest[row] = part;
+    } else if (!(part >= 0)) return row;
   }
   return -1;
 }

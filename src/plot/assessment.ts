@@ -5,7 +5,8 @@ import type { Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { gather, Table } from '../core/table.ts';
-import { momentsOf } from '../numeric/moments.ts';
+import { extentOf } from '../numeric/moments.ts';
+import { descendingOrder } from '../numeric/vectors.ts';
 import type { ProjectedBayesModel } from '../pursuit/bayes/model.ts';
 import type { PursuitRegressionModel } from '../pursuit/regression/model.ts';
 import { krigingOf } from '../spatial/regression-kriging.ts';
@@ -35,20 +36,7 @@ const ROLE_COLORS = {
  *
  * @example renderSvg(plotAssessment(classify(penguins, 'species')))
  */
-export function plotAssessment(assessment: Assessment): Figure;
-/** The same, with a name for a target that was given as values. The data and the target are those of the call. */
-export function plotAssessment(
-  data: Data,
-  target: unknown,
-  assessment: Assessment,
-  targetName?: string,
-): Figure;
-export function plotAssessment(
-  first: Data,
-  _target?: unknown,
-  assessment = first as Assessment,
-  targetName?: string,
-): Figure {
+export function plotAssessment(assessment: Assessment): Figure {
   const { method, model, validation, contenders, rows, selection } = assessment;
   const actual = model.classes ? selection.labels() : selection.numbers();
   const predictions = validation?.predictions ?? model.predict(selection.mixed);
@@ -59,7 +47,7 @@ export function plotAssessment(
   if (validation) panels.unshift(scorePanel(contenders, model.classes ? 'balancedAccuracy' : 'rSquared'));
   panels.push(...importancePanels(assessment), ...modelPanels(selection.mixed, actual, assessment));
   return {
-    title: `Predicting ${targetName ?? selection.target ?? 'the target'} by ${contenders[0]?.name ?? method}`,
+    title: `Predicting ${selection.target ?? 'the target'} by ${contenders[0]?.name ?? method}`,
     subtitle: validation
       ? `Scores and predictions are of ${rows.length} held-out rows, in ${validation.foldScores.length} folds`
       : 'Predictions are of rows that the model was fitted on',
@@ -118,8 +106,7 @@ function scorePanel(contenders: readonly ScoreRow[], name: ScoreName): Panel {
 
 function confusionPanel(actual: ArrayLike<Label>, predicted: readonly Label[]): Panel {
   const { classes, codes, counts } = encodeLabels(actual, predicted.length);
-  const shown = [...classes.keys()]
-    .sort((a, b) => counts[b] - counts[a])
+  const shown = descendingOrder(counts)
     .slice(0, MOST_CLASSES)
     .sort((a, b) => a - b);
   const tallies = classes.map(() => new Map<Label, number>());
@@ -156,7 +143,7 @@ function errorPanels(actual: Float64Array, predicted: Float64Array): Panel[] {
   const rows = thinPoints(predicted, actual, 1200);
   const [x, y] = [gather(predicted, rows), gather(actual, rows)];
   const style = { fill: COLORS.blue, r: rows.length > 500 ? 1.6 : 2.5, fillOpacity: 0.5 };
-  const { min, max } = momentsOf(actual);
+  const { min, max } = extentOf(actual);
   const diagonal = line([min, max], { x: (value) => value, y: (value) => value, strokeDasharray: '4 3' });
   const axes = (label: string) => ({ inset: 4, x: { label: 'predicted' }, y: { label } });
   return [

@@ -1,5 +1,6 @@
 import { barX, dot, line, ruleX } from '@observablehq/plot';
 import type { Assessment } from '../analysis/supervised/assess.ts';
+import { descendingOrder } from '../numeric/vectors.ts';
 import { partialDependence } from '../workflow/dependence.ts';
 import type { Panel } from './figure.ts';
 import { fitText } from './svg.ts';
@@ -17,7 +18,7 @@ export function importancePanels(assessment: Assessment): Panel[] {
   if (leaders.length === 0) return [];
   const bars: Panel = {
     title: 'Importance',
-    ...labelledRows(leaders.map(({ column }) => column)),
+    ...labelledRows(leaders.map(({ name }) => name)),
     x: {
       label: `rise in ${model.classes ? 'log loss' : 'RMSE'} when shuffled`,
       labelArrow: 'none',
@@ -34,12 +35,10 @@ export function importancePanels(assessment: Assessment): Panel[] {
 function curvePanel({ model, selection, validation }: Assessment, column: string): Panel {
   const { values, means } = partialDependence(model, selection.mixed, column);
   const { classes = [] } = model;
-  const swing = (k: number) => Math.max(...means[k]) - Math.min(...means[k]);
+  const swings = means.map((curve) => Math.max(...curve) - Math.min(...curve));
   const positive = validation?.positive;
   const shown =
-    positive === undefined
-      ? [...means.keys()].sort((a, b) => swing(b) - swing(a)).slice(0, MOST_CLASSES)
-      : [classes.indexOf(positive)];
+    positive === undefined ? descendingOrder(swings).slice(0, MOST_CLASSES) : [classes.indexOf(positive)];
   const isDate = selection.schema[selection.names.indexOf(column)].type === 'date';
   const points = shown.flatMap((k) =>
     Array.from(means[k], (mean, i) => ({
@@ -65,7 +64,7 @@ function curvePanel({ model, selection, validation }: Assessment, column: string
     ];
     return {
       ...common,
-      x: { label: column, ticks: Math.max(...values.map(Math.abs)) < 1e4 || isDate ? 4 : 2 },
+      x: { label: column, ticks: Math.max(...values.map(Math.abs)) < 1e4 ? 4 : 2 },
       y: { label, grid: true },
       marks,
     };

@@ -7,8 +7,10 @@ import { toDigits } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { list, parseOptions } from '../core/options.ts';
 import { type KernelPcaModel, largestLoadings } from '../machines/kernel-pca.ts';
+import type { AxesOptions } from './axes.ts';
+import { axesOptions } from './axes.ts';
 import type { Figure, Panel } from './figure.ts';
-import { type AxesOptions, axesOptions, scatter } from './ordination.ts';
+import { scatter } from './ordination.ts';
 import { FONT_SIZE, textWidth } from './svg.ts';
 import { COLORS, PALETTE } from './theme.ts';
 

@@ -1,29 +1,17 @@
 // The scatter plot of an ordination, with a colour and an ellipse for each group.
 import { dot, line } from '@observablehq/plot';
-import * as v from 'valibot';
 import { requireLength } from '../core/checks.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
-import { described, flag, optionError, type Settings, whole } from '../core/options.ts';
+import { optionError, type Settings } from '../core/options.ts';
 import { gather } from '../core/table.ts';
 import type { KernelPcaModel } from '../machines/kernel-pca.ts';
 import { deviationOf, extentOf, meanOf, momentsOf } from '../numeric/moments.ts';
 import { standardize } from '../numeric/standardize.ts';
-import { dot as innerProduct } from '../numeric/vectors.ts';
+import { descendingOrder, dot as innerProduct } from '../numeric/vectors.ts';
+import type { axesOptions } from './axes.ts';
 import type { Panel } from './figure.ts';
 import { byGroup, COLORS, groupColors, PALETTE } from './theme.ts';
 import { rowNumbers, thinPoints } from './thin.ts';
-
-export interface AxesOptions {
-  /** The two axes to draw, counted from 1. Default `[1, 2]`. */
-  axes?: readonly [number, number];
-  /** Whether each group of four samples or more has the ellipse that would hold 95% of a normal one. Default `true`. */
-  ellipses?: boolean;
-}
-
-export const axesOptions = {
-  axes: v.optional(described(v.strictTuple([whole(1), whole(1)]), 'two whole numbers from 1'), [1, 2]),
-  ellipses: v.optional(flag, true),
-};
 
 interface Colors {
   color?: ArrayLike<Label | null>;
@@ -56,7 +44,7 @@ export function scatter(
     continuous ?? (classes.length > PALETTE.length && classes.every((value) => typeof value === 'number'));
 
   // Colours must not repeat, so if there are too few, the smallest groups share the last.
-  const named = onScale ? [] : [...classes.keys()].sort((a, b) => counts[b] - counts[a]);
+  const named = onScale ? [] : descendingOrder(counts);
   if (named.length > PALETTE.length) named.length = PALETTE.length - 1;
   const groups = named.sort((a, b) => a - b).map((k) => String(classes[k]));
   const rest = `${classes.length - groups.length} others`;

@@ -4,6 +4,7 @@ import type { Column, Data } from '../core/columns.ts';
 import { toVector } from '../core/input.ts';
 import { encodeLabels, type Label } from '../core/labels.ts';
 import { gather } from '../core/table.ts';
+import { descendingOrder } from '../numeric/vectors.ts';
 import type { ProjectedBayesModel } from '../pursuit/bayes/model.ts';
 import type { HyperplaneModel } from '../pursuit/hyperplane/model.ts';
 import type { IcaModel } from '../pursuit/ica/model.ts';
@@ -142,7 +143,7 @@ function backdrop(x: Float64Array, y: Float64Array) {
 
 /** A direction's three largest weights, as in `0.82 age − 0.40 water + …`. */
 function describe(direction: readonly number[], names: readonly string[]): string {
-  const order = [...direction.keys()].sort((i, j) => Math.abs(direction[j]) - Math.abs(direction[i]));
+  const order = descendingOrder(direction.map(Math.abs));
   const parts = order
     .slice(0, 3)
     .map((j) => `${direction[j] < 0 ? '−' : '+'} ${Math.abs(direction[j]).toFixed(2)} ${names[j]}`);

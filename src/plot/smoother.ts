@@ -6,6 +6,7 @@ import { quantiles } from '../numeric/quantile.ts';
 import { pointsAlong } from '../smoothing/curve-points.ts';
 import type { Interval } from '../smoothing/density/input.ts';
 import type { BandOptions, SmootherModel } from '../smoothing/smoother.ts';
+import { bandOptions } from '../smoothing/smoother.ts';
 import {
   axisOf,
   bandwidthCaption,
@@ -41,7 +42,7 @@ export function plotSmoother(
   options: SmootherPlotOptions = {},
 ): Figure {
   const curves = 'kind' in smoothers ? [{ model: smoothers }] : smoothers;
-  const { target = 'y', level = 0.95 } = options;
+  const { target = 'y', level = bandOptions.level.default } = options;
   const name = nameOf(curves[0]);
   const states = curves.map(({ model }) => model.toState());
   const [xs, ys] = (['x', 'y'] as const).map((axis) =>

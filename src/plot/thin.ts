@@ -1,5 +1,5 @@
 import { createRandom, sequence } from '../core/random.ts';
-import { momentsOf } from '../numeric/moments.ts';
+import { extentOf } from '../numeric/moments.ts';
 
 /**
  * The rows to draw in a scatter plot: all of them, or about `most` in ascending order. A seeded sample
@@ -9,7 +9,7 @@ export function thinPoints(x: Float64Array, y: Float64Array, most = 3000): Int32
   if (x.length <= most) return sequence(x.length);
   const side = Math.ceil(Math.sqrt(most / 3));
   const [column, line] = [x, y].map((values) => {
-    const { min, max } = momentsOf(values);
+    const { min, max } = extentOf(values);
     return (row: number) => Math.floor(((values[row] - min) / (max - min || 1)) * (side - 0.5));
   });
   const random = createRandom(0);

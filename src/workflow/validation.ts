@@ -50,8 +50,8 @@ export function* planFoldPass(
 }
 
 /**
- * Has `validate` stand for the recipe's last step. The steps before it never see the target, and are fitted once
- * on every row, so that it can share its work between the folds.
+ * Has `validate` stand for the recipe's last step. The steps before it are fitted once on every row, so that it can
+ * share its work between the folds. They see the target only to settle an `'auto'`, which is not repeated in each fold.
  */
 export function* planSharedPass(
   dataset: Dataset,

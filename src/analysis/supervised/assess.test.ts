@@ -70,7 +70,7 @@ it('keeps copies of a row in one fold, but not rows that repeat by chance', () =
   const noise = twice(Array.from(c, (x) => x > 0));
   const copied = classify({ a: twice(a), b: twice(b), site: twice(site) }, noise, { method: 'kernel-bayes' });
   expect(copied.validation.fold.slice(0, 120)).toEqual(copied.validation.fold.slice(120));
-  expect(copied.warnings[0]).toMatch(/^120 rows repeat/);
+  expect(copied.notes.at(-1)).toMatch(/^120 rows repeat/);
   const coarse = classify({ a: a.map(Math.sign), b: b.map(Math.round), site }, ring, {
     method: 'kernel-bayes',
   });

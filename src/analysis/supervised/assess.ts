@@ -32,8 +32,8 @@ export interface Assessment {
   validation: CrossValidation | undefined;
   /** The table of scores: the method first, then its members, any comparisons and the baselines. */
   contenders: ScoreRow[];
-  /** The input columns, from the most important down. */
-  importance: Importance[];
+  /** The input columns, from the most important down. A taxon's `name` is short, and any other column's is its own. */
+  importance: (Importance & { name: string })[];
   /** With a `quantile`, the share of held-out targets at or below their predictions. */
   coverage: number | undefined;
   /** The table with each row's held-out prediction, or else the final model's. */
@@ -55,7 +55,7 @@ export function* planAssessment(
   options?: object,
 ): Plan<Assessment> {
   const { settings, own, given } = resolveOptions(task, options);
-  const { sheet, parts, geometry, decisions } = geometryOf(data, target, settings, own);
+  const { sheet, parts, taxa, geometry, decisions } = geometryOf(data, target, settings, own);
   const chosen = chooseMethod(task, settings, own, geometry !== 'none');
   const method = chosen.value;
   const krige =
@@ -66,10 +66,16 @@ export function* planAssessment(
   const preparation = preparationOf(selection, settings, geometry);
   const job = { task, method, own, settings, preparation };
   const { warnings, ...fitted } = yield* planOnRows(selection.rows, planFit(training, y, job));
+  const repeats = `${fitted.copies} rows repeat another's predictors, so each was kept in the fold of its copies.`;
+  const shortNames = new Map(parts?.map((part, j) => [part, taxa?.[j]]));
   let output: Sheet | undefined;
   return {
     method,
     ...fitted,
+    importance: fitted.importance.map((each) => ({
+      ...each,
+      name: shortNames.get(each.column) ?? each.column,
+    })),
     rows: selection.rows,
     selection,
     get output() {
@@ -77,7 +83,11 @@ export function* planAssessment(
       return output;
     },
     decisions: withGiven(given, [chosen, ...decisions, ...training.decisions, ...fitted.decisions]),
-    notes: [...training.notes, ...preparationNotes(selection, preparation)],
+    notes: [
+      ...training.notes,
+      ...preparationNotes(selection, preparation),
+      ...(fitted.validation && fitted.copies ? [repeats] : []),
+    ],
     warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
   };
 }

@@ -86,7 +86,6 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
   yield { stage: 'Measuring importance', fraction: 0 };
   const fitted = finish(model);
   const validation = { ...scored, model: fitted.model, warnings: [...scored.warnings, ...model.warnings] };
-  const repeats = `${copies} rows repeat another's predictors, so each was kept in the fold of its copies.`;
   return {
     ...fitted,
     validation,
@@ -95,7 +94,7 @@ export function* planFit(training: TrainingRows, target: Target, job: Job) {
     coverage:
       recipe.quantile &&
       heldOut[0].filter((value, row) => Number(target[row]) <= value).length / target.length,
-    warnings: [...(copies ? [repeats] : []), ...validation.warnings, ...table.warnings],
+    warnings: [...validation.warnings, ...table.warnings],
   };
 }
 

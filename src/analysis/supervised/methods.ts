@@ -15,7 +15,11 @@ export function methodsFor(task: Task): Estimator<object>[] {
     .filter(({ role, name }) => role === task && name !== 'blend');
 }
 
+export const DEFAULT_METHOD = 'auto';
+
 export const methodNames = (task: Task) => ['auto', ...methodsFor(task).map(({ name }) => name)] as Method[];
+
+export const SUPERVISED_POWER = 'auto';
 
 const FOR_COMPOSITIONS = { classifier: 'svm', regressor: 'svr' } as const;
 
@@ -37,8 +41,8 @@ export function chooseMethod(
   const given = settings.method as Method | undefined;
   if (given !== undefined && !names.includes(given))
     throw optionError('method', names.map(show).join(' or '), given);
-  const usual: Method = isComposition ? FOR_COMPOSITIONS[task] : 'auto';
-  const options = Object.keys(own);
+  const usual: Method = isComposition ? FOR_COMPOSITIONS[task] : DEFAULT_METHOD;
+  const options = [...Object.keys(own), ...(settings.weights === undefined ? [] : ['weights'])];
   const candidates = given
     ? [given === 'auto' ? usual : given]
     : settings.trend
@@ -95,7 +99,7 @@ export function checkPreparation(given: AssessmentSettings, used: readonly Prepa
 
 /** The steps that prepare the columns for a model, and then the model. */
 export function stepsFor(model: StepSpec, preparation: Preparation): StepSpec[] {
-  const { geometry, power = 'auto', zeros, replacement, impute, dates } = preparation;
+  const { geometry, power = SUPERVISED_POWER, zeros, replacement, impute, dates } = preparation;
   const isMachine = 'kernel' in traitsOf(model.step).options;
   const kernel = model.kernel as Kernel | KernelName | undefined;
   if ((typeof kernel === 'object' ? kernel?.type : kernel) === 'precomputed') {

@@ -9,7 +9,7 @@ import type { Recipe } from '../../workflow/pipeline/recipe.ts';
 import { meanAndError, SCORE_LABELS, type Scores } from '../../workflow/scoring.ts';
 import type { StepSpec } from '../../workflow/steps.ts';
 import { type HeldOut, splitFolds, type Validated } from '../../workflow/validated.ts';
-import { type Preparation, scaleSteps, stepsFor } from './methods.ts';
+import { type Preparation, SUPERVISED_POWER, scaleSteps, stepsFor } from './methods.ts';
 
 /** One line of the table of scores. */
 export interface ScoreRow {
@@ -136,7 +136,7 @@ function persistence(dataset: Dataset, { train, test }: Fold, times: ArrayLike<n
 
 /** A method's name in the table of scores, with its geometry and scaling. */
 export function nameOf(method: string, preparation: Preparation): string {
-  const { geometry, power = 'auto' } = preparation;
+  const { geometry, power = SUPERVISED_POWER } = preparation;
   const map = geometry === 'radial' && power !== 1 ? `radial, power ${power}` : geometry;
   const details = [map, scaleSteps(preparation)[0]?.step === 'kdi' ? 'kdi' : 'none'].filter(
     (each) => each !== 'none',
@@ -144,26 +144,29 @@ export function nameOf(method: string, preparation: Preparation): string {
   return details.length ? `${method} (${details.join(', ')})` : method;
 }
 
+/** Near 0, log losses differ by many standard errors and still predict alike. This is 2% of a probability. */
+const NEGLIGIBLE_LOG_LOSS = 0.02;
+
 /** Names a baseline that beats the method by two standard errors, or one that ignores the columns and is as good. */
 function baselineWarnings([own, ...others]: readonly (ScoreRow & Scored)[]): string[] {
   const name = own.scores.logLoss === undefined ? 'rmse' : 'logLoss';
   const [loss, error] = [Number(own.scores[name]), Number(own.standardErrors[name])];
   const baselines = others.filter(({ role }) => role === 'baseline');
-  // Near 0, log losses differ by many standard errors and still predict alike.
-  const bar = loss - Math.max(2 * error, name === 'logLoss' ? 0.02 : 0);
+  const bar = loss - Math.max(2 * error, name === 'logLoss' ? NEGLIGIBLE_LOG_LOSS : 0);
   const winner = baselines.find(({ scores }) => Number(scores[name]) < bar);
   if (winner) return [`A baseline, ${winner.name}, has a lower ${SCORE_LABELS[name]} than ${own.name}.`];
   const naive = baselines.filter((row) => row.name === PERSISTENCE || row === others.at(-1));
-  const equal = naive.find(({ scores, foldScores }) => {
+  for (const { name: baseline, scores, foldScores } of naive) {
     const gains = Float64Array.from(
       foldScores,
       (each, k) => Number(each[name]) - Number(own.foldScores[k][name]),
     );
-    return Number(scores[name]) - loss <= meanAndError(gains).standardError;
-  });
-  return equal
-    ? [
-        `The model shows no skill: its ${SCORE_LABELS[name]} is no lower than that of the ${equal.name}, within a standard error.`,
-      ]
-    : [];
+    // Unrelated series often predict each other by chance (Granger and Newbold, 1974), so they need more evidence.
+    const [errors, margin] = baseline === PERSISTENCE ? [2, 'two standard errors'] : [1, 'a standard error'];
+    if (Number(scores[name]) - loss <= errors * meanAndError(gains).standardError)
+      return [
+        `The model may have no skill: its ${SCORE_LABELS[name]} is not below that of the ${baseline} by ${margin}.`,
+      ];
+  }
+  return [];
 }

@@ -38,9 +38,11 @@ export function validatorFor(
       : blend(table, target, settings);
 }
 
-/** Kriging fits a linear trend by itself. */
+/** The default, which kriging fits by itself. */
+export const LINEAR_TREND = 'least-squares';
+
 function trendOf(name: Method | undefined, preparation: Preparation): Validator | undefined {
-  if (name === undefined || name === 'least-squares') return undefined;
+  if (name === undefined || name === LINEAR_TREND) return undefined;
   if (name === 'auto') return planBlend;
   const names = methodNames('regressor').filter((each) => each !== 'kriging');
   if (!names.includes(name as never)) throw optionError('trend', names.join(' or '), name);

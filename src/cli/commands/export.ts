@@ -1,7 +1,8 @@
 import { KernelkitError } from '../../core/errors.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
 import { toOnnx } from '../../onnx/index.ts';
 import { defineCommand } from '../framework/command.ts';
-import { flag } from '../framework/flags.ts';
+import { flag, withDefault } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
 
 export default defineCommand({
@@ -12,7 +13,9 @@ export default defineCommand({
   arguments: '<MODEL>',
   writes: false,
   options: {
-    level: flag.number("the share of outcomes between a regression's lower and upper (default: 0.9)"),
+    level: flag.number(
+      withDefault("the share of outcomes between a regression's lower and upper", intervalOptions.level),
+    ),
   },
   flags: { output: flag.outputFile('write the graph here', 'FILE.onnx') },
   async run(context) {

@@ -1,12 +1,14 @@
 import { DEFAULT_POWER } from '../../analysis/geometry.ts';
-import { planOrdinate } from '../../analysis/ordinate.ts';
+import { planOrdinate, RANK_PAST_LIMIT } from '../../analysis/ordinate.ts';
+import { MAX_GRAM_ROWS } from '../../machines/gram/matrix.ts';
+import { kernelPcaOptions } from '../../machines/kernel-pca.ts';
 import { entriesOf } from '../../schema/sheet.ts';
 import { defineCommand } from '../framework/command.ts';
 import { flag, shared } from '../framework/flags.ts';
-import { aligned } from '../framework/messages.ts';
+import { aligned, counted } from '../framework/messages.ts';
 import { readSampleSheet, tableFlags } from '../input/samples.ts';
 import { kernelFlags, kernelOf } from '../machines/kernel.ts';
-import { pictureFlags, reportSpace, spaceFlags } from '../machines/space.ts';
+import { componentsFor, pictureFlags, reportSpace, spaceFlags } from '../machines/space.ts';
 
 export default defineCommand({
   summary: 'Place samples on their kernel principal components or principal coordinates',
@@ -20,8 +22,14 @@ export default defineCommand({
     ...spaceFlags,
     power: flag.number(`radial: raise each part to this power first (default: ${DEFAULT_POWER})`),
     depth: flag.number("thin each sample's counts to this many first", 'N'),
-    components: flag.number('the number of axes (default: 2, or as many as are drawn)', 'N'),
-    rank: flag.number('approximate the kernel through N rows (default: 1,000 past 15,000 rows)', 'N'),
+    components: flag.number(
+      `the number of axes (default: ${kernelPcaOptions.components.default}, or as many as are drawn)`,
+      'N',
+    ),
+    rank: flag.number(
+      `approximate the kernel through N rows (default: ${RANK_PAST_LIMIT} past ${counted(MAX_GRAM_ROWS, 'row')})`,
+      'N',
+    ),
     seed: shared.seed,
   },
   flags: {
@@ -38,8 +46,12 @@ export default defineCommand({
     const sheet = await readSampleSheet(context, [color]);
     context.rows = sheet;
     const exclude = [...(context.options.exclude ?? []), target, color].filter((name) => name !== undefined);
-    const components = axes?.every(Number.isInteger) ? Math.max(2, ...axes) : undefined;
-    const options = { components, ...context.options, exclude, kernel: kernelOf(context.flags) };
+    const options = {
+      components: componentsFor(axes),
+      ...context.options,
+      exclude,
+      kernel: kernelOf(context.flags),
+    };
     const result = await context.run(planOrdinate(sheet, options));
     const { selection, scores, features, taxa, loadings, eigenvalues, explainedVariance, drivers } = result;
     reportSpace(context, result);

@@ -1,13 +1,15 @@
+import { LINEAR_TREND } from '../../analysis/supervised/validators.ts';
 import { defineCommand } from '../framework/command.ts';
+import type { Flag } from '../framework/flags.ts';
 import { flag } from '../framework/flags.ts';
 import { supervisedFlags, supervisedOptions } from '../supervised/flags.ts';
 import { runAssessment } from '../supervised/run-assessment.ts';
 
-const { degree: _, ...options } = supervisedOptions('regressor', {
+const { degree, ...options } = supervisedOptions('regressor', {
   quantile: flag.number('predict this quantile, between 0 and 1, in place of the mean'),
-  trend: flag.text('METHOD', 'kriging: the regression on the other columns (default: least-squares)'),
+  trend: flag.text('METHOD', `kriging: the regression on the other columns (default: ${LINEAR_TREND})`),
   targetTransform: flag.choice(['kdi', 'standardize'], 'fit a transformed target, and map predictions back'),
-}) as ReturnType<typeof supervisedOptions> & { degree: unknown };
+}) as ReturnType<typeof supervisedOptions> & { degree: Flag };
 
 export default defineCommand({
   summary: 'Fit a regression, score it on held-out rows, and rank the columns',
@@ -21,10 +23,7 @@ export default defineCommand({
   options,
   flags: {
     ...supervisedFlags,
-    degree: flag.number(
-      "pursuit: 1 for local-linear curves (default), 0 for Nadaraya-Watson; or the polynomial kernel's degree",
-      'N',
-    ),
+    degree: flag.number(`${degree.help}; or ${supervisedFlags.degree.help}`, 'N'),
   },
   run: (context) => runAssessment(context, 'regressor'),
 });

@@ -1,8 +1,9 @@
 import { extentAlong } from '../../analysis/curves/table.ts';
 import { planSmoothOf, type SmoothOptions, smoothSelection } from '../../analysis/smooth.ts';
 import { smoother } from '../../smoothing/estimators.ts';
+import { bandOptions, smootherOptions } from '../../smoothing/smoother.ts';
 import { defineCommand } from '../framework/command.ts';
-import { flag } from '../framework/flags.ts';
+import { flag, withDefault } from '../framework/flags.ts';
 import { aligned, brief, counted } from '../framework/messages.ts';
 import { methodFlags } from '../framework/method-flags.ts';
 import { bandwidthOf, curveFlags, outputFlags, saveCurve } from '../smoothing/curves.ts';
@@ -19,8 +20,11 @@ export default defineCommand({
   options: {
     columns: flag.names('the column of x, or of x and y', 'X[,Y]'),
     ...methodFlags([smoother]),
-    degree: flag.value<0 | 1>('0|1', '1 fits local lines and 0 local means (default: 1)'),
-    level: flag.number("the band's confidence (default: 0.95)"),
+    degree: flag.value<0 | 1>(
+      '0|1',
+      withDefault('1 fits local lines and 0 local means', smootherOptions.degree),
+    ),
+    level: flag.number(withDefault("the band's confidence", bandOptions.level)),
     fitted: flag.switch("write the file's own rows with the curve at each, instead of a grid"),
     ...curveFlags,
   },
@@ -32,8 +36,7 @@ export default defineCommand({
     const plan = planSmoothOf(rows, context.flags.target, options);
     const { target, curves, level, table, decisions, warnings } = await context.run(plan);
     context.decide(decisions);
-    context.note(...rows.notes);
-    context.warn(...rows.warnings, ...warnings);
+    context.warn(...warnings);
     await saveCurve(context, curves);
     const { by } = context.options;
     const [{ axis }] = curves;

@@ -1,10 +1,12 @@
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
 import { cellText } from '../../core/read-cells.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
+import { sqlOptions } from '../../sql/dialect.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../sql/index.ts';
 import { RESULT_COLUMNS } from '../../sql/summary-rows.ts';
 import { defineCommand } from '../framework/command.ts';
-import { flag, shared } from '../framework/flags.ts';
+import { flag, shared, withDefault } from '../framework/flags.ts';
 import { counted, listed } from '../framework/messages.ts';
 import { curveFlags, outputFlags } from '../scaling/flags.ts';
 
@@ -26,9 +28,12 @@ export default defineCommand({
     table: flag.text('NAME', 'the table or view'),
     schema: flag.names('its schema, or catalogue and schema', 'A[,B]'),
     columns: flag.names('the numeric columns to summarise'),
-    dialect: flag.choice(['duckdb', 'spark'], 'the engine (default: duckdb)'),
+    dialect: flag.choice(['duckdb', 'spark'], withDefault('the engine', sqlOptions.dialect)),
     level: flag.number(
-      "transform: the share of outcomes between a regression's lower and upper (default: 0.9)",
+      withDefault(
+        "transform: the share of outcomes between a regression's lower and upper",
+        intervalOptions.level,
+      ),
     ),
     model: shared.model,
     output: flag.outputFile('write the query here (default: standard output)'),
@@ -69,10 +74,7 @@ export default defineCommand({
     const { distribution, ...options } = context.options;
     const fitted = summary.fit({ ...options, output: distribution });
     await context.save(fitted);
-    const {
-      rowCount: rows,
-      columns: { names },
-    } = summary;
+    const [rows, { names }] = [summary.rowCount, summary.columns];
     context.report(
       { rows, columns: names, bandwidths: fitted.bandwidths, leastAlphas: summary.leastAlphas(options) },
       `Fitted ${listed(names)} on ${counted(rows, 'row')}.`,

@@ -1,12 +1,16 @@
 import { planOrdinate } from '../../analysis/ordinate.ts';
+import { withoutKeywords } from '../../analysis/roles.ts';
+import { effectOptions, PERMUTATIONS, POWERS } from '../../analysis/test-effect/options.ts';
 import { planTestEffect } from '../../analysis/test-effect.ts';
 import { optionsOf } from '../../core/decisions.ts';
+import { MOST_GROUPS_PAIRED } from '../../machines/inference/pairwise.ts';
 import { defineCommand } from '../framework/command.ts';
-import { flag, shared } from '../framework/flags.ts';
+import { flag, shared, withDefault } from '../framework/flags.ts';
+import { counted } from '../framework/messages.ts';
 import { readSampleSheet, tableFlags } from '../input/samples.ts';
 import { driverTable, effectTable, summaryOf } from '../machines/effects.ts';
 import { kernelFlags, kernelOf } from '../machines/kernel.ts';
-import { pictureFlags, reportSpace, spaceFlags } from '../machines/space.ts';
+import { componentsFor, pictureFlags, reportSpace, spaceFlags } from '../machines/space.ts';
 
 export default defineCommand({
   summary: 'Test whether samples differ by group or with a number, and find the features that do',
@@ -35,15 +39,23 @@ export default defineCommand({
       ['mmd', 'hsic'],
       'test groups, or a number (default: groups for text or a few whole numbers)',
     ),
-    pairwise: flag.switch('test each pair of groups too (default: for 3 to 20 groups)', true),
+    pairwise: flag.switch(
+      `test each pair of groups too (default: for 3 to ${MOST_GROUPS_PAIRED} groups)`,
+      true,
+    ),
     ...spaceFlags,
-    power: flag.values<number[]>('A,B', 'radial: the powers to test at once (default: 0.25,1,0.125)'),
+    power: flag.values<number[]>('A,B', `radial: the powers to test at once (default: ${POWERS})`),
     depth: flag.value<number | 'none'>(
       'N|none',
       'thin the counts to this depth (default: the least, if depth differs)',
     ),
-    fdr: flag.number('the false discovery rate of the drivers; 1 lists every feature (default: 0.05)'),
-    permutations: flag.number('the number of rearrangements (default: 9999; past 2,000 samples, 999)', 'N'),
+    fdr: flag.number(
+      withDefault('the false discovery rate of the drivers; 1 lists every feature', effectOptions.fdr),
+    ),
+    permutations: flag.number(
+      `the number of rearrangements (default: ${PERMUTATIONS.usual}; past ${counted(PERMUTATIONS.largeFrom, 'sample')}, ${PERMUTATIONS.large})`,
+      'N',
+    ),
     seed: shared.seed,
   },
   flags: {
@@ -56,7 +68,7 @@ export default defineCommand({
   async run(context) {
     const { target, drivers, axes, ellipses } = context.flags;
     const { covariates = [], blocks, strata, order } = context.options;
-    const named = [blocks, strata, order].filter((name) => name !== 'none' && name !== 'rows');
+    const named = [blocks, strata, order].map(withoutKeywords);
     const sheet = await readSampleSheet(context, [...covariates, ...named]);
     context.rows = sheet;
     const result = await context.run(
@@ -70,7 +82,7 @@ export default defineCommand({
     await context.write(effectTable(result));
     if (drivers !== undefined) await context.writeTable(drivers, driverTable(result));
     await context.plot(async ({ plotEffect }) => {
-      const components = axes?.every(Number.isInteger) ? Math.max(2, ...axes) : undefined;
+      const components = componentsFor(axes);
       const ordination = await context.run(planOrdinate(sheet, { ...ordinationOptions, components }));
       return plotEffect(result, ordination, { axes, ellipses });
     });

@@ -1,3 +1,5 @@
+import { seed } from '../../core/options.ts';
+
 /** One flag of a command. Its name is its key, with `minPoints` typed as `--min-points`. */
 export interface Flag<Value = unknown> {
   /** What the help shows after the flag, such as `NUMBER`. A switch has none. */
@@ -20,6 +22,12 @@ export type Values<Given extends Flags> = { [Name in keyof Given]?: ReturnType<G
 
 export const toFlagName = (key: string) =>
   `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** A flag's help, with the default from the library's schema of that option. */
+export function withDefault(help: string, { default: value }: { default?: unknown }): string {
+  if (value === undefined || typeof value === 'function') return help;
+  return `${help} (default: ${typeof value === 'boolean' ? (value ? 'yes' : 'no') : value})`;
+}
 
 /** A number if the text is one. Otherwise it stays text, which the library takes or refuses by name. */
 function numberOrText(text: string): number | string {
@@ -82,6 +90,11 @@ export const flag = {
       return word;
     },
   }),
+  /** One of many words, which the help lists in place of the flag's own line. */
+  name: <const Word extends string>(words: readonly Word[], usual: string, lead = 'one of'): Flag<Word> => ({
+    ...flag.choice(words, `${lead} ${words.join(', ')} (default: ${usual})`),
+    takes: 'NAME',
+  }),
   switch: (help: string, negatable = false): Flag<boolean> => ({ help, negatable, parse: () => true }),
   inputFile: (help: string): Flag<string> => ({ ...flag.text('FILE', help), file: 'input' }),
   outputFile: (help: string, takes = 'FILE'): Flag<string> => ({ ...flag.text(takes, help), file: 'output' }),
@@ -104,7 +117,7 @@ export const shared = {
       return path;
     },
   },
-  seed: flag.number('seed of the random numbers (default: 0)', 'N'),
+  seed: flag.number(withDefault('seed of the random numbers', seed), 'N'),
 };
 
 /** Flags that settle how a file is read. They are `ReadOptions`. */

@@ -1,6 +1,6 @@
 // Flags and their help, from the definitions of methods.
 import type { Estimator } from '../../core/estimator.ts';
-import { type Flag, flag } from './flags.ts';
+import { type Flag, flag, withDefault } from './flags.ts';
 
 /** The parts of a Valibot schema that tell what may be typed for it. */
 interface Shape {
@@ -39,9 +39,9 @@ export function methodFlags(methods: readonly Method[]): Record<string, Flag<nev
 }
 
 function helpOf({ options, help = {} }: Method, key: string): string {
-  const usual = (options[key] as Shape).default;
-  return typeof usual === 'string' || typeof usual === 'number'
-    ? `${help[key]} (default: ${usual})`
+  const shape = options[key] as Shape;
+  return typeof shape.default === 'string' || typeof shape.default === 'number'
+    ? withDefault(help[key], shape)
     : help[key];
 }
 

@@ -1,4 +1,4 @@
-import { GEOMETRIES, type Geometry } from '../../analysis/geometry.ts';
+import { GEOMETRIES } from '../../analysis/geometry.ts';
 import { isFeatureTable } from '../../composition/features.ts';
 import { isShared } from '../../composition/samples.ts';
 import type { Level } from '../../composition/taxa.ts';
@@ -9,8 +9,6 @@ import { collectBatches, readSheet } from '../../io/read.ts';
 import type { Sheet } from '../../schema/sheet.ts';
 import type { Context } from '../framework/context.ts';
 import { type Flags, flag } from '../framework/flags.ts';
-
-export type { Geometry };
 
 /** The flags that join and filter the samples as they are read. */
 export const tableFlags = {

@@ -3,6 +3,15 @@ import type { Effect, EffectTest } from '../../analysis/test-effect.ts';
 import { optionsOf } from '../../core/decisions.ts';
 import { aligned, brief, counted, listed } from '../framework/messages.ts';
 
+const SCHEMES = {
+  free: 'among all samples',
+  within: 'within blocks or strata',
+  whole: 'as whole blocks',
+  both: 'within and between blocks',
+  runs: 'in runs',
+  signs: 'by sign',
+};
+
 interface Row extends Partial<Effect> {
   comparison: string;
   adjustedPValue?: number | null;
@@ -50,9 +59,6 @@ export function driverTable({ drivers, groups = [] }: EffectTest) {
   };
 }
 
-export const verdictOf = ({ rSquared, statistic, pValue }: EffectTest) =>
-  `R² = ${brief(rSquared, 3)}, F = ${brief(statistic)}, p = ${brief(pValue, 3)}`;
-
 export function summaryOf(result: EffectTest): string[] {
   const { target, groups, sizes = [], covariates, powers, dispersion, depth, drivers, pairs } = result;
   const byGroup = (values: number[]) =>
@@ -66,7 +72,7 @@ export function summaryOf(result: EffectTest): string[] {
     .map((row) => [
       row.comparison,
       ...[row.rSquared, row.pValue, row.adjustedPValue].map(number),
-      row.permute ?? 'not testable',
+      row.permute ? SCHEMES[row.permute] : 'not testable',
     ]);
   const named = drivers.map(
     ({ name, direction, group }) => `${name} (${direction}${group === undefined ? '' : ` in ${group}`})`,
@@ -76,7 +82,7 @@ export function summaryOf(result: EffectTest): string[] {
     groups
       ? `Groups of ${target}: ${listed(groups.map((group, g) => `${group} (${sizes[g]})`))}${adjusted}.`
       : `Dependence on ${target}, as a number${adjusted}.`,
-    `${verdictOf(result)}. ${describeArrangements(result)}.`,
+    `R² = ${brief(result.rSquared, 3)}, F = ${brief(result.statistic)}, p = ${brief(result.pValue, 3)}. ${describeArrangements(result)}.`,
     powers.length > 1 &&
       `That p is over ${powers.length} powers. Alone: ${powers.map(({ power, pValue }) => `${brief(pValue, 3)} at ${power}`).join(', ')}.`,
     dispersion &&

@@ -1,9 +1,11 @@
 // The flags and the words that `ordinate` and `test` share.
 import type { Ordination } from '../../analysis/ordinate.ts';
-import { SAMPLE_GEOMETRIES } from '../../analysis/sample-space.ts';
+import { DEFAULT_SCALE, SAMPLE_GEOMETRIES } from '../../analysis/sample-space.ts';
 import { optionsOf } from '../../core/decisions.ts';
+import { kernelPcaOptions } from '../../machines/kernel-pca.ts';
+import { axesOptions } from '../../plot/axes.ts';
 import type { Context } from '../framework/context.ts';
-import { flag, shared } from '../framework/flags.ts';
+import { flag, shared, withDefault } from '../framework/flags.ts';
 import { counted } from '../framework/messages.ts';
 import { zerosFlag } from '../input/samples.ts';
 import { describeKernel } from './kernel.ts';
@@ -12,22 +14,23 @@ export const spaceFlags = {
   columns: shared.columns,
   exclude: shared.exclude,
   types: shared.types,
-  geometry: {
-    ...flag.choice(
-      SAMPLE_GEOMETRIES,
-      `one of ${SAMPLE_GEOMETRIES.join(', ')} (default: radial for feature tables and sparse counts or shares)`,
-    ),
-    takes: 'NAME',
-  },
+  geometry: flag.name(SAMPLE_GEOMETRIES, 'radial for feature tables and sparse counts or shares'),
   zeros: zerosFlag,
-  scale: flag.choice(['standardize', 'kdi', 'none'], 'how to scale an ordinary table (default: standardize)'),
+  scale: flag.choice(
+    ['standardize', 'kdi', 'none'],
+    `how to scale an ordinary table (default: ${DEFAULT_SCALE})`,
+  ),
 };
 
 export const pictureFlags = {
   plot: shared.plot,
-  axes: flag.values<[number, number]>('A,B', 'the two axes to draw (default: 1,2)'),
-  ellipses: flag.switch("draw each group's 95% ellipse (default: yes)", true),
+  axes: flag.values<[number, number]>('A,B', withDefault('the two axes to draw', axesOptions.axes)),
+  ellipses: flag.switch(withDefault("draw each group's 95% ellipse", axesOptions.ellipses), true),
 };
+
+/** The components that an ordination needs for these axes to be drawn. */
+export const componentsFor = (axes?: readonly number[]) =>
+  axes?.every(Number.isInteger) ? Math.max(kernelPcaOptions.components.default, ...axes) : undefined;
 
 type Result = Pick<Ordination, 'geometry' | 'kernel' | 'selection' | 'decisions' | 'notes' | 'warnings'>;
 

@@ -19,8 +19,14 @@ export async function applyToRasters(
   const rasters = await openRasters(context, paths);
   const { level, coordinates, extrapolate } = { ...context.options, ...context.flags } as MapOptions;
   const map = predictMap(model, rasters, { level, coordinates, extrapolate });
-  if (output === undefined) for await (const _ of map.chunks());
-  else await context.writeFile(output, map.chunks());
+  async function* chunks() {
+    for await (const chunk of map.chunks()) {
+      context.progress('Mapping', map.fraction);
+      yield chunk;
+    }
+  }
+  if (output === undefined) for await (const _ of chunks());
+  else await context.writeFile(output, chunks());
   await context.plot((plots) => plots.plotMap(map.preview, model));
   context.warn(...map.warnings);
   const { width, height } = rasters[0].grid;

@@ -33,21 +33,31 @@ export function reportAssessment(context: SupervisedContext, assessment: Assessm
   const { scores, standardErrors, positive } = validation ?? {};
   const leaders = importance.filter(({ value }) => value > 0).slice(0, LEADERS);
   const kriging = krigingOf(model);
+  const fitted = contenders[0]?.name ?? method;
   context.report(
     {
-      ...{
-        method,
-        geometry,
-        target,
-        rows: rows.length,
-        rowsLeftOut: leftOut,
-        columns: names,
-        classes: model.classes,
-      },
-      ...{ chosen, folds, group: unit, time: order, copies, scores, standardErrors, positive, coverage },
-      ...{ contenders, importance, steps, variogram: kriging?.variogram },
+      method,
+      geometry,
+      target,
+      rows: rows.length,
+      rowsLeftOut: leftOut,
+      columns: names,
+      classes: model.classes,
+      chosen,
+      folds,
+      group: unit,
+      time: order,
+      copies,
+      scores,
+      standardErrors,
+      positive,
+      coverage,
+      contenders,
+      importance,
+      steps,
+      variogram: kriging?.variogram,
     },
-    `Fitted ${contenders[0]?.name ?? method} to ${target}${classes} on ${counted(rows.length, 'row')} of ${names.length > 12 ? counted(names.length, 'column') : listed(names)}.`,
+    `Fitted ${fitted.replace(/^blend/, 'a blend of models')} to ${target}${classes} on ${counted(rows.length, 'row')} of ${names.length > 12 ? counted(names.length, 'column') : listed(names)}.`,
     ...(settings.length ? [`Settings: ${settings.join(', ')}.`] : []),
     ...(kriging ? [`${describeCovariance(kriging)}.`] : []),
     folds
@@ -71,7 +81,7 @@ export function reportAssessment(context: SupervisedContext, assessment: Assessm
         ]),
     ...(leaders.length
       ? [
-          `Importance, as the rise in ${model.classes ? 'log loss' : 'RMSE'} when a column is shuffled: ${leaders.map(({ column, value }) => `${column} ${brief(value, 3)}`).join(', ')}.`,
+          `Importance, as the rise in ${model.classes ? 'log loss' : 'RMSE'} when a column is shuffled: ${leaders.map(({ name, value }) => `${name} ${brief(value, 3)}`).join(', ')}.`,
         ]
       : []),
   );

@@ -7,10 +7,11 @@ import type { Model } from '../../core/model.ts';
 import { described, flag, parseOptions, proportion } from '../../core/options.ts';
 import { sequence } from '../../core/random.ts';
 import { Table } from '../../core/table.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
 import { extentOf } from '../../numeric/moments.ts';
 import { toSheet } from '../../schema/sheet.ts';
 import { krigingOf } from '../../spatial/regression-kriging.ts';
-import { PipelineModel } from '../../workflow/pipeline/model.ts';
+import { emptyTable, PipelineModel } from '../../workflow/pipeline/model.ts';
 import { centresOf, extentOfGrid, type Window } from './grid.ts';
 import { addToPreview, emptyPreview, type MapPreview } from './preview.ts';
 import type { Raster } from './read.ts';
@@ -44,6 +45,8 @@ export class PredictedMap {
   readonly level: number | undefined;
   /** The cells that have a result. */
   cells = 0;
+  /** The share of the grid that is done, from 0 to 1. */
+  fraction = 0;
   /** The map at a size for `plotMap`. */
   readonly preview: MapPreview;
   readonly #model: Mapped;
@@ -57,7 +60,7 @@ export class PredictedMap {
   constructor(model: Mapped, rasters: readonly Raster[], options?: MapOptions) {
     const { level, coordinates, extrapolate } = parseOptions(mapOptions, options);
     const stack = stackRasters(rasters);
-    this.level = level ?? (hasIntervals(model) ? 0.9 : undefined);
+    this.level = level ?? (hasIntervals(model) ? intervalOptions.level.default : undefined);
     this.#model = model;
     this.#stack = stack;
     this.#applier = createApplier(model, { level: this.level });
@@ -66,12 +69,7 @@ export class PredictedMap {
     requireColumns(model, stack, this.#axes);
     if (this.#axes.length > 0) requireNear(model, stack);
     const names = [...this.#axes, ...stack.names];
-    this.bands = this.#results(
-      new Table(
-        names.map(() => new Float64Array(0)),
-        names,
-      ),
-    ).names;
+    this.bands = this.#results(emptyTable({ names, named: true })).names;
     this.preview = emptyPreview(stack.grid, this.bands);
   }
 
@@ -107,6 +105,7 @@ export class PredictedMap {
       return band;
     });
     this.cells += cells.length;
+    this.fraction += table.rowCount / (this.#stack.grid.width * this.#stack.grid.height);
     addToPreview(this.preview, this.#stack.grid, tile, bands);
     return bands;
   }

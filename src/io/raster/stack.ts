@@ -17,12 +17,12 @@ export function stackRasters(rasters: readonly Raster[]): Raster {
   const [first] = rasters;
   if (!first) throw new KernelkitError('invalid-data', 'Give at least one raster.');
   const grid = rasters.find((raster) => raster.grid.system)?.grid ?? first.grid;
-  const model = rasters.find((raster) => raster.grid === grid) as Raster;
+  const reference = rasters.find((raster) => raster.grid === grid) as Raster;
   const owners = new Map<string, string>();
   for (const { source, names, grid: own } of rasters) {
     if (!isSameGrid(own, grid)) {
       throw badFile(
-        `${source} has ${describeGrid(own)}, but ${model.source} has ${describeGrid(grid)}. Resample them to one grid.`,
+        `${source} has ${describeGrid(own)}, but ${reference.source} has ${describeGrid(grid)}. Resample them to one grid.`,
       );
     }
     for (const name of names) {

@@ -18,7 +18,7 @@ export interface Pair<L extends Label = Label> {
 }
 
 /** 190 pairs. More would be no table to read. */
-const MOST_GROUPS_PAIRED = 20;
+export const MOST_GROUPS_PAIRED = 20;
 
 export const pairsByDefault = (groupCount: number) => groupCount > 2 && groupCount <= MOST_GROUPS_PAIRED;
 

@@ -3,12 +3,10 @@ import type { ColumnSpec } from '../../core/columns.ts';
 import { show } from '../../core/errors.ts';
 import { indicator } from '../../core/graph/functions.ts';
 import { join, Tensor } from '../../core/graph/tensor.ts';
+import { MISSING_MARKS } from '../../core/numerals.ts';
 import { readLabels } from '../../core/read-cells.ts';
 import type { Reading } from '../../core/schema.ts';
 import type { Encoder } from '../steps/one-hot.ts';
-
-/** How pandas, R and SQL engines write a missing label. */
-const USUAL_MARKS = ['', 'NA', 'N/A', 'n/a', '<NA>', 'NaN', 'nan', 'NULL', 'null'];
 
 const readingOf = ({ names, schema }: ColumnSpec, name: string) => schema?.[names.indexOf(name)];
 
@@ -40,7 +38,7 @@ export function indicatorInputs(columns: ColumnSpec, encoder: Encoder): Tensor[]
 /** ONNX cannot fold text, so the likely spellings of each category are listed, as the library reads them. */
 function codesOf(categories: readonly (string | null)[], reading: Reading | undefined): Map<string, number> {
   const spellings = categories.flatMap((label) => {
-    if (label === null) return [...USUAL_MARKS, ...(reading?.missing ?? [])];
+    if (label === null) return ['', ...MISSING_MARKS, ...(reading?.missing ?? [])];
     const lower = label.toLowerCase();
     const capitalized = (start: RegExp) => lower.replace(start, (letter) => letter.toUpperCase());
     const cases = [label, lower, label.toUpperCase(), capitalized(/^./u), capitalized(/(?<!\S)./gu)];
