@@ -37,7 +37,12 @@ export default defineConfig([
   },
   {
     // The command line is bundled: loading a few files instead of hundreds keeps start-up short.
-    entry: { main: 'src/cli/launch.ts', program: 'src/cli/main.ts', 'node-worker': 'src/cli/node-worker.ts' },
+    entry: {
+      main: 'src/cli/launch.ts',
+      program: 'src/cli/main.ts',
+      'node-worker': 'src/cli/node-worker.ts',
+      'block-worker': 'src/cli/block-worker.ts',
+    },
     // Node 20 takes saved bytecode only for scripts, and loads them sooner than modules.
     format: 'cjs',
     checks: { legacyCjs: false },

@@ -1,8 +1,7 @@
 import { type Cells, cellsOf } from '../schema/cells.ts';
 import type { Field } from '../schema/field.ts';
 import { allNumeric } from '../schema/survey.ts';
-import { copyTexts } from './text/spans.ts';
-import { storedCells } from './typed/cells.ts';
+import { ownSpans, spanCells, withText } from './text/spans.ts';
 
 /** Roughly the bytes of a string or a big integer, with its place in an array. */
 const BOXED_BYTES = 48;
@@ -23,11 +22,12 @@ export function compactCells(field: Field, asTyped: boolean): { cells: Cells; by
     const bytes = (own.stored ?? []).reduce((sum, part) => sum + part.byteLength, survey ? 8 * length : 0);
     return { cells: own === cells ? own : Object.assign(own, surveyed), bytes };
   }
-  const values = copyTexts(cells);
-  if (!values) return { cells, bytes: (survey ? 24 : BOXED_BYTES) * length };
-  const texts = storedCells({ length, page: () => ({ values }), type: { storage: 'string' } }, spelling);
+  const spans = cells.spans?.(0);
+  if (spans?.offsets.length !== length + 1) return { cells, bytes: (survey ? 24 : BOXED_BYTES) * length };
+  const values = ownSpans(spans);
+  const texts = spanCells(withText(values, false, field.name), 0, length, spelling);
   return {
-    cells: surveyed ? { ...texts, ...surveyed } : texts,
+    cells: Object.assign(texts, surveyed),
     bytes: values.bytes.length + (survey ? 12 : 4) * length,
   };
 }

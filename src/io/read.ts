@@ -43,11 +43,12 @@ const isBinary = (head: string) =>
 export async function* readBatches(given: Source, options: ReadOptions = {}): AsyncGenerator<Sheet> {
   const settings = toReadSettings(options);
   const { name, encoding } = settings;
+  const { workers } = given;
   let { source, head } = await peek(given);
   if (head.startsWith('\x1f\x8b')) {
     const { gunzip } = await import('./gzip.ts');
     const packed = source;
-    ({ source, head } = await peek({ chunks: () => gunzip(packed, name) }));
+    ({ source, head } = await peek({ chunks: () => gunzip(packed, name), workers }));
   }
   const unreadable = UNREADABLE.find(([start]) => start.test(head));
   if (unreadable) throw badFile(`${name} is ${unreadable[1]}.`);
@@ -55,7 +56,7 @@ export async function* readBatches(given: Source, options: ReadOptions = {}): As
   if (load) return yield* (await load())(source, settings, head);
   if (encoding !== undefined) {
     const encoded = source;
-    ({ source, head } = await peek({ chunks: () => transcode(encoded.chunks(), encoding) }));
+    ({ source, head } = await peek({ chunks: () => transcode(encoded.chunks(), encoding), workers }));
   }
   if (isBinary(head))
     throw badFile(`${name} is a binary file of no known format. Save its table as CSV or Parquet.`);

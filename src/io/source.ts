@@ -1,5 +1,6 @@
 import { concatenate } from '../core/arrays.ts';
 import { LIMITS, overLimit } from './limits.ts';
+import type { BlockWorkers } from './workers.ts';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -11,6 +12,8 @@ export interface Source {
   ranges?: Ranges;
   /** Undoes gzip, where the platform has a faster way than `DecompressionStream`. */
   gunzip?(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+  /** @internal The threads that may help to read it. */
+  workers?: BlockWorkers;
 }
 
 export interface Ranges {

@@ -1,17 +1,19 @@
 import { optionError } from '../core/options.ts';
 import { type Batches, type Columns, type Sheet, toSheet } from '../schema/sheet.ts';
 import { badFile } from './limits.ts';
+import { owned } from './recycle.ts';
 import { concatBytes } from './source.ts';
 import { writeDelimited } from './text/write-delimited.ts';
+import type { BlockWorkers } from './workers.ts';
 
 const writers = {
-  csv: (batches: Batches) => writeDelimited(batches, ','),
-  tsv: (batches: Batches) => writeDelimited(batches, '\t'),
-  async *json(batches: Batches) {
-    yield* (await import('./json/write.ts')).writeJson(batches, false);
+  csv: (batches: Batches, workers?: BlockWorkers) => writeDelimited(batches, ',', workers),
+  tsv: (batches: Batches, workers?: BlockWorkers) => writeDelimited(batches, '\t', workers),
+  async *json(batches: Batches, workers?: BlockWorkers) {
+    yield* (await import('./json/write.ts')).writeJson(batches, false, workers);
   },
-  async *jsonl(batches: Batches) {
-    yield* (await import('./json/write.ts')).writeJson(batches, true);
+  async *jsonl(batches: Batches, workers?: BlockWorkers) {
+    yield* (await import('./json/write.ts')).writeJson(batches, true, workers);
   },
   async *arrow(batches: Batches) {
     yield* (await import('./arrow/write.ts')).writeArrow(batches);
@@ -28,8 +30,21 @@ export const OUTPUT_FORMATS = Object.keys(writers) as OutputFormat[];
 
 /** Writes batches with the same columns as the chunks of one file, taking each only when it is needed. */
 export function writeBatches(batches: Batches, format: OutputFormat = 'csv'): AsyncGenerator<Uint8Array> {
+  return ownedChunks(encodeBatches(batches, format));
+}
+
+async function* ownedChunks(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield owned(chunk);
+}
+
+/** As {@link writeBatches}, with the help of any workers. The chunks may be recycled. */
+export function encodeBatches(
+  batches: Batches,
+  format: OutputFormat,
+  workers?: BlockWorkers,
+): AsyncGenerator<Uint8Array> {
   if (!OUTPUT_FORMATS.includes(format)) throw optionError('format', OUTPUT_FORMATS.join(' or '), format);
-  return writers[format](batches);
+  return writers[format](batches, workers);
 }
 
 /**

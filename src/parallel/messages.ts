@@ -16,7 +16,8 @@ export type Reply = { result: unknown } | { refusal: Refusal };
 
 /** A worker, whichever platform it runs on. */
 export interface Thread {
-  send(request: Request): void;
+  /** The buffers in `moved` are handed over, not copied. */
+  send(request: Request, moved?: ArrayBuffer[]): void;
   stop(): void;
   /** Whether this thread should keep the process running. */
   keepAlive?(alive: boolean): void;

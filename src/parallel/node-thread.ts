@@ -11,7 +11,7 @@ export function nodeThreads(url: URL): Spawn {
       .on('error', (error) => onFailure(error.message))
       .on('exit', (code) => onFailure(`it exited with code ${code}`));
     return {
-      send: (request) => worker.postMessage(request),
+      send: (request, moved) => worker.postMessage(request, moved),
       stop: () => void worker.terminate(),
       keepAlive: (alive) => (alive ? worker.ref() : worker.unref()),
     };

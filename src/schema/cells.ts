@@ -1,14 +1,23 @@
 import { concatenate } from '../core/arrays.ts';
 import type { Spelling } from './spelling.ts';
 import type { Stored } from './storage.ts';
-import { addTallies, type Cell, estimateTally, type Survey, surveyCells, type Tally } from './survey.ts';
+import {
+  addTallies,
+  type Cell,
+  estimateTally,
+  SAMPLED_CELLS,
+  SAMPLED_IN_PART,
+  type Survey,
+  surveyCells,
+  type Tally,
+} from './survey.ts';
 
 export type { Cell };
 
-/** Where cells stand in the bytes of a text file: the first and end offsets of each, quotes included. */
+/** Cells of text end to end, quotes included: where each starts in the bytes, and where the last one ends. */
 export interface Spans {
   bytes: Uint8Array;
-  bounds: Int32Array;
+  offsets: Int32Array;
 }
 
 /** A run of one column's cells. */
@@ -18,8 +27,8 @@ export interface Cells {
   at(row: number): Cell;
   /** The cells as numbers, with `NaN` for any that is not one, and a count of each sort. */
   survey(): Survey;
-  /** The survey's count or, for a column that is plainly not numeric, an estimate of it. */
-  tally(): Tally;
+  /** The survey's count or, for a column that is plainly not numeric, an estimate of it from so many cells. */
+  tally(sampled?: number): Tally;
   /** The cells from this row on, as far as one block of a text file holds them. */
   spans?(row: number): Spans | undefined;
   /** A time as a typed file stores it. */
@@ -36,6 +45,8 @@ export interface Known extends Pick<Cells, 'spans' | 'ticks' | 'stored' | 'doubl
   numbers?: Float64Array;
   /** How many of those are written like codes. */
   codes?: number;
+  /** How many of the others are known to be empty. */
+  blanks?: number;
 }
 
 /** Cells that are surveyed when first asked. */
@@ -45,7 +56,7 @@ export function createCells(
   spelling: Spelling,
   known: Known = {},
 ): Cells {
-  const { spans, ticks, stored, doubles, numbers, codes = 0 } = known;
+  const { spans, ticks, stored, doubles, numbers, codes = 0, blanks = 0 } = known;
   const cells: Surveyed = {
     length,
     spelling,
@@ -56,6 +67,7 @@ export function createCells(
     doubles,
     numbers,
     codes,
+    blanks,
     surveyed: undefined,
     tallied: undefined,
     survey,
@@ -67,25 +79,27 @@ export function createCells(
 interface Surveyed extends Cells {
   numbers: Float64Array | undefined;
   codes: number;
+  blanks: number;
   surveyed: Survey | undefined;
   tallied: Tally | undefined;
 }
 
 // All cells share these two, since a wide table would otherwise hold closures for each column.
 function survey(this: Surveyed): Survey {
-  const { length, numbers, codes, spelling } = this;
+  const { length, numbers, spelling } = this;
   this.surveyed ??= surveyCells(
     numbers ?? new Float64Array(length).fill(Number.NaN),
-    codes,
+    this,
     numbers && numbers === this.doubles ? undefined : this.at.bind(this),
     spelling,
   );
   return this.surveyed;
 }
 
-function tally(this: Surveyed): Tally {
+function tally(this: Surveyed, sampled = SAMPLED_CELLS): Tally {
   this.tallied ??=
-    estimateTally(this.length, this.at.bind(this), this.spelling, this.numbers) ?? this.survey().tally;
+    estimateTally(this.length, this.at.bind(this), this.spelling, sampled, this.numbers) ??
+    this.survey().tally;
   return this.tallied;
 }
 
@@ -111,6 +125,8 @@ export function joinCells(parts: readonly Cells[]): Cells {
     tally: parts.map((part) => part.survey().tally).reduce(addTallies),
   });
   let tally: Tally | undefined;
+  const shareOf = (part: Cells) =>
+    Math.max(SAMPLED_IN_PART, Math.ceil((SAMPLED_CELLS * part.length) / (length || 1)));
   return {
     length,
     spelling: parts[0].spelling,
@@ -123,7 +139,7 @@ export function joinCells(parts: readonly Cells[]): Cells {
       return all.length === parts.length ? concatenate(all) : undefined;
     },
     survey: () => (survey ??= join()),
-    tally: () => (tally ??= parts.map((part) => part.tally()).reduce(addTallies)),
+    tally: () => (tally ??= parts.map((part) => part.tally(shareOf(part))).reduce(addTallies)),
   };
 }
 

@@ -2,7 +2,7 @@
 import { sequence } from '../core/random.ts';
 import type { Field } from './field.ts';
 
-/** The rows that have a value in each of the `required` columns, and the names of those that lack some. */
+/** The rows that have a value in each of the `required` columns, unless all do, and the names of those that lack some. */
 export function completeRows(rowCount: number, required: Map<Field, ArrayLike<unknown>>) {
   const incomplete = new Uint8Array(required.size && rowCount);
   const gappy = [...required].filter(([, cells]) => {
@@ -14,9 +14,8 @@ export function completeRows(rowCount: number, required: Map<Field, ArrayLike<un
     }
     return found;
   });
-  const rows = sequence(rowCount);
   return {
-    rows: gappy.length ? rows.filter((row) => !incomplete[row]) : rows,
+    rows: gappy.length ? sequence(rowCount).filter((row) => !incomplete[row]) : undefined,
     gappy: gappy.map(([field]) => field.name),
   };
 }

@@ -47,14 +47,16 @@ export function evidenceOf(field: Field, tally: Tally): Evidence {
 /** Whether values seldom repeat is judged on this many rows, which puts their share within about 1%. */
 const ROWS_COMPARED = 4096;
 
-function identifies({ cells }: Field, { texts }: Tally): boolean {
+function identifies({ cells }: Field, tally: Tally): boolean {
+  if (countsRows(tally)) return true;
   const sample = Array.from(
     sampleRows(cells.length, ROWS_COMPARED),
     (row) => cellText(cells.at(row)) || null,
   );
   const { present, distinct } = repeatsOf(sample);
   return (
-    distinct >= (1 - STRAY_SHARE) * present || (texts === 0 && repeatsOf(cells.survey().numbers).regular)
+    distinct >= (1 - STRAY_SHARE) * present ||
+    (tally.texts === 0 && repeatsOf(cells.survey().numbers).regular)
   );
 }
 
@@ -63,9 +65,11 @@ export function withTally(
   { graded, identifies }: Pick<Evidence, 'graded' | 'identifies'>,
   tally: Tally,
 ): Evidence {
-  // So few as to be categories, consecutive values can be chance.
-  return { tally, graded, identifies, counts: tally.max - tally.min >= FEW_VALUES && isSequence(tally) };
+  return { tally, graded, identifies, counts: countsRows(tally) };
 }
+
+/** So few as to be categories, consecutive values can be chance. */
+const countsRows = (tally: Tally) => tally.max - tally.min >= FEW_VALUES && isSequence(tally);
 
 /** With fewer values, a column is more likely a factor than a list of subjects or sites. */
 export const LEAST_UNITS = 5;

@@ -8,7 +8,7 @@ import { readingNotes } from './notes.ts';
 import { countTexts, findRespellings } from './respell.ts';
 import { type Selection, type SelectOptions, select } from './select.ts';
 import { type Batches, Sheet, stackSheets } from './sheet.ts';
-import { addTallies, type Tally } from './survey.ts';
+import { addTallies, SAMPLED_IN_PART, type Tally } from './survey.ts';
 
 /** A table is held in memory if it has no more cells than this, in no more batches. */
 const HELD = { cells: 2_000_000, batches: 40 };
@@ -198,7 +198,7 @@ function createTotals(guess: Settled, { roles = [] }: SelectOptions, notes: Set<
           for (const note of readingNotes([], [field])) notes.add(note);
         }
         if (!guess[j]) continue;
-        const tally = chosen.has(field) ? field.cells.survey().tally : field.cells.tally();
+        const tally = chosen.has(field) ? field.cells.survey().tally : field.cells.tally(SAMPLED_IN_PART);
         tallies[j] = tallies[j] ? addTallies(tallies[j], tally) : tally;
       }
     },

@@ -11,6 +11,7 @@ import { DEFAULT, type Decision, GIVEN } from '../core/decisions.ts';
 import { KernelkitError, showAll } from '../core/errors.ts';
 import type { Label } from '../core/labels.ts';
 import { parseOptions } from '../core/options.ts';
+import { sequence } from '../core/random.ts';
 import { frozen, type Reading, type Schema } from '../core/schema.ts';
 import { gather, Table } from '../core/table.ts';
 import type { Cell } from './cells.ts';
@@ -58,8 +59,6 @@ export class Selection {
   readonly data: Table;
   /** The target's name, as the file spells it, if it is a column. */
   readonly target: string | undefined;
-  /** The index in the sheet of each row that was kept. */
-  readonly rows: Int32Array;
   /** The number of rows that were left out for a missing value. */
   readonly leftOut: number;
   /** The chosen columns as a fitted model spells them, if there is one. */
@@ -69,6 +68,7 @@ export class Selection {
   readonly #named: boolean;
   readonly #unused: () => Unused[];
   readonly #gappy: string[];
+  #rows: Int32Array | undefined;
   readonly #given = new Map<Role, Field>();
   /** The columns that have been read as numbers, and as labels, with what there is to say of their spellings. */
   readonly #numeric = new Set<Field>();
@@ -109,8 +109,8 @@ export class Selection {
         );
     }
     const { rows, gappy } = completeRows(sheet.rowCount, required);
-    this.rows = rows;
-    this.leftOut = sheet.rowCount - rows.length;
+    this.#rows = rows;
+    this.leftOut = rows ? sheet.rowCount - rows.length : 0;
     this.#gappy = gappy;
     this.#columns = whole.map((values) => this.kept(values));
     this.schema = saved ?? fields.map((field, j) => readingOf(field, this.#columns[j]));
@@ -122,6 +122,12 @@ export class Selection {
       this.#named || columns.length < fields.length ? numeric(this.#modelNames) : undefined,
       numeric(this.schema),
     );
+  }
+
+  /** The index in the sheet of each row that was kept. */
+  get rows(): Int32Array {
+    this.#rows ??= sequence(this.sheet.rowCount);
+    return this.#rows;
   }
 
   /** The columns that are not used and have no role, each with the reason. */

@@ -7,10 +7,10 @@ import {
   parseNumber,
   unitOf,
 } from '../core/numerals.ts';
-import { mix } from '../core/random.ts';
 import { REMEMBERED, withoutMarks } from '../core/read-cells.ts';
 import { sampleRows } from '../core/sample-rows.ts';
 import { DAY_FIRST, dateOrdersOf, MONTH_FIRST, shortYearOf } from './dates.ts';
+import { hashOfSequence, measure } from './measure.ts';
 import { fastMark, looksLikeCode, MARKS, markShownBy, type Spelling } from './spelling.ts';
 
 /** A cell as its file holds it. In a text file every cell is a string. */
@@ -31,6 +31,7 @@ const emptyTally = () => ({
   fractional: false,
   min: Infinity,
   max: -Infinity,
+  sum: 0,
   /** The sum of the numbers' hashes, if all are whole. It does not depend on their order. */
   hash: 0,
   /** As bits: the decimal marks that the cells show, those of their files, and those used for the plain numbers. */
@@ -65,6 +66,7 @@ export function addTallies(a: Tally, b: Tally): Tally {
     fractional: a.fractional || b.fractional,
     min: Math.min(a.min, b.min),
     max: Math.max(a.max, b.max),
+    sum: a.sum + b.sum,
     hash: (a.hash + b.hash) | 0,
     shownMarks: a.shownMarks | b.shownMarks,
     likelyMarks: a.likelyMarks | b.likelyMarks,
@@ -84,9 +86,7 @@ export function isSequence(tally: Tally): boolean {
   const { numbers, unclear, dates, texts, fractional, min, max } = tally;
   const count = numbers + unclear;
   if (dates + texts > 0 || fractional || max - min + 1 !== count) return false;
-  let hash = 0;
-  for (let k = 0; k < count; k++) hash = (hash + mix(min + k)) | 0;
-  return hash === tally.hash;
+  return hashOfSequence(min, count) === tally.hash;
 }
 
 type Sort = 'missing' | 'unclear' | 'dates' | 'texts';
@@ -114,36 +114,37 @@ function sortOf(cell: Cell, spelling: Spelling, tally: Tally): Sort {
 }
 
 /** A sample of this size misses a sort that a twentieth of the cells have about once in 700 times. */
-const SAMPLED_CELLS = 128;
+export const SAMPLED_CELLS = 128;
+/** One part of a longer column gives its share of that sample, and at least this many cells. */
+export const SAMPLED_IN_PART = 16;
 
 /** Estimates the tally of a long column from cells all along it, if many are text or dates and none a number. */
 export function estimateTally(
   length: number,
   at: (row: number) => Cell,
   spelling: Spelling,
+  size: number,
   known?: Float64Array,
 ): Tally | undefined {
   if (length < 4 * SAMPLED_CELLS) return undefined;
   const tally = emptyTally();
   const seen = { missing: 0, dates: 0, texts: 0 };
-  for (const row of sampleRows(length, SAMPLED_CELLS)) {
+  for (const row of sampleRows(length, size)) {
     if (known && !Number.isNaN(known[row])) return undefined;
     const cell = at(row);
     const sort = sortOf(cell, spelling, tally);
     if (sort === 'unclear' || !Number.isNaN(plainNumber(cell, 'point'))) return undefined;
     seen[sort]++;
   }
-  if (2 * seen.missing > SAMPLED_CELLS) return undefined;
-  const [dates, texts] = [seen.dates, seen.texts].map((count) =>
-    Math.round((count * length) / SAMPLED_CELLS),
-  );
+  if (2 * seen.missing > size) return undefined;
+  const [dates, texts] = [seen.dates, seen.texts].map((count) => Math.round((count * length) / size));
   return { ...tally, dates, texts };
 }
 
-/** Looks at each cell for which `given` has `NaN`, and fills in those that are numbers. Doubles need no `at`. */
+/** Looks at each cell for which `given` has `NaN`, unless all those are `blanks`, and fills in any numbers. Doubles need no `at`. */
 export function surveyCells(
   given: Float64Array,
-  codes: number,
+  { codes, blanks }: { codes: number; blanks: number },
   at: ((row: number) => Cell) | undefined,
   spelling: Spelling,
 ): Survey {
@@ -152,10 +153,10 @@ export function surveyCells(
   tally.codes = codes;
   tally.likelyMarks = spelling.likely ? MARKS[spelling.likely] : 0;
   tally.usedMarks = mark ? MARKS[mark] : 0;
-  let count = measure(given, tally);
-  const filled = at && count < given.length && fillGaps(given, at, spelling, tally);
+  let count = addRange(given, tally);
+  const filled = at && count + blanks < given.length && fillGaps(given, at, spelling, tally);
   const numbers = withoutMarks(given, spelling);
-  if (filled || numbers !== given) count = measure(numbers, tally);
+  if (filled || numbers !== given) count = addRange(numbers, tally);
   tally.numbers = Math.max(0, count - (filled ? filled.unclear : 0));
   // A number that no 64-bit integer holds is a measurement, unless it is written as a code.
   if (count > 0 && Math.max(-tally.min, tally.max) >= 2 ** 63 && tally.codes === 0) tally.fractional = true;
@@ -189,32 +190,15 @@ function fillGaps(numbers: Float64Array, at: (row: number) => Cell, spelling: Sp
   return filled;
 }
 
-/** Counts the numbers, and puts their range, and whether they are whole, in the tally. */
-function measure(numbers: Float64Array, tally: Tally): number {
-  let min = Infinity;
-  let max = -Infinity;
-  let count = numbers.length;
-  for (let row = 0; row < numbers.length; row++) {
-    const value = numbers[row];
-    if (value >= min && value <= max) continue;
-    if (value < min) min = value;
-    if (value > max) max = value;
-    if (Number.isNaN(value)) count--;
-  }
+/** Counts the numbers, and puts their range and sum, and whether they are whole, in the tally. */
+function addRange(numbers: Float64Array, tally: Tally): number {
+  const { count, min, max, sum, fractional, hash } = measure(numbers);
   tally.min = min;
   tally.max = max;
-  addWholeNumbers(numbers, tally);
-  return count;
-}
-
-function addWholeNumbers(numbers: Float64Array, tally: Tally): void {
-  let hash = 0;
-  let row = 0;
-  for (; row < numbers.length && !(Math.floor(numbers[row]) < numbers[row]); row++) {
-    if (!Number.isNaN(numbers[row])) hash = (hash + mix(numbers[row])) | 0;
-  }
+  tally.sum = sum;
+  tally.fractional = fractional;
   tally.hash = hash;
-  tally.fractional = row < numbers.length;
+  return count;
 }
 
 /** Fractions that could all be thousands, as 1.250 could, are looked at up to this many. */

@@ -10,7 +10,7 @@ import type { Host } from '../framework/host.ts';
 import { oneLine } from '../framework/messages.ts';
 import { onLeaving } from './leaving.ts';
 import { showProgress } from './progress.ts';
-import { run } from './run.ts';
+import { blockWorkers, run } from './run.ts';
 import { print } from './stdout.ts';
 
 /** The command line's host. Its files appear only on `commit`, and a path of `-` is a standard stream. */
@@ -40,7 +40,7 @@ export function createNodeHost(): Host & { commit(): void } {
       return () => readFileBatches(paths, options, (path) => sources.get(path) as Source);
     },
     writeFile,
-    writeTable: (path, table, format) => writeFile(path, encodeFor(path, table, format)),
+    writeTable: (path, table, format) => writeFile(path, encodeFor(path, table, format, blockWorkers())),
     async writeModel(path, model) {
       const { saveModel } = await import('../../core/model-file.ts');
       await writeFile(path, `${saveModel(model)}\n`);
@@ -57,7 +57,7 @@ export function createNodeHost(): Host & { commit(): void } {
 
 /** A file whose reading is shown as progress. A command that streams does its work as it reads. */
 function withProgress(path: string): Source {
-  const source = sourceOfPath(path);
+  const source = { ...sourceOfPath(path), workers: blockWorkers() };
   if (!source.ranges) return source;
   const { size, read } = source.ranges;
   const stage = oneLine(`Reading ${basename(path)}`);

@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import * as v from 'valibot';
 import { parseOptions } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
+import type { BlockWorkers } from '../../io/workers.ts';
+import { shareBlocks } from '../../parallel/block-workers.ts';
 import { openRunner, type Runner, threadCount } from '../../parallel/runner.ts';
 import { flag, type Values } from '../framework/flags.ts';
 import { showProgress } from './progress.ts';
@@ -13,10 +15,22 @@ export const runFlags = {
 
 let threads: number | undefined;
 let runner: Runner | undefined;
+let helpers: BlockWorkers | undefined;
 
 /** Called once, before the command starts. */
 export function configureRun(flags: Values<typeof runFlags>): void {
   threads = parseOptions({ threads: v.optional(threadCount) }, flags).threads;
+}
+
+/** The threads that help to read and write large files of text, unless there is only this one. */
+export function blockWorkers(): BlockWorkers | undefined {
+  const most = threads ?? availableParallelism();
+  const spawn = async () =>
+    (await import('../../parallel/node-thread.ts')).nodeThreads(
+      new URL('./block-worker.js', import.meta.url),
+    );
+  if (most > 1) helpers ??= shareBlocks(spawn, most, () => new Promise((resolve) => setImmediate(resolve)));
+  return helpers;
 }
 
 /** Runs a long job of a command: on several threads if that pays, and with its progress shown. */

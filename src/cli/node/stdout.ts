@@ -1,5 +1,6 @@
 import type { Contents } from '../../io/node/outputs.ts';
 import { fileError } from '../../io/node/system-errors.ts';
+import { recycle } from '../../io/recycle.ts';
 import { clearProgress } from './progress.ts';
 
 /** Writes to standard output no faster than it is read. If the reader goes away, the rest is dropped. */
@@ -12,5 +13,6 @@ export async function print(contents: Contents): Promise<void> {
     );
     if (error?.code === 'EPIPE' || error?.code === 'ERR_STREAM_DESTROYED') return;
     if (error) throw fileError(error, 'write', 'to standard output');
+    if (typeof chunk !== 'string') recycle(chunk);
   }
 }

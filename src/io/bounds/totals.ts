@@ -23,7 +23,11 @@ export class Totals {
   /** Takes a block that is not the last. */
   add(rows: Rows): void {
     this.#first ??= rows;
-    for (const [k, j] of this.#tested.entries()) addTo(this.#earlier[k], rows.columns[j].survey().numbers);
+    for (const [k, j] of this.#tested.entries()) {
+      const { sum, numbers, unclear } = rows.columns[j].survey().tally;
+      this.#earlier[k].sum += sum;
+      this.#earlier[k].count += numbers + unclear;
+    }
   }
 
   /**

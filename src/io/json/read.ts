@@ -2,7 +2,8 @@ import type { Sheet } from '../../schema/sheet.ts';
 import type { ReadSettings } from '../options.ts';
 import { fullChunks, type Source, sourceOfBytes, wholeBytes } from '../source.ts';
 import { decodeText, withoutByteOrderMark } from '../text/lines.ts';
-import { findKeys, NO_KEYS, recordBatches } from './records.ts';
+import { recordBatches } from './records.ts';
+import { findKeys, NO_KEYS } from './scan-records.ts';
 
 /** Reads JSON Lines a batch at a time, and holds any other JSON whole. */
 export async function* readJson(source: Source, settings: ReadSettings, head: string): AsyncGenerator<Sheet> {
@@ -15,7 +16,7 @@ export async function* readJson(source: Source, settings: ReadSettings, head: st
   }
   const { keys, rows, used } = findKeys(first, NO_KEYS);
   if (rows > 1 || (rows === 1 && used < first.length))
-    return yield* recordBatches(chunks(), keys, rows / used, '', settings);
+    return yield* recordBatches(chunks(), keys, rows / used, '', settings, source.workers);
   first = await wholeBytes({ ...source, chunks }, name);
   const listed = /^[^[{]*\[\s*\{/.test(head);
   const records = listed ? first.subarray(first.indexOf('['.charCodeAt(0)) + 1) : first;

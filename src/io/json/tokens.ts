@@ -2,9 +2,8 @@ import { type Cell, type Cells, createCells, type Spans } from '../../schema/cel
 import { looksLikeCode, type Spelling } from '../../schema/spelling.ts';
 import type { Stored } from '../../schema/storage.ts';
 import { badFile } from '../limits.ts';
-import { textSlicer } from '../text/lines.ts';
-import { copyTexts } from '../text/spans.ts';
-import { spansOfTexts, type Texts } from '../typed/texts.ts';
+import { ownSpans, type SpannedText, withText } from '../text/spans.ts';
+import { spansFrom } from '../typed/texts.ts';
 
 /** A column's values as their file spells them. A null is empty. */
 export type StoredJson = Stored & Spans;
@@ -12,31 +11,26 @@ export type StoredJson = Stored & Spans;
 /** The cells of a column's values. It is `escaped` if any string has a backslash. */
 export function tokenCells(
   column: { source: string; spelling: Spelling; escaped: boolean },
-  tokens: Spans,
-  text: (start: number, end: number) => string,
+  tokens: SpannedText,
   numbers?: Float64Array,
 ): Cells {
   const { source, spelling, escaped } = column;
-  const { bytes, bounds } = tokens;
-  const length = bounds.length / 2;
-  function alone(): Cells {
-    const own = spansOfTexts(copyTexts({ length, spans: () => tokens }, false) as Texts);
-    return tokenCells(column, own, textSlicer(own.bytes, false, source));
-  }
-  const byteLength = bytes.length + bounds.byteLength;
+  const { bytes, offsets, text } = tokens;
+  const length = offsets.length - 1;
   const stored: StoredJson = {
     format: 'json',
     rowCount: length,
-    byteLength,
+    byteLength: bytes.length + offsets.byteLength,
     signature: '',
     writable: true,
-    alone,
-    ...tokens,
+    alone: () => tokenCells(column, withText(ownSpans(tokens), false, source)),
+    bytes,
+    offsets,
   };
-  return createCells(length, (row) => toCell(text(bounds[2 * row], bounds[2 * row + 1]), source), spelling, {
+  return createCells(length, (row) => toCell(text(offsets[row], offsets[row + 1]), source), spelling, {
     numbers,
     // A string without a backslash is spelt as a quoted cell of CSV is.
-    spans: escaped ? undefined : (row) => ({ bytes, bounds: bounds.subarray(2 * row) }),
+    spans: escaped ? undefined : (row) => spansFrom(tokens, row),
     stored: [stored],
   });
 }

@@ -1,27 +1,38 @@
-import { writeRecords } from '../../numeric/simd/generated/write-records.ts';
-import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Spans } from '../../schema/cells.ts';
 import type { Batches } from '../../schema/sheet.ts';
 import { isClock } from '../../schema/storage.ts';
-import { CELLS_AT_ONCE, NUMBER_BYTES, placeRuns, type Run, SPOILT_BYTES } from '../text/runs.ts';
+import { type Records, recordsTask } from '../text/encode.ts';
+import { CELLS_AT_ONCE, NULL_BIT, type Run, rowsOf } from '../text/runs.ts';
 import { type OutputGroup, typedGroups } from '../typed/output.ts';
 import { timeWriter } from '../typed/show.ts';
-import { encodeTexts, spansOfTexts, type Texts } from '../typed/texts.ts';
+import { encodeTexts, spansFrom, type Texts } from '../typed/texts.ts';
+import { type BlockWorkers, resultsOf } from '../workers.ts';
 import type { StoredJson } from './tokens.ts';
 
-/** A control character is written as `\u0001`. */
-const ESCAPE_BYTES = 6;
 const KINDS = { numbers: 0, strings: 1, json: 2 };
 
-/** A column as the routine takes it: the kind of its values, and those of some rows. */
+/** A column as the routine takes it: the kind of its values, and those from a row on. */
 interface Column {
   kind: number;
-  run(start: number, end: number): Run;
+  run(start: number): Run;
 }
 
 /** Writes a record for each row: as JSON Lines, or else as one array. A value that comes from JSON keeps its text. */
-export async function* writeJson(batches: Batches, lines: boolean): AsyncGenerator<Uint8Array> {
+export async function* writeJson(
+  batches: Batches,
+  lines: boolean,
+  workers?: BlockWorkers,
+): AsyncGenerator<Uint8Array> {
   let started = false;
+  for await (const bytes of resultsOf(blocksOf(batches, lines), recordsTask, workers)) {
+    // The comma before the first record gives way to the array's bracket.
+    if (!lines && !started) bytes[0] = '['.charCodeAt(0);
+    started = true;
+    yield bytes;
+  }
+  if (!lines) yield new TextEncoder().encode(started ? '\n]\n' : '[]\n');
+}
+
+async function* blocksOf(batches: Batches, lines: boolean): AsyncGenerator<Records> {
   let joints: Texts | undefined;
   for await (const { columns, rowCount } of typedGroups<StoredJson>(batches, 'json')) {
     const keyOf = ({ name }: { name: string }, j: number) =>
@@ -29,22 +40,17 @@ export async function* writeJson(batches: Batches, lines: boolean): AsyncGenerat
     joints ??= encodeTexts([...columns.map(keyOf), lines ? '}\n' : '}']);
     const readers = columns.map(toColumn);
     const step = Math.ceil(CELLS_AT_ONCE / columns.length);
+    const kinds = Int32Array.from(readers, ({ kind }) => kind);
     for (let start = 0; start < rowCount; start += step) {
-      const bytes = encodeRecords(readers, joints, start, Math.min(start + step, rowCount));
-      // The comma before the first record gives way to the array's bracket.
-      if (!lines && !started) bytes[0] = '['.charCodeAt(0);
-      started = true;
-      yield bytes;
+      const end = Math.min(start + step, rowCount);
+      const runs = readers.map(({ run }) => run(start));
+      yield { rows: rowsOf(runs, end - start), kinds, joints };
     }
   }
-  if (!lines) yield new TextEncoder().encode(started ? '\n]\n' : '[]\n');
 }
 
 function toColumn(column: OutputGroup<StoredJson>['columns'][number]): Column {
-  if (column.stored) {
-    const { bytes, bounds } = column.stored;
-    return { kind: KINDS.json, run: (start) => ({ bytes, bounds: bounds.subarray(2 * start) }) };
-  }
+  if (column.stored) return { kind: KINDS.json, run: (start) => spansFrom(column.stored, start) };
   const { storage, values, gaps } = column;
   const timed = storage === 'date' || isClock(storage);
   if (values instanceof Float64Array && !timed && storage !== 'boolean')
@@ -58,38 +64,10 @@ function toColumn(column: OutputGroup<StoredJson>['columns'][number]): Column {
             gaps?.[row] ? '' : String(textOf(value)),
           ),
         );
-  function run(start: number, end: number): Spans {
-    const spans = spansOfTexts({ length: end - start, bytes, offsets: offsets.subarray(start) });
-    for (let row = start; gaps && row < end; row++)
-      if (gaps[row]) spans.bounds.fill(-1, 2 * (row - start), 2 * (row - start + 1));
-    return spans;
-  }
-  return { kind: timed || storage === 'string' ? KINDS.strings : KINDS.json, run };
-}
-
-function encodeRecords(columns: readonly Column[], joints: Texts, start: number, end: number): Uint8Array {
-  const rows = end - start;
-  const { slots, textBytes, fill } = placeRuns(
-    columns.map(({ run }) => run(start, end)),
-    rows,
-  );
-  const rowBytes = joints.bytes.length + NUMBER_BYTES * columns.length;
-  const layout = {
-    ...slots,
-    kinds: i32s(
-      columns.length,
-      columns.map(({ kind }) => kind),
-    ),
-    places: i32s(joints.offsets.length, joints.offsets),
-    keys: u8s(joints.bytes.length, joints.bytes),
-    output: u8s(rowBytes * rows + ESCAPE_BYTES * textBytes + SPOILT_BYTES, 'unfilled'),
+  const strings = timed || storage === 'string';
+  const ends = strings && gaps ? offsets.map((end, i) => (gaps[i - 1] ? end | NULL_BIT : end)) : offsets;
+  return {
+    kind: strings ? KINDS.strings : KINDS.json,
+    run: (start) => spansFrom({ bytes, offsets: ends }, start),
   };
-  return withWorkspace(layout, (arrays) => {
-    const { cells, sources, texts, kinds, keys, places, powers, output } = arrays;
-    fill(arrays);
-    return output.slice(
-      0,
-      writeRecords(cells, columns.length, rows, sources, texts, kinds, keys, places, powers, output),
-    );
-  });
 }

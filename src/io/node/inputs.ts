@@ -4,6 +4,7 @@ import { alignSheet, type Sheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import type { ReadOptions } from '../options.ts';
 import { collectBatches, readBatches } from '../read.ts';
+import { borrow } from '../recycle.ts';
 import { CHUNK_BYTES, type Source, sourceOfRanges, wholeBytes } from '../source.ts';
 import { fileError } from './system-errors.ts';
 
@@ -24,7 +25,10 @@ export function sourceOfPath(path: string): Source {
 }
 
 export async function readRange(file: number, start: number, end: number, name: string): Promise<Uint8Array> {
-  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
+  const bytes =
+    end - start === CHUNK_BYTES
+      ? borrow(CHUNK_BYTES)
+      : new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
   for (let filled = 0; filled < bytes.length; ) {
     const { bytesRead } = await promisify(read)(file, bytes, filled, bytes.length - filled, start + filled);
     if (bytesRead === 0) throw badFile(`${name} ends too soon. Is it cut short?`);

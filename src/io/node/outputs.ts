@@ -3,8 +3,10 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Batches, type Columns, type Sheet, toSheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
+import { recycle } from '../recycle.ts';
 import { CHUNK_BYTES } from '../source.ts';
-import { formatOfName, type OutputFormat, writeBatches } from '../write.ts';
+import type { BlockWorkers } from '../workers.ts';
+import { encodeBatches, formatOfName, type OutputFormat } from '../write.ts';
 import { fileError } from './system-errors.ts';
 
 /** On tables, the usual level 6 takes twice as long for a few bytes in a hundred. */
@@ -91,6 +93,7 @@ export class Outputs {
 /** Writes in one call where it can. `writeFile` would stop every 512 kB until this thread was free. */
 async function writeWhole(file: FileHandle, bytes: Uint8Array): Promise<void> {
   for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
+  recycle(bytes);
 }
 
 /** A table, or the batches of one. */
@@ -105,9 +108,10 @@ export async function* encodeFor(
   path: string,
   table: Writable,
   format?: OutputFormat,
+  workers?: BlockWorkers,
 ): AsyncGenerator<Uint8Array> {
   const plainName = path.replace(/\.gz$/i, '');
-  const chunks = writeBatches(batchesOf(table), format ?? formatOfName(plainName));
+  const chunks = encodeBatches(batchesOf(table), format ?? formatOfName(plainName), workers);
   if (plainName === path) return yield* chunks;
   const [{ pipeline }, { createGzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   // An error reaches the caller through the last stream, so the callback has nothing to do.

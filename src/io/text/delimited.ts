@@ -5,12 +5,15 @@ import { isBlank } from '../bounds/row.ts';
 import { Totals } from '../bounds/totals.ts';
 import { emptyFile, LIMITS } from '../limits.ts';
 import type { ReadSettings } from '../options.ts';
+import { recycle } from '../recycle.ts';
 import { concatBytes, type Source } from '../source.ts';
+import { withResults } from '../workers.ts';
 import { type Block, parseBlock } from './block.ts';
 import { detectLayout, type Layout, quoteError, unpad } from './layout.ts';
 import { decodeText, LINE_FEED, lineBlocks, offsetAfterLines, offsetOfLastLines } from './lines.ts';
-import { parseRegularBlock } from './regular-block.ts';
+import { linesOf, parseRegularBlock, toBlock } from './regular-block.ts';
 import { splitRows } from './rows.ts';
+import { splitTask } from './split-lines.ts';
 
 /** Reads CSV, TSV or whitespace-separated text in batches. There is always at least one. */
 export async function* readDelimited(source: Source, settings: ReadSettings): AsyncGenerator<Sheet> {
@@ -18,7 +21,14 @@ export async function* readDelimited(source: Source, settings: ReadSettings): As
   let table: { layout: Layout; totals: Totals } | undefined;
   let line = 1;
   let rest: Uint8Array = new Uint8Array();
-  for await (const lines of lineBlocks(source.chunks(), name, FOOTER_ROWS + skipLast)) {
+  // Workers split a block as it stands. That is of no use for the first, or if a quoted cell runs on into it.
+  const blocks = withResults(
+    lineBlocks(source.chunks(), name, FOOTER_ROWS + skipLast),
+    splitTask,
+    ({ bytes, last }) => (table && !table.layout.padded && !last ? linesOf(bytes, table.layout) : undefined),
+    source.workers,
+  );
+  for await (const [lines, split] of blocks) {
     let bytes = rest.length ? concatBytes([rest, lines.bytes]) : lines.bytes;
     if (lines.last && skipLast > 0)
       bytes = bytes.subarray(0, offsetOfLastLines(bytes, skipLast + blankLinesAtEnd(bytes)));
@@ -31,10 +41,14 @@ export async function* readDelimited(source: Source, settings: ReadSettings): As
     const { layout, totals } = table;
     if (layout.padded) bytes = new TextEncoder().encode(unpad(decodeText(bytes, name), layout.delimiter));
     if (lines.last) return yield lastBatch(bytes, line, layout, totals);
-    const block = parse(bytes, line, layout);
+    const block =
+      split && bytes === lines.bytes
+        ? (toBlock(await split.result(), line, layout) ?? parseBlock(bytes, line, layout))
+        : parse(bytes, line, layout);
     totals.add(block);
     line += block.lineCount;
-    rest = bytes.subarray(block.byteCount);
+    rest = new Uint8Array(bytes.subarray(block.byteCount));
+    recycle(lines.buffer);
     if (rest.length > LIMITS.rowBytes) throw quoteError({ line, unclosed: true }, name);
     yield toBatch(block, layout, []);
   }

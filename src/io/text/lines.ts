@@ -1,5 +1,6 @@
 import { countLines, isUtf8 } from '../../numeric/simd/generated/read-rows.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
+import { borrowedCopy, recycle } from '../recycle.ts';
 import { type Chunks, concatBytes } from '../source.ts';
 
 export const LINE_FEED = 10;
@@ -64,13 +65,13 @@ export async function* transcode(chunks: Chunks, encoding: string): AsyncGenerat
 
 /**
  * Recuts chunks, less any byte-order mark, so that each ends with a line feed. The first holds enough lines to show
- * the layout, and the last at least so many `lastLines`.
+ * the layout, and the last at least so many `lastLines`. Each is the start of a `buffer`, which may be recycled.
  */
 export async function* lineBlocks(
   chunks: Chunks,
   source: string,
   lastLines: number,
-): AsyncGenerator<{ bytes: Uint8Array; last: boolean }> {
+): AsyncGenerator<{ bytes: Uint8Array; buffer: Uint8Array; last: boolean }> {
   let held: Uint8Array | undefined;
   let returnsOnly: boolean | undefined;
   for await (let chunk of chunks) {
@@ -80,15 +81,19 @@ export async function* lineBlocks(
     // Each block waits for the next chunk, so that a small file is one block even without a last line feed.
     const end = held ? offsetOfLastLines(held, lastLines) : 0;
     const full = held && end > 0 && (end >= WIDE_BLOCK_BYTES || offsetAfterLines(held, FEW_LINES) < end);
-    if (held && full) yield { bytes: held.subarray(0, end), last: false };
     if (held && held.length - offsetOfLastLines(held, 0) > LIMITS.rowBytes) {
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
     }
-    held = held ? concatBytes([held.subarray(full ? end : 0), chunk]) : chunk;
+    const buffer: Uint8Array | undefined = held;
+    held = borrowedCopy(buffer?.subarray(full ? end : 0) ?? new Uint8Array(), chunk);
+    recycle(chunk);
+    if (buffer && full) yield { bytes: buffer.subarray(0, end), buffer, last: false };
+    else if (buffer) recycle(buffer);
   }
   if (!held?.length) return;
   yield {
     bytes: held.at(-1) === LINE_FEED ? held : concatBytes([held, Uint8Array.of(LINE_FEED)]),
+    buffer: held,
     last: true,
   };
 }

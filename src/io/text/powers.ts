@@ -1,5 +1,6 @@
 import { type Slot, u8s } from '../../numeric/simd/workspace.ts';
 
+const EXACT_POWER = 22;
 const LEAST_POWER = -293;
 const GREATEST_POWER = 324;
 
@@ -12,13 +13,17 @@ export function powersOfTen(): Slot<Uint8Array> {
 }
 
 function tabulate(): Uint8Array {
-  const words = Array.from({ length: 20 }, (_, power) => 10n ** BigInt(power));
+  const tens = [1n];
+  while (tens.length <= GREATEST_POWER) tens.push(10n * tens[tens.length - 1]);
+  const exact = tens.slice(0, EXACT_POWER + 1);
+  const doubles = new BigUint64Array(Float64Array.from(exact, Number).buffer);
+  const words = [...exact, ...doubles, ...exact.map((ten, power) => ten >> BigInt(power))];
   for (let power = LEAST_POWER; power <= GREATEST_POWER; power++) {
-    const size = 10n ** BigInt(Math.abs(power));
+    const size = tens[Math.abs(power)];
     const shift = BigInt(127 - Math.floor(power * Math.log2(10)));
     // The shift of a negated number rounds its size up.
     const leading = power < 0 ? (1n << shift) / size + 1n : -(-size << shift);
     words.push(leading, leading >> 64n);
   }
-  return new Uint8Array(BigUint64Array.from(words).buffer);
+  return new Uint8Array(new BigUint64Array(words).buffer);
 }

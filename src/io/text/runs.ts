@@ -3,63 +3,71 @@ import { f64s, i32s, u8s } from '../../numeric/simd/workspace.ts';
 import type { Spans } from '../../schema/cells.ts';
 import { powersOfTen } from './powers.ts';
 
+/** So many cells, with their text, stay in a second-level cache of 2 MB. */
 export const CELLS_AT_ONCE = 65_536;
 /** The most bytes that a number and its delimiter take, and that writing one may spoil. */
 export const NUMBER_BYTES = 26;
 export const SPOILT_BYTES = 64;
 
-/** Some of a column's cells, as the routine takes them. */
+/** Some of a column's cells. */
 export type Run = Float64Array | Spans;
 
-/** The slots that hold runs for a writing routine, how to fill them, and how many bytes their cells of text have. */
-export function placeRuns(runs: readonly Run[], rows: number) {
-  // Cells of one block share its bytes, of which only the stretch with these rows is copied.
-  const stretches = new Map<Uint8Array, { start: number; end: number; offset: number }>();
-  let [textBytes, size] = [0, 0];
-  for (const run of runs) {
-    if (!('bounds' in run)) continue;
-    const stretch = stretches.get(run.bytes) ?? { start: run.bytes.length, end: 0, offset: 0 };
-    stretches.set(run.bytes, stretch);
-    textBytes += measureSpans(run.bounds, rows, stretch);
-  }
-  for (const stretch of stretches.values()) {
-    stretch.offset = size - stretch.start;
-    size += Math.max(0, stretch.end - stretch.start);
-  }
-  const sources = runs.map((run) =>
-    'bounds' in run ? (stretches.get(run.bytes)?.offset as number) : NO_TEXT,
-  );
-  const slots = {
-    cells: f64s(runs.length * rows, 'unfilled'),
-    sources: i32s(runs.length, sources),
-    texts: u8s(size, 'unfilled'),
-    powers: powersOfTen(),
+/** An equally long run of each column. The bytes of spans start with the first cell, whatever its offset says. */
+export interface Rows {
+  rowCount: number;
+  runs: Run[];
+}
+
+/** The offset that ends a null string has its top bit set. */
+export const NULL_BIT = 2 ** 31;
+
+/** The first rows of some runs. Nothing is copied. */
+export function rowsOf(runs: readonly Run[], rowCount: number): Rows {
+  const cut = (run: Run): Run => {
+    if (!('offsets' in run)) return run.length > rowCount ? run.subarray(0, rowCount) : run;
+    const { bytes, offsets } = run;
+    return {
+      bytes: bytes.subarray(offsets[0] & ~NULL_BIT, offsets[rowCount] & ~NULL_BIT),
+      offsets: offsets.subarray(0, rowCount + 1),
+    };
   };
-  function fill({ cells, texts }: { cells: Float64Array; texts: Uint8Array }): void {
-    const pairs = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
-    for (const [j, run] of runs.entries()) {
-      if ('bounds' in run) pairs.set(run.bounds.subarray(0, 2 * rows), 2 * j * rows);
-      else cells.set(run.length > rows ? run.subarray(0, rows) : run, j * rows);
-    }
-    for (const [bytes, { start, end, offset }] of stretches)
-      if (start < end) texts.set(bytes.subarray(start, end), start + offset);
-  }
-  return { slots, textBytes, fill };
+  return { rowCount, runs: runs.map(cut) };
 }
 
 /** The source of a column of numbers. */
 const NO_TEXT = -(2 ** 31);
 
-/** The bytes in some cells. The stretch is widened to hold them. */
-function measureSpans(bounds: Int32Array, rows: number, stretch: { start: number; end: number }): number {
-  let { start, end } = stretch;
-  let size = 0;
-  for (let i = 0; i < 2 * rows; i += 2) {
-    if (bounds[i] === bounds[i + 1]) continue;
-    size += bounds[i + 1] - bounds[i];
-    if (bounds[i] < start) start = bounds[i];
-    if (bounds[i + 1] > end) end = bounds[i + 1];
+/** The slots that hold rows for a writing routine, how to fill them, and how many bytes their cells of text have. */
+export function placeRows({ rowCount, runs }: Rows) {
+  const textBytes = runs.reduce((sum, run) => sum + ('offsets' in run ? run.bytes.length : 0), 0);
+  const slots = {
+    cells: f64s(runs.length * rowCount, 'unfilled'),
+    sources: i32s(runs.length, 'unfilled'),
+    texts: u8s(textBytes, 'unfilled'),
+    powers: powersOfTen(),
+  };
+  function fill({
+    cells,
+    sources,
+    texts,
+  }: {
+    cells: Float64Array;
+    sources: Int32Array;
+    texts: Uint8Array;
+  }): void {
+    const offsets = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
+    for (let j = 0, filled = 0; j < runs.length; j++) {
+      const run = runs[j];
+      if ('offsets' in run) {
+        offsets.set(run.offsets, 2 * j * rowCount);
+        texts.set(run.bytes, filled);
+        sources[j] = filled - (run.offsets[0] & ~NULL_BIT);
+        filled += run.bytes.length;
+      } else {
+        cells.set(run, j * rowCount);
+        sources[j] = NO_TEXT;
+      }
+    }
   }
-  Object.assign(stretch, { start, end });
-  return size;
+  return { slots, textBytes, fill };
 }

@@ -1,32 +1,37 @@
 import { looksNumeric } from '../../core/numerals.ts';
 import { cellText } from '../../core/read-cells.ts';
-import { writeRows } from '../../numeric/simd/generated/write-rows.ts';
-import { u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { createCells, type Spans } from '../../schema/cells.ts';
 import type { Field } from '../../schema/field.ts';
 import type { Batches } from '../../schema/sheet.ts';
 import { fastMark } from '../../schema/spelling.ts';
 import { loadCells } from '../typed/cells.ts';
-import { encodeTexts, spansOfTexts } from '../typed/texts.ts';
-import { CELLS_AT_ONCE, NUMBER_BYTES, placeRuns, type Run, SPOILT_BYTES } from './runs.ts';
+import { encodeTexts, spansFrom } from '../typed/texts.ts';
+import { type BlockWorkers, resultsOf } from '../workers.ts';
+import { delimitedTask } from './encode.ts';
+import { CELLS_AT_ONCE, rowsOf } from './runs.ts';
 
 /** Each run of a column has a cost of its own, so even a wide table is written this many rows at once. */
 const LEAST_ROWS = 32;
 
 /** Writes batches as CSV or TSV. */
-export async function* writeDelimited(batches: Batches, delimiter: string): AsyncGenerator<Uint8Array> {
+export function writeDelimited(
+  batches: Batches,
+  delimiter: string,
+  workers?: BlockWorkers,
+): AsyncGenerator<Uint8Array> {
+  return resultsOf(blocksOf(batches, delimiter.charCodeAt(0)), delimitedTask, workers);
+}
+
+async function* blocksOf(batches: Batches, delimiter: number) {
   let started = false;
   for await (const { fields: given, rowCount } of batches) {
     if (!started) {
       const headings = given.map(({ heading, made }) =>
         made === 'cells and heading' ? defuse(heading) : heading,
       );
-      const { bytes, bounds } = spansOf(headings);
-      yield encodeRows(
-        headings.map((_, j) => ({ bytes, bounds: bounds.subarray(2 * j) })),
-        1,
-        delimiter,
-      );
+      const spans = spansOf(headings);
+      const cells = headings.map((_, j) => spansFrom(spans, j));
+      yield { rows: rowsOf(cells, 1), delimiter };
       started = true;
     }
     await loadCells(given);
@@ -37,11 +42,11 @@ export async function* writeDelimited(batches: Batches, delimiter: string): Asyn
       let end = Math.min(start + most, rowCount);
       const runs = fields.map((field, j) => {
         const whole = doubles[j];
-        const run = whole ? (start > 0 ? whole.subarray(start) : whole) : spansFrom(field, start, end);
-        if ('bounds' in run) end = Math.min(end, start + run.bounds.length / 2);
+        const run = whole ? (start > 0 ? whole.subarray(start) : whole) : typedSpans(field, start, end);
+        if ('offsets' in run) end = Math.min(end, start + run.offsets.length - 1);
         return run;
       });
-      yield encodeRows(runs, end - start, delimiter);
+      yield { rows: rowsOf(runs, end - start), delimiter };
       start = end;
     }
   }
@@ -64,7 +69,7 @@ function withOwnMark(field: Field): Field {
 }
 
 /** A column's cells as typed, from one row to about another. */
-function spansFrom({ cells, made, storage }: Field, start: number, end: number): Spans {
+function typedSpans({ cells, made, storage }: Field, start: number, end: number): Spans {
   const textOf = (row: number) => {
     const cell = cells.at(row);
     if (typeof cell !== 'string')
@@ -84,22 +89,7 @@ function shortestSingle(value: number | null): number | null {
 }
 
 function spansOf(texts: readonly string[]): Spans {
-  return spansOfTexts(
-    encodeTexts(texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text))),
-  );
-}
-
-function encodeRows(runs: readonly Run[], rows: number, delimiter: string): Uint8Array {
-  const { slots, textBytes, fill } = placeRuns(runs, rows);
-  const output = u8s(NUMBER_BYTES * runs.length * rows + 2 * textBytes + SPOILT_BYTES, 'unfilled');
-  return withWorkspace({ ...slots, output }, (arrays) => {
-    const { cells, sources, texts, powers, output } = arrays;
-    fill(arrays);
-    return output.slice(
-      0,
-      writeRows(cells, runs.length, rows, sources, texts, delimiter.charCodeAt(0), powers, output),
-    );
-  });
+  return encodeTexts(texts.map((text) => (text[0] === '"' ? `"${text.replaceAll('"', '""')}"` : text)));
 }
 
 /** Puts an apostrophe before text that a spreadsheet would run as a formula. */

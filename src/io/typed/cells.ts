@@ -3,7 +3,7 @@ import type { Field } from '../../schema/field.ts';
 import type { Spelling } from '../../schema/spelling.ts';
 import { isClock, type Stored, type StoredType } from '../../schema/storage.ts';
 import { timeWriter, toCell } from './show.ts';
-import { spansOfTexts, startsQuoted, type Texts } from './texts.ts';
+import { spansFrom, startsQuoted, type Texts } from './texts.ts';
 
 /** A typed column's physical values. Those with `isNull` are missing, whatever they hold. */
 export interface Page {
@@ -35,7 +35,7 @@ export function storedCells(
     },
     at: (row) => decoded().at(row),
     survey: () => decoded().survey(),
-    tally: () => decoded().tally(),
+    tally: (sampled) => decoded().tally(sampled),
     spans: (row) => decoded().spans?.(row),
     ticks: (row) => decoded().ticks?.(row),
   };
@@ -75,15 +75,8 @@ function cellsOfPage(
     return createCells(length, reader(show ?? (storage === 'boolean' ? Boolean : toCell)), spelling);
   const at = reader((text) => (typeof text === 'string' ? text : decoder.decode(text as Uint8Array)));
   if (!('bytes' in values) || startsQuoted(values)) return createCells(length, at, spelling);
-  const spans = (row: number, end = length) =>
-    spansOfTexts({ length: end - row, bytes: values.bytes, offsets: values.offsets.subarray(row) });
-  return createCells(length, at, spelling, {
-    spans: (row) => spans(row, Math.min(length, row + SPANNED_ROWS)),
-  });
+  return createCells(length, at, spelling, { spans: (row) => spansFrom(values, row) });
 }
-
-/** Spans are made for this many rows at a time, since a writer may use only the first few. */
-const SPANNED_ROWS = 16_384;
 
 /** Numbers as doubles with `NaN` for the missing, if doubles hold them exactly. */
 function toDoubles(values: Page['values'], isNull: Page['isNull']): Float64Array | undefined {

@@ -6,7 +6,7 @@ import { type Batches, type Sheet, stackSheets } from '../../schema/sheet.ts';
 import { isClock, type Storage, type Stored } from '../../schema/storage.ts';
 import { allNumeric } from '../../schema/survey.ts';
 import { badFile } from '../limits.ts';
-import { copyTexts } from '../text/spans.ts';
+import { unquotedTexts } from '../text/spans.ts';
 import { loadCells } from './cells.ts';
 import { updatedMetadata } from './metadata.ts';
 import { encodeTexts, type Texts } from './texts.ts';
@@ -223,7 +223,7 @@ function textsOf(field: Field, storage: Storage): Contents {
   const { cells } = field;
   if (storage === 'json' && field.storage !== storage) throw changedType(field.name, field.place(0));
   const values =
-    copyTexts(cells) ??
+    unquotedTexts(cells) ??
     encodeTexts(Array.from({ length: cells.length }, (_, row) => cellText(cells.at(row))));
   const { offsets } = values;
   const gaps = new Uint8Array(cells.length);

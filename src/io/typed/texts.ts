@@ -46,15 +46,11 @@ export function joinTexts(parts: readonly Texts[]): Texts {
   return { length, bytes: concatenate(pieces, Uint8Array), offsets };
 }
 
-/** Where each cell stands, counted from the first. */
-export function spansOfTexts({ length, bytes, offsets }: Texts): Spans {
-  const bounds = new Int32Array(2 * length);
-  for (let row = 0; row < length; row++) {
-    bounds[2 * row] = offsets[row] - offsets[0];
-    bounds[2 * row + 1] = offsets[row + 1] - offsets[0];
-  }
-  return { bytes: bytes.subarray(offsets[0], offsets[length]), bounds };
-}
+/** The cells from a row on. */
+export const spansFrom = ({ bytes, offsets }: Spans, row: number): Spans => ({
+  bytes,
+  offsets: offsets.subarray(row),
+});
 
 /** Whether a cell starts with a quote, which in spans would mean that it is in quotes. */
 export function startsQuoted({ length, bytes, offsets }: Texts): boolean {

@@ -1,27 +1,52 @@
 import { getI32, I32s, setI32, U8s } from './shared/arrays';
 import { byteAt, QUOTE } from './shared/ascii';
 
-/** Copies `count` cells end to end, less their quotes if told to `unquote`, and gives the number of bytes. `ends` takes where each ends. */
-export function copySpans(
+/**
+ * Copies `rows` cells of each of `width` columns end to end, and gives the number of bytes. Their first and end offsets
+ * are in `bounds`, where the columns stand `capacity` cells apart. `offsets` takes a 0, and then where each ends.
+ */
+export function copyCells(
   bytes: U8s,
   bounds: I32s,
-  count: i32,
+  width: i32,
+  capacity: i32,
+  rows: i32,
   output: U8s,
-  ends: I32s,
-  start: i32,
-  unquote: i32,
+  offsets: I32s,
 ): i32 {
+  let filled = 0;
+  let next = offsets;
+  store<i32>(next, 0);
+  for (let column = 0; column < width; column++) {
+    for (let place = bounds + 8 * column * capacity, end = place + 8 * rows; place < end; place += 8) {
+      const from = bytes + load<i32>(place);
+      const length = load<i32>(place, 4) - load<i32>(place);
+      v128.store(output + filled, v128.load(from));
+      for (let i = 16; i < length; i += 16) v128.store(output + filled + i, v128.load(from + i));
+      filled += length;
+      next += 4;
+      store<i32>(next, filled);
+    }
+  }
+  return filled;
+}
+
+/** Takes the quotes off `count` cells that stand end to end from the first byte on. `offsets` are changed to suit. */
+export function unquoteCells(bytes: U8s, offsets: I32s, count: i32, output: U8s): i32 {
   let at = output;
-  for (let row = 0; row < count; row++) {
-    let from = bytes + getI32(bounds, 2 * row);
-    const end = bytes + getI32(bounds, 2 * row + 1);
-    if (unquote && from < end && byteAt(from) === QUOTE) {
+  let from = bytes;
+  const origin = bytes - getI32(offsets, 0);
+  setI32(offsets, 0, 0);
+  for (let row = 1; row <= count; row++) {
+    const end = origin + getI32(offsets, row);
+    if (from < end && byteAt(from) === QUOTE) {
       for (from++; from < end - 1; from += 1 + usize(byteAt(from) === QUOTE)) store<u8>(at++, byteAt(from));
     } else {
       for (let i: usize = 0; from + i < end; i += 16) v128.store(at + i, v128.load(from + i));
       at += end - from;
     }
-    setI32(ends, row, start + ((at - output) as i32));
+    from = end;
+    setI32(offsets, row, (at - output) as i32);
   }
   return (at - output) as i32;
 }

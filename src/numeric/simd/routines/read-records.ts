@@ -14,6 +14,9 @@ const ENDED = 0;
 const BROKEN = 1;
 const NEW_KEY = 2;
 
+const HAS_ESCAPES = 1;
+const HAS_NUMBERS = 2;
+
 /** Whether the last string had a backslash. */
 let escaped = false;
 
@@ -88,7 +91,7 @@ function slotOf(keys: U8s, ends: I32s, table: I32s, mask: i32, start: usize, end
  * with a zero. `keys` holds `width` keys in their quotes, cut at `ends`, and new ones are added up to `mostKeys`.
  * `table` has `mask` + 1 zeros. If `stride` is not 0, column j takes so many places from j × stride on: in
  * `numbers` its numbers, with NaN for other values, and in `bounds` each value's first and end offsets, left
- * as zeros for null. `starts` takes each record's offset, and `escapes` a 1 for each column with a backslash.
+ * as zeros for null. `starts` takes each record's offset, and `traits` what each column has, as bits.
  * `result` takes the offset after the last record, the offset and the reason of the stop, and the number of keys.
  */
 export function readRecords(
@@ -105,7 +108,7 @@ export function readRecords(
   numbers: F64s,
   bounds: I32s,
   starts: I32s,
-  escapes: U8s,
+  traits: U8s,
   result: I32s,
 ): i32 {
   for (let key = 0; key < width; key++)
@@ -151,10 +154,11 @@ export function readRecords(
       let end: usize;
       if (first === QUOTE) {
         end = inline.always(stringEnd(start));
-        if (escaped && stride) store<u8>(escapes + key, 1);
+        if (escaped && stride) store<u8>(traits + key, byteAt(traits + key) | HAS_ESCAPES);
       } else if (((byteAt(start + usize(first === MINUS)) - ZERO) as u32) < 10) {
         value = inline.always(parseNumber(start, POINT, powers));
         end = numberEnd;
+        if (stride) store<u8>(traits + key, byteAt(traits + key) | HAS_NUMBERS);
         // The exponent of a number that is too long for that routine.
         if ((byteAt(end) | 32) === 101) for (end += 2; ((byteAt(end) - ZERO) as u32) < 10; ) end++;
       } else end = (first | 32) === OPEN ? nestedEnd(start) : wordEnd(start);

@@ -1,8 +1,10 @@
-import { F64s, getI32, I32s, setF64, setI32, U8s } from './shared/arrays';
+import { getI32, I32s, setI32, U8s } from './shared/arrays';
 import { byteAt, HASH, LINE_FEED, QUOTE, RETURN, SPACE, TAB } from './shared/ascii';
-import { numberEnd, parseNumber, zeroPadded } from './shared/parse-number';
+import { held } from './shared/held';
 
+/** What splitting gives for a row that is for the general reader, and for one whose quote is still open. */
 const IRREGULAR = -1;
+const OPEN = -2;
 const LETTER_Q = 113;
 
 function isPadding(byte: i32, delimiter: i32): bool {
@@ -12,6 +14,10 @@ function isPadding(byte: i32, delimiter: i32): bool {
 function skipPadding(at: usize, delimiter: i32): usize {
   while (isPadding(byteAt(at), delimiter)) at++;
   return at;
+}
+
+function endsLine(at: usize): bool {
+  return byteAt(at + usize(byteAt(at) === RETURN)) === LINE_FEED;
 }
 
 /** The next byte that is one of two. The text ends with a line feed, which must be one of them. */
@@ -26,13 +32,6 @@ function nextOf(at: usize, one: i32, other: i32): usize {
   return at - 16 + ctz(found);
 }
 
-/** The next delimiter or line feed. With a delimiter of a space, any white space will do. */
-function bareEnd(at: usize, delimiter: i32): usize {
-  if (delimiter !== SPACE) return nextOf(at, delimiter, LINE_FEED);
-  while (byteAt(at) > SPACE) at++;
-  return at;
-}
-
 /** The next quote that is not doubled, or else `end`. Between spaces, a cell cannot go on to another line. */
 function quotedEnd(at: usize, end: usize, spaced: bool): usize {
   while (at < end) {
@@ -44,108 +43,262 @@ function quotedEnd(at: usize, end: usize, spaced: bool): usize {
   return at;
 }
 
+/** Where the last row that was split ends. */
+let rowEnd: usize = 0;
+
+/** A bit for each of 16 bytes that is a delimiter, a quote or a line feed. */
+function marksIn(block: v128, delimiters: v128, quotes: v128, feeds: v128): u64 {
+  const marks = v128.or(
+    v128.or(i8x16.eq(block, delimiters), i8x16.eq(block, quotes)),
+    i8x16.eq(block, feeds),
+  );
+  return i8x16.bitmask(marks) as u32;
+}
+
+function setBounds(place: usize, start: usize, stop: usize): void {
+  store<u64>(place, (start as u64) | ((stop as u64) << 32));
+}
+
 /**
- * Splits whole lines into rows of `width` cells. Column j takes `capacity` places from j × capacity on: in
- * `numbers` its plain numbers, with NaN for other cells, and in `bounds` each cell's first and end offsets.
- * `padded` counts each column's numbers with leading zeros. Blank rows are skipped. `result` takes the bytes
- * used, which stop short of a row whose quote is still open, and the number of blank rows with delimiters.
- * Gives the number of rows, or −1 at anything irregular, which is for the general reader to judge.
+ * Puts the first and end offsets of a row's cells from `place` to `last`, `stride` bytes apart, and gives their
+ * number. It is exported to stay a function of its own, which V8 can optimise in the middle of a long block.
  */
-export function readRows(
+export function splitRow(
+  bytes: U8s,
+  from: usize,
+  end: usize,
+  delimiter: i32,
+  place: usize,
+  last: usize,
+  stride: i32,
+): i32 {
+  const delimiters = i8x16.splat(delimiter as i8);
+  // V8 would build constants anew at each use.
+  const quotes = i8x16.splat((QUOTE + (delimiter >> 8)) as i8);
+  const feeds = i8x16.splat((LINE_FEED + (delimiter >> 8)) as i8);
+  let start = from;
+  let count = 1;
+  for (let base = from; base < end; base += 64) {
+    let marks =
+      marksIn(v128.load(base), delimiters, quotes, feeds) |
+      (marksIn(v128.load(base, 16), delimiters, quotes, feeds) << 16) |
+      (marksIn(v128.load(base, 32), delimiters, quotes, feeds) << 32) |
+      (marksIn(v128.load(base, 48), delimiters, quotes, feeds) << 48);
+    for (; marks; marks &= marks - 1) {
+      const at = base + (ctz(marks) as usize);
+      const byte = byteAt(at);
+      if (byte === delimiter) {
+        if (place <= last) setBounds(place, start - bytes, at - bytes);
+        place += stride;
+        count++;
+        start = at + 1;
+      } else if (byte === LINE_FEED) {
+        const stop = at - usize(i32(at > start) & i32(byteAt(at - 1) === RETURN));
+        if (place <= last) setBounds(place, start - bytes, stop - bytes);
+        rowEnd = at + 1;
+        return count;
+      } else if (at === start) {
+        const stop = quotedEnd(at + 1, end, false) + 1;
+        if (stop > end) return OPEN;
+        if (byteAt(stop) !== delimiter && !endsLine(stop)) return IRREGULAR;
+        base = stop - 64;
+        break;
+      } else if (skipPadding(start, delimiter) === at) return IRREGULAR;
+    }
+  }
+  return OPEN;
+}
+
+/** As `splitRow`, for cells between runs of spaces and tabs. */
+export function splitWords(bytes: U8s, from: usize, end: usize, place: usize, last: usize, stride: i32): i32 {
+  let at = skipPadding(from, SPACE);
+  let count = 0;
+  do {
+    const start = at;
+    if (byteAt(at) === QUOTE) at = quotedEnd(at + 1, end, true) + 1;
+    else while (byteAt(at) > SPACE) at++;
+    if (at > end) return IRREGULAR;
+    if (place <= last) setBounds(place, start - bytes, at - bytes);
+    if (!isPadding(byteAt(at), SPACE) && !endsLine(at)) return IRREGULAR;
+    place += stride;
+    count++;
+    at = skipPadding(at, SPACE);
+  } while (!endsLine(at));
+  rowEnd = at + 1 + usize(byteAt(at) === RETURN);
+  return count;
+}
+
+/** Whether a row has only padding, delimiters and empty quotes. */
+function isBlank(start: usize, delimiter: i32, width: i32): bool {
+  let at = start;
+  while (true) {
+    at = skipPadding(at, delimiter);
+    // A lone pair of quotes is how a table of one column keeps a missing value from being a blank line.
+    if (byteAt(at) === QUOTE && width > 1) {
+      at = skipPadding(at + 1, delimiter);
+      if (byteAt(at) !== QUOTE || byteAt(at + 1) === QUOTE) return false;
+      at++;
+    } else if (byteAt(at) === delimiter) at++;
+    else return endsLine(at);
+  }
+}
+
+function hasLongCell(place: usize, last: usize, stride: i32, longest: i32): bool {
+  for (; place <= last; place += stride) if (load<i32>(place, 4) - load<i32>(place) > longest) return true;
+  return false;
+}
+
+/**
+ * Splits whole lines into rows of `width` cells. Column j takes `capacity` places in `bounds` from j × capacity on,
+ * for each cell's first and end offsets. Blank rows are skipped. `result` takes the bytes used, which stop short of a
+ * row whose quote is still open, and the number of blank rows with delimiters. Gives the number of rows, or −1 at
+ * anything irregular, which is for the general reader to judge. Up to 64 bytes past the text are read.
+ */
+export function splitBlock(
   bytes: U8s,
   length: i32,
   delimiter: i32,
-  mark: i32,
   width: i32,
   longest: i32,
-  powers: U8s,
   capacity: i32,
-  numbers: F64s,
   bounds: I32s,
-  padded: I32s,
   result: I32s,
 ): i32 {
   const end = bytes + length;
-  const spaced = delimiter === SPACE;
-  const bareMark = mark === delimiter ? -1 : mark;
+  const stride = 8 * capacity;
   let rows = 0;
-  let at = bytes;
-  while (at < end) {
+  for (let at = bytes; at < end; at = rowEnd) {
     if (byteAt(at) === HASH && (byteAt(at + 1) === SPACE || byteAt(at + 1) === LETTER_Q)) return IRREGULAR;
-    let column = 0;
-    let filled = false;
-    let more = true;
-    while (more) {
-      const start = spaced ? skipPadding(at, delimiter) : at;
-      const quoted = byteAt(start) === QUOTE;
-      const first = skipPadding(start + usize(quoted), delimiter);
-      let value = inline.always(parseNumber(first, quoted ? mark : bareMark, powers));
-      let stop = numberEnd;
-      at = stop;
-      more = byteAt(at) === delimiter;
-      if (quoted || spaced || !(more || byteAt(at) === LINE_FEED)) {
-        const afterNumber = spaced && !quoted ? at : skipPadding(at, delimiter);
-        at = quoted ? quotedEnd(at, end, spaced) : bareEnd(at, delimiter);
-        if (at >= end) return spaced ? IRREGULAR : rows;
-        stop = at - usize(!quoted && at > start && byteAt(at) === LINE_FEED && byteAt(at - 1) === RETURN);
-        if (stop !== afterNumber) value = NaN;
-        // A lone pair of quotes is how a table of one column keeps a missing value from being a blank line.
-        filled = filled || stop > first || (quoted && width === 1);
-        stop += usize(quoted);
-        at = spaced ? skipPadding(stop, delimiter) : stop;
-        at += usize(byteAt(at) === RETURN && byteAt(at + 1) === LINE_FEED);
-        more = byteAt(at) !== LINE_FEED;
-        if (more && (spaced ? at === stop : byteAt(at) !== delimiter)) return IRREGULAR;
-        if (!quoted && byteAt(first) === QUOTE) return IRREGULAR;
-        at -= usize(spaced && more);
-      } else {
-        filled = filled || stop > first;
-      }
-      at++;
-      if (stop - start > (longest as usize)) return IRREGULAR;
-      if (column < width) {
-        const place = column * capacity + rows;
-        setF64(numbers, place, value);
-        setI32(bounds, 2 * place, (start - bytes) as i32);
-        setI32(bounds, 2 * place + 1, (stop - bytes) as i32);
-        if (zeroPadded && !isNaN(value)) setI32(padded, column, getI32(padded, column) + 1);
-      }
-      column++;
-    }
-    if (filled && column !== width) return IRREGULAR;
-    rows += i32(filled);
-    if (!filled && column > 1) setI32(result, 1, getI32(result, 1) + 1);
-    setI32(result, 0, (at - bytes) as i32);
+    const first = bounds + 8 * rows;
+    const last = first + stride * (width - 1);
+    const count =
+      delimiter === SPACE
+        ? splitWords(bytes, at, end, first, last, stride)
+        : splitRow(bytes, at, end, delimiter, first, last, stride);
+    if (count === OPEN) break;
+    if (count === IRREGULAR) return IRREGULAR;
+    if (isBlank(at, delimiter, width)) setI32(result, 1, getI32(result, 1) + i32(count > 1));
+    else if (count === width) rows++;
+    else return IRREGULAR;
+    if (rowEnd - at > (longest as usize) && hasLongCell(first, last, stride, longest)) return IRREGULAR;
+    setI32(result, 0, (rowEnd - bytes) as i32);
   }
   return rows;
 }
 
-/** The number of line feeds, negated and less one if any byte is not ASCII. */
+/** The number of line feeds, negated and less one if any byte is not ASCII. The 16 bytes after the text are spoilt. */
 export function countLines(bytes: U8s, length: i32): i32 {
+  const end = bytes + length;
+  const feeds = held(i8x16.splat(LINE_FEED as i8), end);
+  v128.store(end, i8x16.splat(0));
   let count = 0;
-  let beyondAscii = 0;
-  for (let i = 0; i < length; i += 16) {
-    const block = v128.load(bytes + i);
-    const within = (1 << min(length - i, 16)) - 1;
-    count += popcnt(i8x16.bitmask(i8x16.eq(block, i8x16.splat(LINE_FEED as i8))) & within);
-    beyondAscii |= i8x16.bitmask(block) & within;
+  let all = i8x16.splat(0);
+  for (let at = bytes; at < end; at += 16) {
+    count += popcnt(i8x16.bitmask(i8x16.eq(v128.load(at), feeds)));
+    all = v128.or(all, v128.load(at));
   }
-  return beyondAscii ? ~count : count;
+  return i8x16.bitmask(all) ? ~count : count;
 }
 
-/** Whether bytes are well-formed UTF-8, by table 3-7 of the Unicode Standard. */
+/** Whether bytes are well-formed UTF-8, by table 3-7 of the Unicode Standard. The 32 bytes after them are spoilt. */
 export function isUtf8(bytes: U8s, length: i32): i32 {
   const end = bytes + length;
-  for (let at = bytes; at < end; ) {
-    const beyondAscii = i8x16.bitmask(v128.load(at));
-    at += beyondAscii ? ctz(beyondAscii) : 16;
-    if (!beyondAscii || at >= end) continue;
-    const lead = byteAt(at);
-    const stop = at + 2 + usize(lead >= 0xe0) + usize(lead >= 0xf0);
-    const least = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
-    const most = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
-    if (lead < 0xc2 || lead > 0xf4 || stop > end || byteAt(at + 1) < least || byteAt(at + 1) > most) return 0;
-    for (at += 2; at < stop; at++) if ((byteAt(at) & 0xc0) !== 0x80) return 0;
+  // Each has its top bit set when it is taken, with saturation, from a lead of at least two, three or four bytes.
+  const two = held(i8x16.splat(0x40), end);
+  const three = held(i8x16.splat(0x60), end);
+  const four = held(i8x16.splat(0x70), end);
+  const leads = held(i8x16.splat(0xc0 as i8), end);
+  const leastLead = held(i8x16.splat(0xc2 as i8), end);
+  v128.store(end, i8x16.splat(0));
+  v128.store(end, i8x16.splat(0), 16);
+  let before = i8x16.splat(0);
+  let faults = before;
+  for (let at = bytes; at <= end; at += 16) {
+    const block = v128.load(at);
+    const first = i8x16.shuffle(
+      before,
+      block,
+      15,
+      16,
+      17,
+      18,
+      19,
+      20,
+      21,
+      22,
+      23,
+      24,
+      25,
+      26,
+      27,
+      28,
+      29,
+      30,
+    );
+    const second = i8x16.shuffle(
+      before,
+      block,
+      14,
+      15,
+      16,
+      17,
+      18,
+      19,
+      20,
+      21,
+      22,
+      23,
+      24,
+      25,
+      26,
+      27,
+      28,
+      29,
+    );
+    const third = i8x16.shuffle(
+      before,
+      block,
+      13,
+      14,
+      15,
+      16,
+      17,
+      18,
+      19,
+      20,
+      21,
+      22,
+      23,
+      24,
+      25,
+      26,
+      27,
+      28,
+    );
+    const long = i8x16.sub_sat_u(first, three);
+    const owed = v128.or(
+      i8x16.sub_sat_u(first, two),
+      v128.or(i8x16.sub_sat_u(second, three), i8x16.sub_sat_u(third, four)),
+    );
+    // A byte continues a character just where a lead before it asks for one, and C0 and C1 lead none.
+    faults = v128.or(
+      faults,
+      v128.or(v128.xor(owed, i8x16.gt_s(leads, block)), v128.xor(owed, i8x16.gt_s(leastLead, block))),
+    );
+    if (i8x16.bitmask(long)) faults = v128.or(faults, outOfRange(first, block));
+    before = block;
   }
-  return 1;
+  return i32(i8x16.bitmask(faults) === 0);
+}
+
+/** The second bytes that make an overlong form, a surrogate, or a number past U+10FFFF. */
+function outOfRange(lead: v128, next: v128): v128 {
+  const belowA0 = i8x16.lt_s(next, i8x16.splat(0xa0 as i8));
+  const below90 = i8x16.lt_s(next, i8x16.splat(0x90 as i8));
+  const ofThree = v128.bitselect(i8x16.splat(0xe0 as i8), i8x16.splat(0xed as i8), belowA0);
+  const ofFour = v128.bitselect(i8x16.splat(0xf0 as i8), i8x16.splat(0xf4 as i8), below90);
+  return v128.or(
+    v128.or(i8x16.eq(lead, ofThree), i8x16.eq(lead, ofFour)),
+    i8x16.gt_u(lead, i8x16.splat(0xf4 as i8)),
+  );
 }

@@ -60,7 +60,7 @@ function writeJson(at: usize, start: usize, end: usize, powers: U8s): usize {
 
 /**
  * Writes rows as JSON, and gives the number of bytes. `cells`, `sources` and `texts` are as for `writeRows`. By
- * `kinds[j]` a column holds numbers (0), strings (1) or ready JSON (2). Null has offsets of −1 or, as JSON, is
+ * `kinds[j]` a column holds numbers (0), strings (1) or ready JSON (2). Null has a negative end or, as JSON, is
  * empty. `joints` has the offsets in `keys` of what stands before each value, and after the last.
  */
 export function writeRecords(
@@ -80,13 +80,13 @@ export function writeRecords(
     for (let column = 0; column <= width; column++) {
       at = copy(at, keys + getI32(joints, column), keys + getI32(joints, column + 1));
       if (column === width) break;
-      const place = column * rows + row;
+      const own = cells + 8 * column * rows;
       const kind = getI32(kinds, column);
       const text = texts + getI32(sources, column);
-      const first = getI32(cells, 2 * place);
-      const end = getI32(cells, 2 * place + 1);
-      if (kind === NUMBERS) at = writeNumber(at, getF64(cells, place), powers);
-      else if (kind === STRINGS) at = first < 0 ? writeNull(at) : writeString(at, text + first, text + end);
+      const first = getI32(own, row) & i32.MAX_VALUE;
+      const end = getI32(own, row + 1);
+      if (kind === NUMBERS) at = writeNumber(at, getF64(own, row), powers);
+      else if (kind === STRINGS) at = end < 0 ? writeNull(at) : writeString(at, text + first, text + end);
       else at = first === end ? writeNull(at) : writeJson(at, text + first, text + end, powers);
     }
   }

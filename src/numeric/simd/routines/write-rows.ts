@@ -29,8 +29,8 @@ function writeText(at: usize, start: usize, end: usize, delimiter: i32): usize {
 
 /**
  * Writes rows of cells as lines, and gives the number of bytes. Column j has `rows` places from j × rows on.
- * If `sources[j]` is the least integer they hold numbers, of which NaN is written as nothing. Otherwise each holds two
- * integers: the first and end offsets of a cell, counted from `sources[j]` bytes into `texts`.
+ * If `sources[j]` is the least integer they hold numbers, of which NaN is written as nothing. Otherwise they start with
+ * `rows` + 1 integers: where each cell starts and the last ends, counted from `sources[j]` bytes into `texts`.
  */
 export function writeRows(
   cells: F64s,
@@ -46,13 +46,13 @@ export function writeRows(
   for (let row = 0; row < rows; row++) {
     const rowStart = at;
     for (let column = 0; column < width; column++) {
-      const place = column * rows + row;
+      const first = cells + 8 * column * rows;
       const source = getI32(sources, column);
       if (source !== i32.MIN_VALUE) {
         const text = texts + source;
-        at = writeText(at, text + getI32(cells, 2 * place), text + getI32(cells, 2 * place + 1), delimiter);
-      } else if (!isNaN(getF64(cells, place))) {
-        at = formatNumber(at, getF64(cells, place), powers);
+        at = writeText(at, text + getI32(first, row), text + getI32(first, row + 1), delimiter);
+      } else if (!isNaN(getF64(first, row))) {
+        at = formatNumber(at, getF64(first, row), powers);
       }
       store<u8>(at++, delimiter);
     }

@@ -1,6 +1,15 @@
 import { U8s } from './arrays';
-import { LETTER_E, MINUS, PLUS, POINT, twice, ZERO, ZEROS } from './ascii';
-import { binaryExponent, highBits, lowBits, multiplyHigh, wholePower } from './powers-of-ten';
+import { LETTER_E, MINUS, PLUS, POINT, ZERO, ZEROS } from './ascii';
+import {
+  binaryExponent,
+  doublePower,
+  EXACT_POWER,
+  highBits,
+  lowBits,
+  multiplyHigh,
+  powerOfFive,
+  wholePower,
+} from './powers-of-ten';
 
 /** The power of ten that goes with the digits from the last call of `shortestDigits`. */
 let digitsPower = 0;
@@ -45,56 +54,29 @@ function shortestDigits(bits: u64, powers: U8s): u64 {
 }
 
 /**
- * The same digits from one product instead of three, or 0 if that is too near a boundary to tell. The value is
- * taken in tens of 10^power: its rounding interval either holds a whole number of them, or needs one more digit.
+ * The 16 digits of a number, the first in the lowest byte. Lanes are split in turn into fours, pairs and units, each
+ * by a product and a shift that equal a division over the lane's range.
  */
-function quickDigits(bits: u64, powers: U8s): u64 {
-  const stored = (bits >> 52) as i32;
-  const fraction = (bits << 12) >> 12;
-  if (stored === 0 || fraction === 0) return 0;
-  const power = ((stored - 1075) * 1262611) >> 22;
-  const shift = (1075 - stored - binaryExponent(-power - 1)) as u64;
-  const factor = (fraction | ((1 as u64) << 52)) << (5 - shift);
-  const leading = highBits(powers, -power - 1);
-  const carried = multiplyHigh(lowBits(powers, -power - 1), factor);
-  const low = leading * factor + carried;
-  const high = multiplyHigh(leading, factor) + u64(low < carried);
-  const part = (high << 60) | (low >> 4);
-  const reach = leading >> shift;
-  const tenths = (part >> 4) * 10 + ((1 as u64) << 59);
-  if (part - reach + 4 < 8 || part + reach + 4 < 8 || (tenths + 32) << 4 < 1024) return 0;
-  const up = u64(part + reach < part);
-  digitsPower = power;
-  return 10 * ((high >> 4) + up) + ((tenths >> 60) & ((up | u64(part < reach)) - 1));
-}
-
-/** The eight digits of a number, the first in the lowest byte: it is split into fours, then pairs, then units. */
-function eightDigits(value: u32): u64 {
-  const fours = ((value / 10000) as u64) | (((value % 10000) as u64) << 32);
-  const hundreds = ((fours * 10486) >> 20) & twice(0x7f);
-  const pairs = hundreds | ((fours - 100 * hundreds) << 16);
-  const tens = ((pairs * 103) >> 10) & twice(0x000f000f);
-  return tens | ((pairs - 10 * tens) << 8);
-}
-
-/** Writes 17 digits, and gives how many stand before the zeros at their end. */
-function writeDigits(at: usize, digits: u64): i32 {
-  // 2^90 / 10^8, rounded up.
-  const top = (multiplyHigh(digits, ((0xabcc7711 as u64) << 32) | 0x8461cefd) >> 26) as u32;
-  const middle = eightDigits(top % 100000000);
-  const last = eightDigits((digits - (top as u64) * 100000000) as u32);
-  store<u8>(at, ZERO + top / 100000000);
-  store<u64>(at, middle | ZEROS, 1);
-  store<u64>(at, last | ZEROS, 9);
-  return select<i32>(17 - ((clz(last) >> 3) as i32), 9 - ((clz(middle) >> 3) as i32), last !== 0);
+function sixteenDigits(value: u64): v128 {
+  const high = value / 100000000;
+  const eights = i64x2.replace_lane(i64x2.splat(high), 1, value - high * 100000000);
+  const firstFours = i64x2.shr_u(i64x2.mul(eights, i64x2.splat(109951163)), 40);
+  const lastFours = i32x4.sub(eights, i32x4.dot_i16x8_s(firstFours, i32x4.splat(10000)));
+  const fours = v128.or(firstFours, i64x2.shl(lastFours, 32));
+  const firstPairs = i32x4.shr_u(i32x4.dot_i16x8_s(fours, i32x4.splat(10486)), 20);
+  const lastPairs = i16x8.sub(fours, i16x8.mul(firstPairs, i32x4.splat(100)));
+  const pairs = v128.or(firstPairs, i32x4.shl(lastPairs, 16));
+  const tens = i16x8.shr_u(i16x8.mul(pairs, i16x8.splat(103)), 10);
+  return i16x8.sub(i16x8.shl(pairs, 8), i16x8.mul(tens, i16x8.splat(10 * 256 - 1)));
 }
 
 function writeExponent(at: usize, exponent: i32): usize {
   const size = abs(exponent);
   const count = 1 + i32(size >= 10) + i32(size >= 100);
+  const digits = (size / 100) | (((size / 10) % 10) << 8) | ((size % 10) << 16);
   store<u8>(at, LETTER_E);
   store<u8>(at, exponent < 0 ? MINUS : PLUS, 1);
-  store<u64>(at, (eightDigits(size) | ZEROS) >> ((64 - 8 * count) as u64), 2);
+  store<u32>(at, (digits | (ZEROS as i32)) >> (24 - 8 * count), 2);
   return at + 2 + count;
 }
 
@@ -106,11 +88,26 @@ function insertPoint(at: usize, few: i32, count: i32): usize {
   return at + count + 1;
 }
 
-/** Writes a number as JavaScript's `String` does, and gives the address after it. It may spoil 40 bytes. */
-export function formatNumber(start: usize, value: f64, powers: U8s): usize {
-  store<u8>(start, MINUS);
-  const at = start + usize(value < 0);
-  const size = abs(value);
+/** Writes 16 digits, of which the first is not 0, and a `last` one. So many of them stand before the point. */
+function writeDigits(at: usize, leading: u64, last: i32, wholeCount: i32): usize {
+  const digits = sixteenDigits(leading);
+  const zeros = i8x16.bitmask(i8x16.eq(digits, i8x16.splat(0)));
+  const count = 32 - clz((zeros ^ 0xffff) | (i32(last !== 0) << 16));
+  const text = v128.or(digits, i8x16.splat(ZERO as i8));
+  if (wholeCount <= 0 && wholeCount > -6) {
+    store<u64>(at, ZEROS - (((ZERO - POINT) as u64) << 8));
+    v128.store(at + 2 - wholeCount, text);
+    store<u8>(at + 2 - wholeCount, ZERO + last, 16);
+    return at + 2 - wholeCount + count;
+  }
+  v128.store(at, text);
+  store<u64>(at, ZEROS + last, 16);
+  if (wholeCount > 0 && wholeCount <= 21) return insertPoint(at, wholeCount, count);
+  return writeExponent(insertPoint(at, 1, count), wholeCount - 1);
+}
+
+/** Writes any number that is not negative. */
+function formatAny(at: usize, size: f64, powers: U8s): usize {
   if (size === Infinity) {
     store<u32>(at, 0x69666e49); // Infi
     store<u32>(at, 0x7974696e, 4); // nity
@@ -120,19 +117,41 @@ export function formatNumber(start: usize, value: f64, powers: U8s): usize {
     store<u8>(at, ZERO + (size as i32));
     return at + 1;
   }
-  let digits = quickDigits(reinterpret<u64>(size), powers);
-  if (digits === 0) digits = shortestDigits(reinterpret<u64>(size), powers);
-  let length = 16 + i32(digits >= wholePower(powers, 16));
-  while (digits < wholePower(powers, length - 1)) length--;
-  digits *= wholePower(powers, 17 - length);
-  const wholeCount = digitsPower + length;
-  store<u64>(at, ZEROS);
-  if (wholeCount <= 0 && wholeCount > -6) {
-    store<u8>(at, POINT, 1);
-    return at + 2 - wholeCount + writeDigits(at + 2 - wholeCount, digits);
-  }
-  store<u64>(at, ZEROS, 17);
-  const count = writeDigits(at, digits);
-  if (wholeCount > 0 && wholeCount <= 21) return insertPoint(at, wholeCount, count);
-  return writeExponent(insertPoint(at, 1, count), wholeCount - 1);
+  let digits = shortestDigits(reinterpret<u64>(size), powers);
+  let length = 17;
+  for (; digits < wholePower(powers, 16); length--) digits *= 10;
+  return writeDigits(at, digits / 10, (digits % 10) as i32, digitsPower + length);
+}
+
+/**
+ * Writes a number as JavaScript's `String` does, and gives the address after it. It may spoil 40 bytes.
+ *
+ * From about 1e-7 to 1e15, one integer product is enough. Take t = size × 10^k, with k such that the doubles there
+ * stand 0.1 to 1 apart. The rounding interval of t either holds a whole number, or needs one more digit. With
+ * size = m × 2^e, t = m × 5^k / 2^(−e − k), so the low word of m × 5^k has all its fraction and its last whole bit.
+ */
+export function formatNumber(start: usize, value: f64, powers: U8s): usize {
+  store<u8>(start, MINUS);
+  const at = start + usize(value < 0);
+  const size = abs(value);
+  const bits = reinterpret<u64>(size);
+  const e = ((bits >> 52) as i32) - 1075;
+  const k = -1 - ((e * 1262611) >> 22);
+  // Below a power of two the interval is lopsided.
+  if ((k as u32) > (EXACT_POWER as u32) || bits << 12 === 0) return formatAny(at, size, powers);
+  const fractionBits = (-e - k) as u64;
+  const product = (((bits << 12) >> 12) | ((1 as u64) << 52)) * powerOfFive(powers, k);
+  const rounded = (size * doublePower(powers, k)) as i64 as u64;
+  // The fraction of t and half the interval, in units of 2^-64, and ten times the fraction plus a half.
+  const fraction = product << (64 - fractionBits);
+  const reach = powerOfFive(powers, k) << (63 - fractionBits);
+  const tenths = (fraction >> 4) * 10 + ((1 as u64) << 59);
+  // Of two last digits that are equally near, the even one is taken.
+  const digit = (tenths >> 60) & ~u64(tenths << 4 === 0);
+  const up = u64(fraction + reach < fraction);
+  const whole = rounded - ((rounded ^ (product >> fractionBits)) & 1) + up;
+  const last = digit & ((up | u64(fraction < reach)) - 1);
+  const short = u64(whole < wholePower(powers, 15));
+  const leading = whole + ((9 * whole + last) & (0 - short));
+  return inline.always(writeDigits(at, leading, (last & (short - 1)) as i32, 16 - (short as i32) - k));
 }

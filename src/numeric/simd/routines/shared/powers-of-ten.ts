@@ -1,7 +1,10 @@
 import { U8s } from './arrays';
 
-// The table that `io/text/powers.ts` makes: 10^0 to 10^19 as integers, then, for each power from
-// LEAST_POWER to GREATEST_POWER, its leading 128 bits rounded up, low word first.
+// The table that `io/text/powers.ts` makes: for each power from 0 to EXACT_POWER, 10^power as an integer
+// (modulo 2^64) and as a double, and 5^power; then, for each power from LEAST_POWER to GREATEST_POWER, its leading
+// 128 bits rounded up, low word first.
+/** The greatest power of ten that a double holds exactly. */
+export const EXACT_POWER = 22;
 export const LEAST_POWER = -293;
 export const GREATEST_POWER = 324;
 
@@ -9,12 +12,20 @@ export function wholePower(table: U8s, power: i32): u64 {
   return load<u64>(table + ((power as usize) << 3));
 }
 
+export function doublePower(table: U8s, power: i32): f64 {
+  return load<f64>(table + ((power as usize) << 3), 8 * (EXACT_POWER + 1));
+}
+
+export function powerOfFive(table: U8s, power: i32): u64 {
+  return load<u64>(table + ((power as usize) << 3), 16 * (EXACT_POWER + 1));
+}
+
 export function lowBits(table: U8s, power: i32): u64 {
-  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 160);
+  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 24 * (EXACT_POWER + 1));
 }
 
 export function highBits(table: U8s, power: i32): u64 {
-  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 168);
+  return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 24 * (EXACT_POWER + 1) + 8);
 }
 
 /** ⌊log₂ 10^power⌋ */
