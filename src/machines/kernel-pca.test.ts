@@ -121,6 +121,16 @@ describe('fitKernelPca', () => {
     expectClose([low.scores, low.loadings], [exact.scores, exact.loadings], { absolute: 1e-3 });
   });
 
+  it('counts the variance that the landmarks miss', () => {
+    const many = sparseRows(600, 40, 0.5);
+    for (const each of [kernel, linear()]) {
+      const [exact, low] = [undefined, 30].map((rank) => fitKernelPca(many, { kernel: each, rank }));
+      const [expected, total] = [exact, low].map((fit) => fit.eigenvalues[0] / fit.explainedVariance[0]);
+      expect(total / expected).toBeGreaterThan(1);
+      expect(total / expected).toBeLessThan(1.15);
+    }
+  });
+
   it('refuses too many rows at once, and names the rank', () => {
     expectRefusal(() => fitKernelPca(new Float64Array(1e5)), 'limit-exceeded', /rank/);
   });

@@ -1,30 +1,19 @@
 import * as v from 'valibot';
 import { requireRows } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
-import { KernelkitError } from '../core/errors.ts';
 import { specOf, toTable } from '../core/input.ts';
 import type { Model } from '../core/model.ts';
 import { parseOptions, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { readOnly } from '../core/read-only.ts';
 import { numberedNames, Table } from '../core/table.ts';
-import { type Eigenpairs, largestEntry, leadingEigenpairs } from '../numeric/eigen.ts';
-import { withWorkspace } from '../numeric/simd/workspace.ts';
-import { dot } from '../numeric/vectors.ts';
-import { type Expansion, evaluate, intoColumns, toExpansion, visitPanels } from './gram/expansion.ts';
-import { featureAxes, traceOf } from './gram/feature-axes.ts';
-import { planGramStrips, requireGramFits, toCountedSample } from './gram/matrix.ts';
-import {
-  type FeatureMap,
-  fitFeatureMap,
-  type RankOptions,
-  rankOptions,
-  toKernelFunction,
-  USE_RANK,
-} from './gram/nystrom.ts';
-import { countRows, type SparseRows } from './gram/panels.ts';
-import { fitSpace, mappedBlocks, type Space } from './gram/space.ts';
-import { centre, Triangle, triangleSlots } from './gram/triangle.ts';
+import { evaluate } from './gram/expansion.ts';
+import { requireGramFits } from './gram/matrix.ts';
+import { type RankOptions, rankOptions, USE_RANK } from './gram/nystrom.ts';
+import { fitSpace } from './gram/space.ts';
+import { approximateAxes } from './kernel-pca/approximate.ts';
+import type { Axes } from './kernel-pca/axes.ts';
+import { exactAxes } from './kernel-pca/exact.ts';
 import { type Kernel, type KernelOptions, kernelOption } from './kernels.ts';
 
 export interface KernelPcaOptions extends KernelOptions, RankOptions {
@@ -38,13 +27,7 @@ export interface Driver {
   loading: number;
 }
 
-export interface KernelPcaState {
-  expansion: Expansion;
-  eigenvalues: Float64Array;
-  /** The trace of the centred Gram matrix. */
-  total: number;
-  scores: readonly Float64Array[];
-  loadings: readonly Float64Array[];
+export interface KernelPcaState extends Axes {
   warnings: readonly string[];
 }
 
@@ -125,98 +108,9 @@ export function* planKernelPca(data: Data, options: KernelPcaOptions = {}): Plan
   if (!rank) requireGramFits(table.rowCount, USE_RANK);
   const space = fitSpace(table, kernel);
   const axes = rank
-    ? approximateAxes(table, fitFeatureMap(table, space, rank, seed), components)
+    ? approximateAxes(table, space, { components, rank, seed })
     : yield* exactAxes(table, space, components);
   const found = axes.eigenvalues.length;
   const warnings = found < components ? [`The data have only ${found} of the ${components} components.`] : [];
   return new KernelPcaModel({ ...axes, warnings });
-}
-
-type Axes = Omit<KernelPcaState, 'warnings'>;
-
-function* exactAxes(table: Table, space: Space, components: number): Plan<Axes> {
-  const size = table.rowCount;
-  const sample = toCountedSample(table, space);
-  const strips = yield* planGramStrips(sample);
-  return withWorkspace(triangleSlots(size), (arrays) => {
-    const matrix = new Triangle(size, strips, arrays);
-    const means = matrix.multiply(new Float64Array(size).fill(1 / size)).slice();
-    const diagonal = matrix.diagonal();
-    const trace = diagonal.reduce((sum, value) => sum + Math.abs(value), 0);
-    const total = means.reduce((sum, mean, i) => sum + (diagonal[i] - mean), 0);
-    const pairs = leadingEigenpairs(matrix.centred(), size, Math.min(components, size - 1));
-    const { values, vectors } = positivePairs(pairs, Math.max(trace, Math.abs(total)));
-    const scores = vectors.map((vector, k) => centre(vector).map((x) => x * Math.sqrt(values[k])));
-    const functions = scores.map((score, k) => {
-      const weights = score.map((x) => x / values[k]);
-      return { values: weights, offset: -dot(weights, means) };
-    });
-    return {
-      expansion: toExpansion(table, sample, functions),
-      eigenvalues: values,
-      // An indefinite matrix can have a trace below its leading eigenvalues.
-      total: Math.max(
-        total,
-        values.reduce((a, b) => a + b),
-      ),
-      scores,
-      loadings: loadingsOf(sample.rows ? [[sample.rows, 0]] : [], space, scores),
-    };
-  });
-}
-
-function approximateAxes(table: Table, map: FeatureMap, components: number): Axes {
-  if (map.width === 0) throw noVariance();
-  const axes = featureAxes(table, map, Math.min(components, map.width));
-  const { means, total } = axes;
-  const { values, vectors } = positivePairs(axes, traceOf(axes, table.rowCount));
-  const expand = () =>
-    toExpansion(
-      table,
-      map,
-      vectors.map((vector) => toKernelFunction(map, vector, -dot(vector, means))),
-    );
-  const first = expand();
-  const scores: Float64Array[] = vectors.map(() => new Float64Array(table.rowCount));
-  visitPanels(table, first, intoColumns(scores, first.offsets));
-  for (const [k, score] of scores.entries()) {
-    if (largestEntry(score) > 0) continue;
-    scores[k] = score.map((x) => -x);
-    vectors[k] = vectors[k].map((x) => -x);
-  }
-  const loadings = loadingsOf(mappedBlocks(table, map), map, scores);
-  return { expansion: expand(), eigenvalues: values, total, scores, loadings };
-}
-
-/** Leaves out the pairs that are rounding error in a matrix of this trace. */
-function positivePairs({ values, vectors }: Eigenpairs, trace: number): Eigenpairs {
-  const kept = values.filter((value) => value > 1e-13 * trace && value > 1e-12 * values[0]);
-  if (kept.length === 0) throw noVariance();
-  return { values: kept, vectors: vectors.slice(0, kept.length) };
-}
-
-function noVariance(): KernelkitError {
-  return new KernelkitError(
-    'insufficient-data',
-    'The centred kernel matrix has no positive eigenvalue: the rows are all alike, or a precomputed matrix is not a kernel.',
-  );
-}
-
-/** Scores add up to 0, so the rows need no centring. */
-function loadingsOf(blocks: Iterable<[SparseRows, number]>, { centres }: Space, scores: Float64Array[]) {
-  const sums = scores.map(() => new Float64Array(centres.length));
-  for (const [rows, first] of blocks) {
-    for (const [k, score] of scores.entries()) addRows(sums[k], rows, score.subarray(first));
-  }
-  return sums.map((column, k) => {
-    const divisor = Math.sqrt(dot(scores[k], scores[k]) * (scores[k].length - 1));
-    return column.map((sum) => sum / divisor);
-  });
-}
-
-function addRows(sums: Float64Array, rows: SparseRows, weights: Float64Array): void {
-  const { starts, indices, values } = rows;
-  for (let row = 0; row < countRows(rows); row++) {
-    for (let k = starts[row]; k < starts[row + 1]; k++) sums[indices[k]] += weights[row] * values[k];
-  }
 }

@@ -111,6 +111,11 @@ export function onSphere(kernel: Kernel | KernelName = 'rbf', options?: { power?
   return Object.freeze({ ...inner, power });
 }
 
+/** What multiplies the distance in the exponent of a kernel whose defaults are filled in. */
+export function rateOf({ gamma = 1, kappa }: Kernel): number {
+  return kappa ? kappa / 2 : gamma;
+}
+
 function parseKernel(given: Kernel | KernelName): Kernel {
   const { type, power, ...parameters } = typeof given === 'string' ? ({ type: given } as Kernel) : given;
   if (!KERNEL_NAMES.includes(type)) throw optionError('kernel', `one of ${KERNEL_NAMES.join(', ')}`, type);

@@ -10,6 +10,13 @@ export interface Eigenpairs {
   vectors: Float64Array[];
 }
 
+interface Search {
+  multiply: SymmetricOperator;
+  size: number;
+  tolerance: number;
+  random: Random;
+}
+
 interface Pair {
   value: number;
   vector: Float64Array;
@@ -36,15 +43,21 @@ export function symmetricEigen(matrix: Float64Array, size: number, count = size)
 /**
  * The `count` greatest eigenpairs of a symmetric operator, by Lanczos steps with full reorthogonalisation.
  * One run sees a repeated eigenvalue once, so short runs from fresh vectors then look for its copies.
+ * A `tolerance` lets each residual be that share of its own eigenvalue, too.
  */
-export function leadingEigenpairs(multiply: SymmetricOperator, size: number, count: number): Eigenpairs {
-  const random = createRandom(0);
-  const first = lanczos(multiply, size, Math.min(count, size), random, []);
+export function leadingEigenpairs(
+  multiply: SymmetricOperator,
+  size: number,
+  count: number,
+  tolerance = 0,
+): Eigenpairs {
+  const search = { multiply, size, tolerance, random: createRandom(0) };
+  const first = lanczos(search, Math.min(count, size), []);
   let { pairs } = first;
   while (count > 1 && first.steps < size) {
-    const floor = pairs[count - 1].value + 100 * TOLERANCE * Math.abs(pairs[0].value);
+    const floor = pairs[count - 1].value * (1 + tolerance) + 100 * TOLERANCE * Math.abs(pairs[0].value);
     const probe = { floor, steps: 4 + first.earlySteps / 2 };
-    const [missed] = lanczos(multiply, size, 1, random, pairs, probe).pairs;
+    const [missed] = lanczos(search, 1, pairs, probe).pairs;
     if (!(missed?.value > floor)) break;
     pairs = [...pairs.slice(0, -1), missed].sort((a, b) => b.value - a.value);
   }
@@ -59,10 +72,8 @@ export function leadingEigenpairs(multiply: SymmetricOperator, size: number, cou
  * `earlySteps` is how many all but the last pair took: only copies of those would change the answer.
  */
 function lanczos(
-  multiply: SymmetricOperator,
-  size: number,
+  { multiply, size, tolerance, random }: Search,
   count: number,
-  random: Random,
   known: Pair[],
   probe?: { floor: number; steps: number },
 ): { pairs: Pair[]; steps: number; earlySteps: number } {
@@ -87,13 +98,13 @@ function lanczos(
       length = beside[steps - 1];
       if (steps === capacity) break;
       if (steps < check) continue;
-      check = steps + 1 + steps / 16;
+      check = steps + 1 + Math.floor(steps / 16);
       const lastRow = new Float64Array(steps).fill(1, -1);
       const { values, order } = rank(diagonalise(diagonal, beside, lastRow), count);
       if (probe && steps >= probe.steps && !(values[order[0]] > probe.floor))
         return { pairs: [], steps, earlySteps };
       const limit = TOLERANCE * Math.abs(known[0]?.value ?? values[order[0]]);
-      const open = order.findIndex((j) => !(Math.abs(length * lastRow[j]) <= limit));
+      const open = order.findIndex((j) => !(Math.abs(length * lastRow[j]) <= limit + tolerance * values[j]));
       if (open < 0) break;
       if (open === count - 1) earlySteps = Math.min(earlySteps, steps);
     }

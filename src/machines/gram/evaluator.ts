@@ -9,7 +9,7 @@ import {
 } from '../../numeric/simd/generated/panels.ts';
 import { addProduct } from '../../numeric/simd/generated/product.ts';
 import { copyOf, f64s, type Workspace } from '../../numeric/simd/workspace.ts';
-import type { Kernel, KernelName } from '../kernels.ts';
+import { type Kernel, type KernelName, rateOf } from '../kernels.ts';
 import {
   countPanels,
   countRows,
@@ -24,7 +24,7 @@ import { listRows, listsPay, multiplyByLists, postingSlots } from './postings.ts
 import { multiplyWholeRows, type WholeRows, wholeSlots } from './whole-rows.ts';
 
 /** What each kernel is a function of. */
-const MEASURES: Record<KernelName, 'product' | 'squared distance' | 'manhattan'> = {
+export const MEASURES: Record<KernelName, 'product' | 'squared distance' | 'manhattan'> = {
   linear: 'product',
   polynomial: 'product',
   precomputed: 'product',
@@ -92,7 +92,7 @@ export class Evaluator {
   constructor(kernel: Kernel, arrays: Workspace<ReturnType<typeof evaluatorSlots>>) {
     this.#kernel = kernel;
     this.#arrays = arrays;
-    arrays.table[256] = -(kernel.kappa ? kernel.kappa / 2 : (kernel.gamma ?? 1));
+    arrays.table[256] = -rateOf(kernel);
     rowLengths(arrays.lengths, arrays.starts, arrays.values, arrays.lengths.length);
     listRows(arrays, arrays.spare.length);
   }

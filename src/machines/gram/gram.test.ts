@@ -138,6 +138,11 @@ describe('gram', () => {
     );
   });
 
+  it.each([-1, Number.NaN, Infinity, 0])('names the row of a long composition that has only %d', (value) => {
+    const parts = new Float64Array(2500).fill(1).fill(value, 2400, 2401);
+    expect(() => fitKernelPca({ a: parts, b: parts }, { kernel: onSphere(), rank: 5 })).toThrow(/row 2401/i);
+  });
+
   it('refuses what it cannot compute, by name', () => {
     const kernel = onSphere(rbf());
     expectRefusal(

@@ -1,12 +1,14 @@
 import * as v from 'valibot';
 import { optionError, seed, whole } from '../../core/options.ts';
 import { runPlan } from '../../core/plan.ts';
+import { sequence } from '../../core/random.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
 import { splitColumns } from '../../numeric/products.ts';
 import { addCross } from '../../numeric/simd/generated/dense.ts';
 import { addProduct } from '../../numeric/simd/generated/product.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 import type { PanelVisitor } from './evaluator.ts';
 import { intoColumns, type KernelFunction, visitPanels } from './expansion.ts';
 import { planGramStrips, toSample, writeGram } from './matrix.ts';
@@ -39,6 +41,8 @@ const DEPENDENT = 1e-9;
 export interface FeatureMap extends Space {
   /** The landmarks. */
   rows: SparseRows;
+  /** The row of the table that each landmark is. */
+  origins: Int32Array;
   /** The rows of L⁻¹. */
   weights: SparseRows;
   width: number;
@@ -47,7 +51,8 @@ export interface FeatureMap extends Space {
 export function fitFeatureMap(table: Table, space: Space, rank: number, seed: number): FeatureMap {
   if (space.kernel.type === 'precomputed')
     throw optionError('rank', 'left out for a precomputed kernel', rank);
-  const sample = toSample(table.take(sampleRows(table.rowCount, rank, seed)), space);
+  const drawn = sampleRows(table.rowCount, rank, seed);
+  const sample = toSample(table.take(drawn), space);
   const landmarks = sample.rows as SparseRows;
   const size = countRows(landmarks);
   const strips = runPlan(planGramStrips(sample));
@@ -56,8 +61,17 @@ export function fitFeatureMap(table: Table, space: Space, rank: number, seed: nu
     writeGram(matrix, size, strips);
     const pivots = factorPivoted(matrix, factor, spare, size);
     const weights = joinRows(invertFactor(factor, pivots, matrix.fill(0), spare));
-    return { ...space, rows: takeSparseRows(landmarks, pivots), weights, width: pivots.length };
+    const origins = Int32Array.from(pivots, (pivot) => drawn[pivot]);
+    return { ...space, rows: takeSparseRows(landmarks, pivots), origins, weights, width: pivots.length };
   });
+}
+
+/** The map without the last landmarks, whose squared distance from the span of those before is below `residual`. */
+export function firstFeatures(map: FeatureMap, residual: number): FeatureMap {
+  const { starts, values } = map.weights;
+  const kept = sequence(map.width).filter((k) => values[starts[k + 1] - 1] ** -2 >= residual);
+  const origins = map.origins.subarray(0, kept.length);
+  return { ...map, rows: takeSparseRows(map.rows, kept), origins, width: kept.length };
 }
 
 /** Cholesky's factor, a column for each pivot. Each is the row that the earlier ones explain least. */
@@ -99,20 +113,31 @@ function invertFactor(factor: Float64Array, pivots: number[], inverse: Float64Ar
 }
 
 /** Without `weights`, the features are the kernel's values with the landmarks. */
-type Features = Omit<FeatureMap, 'weights'> & { weights?: SparseRows };
+type Features = Omit<FeatureMap, 'weights' | 'origins'> & { weights?: SparseRows };
 
 export function visitFeatures(table: Table, map: Features, visit: PanelVisitor): void {
   visitPanels(table, { ...map, basis: map.rows }, visit);
 }
 
+/** L⁻¹ times some kernel values with the landmarks. */
+export function toFeatures({ weights, width }: FeatureMap, kernelValues: Float64Array): Float64Array {
+  const { starts, values } = weights;
+  return new Float64Array(width).map((_, k) => dot(values.subarray(starts[k], starts[k + 1]), kernelValues));
+}
+
+/** L⁻ᵀ times a direction: the landmarks' weights in direction·φ(x). A shorter direction has the first features only. */
+export function toKernelWeights({ weights, width }: FeatureMap, direction: Float64Array): Float64Array {
+  const { starts, values } = weights;
+  const sums = new Float64Array(Math.min(width, direction.length));
+  for (let k = 0; k < sums.length; k++) {
+    addScaled(sums.subarray(0, k + 1), direction[k], values.subarray(starts[k]));
+  }
+  return sums;
+}
+
 /** offset + direction·φ(x), as a sum over the landmarks. */
 export function toKernelFunction(map: FeatureMap, direction: Float64Array, offset: number): KernelFunction {
-  const { starts, values: inverse } = map.weights;
-  const values = new Float64Array(map.width);
-  for (let k = 0; k < map.width; k++) {
-    for (let j = 0; j <= k; j++) values[j] += direction[k] * inverse[starts[k] + j];
-  }
-  return { values, offset };
+  return { values: toKernelWeights(map, direction), offset };
 }
 
 /** Rows of features that are multiplied at a time: a whole number of panels. */

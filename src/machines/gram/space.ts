@@ -3,13 +3,16 @@ import { raiseShare } from '../../composition/radial.ts';
 import { requireComplete, requireRows } from '../../core/checks.ts';
 import { cellError, KernelkitError } from '../../core/errors.ts';
 import { optionError } from '../../core/options.ts';
+import { sequence } from '../../core/random.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
+import { extentOf } from '../../numeric/moments.ts';
 import { median, select } from '../../numeric/quantile.ts';
+import { BLOCK } from '../../numeric/simd/blocks.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { dot, sumOf } from '../../numeric/vectors.ts';
 import type { Kernel } from '../kernels.ts';
-import { Evaluator, evaluatorSlots, type PanelVisitor } from './evaluator.ts';
+import { Evaluator, evaluatorSlots, MEASURES, type PanelVisitor } from './evaluator.ts';
 import { countRows, LANES, type SparseRows, toSparseRows } from './panels.ts';
 
 /** A kernel with every choice made, and the point that rows are measured from. */
@@ -56,7 +59,7 @@ export function fitSpace(table: Table, kernel: Kernel, keepOrigin = false): Spac
 
 /** Refuses rows that the kernel cannot take. */
 export function checkRows(table: Table, { power }: Kernel): void {
-  if (power) return void checkParts(table);
+  if (power) return void (isPlainlyComposition(table) || checkParts(table));
   for (const [j, column] of table.columns.entries()) {
     if (dot(column, column) < LARGEST ** 2) continue;
     requireComplete(column, table.names[j]);
@@ -69,6 +72,21 @@ export function checkRows(table: Table, { power }: Kernel): void {
       `is ${column[row]}, too large to square. Rescale it.`,
     );
   }
+}
+
+/** For a long table, a third of the time of `checkParts`, which is then needed only to name a fault. */
+function isPlainlyComposition({ columns, rowCount }: Table): boolean {
+  if (rowCount < BLOCK) return false;
+  const empty = sequence(rowCount);
+  let emptyCount = rowCount;
+  for (const column of columns) {
+    const { count, min, max } = extentOf(column);
+    if (count < rowCount || min < 0 || max === Infinity) return false;
+    let kept = 0;
+    for (let k = 0; k < emptyCount; k++) if (column[empty[k]] === 0) empty[kept++] = empty[k];
+    emptyCount = kept;
+  }
+  return emptyCount === 0;
 }
 
 /** Checked rows as the kernel sees them. */
@@ -103,6 +121,17 @@ export function* mappedBlocks(table: Table, space: Space): Generator<[SparseRows
     const columns = table.columns.map((column) => column.subarray(first, first + BLOCK_ROWS));
     yield [mapRows({ columns }, space), first];
   }
+}
+
+/** Σ K(x, x) over the rows. */
+export function kernelTrace(table: Table, space: Space): number {
+  if (MEASURES[space.kernel.type] !== 'product') return table.rowCount;
+  let trace = 0;
+  for (const [rows] of mappedBlocks(table, space)) {
+    const slots = evaluatorSlots(rows, space.centres.length, 1);
+    trace += withWorkspace(slots, (arrays) => sumOf(new Evaluator(space.kernel, arrays).diagonal()));
+  }
+  return trace;
 }
 
 /** Rough medians, which no outlier moves. A column with many zeros keeps them, to stay sparse. */

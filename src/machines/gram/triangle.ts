@@ -11,7 +11,12 @@ const startOf = (first: number) => (first * (first + ROWS_AT_ONCE)) / 2;
 
 export function triangleSlots(size: number) {
   const padded = Math.ceil(size / ROWS_AT_ONCE) * ROWS_AT_ONCE;
-  return { strips: f64s(startOf(padded), 'unfilled'), input: f64s(padded), output: f64s(padded) };
+  return {
+    strips: f64s(startOf(padded), 'unfilled'),
+    input: f64s(padded),
+    output: f64s(padded),
+    zeros: f64s(LANES),
+  };
 }
 
 export class Triangle {
@@ -45,13 +50,13 @@ export class Triangle {
 
   /** The matrix times a vector. The result lasts until the next product. */
   multiply(vector: Float64Array): Float64Array {
-    const { strips, input, output } = this.#arrays;
+    const { strips, input, output, zeros } = this.#arrays;
     input.set(vector);
     output.fill(0);
     // Each product starts with the strips that the last one left in the processor's cache.
     for (const first of this.#firsts.reverse()) {
       const end = Math.min(this.size, first + ROWS_AT_ONCE);
-      addStripProducts(output, strips.subarray(startOf(first)), input, first, end);
+      addStripProducts(output, strips.subarray(startOf(first)), input, zeros, first, end);
     }
     return output.subarray(0, this.size);
   }

@@ -22,7 +22,7 @@ const CANCELLED: f64 = 1.0 / 4096;
 
 /**
  * The products of `count` sparse rows with the rows of some panels: 12 values for each row, and each panel's
- * `outStep` after the last's. A row serves all the panels while it is in the cache.
+ * `outStep` after the last's. A panel serves all the rows while it is in the cache.
  */
 export function multiplyPanels(
   out: F64s,
@@ -35,11 +35,11 @@ export function multiplyPanels(
   values: F64s,
   count: i32,
 ): void {
-  for (let i = 0; i < count; i++) {
-    const first = getI32(starts, i);
-    const end = at(values, getI32(starts, i + 1));
-    for (let p = 0; p < panelCount; p++) {
-      const panel = at(panels, p * panelStep);
+  for (let p = 0; p < panelCount; p++) {
+    const panel = at(panels, p * panelStep);
+    for (let i = 0; i < count; i++) {
+      const first = getI32(starts, i);
+      const end = at(values, getI32(starts, i + 1));
       let s0 = f64x2.splat(0);
       let s1 = s0;
       let s2 = s0;

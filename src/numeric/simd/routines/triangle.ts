@@ -1,68 +1,74 @@
 // Products with half of a symmetric matrix, which is kept as strips: see machines/gram/triangle.ts.
-import { addLanes, at, F64s, mulAdd } from './shared/arrays';
+import { addLanes, at, F64s, getF64, getSplat, mulAdd, setF64 } from './shared/arrays';
 
 const LANES: i32 = 12;
 
-/** out += Σ weights[j] × a strip's 12 values for column j. */
-function addWeighted(out: F64s, strip: F64s, weights: F64s, count: i32): void {
-  let s0 = v128.load(out);
-  let s1 = v128.load(out, 16);
-  let s2 = v128.load(out, 32);
-  let s3 = v128.load(out, 48);
-  let s4 = v128.load(out, 64);
-  let s5 = v128.load(out, 80);
-  for (const end = at(weights, count); weights < end; weights += 8, strip += 8 * LANES) {
-    const weight = v128.load64_splat(weights);
-    s0 = mulAdd(v128.load(strip), weight, s0);
-    s1 = mulAdd(v128.load(strip, 16), weight, s1);
-    s2 = mulAdd(v128.load(strip, 32), weight, s2);
-    s3 = mulAdd(v128.load(strip, 48), weight, s3);
-    s4 = mulAdd(v128.load(strip, 64), weight, s4);
-    s5 = mulAdd(v128.load(strip, 80), weight, s5);
-  }
-  v128.store(out, s0);
-  v128.store(out, s1, 16);
-  v128.store(out, s2, 32);
-  v128.store(out, s3, 48);
-  v128.store(out, s4, 64);
-  v128.store(out, s5, 80);
-}
-
-/** out[j] += the product of 12 weights with a strip's values for column j. */
-function addMirrored(out: F64s, strip: F64s, weights: F64s, count: i32): void {
+/**
+ * For a strip's columns `from` up to `to`: adds their sum, each times its value in `vector`, to the 12 `own` sums.
+ * It also adds each one's product with the 12 `weights` to its sum in `out`. Memory is read only once.
+ */
+function addColumns(
+  own: F64s,
+  out: F64s,
+  strip: F64s,
+  vector: F64s,
+  weights: F64s,
+  from: i32,
+  to: i32,
+): void {
+  let s0 = v128.load(own);
+  let s1 = v128.load(own, 16);
+  let s2 = v128.load(own, 32);
+  let s3 = v128.load(own, 48);
+  let s4 = v128.load(own, 64);
+  let s5 = v128.load(own, 80);
   const w0 = v128.load(weights);
   const w1 = v128.load(weights, 16);
   const w2 = v128.load(weights, 32);
   const w3 = v128.load(weights, 48);
   const w4 = v128.load(weights, 64);
   const w5 = v128.load(weights, 80);
-  for (const end = at(out, count); out < end; out += 8, strip += 8 * LANES) {
-    const left = mulAdd(
-      v128.load(strip, 32),
-      w2,
-      mulAdd(v128.load(strip, 16), w1, f64x2.mul(v128.load(strip), w0)),
-    );
-    const right = mulAdd(
-      v128.load(strip, 80),
-      w5,
-      mulAdd(v128.load(strip, 64), w4, f64x2.mul(v128.load(strip, 48), w3)),
-    );
-    store<f64>(out, load<f64>(out) + addLanes(f64x2.add(left, right)));
+  for (let j = from, column = at(strip, from * LANES); j < to; j++, column += 8 * LANES) {
+    const value = getSplat(vector, j);
+    const a0 = v128.load(column);
+    const a1 = v128.load(column, 16);
+    const a2 = v128.load(column, 32);
+    const a3 = v128.load(column, 48);
+    const a4 = v128.load(column, 64);
+    const a5 = v128.load(column, 80);
+    s0 = mulAdd(a0, value, s0);
+    s1 = mulAdd(a1, value, s1);
+    s2 = mulAdd(a2, value, s2);
+    s3 = mulAdd(a3, value, s3);
+    s4 = mulAdd(a4, value, s4);
+    s5 = mulAdd(a5, value, s5);
+    const left = mulAdd(a2, w2, mulAdd(a1, w1, f64x2.mul(a0, w0)));
+    const right = mulAdd(a5, w5, mulAdd(a4, w4, f64x2.mul(a3, w3)));
+    setF64(out, j, getF64(out, j) + addLanes(f64x2.add(left, right)));
   }
+  v128.store(own, s0);
+  v128.store(own, s1, 16);
+  v128.store(own, s2, 32);
+  v128.store(own, s3, 48);
+  v128.store(own, s4, 64);
+  v128.store(own, s5, 80);
 }
-
-/** Columns of a strip that are read twice in a row. */
-const RUN: i32 = 24;
 
 /**
  * Adds the part of a symmetric matrix times `vector` that comes from its rows `first` up to `end`, and from their
- * mirror image. Those rows are strips of 12 values for every column up to `end`. `first` is a multiple of 24.
+ * mirror image. Those rows are strips of 12 values for every column up to `end`. `zeros` are 12 of them.
  */
-export function addStripProducts(out: F64s, strips: F64s, vector: F64s, first: i32, end: i32): void {
+export function addStripProducts(
+  out: F64s,
+  strips: F64s,
+  vector: F64s,
+  zeros: F64s,
+  first: i32,
+  end: i32,
+): void {
   for (let row = first; row < end; row += LANES, strips = at(strips, end * LANES)) {
-    for (let j = 0; j < end; j += RUN) {
-      addWeighted(at(out, row), at(strips, j * LANES), at(vector, j), min(RUN, end - j));
-      if (j < first) addMirrored(at(out, j), at(strips, j * LANES), at(vector, row), RUN);
-    }
+    addColumns(at(out, row), out, strips, vector, at(vector, row), 0, first);
+    // The square on the diagonal is kept whole, so it has no mirror image.
+    addColumns(at(out, row), out, strips, vector, zeros, first, end);
   }
 }
