@@ -84,6 +84,7 @@ const dbscanJob = (rowCount: number, width: number, radius: number) =>
     peers: [
       { name: 'R dbscan', run: 'clustering.R:dbscan', target: 5, agree: samePartition },
       { name: 'scikit-learn', run: 'clustering.py:dbscan', agree: samePartition },
+      { name: 'scikit-learn-intelex', run: 'clustering.py:intelex_dbscan', agree: samePartition },
     ],
   });
 

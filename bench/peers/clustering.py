@@ -22,6 +22,13 @@ def dbscan(points, radius, minPoints):
     return lambda: DBSCAN(eps=radius, min_samples=int(minPoints)).fit(points).labels_
 
 
+def intelex_dbscan(points, radius, minPoints):
+    """Its thread pool ignores OMP_NUM_THREADS, so n_jobs limits it."""
+    from sklearnex.cluster import DBSCAN as Accelerated
+
+    return lambda: Accelerated(eps=radius, min_samples=int(minPoints), n_jobs=1).fit(points).labels_
+
+
 def hdbscan(points, **_):
     return lambda: HDBSCAN(copy=True).fit(points).labels_
 
