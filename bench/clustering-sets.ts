@@ -76,6 +76,32 @@ const factor =
     return [0, vector(width, () => common + Math.sqrt(1 - loading ** 2) * random.normal()).map(change)];
   };
 
+/** Two normal groups `gap` apart along every column at once, with a `share` of the rows in the second. */
+const overlapping =
+  (width: number, gap: number, share: number): Family =>
+  (random) =>
+  () => {
+    const label = +(random.uniform() < share);
+    return [label, vector(width, () => (label * gap) / Math.sqrt(width) + random.normal())];
+  };
+
+/** Yes-or-no answers: each group has its own pattern, and a share of the cells is drawn afresh. */
+const patterns =
+  (count: number, width: number, redrawn: number): Family =>
+  (random) => {
+    const usual = Array.from({ length: count }, () => vector(width, () => random.index(2)));
+    return (row) => [
+      row % count,
+      usual[row % count].map((flag) => (random.uniform() < redrawn ? random.index(2) : flag)),
+    ];
+  };
+
+/** One even stretch, from 0 to 1, put into columns. */
+const continuum =
+  (at: (along: number, random: Random) => number[]): Family =>
+  (random) =>
+  () => [0, at(random.uniform(), random)];
+
 /** Each family with the numbers of rows that it is drawn at. */
 export const families: Record<string, [Family, number[]]> = {
   'two blobs': [blobs(2, 2, 8), [30, 60, 200]],
@@ -85,6 +111,8 @@ export const families: Record<string, [Family, number[]]> = {
   'blobs, 30 columns': [blobs(5, 30, 12), [100, 2000]],
   'overlapping blobs': [blobs(4, 2, 4), [600, 4000]],
   'touching blobs, 6 columns': [blobs(3, 6, 4.5), [150, 600]],
+  'unequal overlapping pair, 10 columns': [overlapping(10, 3.5, 0.3), [300, 2000]],
+  'patterns of 24 flags': [patterns(4, 24, 0.15), [200, 2000]],
   'heavy-tailed blobs': [blobs(4, 3, 12, { heavy: true }), [300, 3000]],
   'forty blobs': [blobs(40, 2, 6), [1600, 6000]],
   'unequal spreads': [blobs(4, 2, 7, { spreads: [0.3, 1, 2] }), [400, 3000]],
@@ -110,6 +138,12 @@ export const families: Record<string, [Family, number[]]> = {
   'none: correlated, unlike units': [factor(5, 0.7, (value, j) => 10 ** j * value), [100, 2000]],
   'none: correlated, skewed': [factor(5, 0.7, (value, j) => 10 ** j * Math.exp(value)), [100, 2000]],
   'none: ratings': [factor(8, 0.7, (value) => Math.max(1, Math.min(5, Math.round(3 + value)))), [100, 2000]],
+  'none: flags': [single(6, (random) => random.index(2)), [100, 2000]],
+  'none: gradient': [
+    continuum((along, random) => vector(6, () => 3.5 * along + random.normal())),
+    [100, 2000],
+  ],
+  'none: disc': [continuum((along, random) => polar(Math.sqrt(along), random.uniform())), [100, 2000]],
   'none: rounded': [single(2, (random) => Math.round(1.5 * random.normal())), [100, 3000]],
 };
 

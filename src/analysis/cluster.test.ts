@@ -6,7 +6,7 @@ import { createRandom } from '../core/random.ts';
 import { adjustedRandIndex, loadModel, saveModel, toTable } from '../index.ts';
 import { principalComponents } from '../numeric/principal-components.ts';
 import { multiplyColumns } from '../numeric/products.ts';
-import { cluster } from './cluster.ts';
+import { cluster, cutTree, treeOf } from './cluster.ts';
 
 const rows = blobRows(240, 3, 7);
 const kind = blobLabels(240).map((label) => 'abc'[label]);
@@ -157,4 +157,41 @@ it('refuses options of two methods, and more clusters than distinct rows', () =>
   expect(() => cluster(birds, { method: 'dbscan', clusters: 3 })).toThrow(/clusters is for cluster-tree/);
   expect(() => cluster([1.5, 1.5, 2.5, 2.5], { clusters: 3 })).toThrow(/only 2 distinct rows/);
   expectRefusal(() => cluster(birds, { cluster: 3 }), 'invalid-option');
+});
+
+describe('cutTree', () => {
+  const shown = ({ selection, model, clusterer, ...rest }) => ({ ...rest, model: saveModel(model) });
+
+  it.each([
+    [birds, { target: 'kind' }],
+    [blobRows(5000, 3, 4), { seed: 3, clusters: 7 }],
+    [towns(), { weights: Array.from({ length: 160 }, (_, row) => row % 3) }],
+  ])('gives what cluster gives for that number, in any order of cuts (%#)', (data, options) => {
+    let result = cluster(data, options);
+    for (const clusters of [12, 1, undefined, 4, 2]) {
+      result = cutTree(result, clusters);
+      expect(shown(result)).toEqual(shown(cluster(data, { ...options, clusters })));
+    }
+  });
+
+  it('gives sampled rows the same clusters without labelling the others', () => {
+    const result = cluster(blobRows(5000, 3, 4).map((row) => row.map(Math.round)));
+    for (const clusters of [1, 2, 9]) {
+      const { rows, labels } = treeOf(result).tree.cutSample(clusters);
+      const all = cutTree(result, clusters).labels;
+      expect(
+        adjustedRandIndex(
+          labels,
+          rows.map((row) => all[row]),
+        ),
+      ).toBe(1);
+    }
+  });
+
+  it('refuses a count that cluster refuses, and a result that has no tree', () => {
+    expectRefusal(() => cutTree(cluster(birds), 2.5), 'invalid-option');
+    expectRefusal(() => cutTree(cluster([1.5, 1.5, 2.5, 2.5]), 3), 'insufficient-data');
+    for (const result of [cluster(birds, { method: 'dbscan' }), cluster(birds).model, undefined])
+      expectRefusal(() => cutTree(result, 2), 'invalid-model');
+  });
 });

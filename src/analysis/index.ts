@@ -3,7 +3,7 @@ export { type ClassifyOptions, classify } from './classify.ts';
 export type { Alternative } from './cluster/alternatives.ts';
 export type { ClusterOptions } from './cluster/options.ts';
 export type { Profile, Trait } from './cluster/profiles.ts';
-export { type Clustering, cluster } from './cluster.ts';
+export { type Clustering, cluster, cutTree } from './cluster.ts';
 export { type CorrelateOptions, type Correlations, correlate } from './correlate.ts';
 export { type DensityAnalysis, type DensityAnalysisOptions, type DensityCurve, density } from './density.ts';
 export { type DiscretizeOptions, discretize } from './discretize.ts';

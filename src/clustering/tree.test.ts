@@ -21,6 +21,7 @@ it.each([
   ['blobs, 1 column', 600],
   ['blobs, 30 columns', 200],
   ['touching blobs, 6 columns', 600],
+  ['patterns of 24 flags', 300],
   ['heavy-tailed blobs', 900],
   ['forty blobs', 1600],
   ['unequal sizes', 1000],
@@ -56,6 +57,29 @@ it('finds groups that lie side by side along a direction of little variance', ()
   });
   const truth = rows.map((_, row) => row % 2);
   expect(adjustedRandIndex(truth, fitClusterTree(rows).labels)).toBeGreaterThan(0.95);
+});
+
+it('parts two groups whose valley is too shallow to pass alone', () => {
+  for (const seed of [1, 2, 3]) {
+    const { data, truth } = draw('unequal overlapping pair, 10 columns', 600, seed);
+    const model = fitClusterTree(data);
+    expect(model.sizes).toHaveLength(2);
+    // The rule that knows the two distributions scores about 0.85.
+    expect(adjustedRandIndex(truth, model.labels)).toBeGreaterThan(0.75);
+    expect(fitClusterTree(data, { clusters: 2 }).labels).toEqual(model.labels);
+  }
+});
+
+it('seldom takes a gap that chance left in a thin arc for a clear valley', () => {
+  const strongest = Array.from({ length: 100 }, (_, seed) => {
+    const random = createRandom(seed);
+    const angles = Array.from({ length: 400 }, () => 3 * random.uniform());
+    const rows = angles.map((angle) =>
+      [Math.cos(angle), Math.sin(angle)].map((value) => value + 0.002 * random.normal()),
+    );
+    return Math.max(...fitClusterTree(rows).levels.map(({ strength }) => strength));
+  });
+  expect(strongest.filter((strength) => strength > 3).length).toBeLessThanOrEqual(10);
 });
 
 it('gives one cluster for 95% of tables with no groups, and still lists finer levels', () => {

@@ -97,23 +97,50 @@ export function fitClusterTree(data: Data, options: ClusterTreeOptions = {}): Cl
 }
 
 export function* planClusterTree(data: Data, options: ClusterTreeOptions = {}): Plan<ClusterTreeModel> {
+  const tree = yield* planGrownTree(data, options);
+  return tree.cut(options.clusters);
+}
+
+/** A tree with its rows. Cutting it costs far less than growing it did. */
+export interface GrownTree {
+  /** The model with so many clusters, or by default as many as valleys part. */
+  cut(clusters?: number): ClusterTreeModel;
+  /**
+   * Some of the rows, each with its cluster in that cut, in a time that does not grow with the table. The
+   * clusters are numbered by their sizes among these rows.
+   */
+  cutSample(clusters: number): { rows: Int32Array; labels: Int32Array };
+}
+
+export function* planGrownTree(data: Data, options: ClusterTreeOptions): Plan<GrownTree> {
   const settings = parseOptions(clusterTreeOptions, options);
   const rows = toRows(data, settings.weights);
   yield { stage: 'growing the cluster tree', fraction: 0 };
   const sample = sampleOf(rows, settings.seed);
   const tree = growTree(sample);
-  const distinct = new Set(firstEqualRows(sample.table.columns)).size;
+  const firsts = firstEqualRows(sample.table.columns);
+  const distinct = new Set(firsts).size;
   const supported = Math.min(distinct, tree.supported.length);
-  const { clusters = supported } = settings;
-  const most = Math.min(distinct, Math.max(clusters, supported + FINER_LEVELS));
-  const { groups, levels } = levelsOf(tree, Math.min(clusters, distinct), most);
+
+  function cut(asked?: number): ClusterTreeModel {
+    const clusters = asked ?? supported;
+    const most = Math.min(distinct, Math.max(clusters, supported + FINER_LEVELS));
+    const { groups, levels } = levelsOf(tree, Math.min(clusters, distinct), most);
+    const prototypes = prototypesOf(sample, tree.basins, labelsOf(groups));
+    if (new Set(prototypes.labels).size < clusters) fillTo(clusters, prototypes, rows, sample);
+    const assigned = prototypes.assign(rows.table.columns);
+    const { labels, sizes, groups: order } = numberBySize(assigned, rows.weights);
+    const state = { columns: rows.table, ...prototypes.toState(order), sizes, supported, levels };
+    const warnings = clusters === 1 && !asked ? [ONE_CLUSTER] : [];
+    return new ClusterTreeModel({ ...state, warnings }, labels);
+  }
+
+  function cutSample(asked: number) {
+    const clusters = Math.min(asked, distinct);
+    const groups = labelsOf(levelsOf(tree, clusters, clusters).groups);
+    return { rows: sample.rows, labels: numberBySize(firsts.map((first) => groups[first])).labels };
+  }
 
   yield { stage: 'labelling the rows', fraction: 0.5 };
-  const prototypes = prototypesOf(sample, tree.basins, labelsOf(groups));
-  if (new Set(prototypes.assign(sample.table.columns)).size < clusters)
-    fillTo(clusters, prototypes, rows, sample);
-  const { labels, sizes, groups: order } = numberBySize(prototypes.assign(rows.table.columns), rows.weights);
-  const state = { columns: rows.table, ...prototypes.toState(order), sizes, supported, levels };
-  const warnings = clusters === 1 && !settings.clusters ? [ONE_CLUSTER] : [];
-  return new ClusterTreeModel({ ...state, warnings }, labels);
+  return { cut, cutSample };
 }

@@ -42,26 +42,62 @@ const MOST_NUMBERED = 40;
  * @example renderSvg(plotClusters(points, cluster(points).model))
  */
 export function plotClusters(data: Data, model: Clusterer | PipelineModel): Figure {
+  const clusterer = clustererOf(model);
+  return clusterFigure(scatterOf(data, model), clusterer);
+}
+
+/** Where each row lies in the picture, and as the clusterer sees it. */
+export interface Scatter extends View {
+  seen: Table;
+  isScaled: boolean;
+  domains: number[][];
+}
+
+/** The rows to draw, each with its cluster. */
+interface Drawn {
+  rows: Int32Array;
+  labels: Int32Array;
+}
+
+function clustererOf(model: Clusterer | PipelineModel): Clusterer {
   const last = (model.kind === 'pipeline' ? model.model : model) as Clusterer | undefined;
-  if (last?.kind !== 'cluster-tree' && last?.kind !== 'mean-shift' && last?.kind !== 'dbscan') {
-    throw new KernelkitError('invalid-model', 'This plot needs a cluster tree, mean shift or DBSCAN model.');
-  }
+  if (last?.kind === 'cluster-tree' || last?.kind === 'mean-shift' || last?.kind === 'dbscan') return last;
+  throw new KernelkitError('invalid-model', 'This plot needs a cluster tree, mean shift or DBSCAN model.');
+}
+
+/** It depends only on the steps before the clusterer, so it serves every cut of one tree. */
+export function scatterOf(data: Data, model: Clusterer | PipelineModel): Scatter {
   const raw = matchTable(data, model.columns);
   const seen = model.kind === 'pipeline' ? model.transform(raw) : raw;
-  const count = last.sizes.length;
+  const view = mapOf(raw) ?? viewOf(raw.columns.length > 2 ? seen : raw);
+  return { ...view, domains: domainsOf(view), seen, isScaled: seen !== raw };
+}
+
+function thinned({ axes: [x, y], seen }: Scatter, model: Clusterer): Drawn {
+  const rows = thinPoints(x.values, y.values);
+  return { rows, labels: model.predict(seen.take(rows)) };
+}
+
+/** The model's clusters, or the `count` that another cut of its tree gives to some rows. */
+export function clusterFigure(
+  scatter: Scatter,
+  model: Clusterer,
+  drawn = thinned(scatter, model),
+  count = model.sizes.length,
+): Figure {
   const method = { 'cluster-tree': 'the cluster tree', 'mean-shift': 'mean shift', dbscan: 'DBSCAN' }[
-    last.kind
+    model.kind
   ];
   const setting =
-    last.kind === 'dbscan'
-      ? `Radius ${toDigits(last.radius)}, ${toDigits(last.minPoints)} points`
-      : last.kind === 'mean-shift'
-        ? `Bandwidth ${toDigits(last.bandwidth)}`
+    model.kind === 'dbscan'
+      ? `Radius ${toDigits(model.radius)}, ${toDigits(model.minPoints)} points`
+      : model.kind === 'mean-shift'
+        ? `Bandwidth ${toDigits(model.bandwidth)}`
         : undefined;
   return {
     title: `${count} ${count === 1 ? 'cluster' : 'clusters'} by ${method}`,
-    subtitle: setting && seen !== raw ? `${setting}, in scaled units` : setting,
-    panels: [pointsPanel(mapOf(raw) ?? viewOf(raw.columns.length > 2 ? seen : raw), last, seen)],
+    subtitle: setting && scatter.isScaled ? `${setting}, in scaled units` : setting,
+    panels: [pointsPanel(scatter, drawn, count)],
   };
 }
 
@@ -140,16 +176,14 @@ function apart<Place extends { x: number }>(places: Place[], gap: number): Place
   return kept;
 }
 
-function pointsPanel({ axes: [x, y], aspectRatio }: View, model: Clusterer, seen: Table): Panel {
-  const rows = thinPoints(x.values, y.values);
-  const points = { x: gather(x.values, rows), y: gather(y.values, rows) };
-  const labels = Array.from(model.predict(seen.take(rows)));
+function pointsPanel({ axes: [x, y], domains }: Scatter, drawn: Drawn, count: number): Panel {
+  const points = { x: gather(x.values, drawn.rows), y: gather(y.values, drawn.rows) };
+  const labels = Array.from(drawn.labels);
   // Past the palette, colours repeat and a legend would mislead.
-  const named = Math.min(model.sizes.length, PALETTE.length);
+  const named = Math.min(count, PALETTE.length);
   const noise = labels.includes(-1) ? ['noise'] : [];
-  const fill = byGroup(labels.map((label) => (label < 0 ? 'noise' : String(label % named))));
+  const color = byGroup(labels.map((label) => (label < 0 ? 'noise' : String(label % named))));
   const numbered = [...new Set(labels)].filter((label) => label >= 0 && label < MOST_NUMBERED && named > 1);
-  const domains = aspectRatio ? domainsOf(points, aspectRatio) : [];
   return {
     height: POINTS_HEIGHT,
     inset: 10,
@@ -160,10 +194,17 @@ function pointsPanel({ axes: [x, y], aspectRatio }: View, model: Clusterer, seen
       domain: [...Array.from({ length: named }, (_, label) => String(label)), ...noise],
       range: [...PALETTE.slice(0, named), COLORS.grey],
       label: 'cluster',
-      legend: named === model.sizes.length,
+      legend: named === count,
     },
     marks: [
-      dot(rows, { ...points, fill, r: rows.length > 500 ? 2 : 3, fillOpacity: 0.75 }),
+      line(labels, {
+        ...points,
+        z: labels,
+        stroke: color,
+        curve: asDots,
+        strokeWidth: labels.length > 500 ? 4 : 6,
+        strokeOpacity: 0.75,
+      }),
       text(numbered, {
         ...middlesOf(points, labels, numbered),
         text: String,
@@ -176,21 +217,37 @@ function pointsPanel({ axes: [x, y], aspectRatio }: View, model: Clusterer, seen
   };
 }
 
+/** A curve that makes each point a dot, by its round cap. One path for a cluster is drawn far sooner than a circle for each row. */
+const asDots = (path: CanvasPath) => ({
+  areaStart() {},
+  areaEnd() {},
+  lineStart() {},
+  lineEnd() {},
+  point(x: number, y: number) {
+    path.moveTo(x, y);
+    path.closePath();
+  },
+});
+
 /** For each cluster, its own point nearest to its medians, which unlike them is never in the hole of a ring. */
 function middlesOf({ x, y }: Record<'x' | 'y', Float64Array>, labels: number[], clusters: number[]) {
   const [across, up] = standardize([x, y]);
+  const groups: number[][] = [];
+  for (const cluster of clusters) groups[cluster] = [];
+  for (const [row, label] of labels.entries()) groups[label]?.push(row);
   const middles = clusters.map((cluster) => {
-    const members = [...labels.keys()].filter((row) => labels[row] === cluster);
+    const members = groups[cluster];
     const [left, top] = [across, up].map((values) => median(gather(values, members)));
-    const offset = (row: number) => Math.hypot(across[row] - left, up[row] - top);
+    const offset = (row: number) => (across[row] - left) ** 2 + (up[row] - top) ** 2;
     return members.reduce((best, row) => (offset(row) < offset(best) ? row : best));
   });
   return { x: gather(x, middles), y: gather(y, middles) };
 }
 
-/** Ranges that hold the points and keep the aspect ratio, in a frame of about 4 by 3. */
-function domainsOf({ x, y }: Record<'x' | 'y', Float64Array>, aspectRatio: number): number[][] {
-  const [across, up] = [x, y].map(extentOf);
+/** Ranges that hold the points and keep any aspect ratio, in a frame of about 4 by 3. */
+function domainsOf({ axes, aspectRatio }: View): number[][] {
+  const [across, up] = axes.slice(0, 2).map(({ values }) => extentOf(values));
+  if (!aspectRatio) return [across, up].map(({ min, max }) => [min, max]);
   const height = Math.max(up.max - up.min, ((across.max - across.min) * aspectRatio * 3) / 4);
   const about = ({ min, max }: Extent, length: number) => [
     (min + max - length) / 2,

@@ -25,33 +25,37 @@ it('gives the reference partition by mean shift', () => {
   expect(adjustedRandIndex(fitMeanShift({ x1, x2 }, { bandwidth: 6 }).labels, reference.mean_shift)).toBe(1);
 });
 
+// The defaults were tuned on these sets. So their scores guard against regressions, and are no measure of quality.
 it.each([
   ['mean shift', 0.7, fitMeanShift],
   ['DBSCAN', 0.8, fitDbscan],
   ['the cluster tree', 0.85, fitClusterTree],
-])('finds the synthetic clusters by %s with a mean adjusted Rand index of %d', (_, target, fit) => {
-  const files = readdirSync(sharedPath('data/clustering')).filter((file) =>
-    /^(?:fcps|sipu|chameleon)/.test(file),
-  );
-  const indices = files.map((file) => {
-    const { class: truth, ...columns } = readShared(`data/clustering/${file}`);
-    return adjustedRandIndex(truth, fit(columns).labels);
-  });
-  expect(indices).toHaveLength(13);
-  expect(indices.reduce((sum, index) => sum + index) / 13).toBeGreaterThan(target);
-});
+])(
+  'regression check: finds the synthetic clusters by %s with a mean adjusted Rand index of %d',
+  (_, target, fit) => {
+    const files = readdirSync(sharedPath('data/clustering')).filter((file) =>
+      /^(?:fcps|sipu|chameleon)/.test(file),
+    );
+    const indices = files.map((file) => {
+      const { class: truth, ...columns } = readShared(`data/clustering/${file}`);
+      return adjustedRandIndex(truth, fit(columns).labels);
+    });
+    expect(indices).toHaveLength(13);
+    expect(indices.reduce((sum, index) => sum + index) / 13).toBeGreaterThan(target);
+  },
+);
 
 it.each([
   ['wine', 0.8],
   ['seeds', 0.7],
-])('finds the three kinds in %s, which touch', (name, least) => {
+])('regression check: finds the three kinds in %s, which touch', (name, least) => {
   const { class: truth, ...columns } = readShared(`data/tabular/${name}.csv`);
   const model = fitMeanShift(fitKdi(columns).transform(columns));
   expect(model.sizes.length).toBe(3);
   expect(adjustedRandIndex(truth, model.labels)).toBeGreaterThan(least);
 });
 
-it('finds the groups in real tables, with nothing set and given their number', () => {
+it('regression check: finds the groups in real tables, with nothing set and given their number', () => {
   const indices = readdirSync(sharedPath('data/clustering/real')).map((file) => {
     const data = readShared(`data/clustering/real/${file}`);
     const counts = [undefined, new Set(data.class).size];
@@ -62,7 +66,7 @@ it('finds the groups in real tables, with nothing set and given their number', (
   expect(given).toBeGreaterThan(0.57);
 });
 
-it('finds the three species of penguins, in any order of rows and columns', () => {
+it('regression check: finds the three species of penguins, in any order of rows and columns', () => {
   const data = readShared('data/tabular/penguins.csv');
   const result = cluster(data, { target: 'species' });
   expect(result.adjustedRandIndex).toBeGreaterThan(0.9);
@@ -70,6 +74,17 @@ it('finds the three species of penguins, in any order of rows and columns', () =
   expect(
     adjustedRandIndex(cluster(Object.fromEntries(reversed.reverse())).labels.reverse(), result.labels),
   ).toBe(1);
+});
+
+it('regression check: finds the two kinds of eruption, whatever the seed', () => {
+  const data = readShared('data/tabular/faithful.csv');
+  for (let seed = 0; seed < 8; seed++)
+    expect(cluster(data, { seed }).profiles.map(({ size }) => Math.round(size / 5) * 5)).toEqual([175, 95]);
+});
+
+it('regression check: parts benign from malignant tumours, which overlap', () => {
+  const data = readShared('data/tabular/breast_cancer.csv');
+  expect(cluster(data, { target: 'class' }).adjustedRandIndex).toBeGreaterThan(0.65);
 });
 
 it('groups earthquakes alike whichever way their longitudes wrap', () => {

@@ -55,7 +55,8 @@ export default defineCommand({
   run: (context) => (context.files.some(isPicture) ? clusterPicture(context) : clusterTable(context)),
 });
 
-async function clusterTable(context: ClusterContext): Promise<void> {
+/** The command on a table. The workbench passes a `plan` that cuts the tree of an earlier run. */
+export async function clusterTable(context: ClusterContext, plan = planCluster): Promise<void> {
   if (isPicture(context.flags.output ?? '')) {
     throw new KernelkitError(
       'invalid-option',
@@ -64,7 +65,7 @@ async function clusterTable(context: ClusterContext): Promise<void> {
   }
   const sheet = await readSampleSheet(context, [context.options.weights]);
   context.rows = sheet;
-  const result = await context.run(planCluster(sheet, context.options));
+  const result = await context.run(plan(sheet, context.options));
   const { selection, clusterer } = result;
   await context.write(selection.append({ cluster: clusterer.labels }));
   context.report({ rows: selection.rows.length, rowsLeftOut: selection.leftOut });

@@ -11,15 +11,21 @@ export const FEWEST_ROWS = 5;
  * chance with probability about 2n/2ᵏ, which is then under 1%. In a plane, links can go round a gap.
  */
 export const SPARE_LINKS = 4;
+/** Points of a lower local dimension than this are taken to lie along curves. Tuned between thin strips (1.6) and thick arcs (1.8). */
+export const CURVE_DIMENSION = 1.7;
 /** The densest share of a group stands for its peak, and of a border for its saddle. Tuned; 0.05 to 0.15 do alike. */
 export const DENSEST = 0.1;
 /** The half-width of the window along a direction, over the distance between two means. Tuned among 0.25 to 0.4. */
 export const WINDOW = 0.3;
 /** The strength that one split must have for a table to be split at all. Set so that under 5% of tables with no groups are. */
 export const FIRST_SPLIT = 0.5;
+/** The standard errors by which a table must differ from one normal cloud, for a shallow valley to split it. Tuned; 3.5 to 4 do alike. */
+export const NOT_NORMAL = 3.5;
 /** A valley must fall below this share of its lower peak: that of two equal normals 3 standard deviations apart. */
 export const SHALLOWEST = 0.7;
 /** The principal components of a group that the search for a split starts from. Tuned; 8 does no better. */
 export const STARTS = 4;
 /** The most rounds in which rows change sides. A budget: most searches settle sooner. */
 export const ROUNDS = 10;
+/** Those for the borders of a level below the last valley, which need not settle at all. Tuned; 3 to 10 do alike. */
+export const FINER_ROUNDS = 3;

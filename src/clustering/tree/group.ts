@@ -79,14 +79,15 @@ export interface Level {
   strength: number;
 }
 
-/** The groups that labels make, in the order of their first points. */
+/** The groups that labels below the number of points make, in the order of their first points. */
 export function groupsOf(sample: Sample, labels: Int32Array): Group[] {
-  const members = new Map<number, number[]>();
-  for (const [point, label] of labels.entries()) {
-    if (!members.has(label)) members.set(label, []);
-    members.get(label)?.push(point);
+  const members: number[][] = [];
+  const places = new Int32Array(labels.length).fill(-1);
+  for (let point = 0; point < labels.length; point++) {
+    if (places[labels[point]] < 0) places[labels[point]] = members.push([]) - 1;
+    members[places[labels[point]]].push(point);
   }
-  return Array.from(members.values(), (points) => new Group(sample, points));
+  return members.map((points) => new Group(sample, points));
 }
 
 /** The index of each point's group. */

@@ -1,7 +1,8 @@
 import { smoothBorders } from './borders.ts';
-import { FIRST_SPLIT } from './constants.ts';
+import { FINER_ROUNDS, FIRST_SPLIT } from './constants.ts';
 import { type Group, groupsOf, type Level } from './group.ts';
-import { basinsOf, coarsen, mergeUnsupported } from './merge.ts';
+import { basinsOf, coarsen, mendCurves, mergeUnsupported } from './merge.ts';
+import { splitOverlapping } from './overlap.ts';
 import type { Sample } from './sample.ts';
 import { refine, splitSupported } from './split.ts';
 
@@ -23,13 +24,18 @@ export interface Tree {
 
 export function growTree(sample: Sample): Tree {
   const basins = basinsOf(sample);
-  const merged = smoothBorders(mergeUnsupported(groupsOf(sample, basins)));
+  const merged = smoothBorders(mendCurves(mergeUnsupported(groupsOf(sample, basins))));
   const split = merged.flatMap(splitSupported);
   const cut = treeOf(basins, split);
   const smoothed = split.length > merged.length ? treeOf(basins, smoothBorders(split)) : cut;
   // Where groups are far from normal, smoothing can move a border out of its valley.
   const tree = supportOf(smoothed) > supportOf(cut) / 2 ? smoothed : cut;
-  return tree.coarser.some(({ strength }) => strength > FIRST_SPLIT) ? tree : treeOf(basins, [whole(split)]);
+  if (tree.coarser.some(({ strength }) => strength > FIRST_SPLIT)) return tree;
+  const all = whole(split);
+  const level = splitOverlapping(all);
+  if (!level) return treeOf(basins, [all]);
+  const groups = [...smoothBorders(level.groups)];
+  return { basins, supported: groups, coarser: [{ ...level, groups }] };
 }
 
 /** The strengths of all the supported splits together. */
@@ -56,7 +62,7 @@ export function levelsOf({ supported, coarser }: Tree, count: number, most: numb
   }
   const groups = levels[Math.min(count - 2, levels.length - 1)]?.groups ?? [whole(supported)];
   return {
-    groups: count > supported.length ? smoothBorders(groups) : groups,
+    groups: count > supported.length ? smoothBorders(groups, FINER_ROUNDS) : groups,
     levels: levels.map(({ groups, strength }): TreeLevel => ({ clusters: groups.length, strength })),
   };
 }

@@ -1,7 +1,8 @@
 // The tree from below: groups are joined, those that the neighbour graph links most closely first.
-import { FEWEST_ROWS } from './constants.ts';
-import { type Group, type Level, labelsOf, wardCost } from './group.ts';
-import { forLinks, radiusAt, type Sample } from './sample.ts';
+import { median } from '../../numeric/quantile.ts';
+import { CURVE_DIMENSION, FEWEST_ROWS, SPARE_LINKS } from './constants.ts';
+import { type Group, groupsOf, type Level, labelsOf, wardCost } from './group.ts';
+import { isMutual, radiusAt, type Sample } from './sample.ts';
 import { type Links, strengthBetween } from './strength.ts';
 
 /** Where two groups touch. They are known by their places in the list of groups. */
@@ -29,13 +30,38 @@ export function basinsOf(sample: Sample): Int32Array {
   });
 }
 
-/** Joins neighbouring groups until a valley parts every two that touch. */
-export function mergeUnsupported(groups: readonly Group[]): Group[] {
+/** Joins neighbouring groups until a valley parts every two that touch. Those with more than `mostLinks` stay apart. */
+export function mergeUnsupported(groups: readonly Group[], mostLinks = Infinity): Group[] {
   const graph = new GroupGraph(groups);
   for (let border = graph.closest(0); border; border = graph.closest(0)) {
+    if (border.ends.length / 2 > mostLinks) border.strength = Infinity;
     if (graph.strengthOf(border) <= 0) graph.merge(border);
   }
   return graph.groups;
+}
+
+/**
+ * Where the points lie along curves, chance leaves wider gaps than in a plane. So the groups are judged again with
+ * the longer links of a line, where they meet end to end: curves that run side by side share many more links.
+ */
+export function mendCurves(groups: readonly Group[]): readonly Group[] {
+  const { sample } = groups[0];
+  const { neighbours, points } = sample;
+  const linkCount = Math.min(sample.linkCount + SPARE_LINKS, neighbours.count, points.length >> 1);
+  if (groups.length < 2 || points[0].length < 2 || linkCount <= sample.linkCount) return groups;
+  if (!(localDimension(sample) < CURVE_DIMENSION)) return groups;
+  // At one meeting, each end gives no more links than one point has.
+  const joined = mergeUnsupported(groupsOf({ ...sample, linkCount }, labelsOf(groups)), 2 * linkCount);
+  return groupsOf(sample, labelsOf(joined));
+}
+
+/** The power of the radius by which the typical point's neighbours grow (Farahmand, Szepesvári and Audibert, 2007). */
+function localDimension(sample: Sample): number {
+  const half = sample.linkCount >> 1;
+  const growths = sample.points.map(
+    (_, point) => radiusAt(sample, point, 2 * half + 1) / radiusAt(sample, point, half + 1),
+  );
+  return Math.LN2 / Math.log(median(growths));
 }
 
 /** Joins the closest two groups, again and again. Gives the groups before each join, and the strength that it undoes. */
@@ -58,14 +84,17 @@ class GroupGraph {
     this.#groups = new Map(groups.entries());
     this.#around = groups.map(() => new Map());
     const labels = labelsOf(groups);
-    for (const [point, label] of labels.entries()) {
-      forLinks(groups[0].sample, point, (other, mutual, rank) => {
-        if (labels[other] === label) return;
-        const border = this.borderOf(label, labels[other]);
+    const { sample } = groups[0];
+    for (let point = 0; point < labels.length; point++) {
+      for (let rank = 1; rank < sample.linkCount; rank++) {
+        const at = point * sample.neighbours.count + rank;
+        const other = sample.neighbours.rows[at];
+        if (labels[other] === labels[point]) continue;
+        const border = this.borderOf(labels[point], labels[other]);
         border.ends.push(point, other);
-        border.mutual ||= mutual;
+        border.mutual ||= isMutual(sample, at);
         border.shortest = Math.min(border.shortest, rank);
-      });
+      }
     }
     for (const border of this.#borders) this.measure(border);
   }

@@ -20,15 +20,21 @@ export interface Sample {
   order: CanonicalOrder;
   /** A typical distance among them, in the table's units. */
   unit: number;
-  /** Each as a point: in that unit, with ties spread, and in at most {@link COMPONENTS} dimensions. */
+  /** The columns in that unit, with their ties spread. */
+  columns: Float64Array[];
+  /** Each row of those as a point, in at most {@link COMPONENTS} dimensions. */
   points: Float64Array[];
+  /** Where each point lay before its ties were spread. */
+  unspread: Float64Array[];
   neighbours: Neighbours;
   /** The neighbours that each point is linked to, itself included. */
   linkCount: number;
 }
 
-/** A column with fewer values than this is a flag, and its ties are spread over a hundredth of a step only. */
+/** A column with fewer values than this is a flag. */
 const FEWEST_STEPS = 4;
+/** In a table of at most so many distinct rows, as is the palette of a flat picture, each of them is a group. */
+const PALETTE_ROWS = 16;
 /** No coordinate is further out than this many units, so that no product of four overflows. */
 const FURTHEST = 1e30;
 
@@ -46,7 +52,10 @@ export function sampleOf({ table: all, weights }: Rows, seed: number, most = SAM
   );
   const table = all.take(rows);
   const { columns, unit } = centre(order.columns.map((j) => table.columns[j]));
-  const reduced = reduce(columns.map((column, j) => spreadTies(column, createRandom(seed, j + 1))));
+  const isPalette = new Set(firstEqualRows(columns)).size <= PALETTE_ROWS;
+  const spread = columns.map((column, j) => spreadTies(column, isPalette, createRandom(seed, j + 1)));
+  const reduce = reducerOf(spread);
+  const reduced = reduce(spread);
   const size = rows.length;
   const count = Math.min(size, MAX_NEIGHBOURS);
   const links = Math.round(Math.log2(size) + SPARE_LINKS * (columns.length > 1 ? 1 : 2));
@@ -55,7 +64,9 @@ export function sampleOf({ table: all, weights }: Rows, seed: number, most = SAM
     table,
     order,
     unit,
-    points: Array.from(rows, (_, i) => Float64Array.from(reduced, (column) => column[i])),
+    columns: spread,
+    points: pointsOf(reduced),
+    unspread: pointsOf(reduce(columns)),
     neighbours: withIndex({ columns: reduced, unit: 1 }, (index) => index.neighbours(count)),
     // In a few rows, two groups can show only if a row is linked to no more than half of them.
     linkCount: Math.min(count, links, Math.max(3, Math.ceil(size / 2))),
@@ -67,21 +78,9 @@ export function radiusAt({ neighbours }: Pick<Sample, 'neighbours'>, point: numb
   return neighbours.distances[point * neighbours.count + Math.min(count, neighbours.count) - 1];
 }
 
-/** Calls `visit` for each neighbour that a point is linked to, nearest first, with whether the link is mutual and its rank. */
-export function forLinks(
-  sample: Sample,
-  point: number,
-  visit: (other: number, mutual: boolean, rank: number) => void,
-): void {
-  const { neighbours, linkCount } = sample;
-  for (let at = point * neighbours.count + 1; at < point * neighbours.count + linkCount; at++) {
-    const other = neighbours.rows[at];
-    visit(
-      other,
-      neighbours.distances[at] <= radiusAt(sample, other, linkCount),
-      at - point * neighbours.count,
-    );
-  }
+/** Whether the link at this place in `neighbours` is returned: the point is among its neighbour's own links. */
+export function isMutual(sample: Sample, at: number): boolean {
+  return sample.neighbours.distances[at] <= radiusAt(sample, sample.neighbours.rows[at], sample.linkCount);
 }
 
 /** Some of `rows`, thinned until the typical row stands once: copies of everything are no sign of clusters. */
@@ -106,28 +105,42 @@ function centre(columns: Float64Array[]): { columns: Float64Array[]; unit: numbe
 }
 
 /**
- * Spreads each tied value towards the values beside it, so that a lattice is not taken for clusters. The
- * noise is triangular, which makes the density of a rounded column its frequency polygon.
+ * Spreads each tied value towards the values beside it, so that a lattice is not taken for clusters. The noise is
+ * triangular, which makes the density of a rounded column its frequency polygon. A flag's is uniform, the least that
+ * closes the gap: one flag then leaves no valley, but flags that vary together do. A palette's flags keep their gaps.
  */
-function spreadTies(column: Float64Array, random: Random): Float64Array {
+function spreadTies(column: Float64Array, isPalette: boolean, random: Random): Float64Array {
   const { values, order } = argsort(column);
   const starts = [0];
   for (let i = 1; i < values.length; i++) if (values[i] > values[i - 1]) starts.push(i);
   const gaps = starts.slice(1).map((start) => values[start] - values[start - 1]);
+  const isFlag = starts.length < FEWEST_STEPS;
   const widths = new Float64Array(column.length);
   for (const [step, start] of starts.entries()) {
     const end = starts[step + 1] ?? values.length;
     if (end - start < 2 || gaps.length === 0) continue;
     const below = Math.max(0, Math.min(step - 1, gaps.length - 2));
     const width = Math.min(gaps[below], gaps[below + 1] ?? Infinity);
-    for (let i = start; i < end; i++) widths[order[i]] = starts.length < FEWEST_STEPS ? width / 100 : width;
+    for (let i = start; i < end; i++) widths[order[i]] = isFlag && isPalette ? width / 100 : width;
   }
-  return column.map((value, row) => value + widths[row] * (random.uniform() - random.uniform()));
+  return column.map(
+    (value, row) => value + widths[row] * (random.uniform() - (isFlag ? 0.5 : random.uniform())),
+  );
 }
 
-function reduce(columns: Float64Array[]): Float64Array[] {
-  if (columns.length <= COMPONENTS) return columns;
+/** The projection on the leading principal components of these columns, if they are many. */
+function reducerOf(columns: Float64Array[]): (like: Float64Array[]) => Float64Array[] {
+  if (columns.length <= COMPONENTS) return (like) => like;
   const components = principalComponents(columns, COMPONENTS);
-  if (components.deviations.length === 0) return columns.slice(0, 1);
-  return multiplyColumns(columns, components.directions, components);
+  if (components.deviations.length === 0) return (like) => like.slice(0, 1);
+  return (like) => multiplyColumns(like, components.directions, components);
+}
+
+/** The rows, as views of one array. */
+function pointsOf(columns: readonly Float64Array[]): Float64Array[] {
+  const [width, { length }] = [columns.length, columns[0]];
+  const values = new Float64Array(length * width);
+  for (const [j, column] of columns.entries())
+    for (let i = 0; i < length; i++) values[i * width + j] = column[i];
+  return Array.from({ length }, (_, i) => values.subarray(i * width, (i + 1) * width));
 }

@@ -22,10 +22,14 @@ const TRIANGULAR = 1 / 6;
 /** Steps of the window from one mean to the other. Only the resolution depends on it. */
 const STEPS = 32;
 
+/** The fall from a peak to a valley, in standard errors. */
+function fallOf(peak: number, valley: number, variance: number): number {
+  return (Math.sqrt(peak) - Math.sqrt(valley)) / Math.sqrt(2 * variance);
+}
+
 /** Above 0, the valley is both deep and beyond chance. The largest of m normal values is about √(2 log m). */
 function strengthOf(peak: number, valley: number, variance: number, windows: number): number {
-  const fall = (Math.sqrt(peak) - Math.sqrt(valley)) / Math.sqrt(2 * variance);
-  const strength = fall - Math.sqrt(2 * Math.log(windows));
+  const strength = fallOf(peak, valley, variance) - Math.sqrt(2 * Math.log(windows));
   return valley > SHALLOWEST * peak ? Math.min(0, strength) : strength;
 }
 
@@ -83,21 +87,31 @@ function saddleCount(sample: Sample, { ends }: Links, radius: number): number {
  * `directions`. Every point counts there, so it shows valleys in many columns, where balls are too noisy.
  */
 export function strengthAlong(a: Group, b: Group, directions = 1): number {
-  // The heights run from a quarter before one mean to a quarter past the other.
-  const heights = new Float64Array(1.5 * STEPS);
   // The table holds so many pairs of this size, and a chance valley in any would split it.
   const windows = ((directions / WINDOW) * a.sample.points.length) / (a.size + b.size);
+  const scores = Math.min(a.size, b.size) < FEWEST_ROWS ? new Float64Array() : discriminantScores(a, b);
+  return bestValley(scores, (peak, valley) => strengthOf(peak, valley, TRIANGULAR, windows));
+}
+
+/** The deepest valley among discriminant scores, in standard errors, with no allowance for chance. */
+export function deepestFall(scores: Float64Array): number {
+  return bestValley(scores, (peak, valley) => fallOf(peak, valley, TRIANGULAR));
+}
+
+/** The greatest `measure` of the count in a window, against the lower of the peaks on its two sides. */
+function bestValley(scores: Float64Array, measure: (peak: number, valley: number) => number): number {
+  // The heights run from a quarter before one mean to a quarter past the other.
+  const heights = new Float64Array(1.5 * STEPS);
   const reach = WINDOW * STEPS;
-  for (const score of Math.min(a.size, b.size) < FEWEST_ROWS ? [] : discriminantScores(a, b)) {
+  for (const score of scores) {
     const at = (score + 1 / 4) * STEPS;
     for (let step = Math.max(0, Math.ceil(at - reach)); step < Math.min(heights.length, at + reach); step++)
       heights[step] += 1 - Math.abs(step - at) / reach;
   }
-  const strengths = heights.map((height, step) => {
-    const peak = Math.min(highest(heights, 0, step + 1), highest(heights, step, heights.length));
-    return strengthOf(peak, height, TRIANGULAR, windows);
-  });
-  return highest(strengths, 0, strengths.length);
+  const measures = heights.map((height, step) =>
+    measure(Math.min(highest(heights, 0, step + 1), highest(heights, step, heights.length)), height),
+  );
+  return highest(measures, 0, measures.length);
 }
 
 function highest(values: Float64Array, start: number, end: number): number {
