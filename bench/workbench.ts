@@ -1,5 +1,6 @@
 // npm run bench:workbench -- [ROWS…] [--only PATTERN] [--write]
 // Times the workbench in Chromium: opening a table, its sliders, and each view's first result.
+// PATTERN picks jobs by name, as in --only 'cluster slider'.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,10 +11,18 @@ import { launchChromium, settled, startExplore } from '../test/support/browser.t
 import { peakKbOf } from './harness/memory.ts';
 import { print, publish, row, whole } from './harness/report.ts';
 
-/** With this many rows, a slider should redraw within this many milliseconds. */
-const TARGET = { rows: 100_000, ms: 50 };
+/** With this many rows, the milliseconds in which a slider should redraw, and that the page's thread may pause. */
+const TARGET = { rows: 100_000, ms: 50, pause: 100 };
 /** The size of the table of compositions. */
 const [SAMPLES, TAXA] = [1000, 500];
+/** Each view, with the label of its slider and of its second kind of job. */
+const VIEWS = [
+  { view: 'Scale', slider: 'Alpha' },
+  { view: 'Density', slider: 'Bandwidth factor', other: 'Smooth' },
+  { view: 'Separate' },
+  { view: 'Classify', other: 'Regress' },
+  { view: 'Cluster', slider: 'Number of clusters' },
+];
 
 const { values: flags, positionals } = parseArgs({
   options: { only: { type: 'string' }, write: { type: 'boolean' } },
@@ -100,7 +109,17 @@ try {
       const pause: number = await page.evaluate(
         'Math.max(0, ...pauses.splice(0).map(({ duration }) => duration))',
       );
-      row([whole(rows), job, ms, pause ? whole(pause) : 'none', await peakMb(), verdict]);
+      const paused =
+        rows === TARGET.rows && pause > TARGET.pause ? `Pause of ${TARGET.pause} ms **missed**` : '';
+      if (wanted.test(job))
+        row([
+          whole(rows),
+          job,
+          ms,
+          pause ? whole(pause) : 'none',
+          await peakMb(),
+          `${verdict} ${paused}`.trim(),
+        ]);
     };
     const time = async (job: string, act: () => Promise<unknown>) => {
       const start = performance.now();
@@ -119,17 +138,13 @@ try {
     };
 
     await time('Open the file', () => page.getByLabel('Open a file').setInputFiles(path));
-    for (const name of ['Scale', 'Density', 'Separate', 'Classify', 'Cluster'].filter((each) =>
-      wanted.test(each),
-    )) {
-      await time(name, () => page.getByRole('tab', { name }).click());
-      if (name === 'Scale') await sweep('Alpha', 'Scale slider');
-      if (name === 'Cluster') await sweep('Number of clusters', 'Cluster slider');
-      if (name === 'Classify')
-        await time('Regress', () => page.getByLabel('Regress', { exact: true }).check());
-      if (name !== 'Density') continue;
-      await sweep('Bandwidth factor', 'Density slider');
-      await time('Smooth', () => page.getByLabel('Smooth', { exact: true }).check());
+    for (const { view, slider, other } of VIEWS) {
+      const isSwept = slider && wanted.test(`${view} slider`);
+      const hasOther = other && wanted.test(other);
+      if (!wanted.test(view) && !isSwept && !hasOther) continue;
+      await time(view, () => page.getByRole('tab', { name: view }).click());
+      if (isSwept) await sweep(slider, `${view} slider`);
+      if (hasOther) await time(other, () => page.getByLabel(other, { exact: true }).check());
     }
     if (wanted.test('Compositions')) {
       const samples = Math.min(rows, SAMPLES);

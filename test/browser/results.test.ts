@@ -2,7 +2,7 @@
 import { expect, it } from 'vitest';
 import { settled } from '../support/browser.ts';
 import { parseColumns, sharedPath } from '../support/shared.ts';
-import { codeOf, download, enter, shownIn, tickedIn, useWorkbench } from './page.ts';
+import { codeOf, download, enter, expectTable, shellWith, shownIn, tickedIn, useWorkbench } from './page.ts';
 import { column, csv, noise, study, visits } from './tables.ts';
 
 const open = useWorkbench();
@@ -61,17 +61,22 @@ it('takes every taxon of unlabelled counts as a part, and tests nothing', async 
 });
 
 it('takes a column of numbers as blocks, or none', async () => {
-  const { page, card, control, show } = await open(data('compositional/llobregat_hydrochem.csv'));
+  const files = data('compositional/llobregat_hydrochem.csv');
+  const { page, card, control, show } = await open(files);
   await show('Compositions');
   await control('Beside it').selectOption('');
   const pWith = async (blocks) => {
     await control('Repeated samples of').selectOption(blocks);
-    expect(await codeOf(card('Radial: test'), 'Command')).toContain(`--blocks ${blocks}`);
-    return (await tableOf(card('Radial: test'))).p_value[0];
+    const { command, table } = await expectTable(card('Radial: test'), shellWith(files));
+    expect(command).toContain(`--blocks ${blocks}`);
+    const { comparison, p_value: p } = parseColumns(table);
+    return [p[0], p[comparison.indexOf('Cardener vs LowerLLobregat')]];
   };
-  const [blocked, free] = [await pWith('Site'), await pWith('none')];
-  expect(free).toBe(0.0001);
-  expect(blocked).toBeGreaterThan(free);
+  // The four rivers differ, but these two do not: 1,256 of the 5,005 ways to deal out their 15 sites part them as well.
+  expect(await pWith('Site')).toEqual([0.0005, expect.closeTo(1256 / 5005, 12)]);
+  const [all, pair] = await pWith('none');
+  expect(all).toBe(0.0001);
+  expect(pair).toBeLessThan(0.05);
   expect(await tickedIn(page, 'Parts')).not.toContain('Site');
 });
 

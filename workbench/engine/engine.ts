@@ -6,6 +6,7 @@ import { listSheets } from '../../src/io/read.ts';
 import { openRunner } from '../../src/parallel/runner.ts';
 import { webThread } from '../../src/parallel/web-thread.ts';
 import type { Call, FileRoles, Product, Typed } from '../call.ts';
+import { grownFor } from './cluster-cuts.ts';
 import { execute, type Run } from './execute.ts';
 import { FileCache } from './file-cache.ts';
 import { roleOf, rolesAmong } from './file-roles.ts';
@@ -40,7 +41,13 @@ const runPlan = <Result>(plan: Plan<Result>) => pool.run(plan, { signal: job.sig
 async function recall(call: Call): Promise<Run> {
   const key = JSON.stringify(call);
   const known = [...runs.values()].find((each) => each.key === key);
-  return known?.run ?? execute(call, cache, runPlan, call.fit && (await recall(call.fit)).model);
+  if (known) return known.run;
+  const model = call.fit && (await recall(call.fit)).model;
+  const clustering = grownFor(
+    call,
+    Array.from(runs.values(), ({ run }) => run),
+  );
+  return execute(call, cache, runPlan, { model, clustering });
 }
 
 async function runOf(pane: string, call: Call): Promise<Run> {
@@ -76,8 +83,7 @@ export const engine = {
 
   /** A call's figure. Drawing it again, at another size or in other colours, fits nothing. */
   async draw(pane: string, call: Call, display: Display): Promise<string | undefined> {
-    const { drawing } = await runOf(pane, call);
-    return drawing && drawForPage(drawing, display);
+    return drawForPage(await runOf(pane, call), display);
   },
 
   download: async (pane: string, call: Call, product: Product) => fileOf(await runOf(pane, call), product),

@@ -1,5 +1,6 @@
 // Runs one of the command line's own commands on the open files.
 
+import type { Clustering } from '../../src/analysis/cluster.ts';
 import apply from '../../src/cli/commands/apply.ts';
 import classify from '../../src/cli/commands/classify.ts';
 import cluster from '../../src/cli/commands/cluster.ts';
@@ -14,10 +15,10 @@ import type { Command } from '../../src/cli/framework/command.ts';
 import { Context } from '../../src/cli/framework/context.ts';
 import { type Flag, type Flags, readingFlags, toFlagName } from '../../src/cli/framework/flags.ts';
 import type { Host } from '../../src/cli/framework/host.ts';
-import type { Model } from '../../src/core/model.ts';
 import { optionError } from '../../src/core/options.ts';
 import type { Sheet } from '../../src/schema/sheet.ts';
 import { type Call, type CommandName, filesOf, givenFlags, productFlags, type Typed } from '../call.ts';
+import { clusterCommand } from './cluster-cuts.ts';
 import type { FileCache } from './file-cache.ts';
 import { createMemoryHost, type Written } from './memory-host.ts';
 
@@ -53,14 +54,24 @@ export interface Run extends Written {
   context: Context;
   /** The names of the columns that it chose from. */
   names: readonly string[];
+  /** The result of `cluster`, whose tree can be cut again. */
+  clustering?: Clustering;
 }
 
-/** Runs a call; `apply` is given its `model`. An error is thrown in the command line's words. */
-export async function execute(call: Call, cache: FileCache, run: Host['run'], model?: Model): Promise<Run> {
-  const command = COMMANDS[call.command];
+/** What a call takes from earlier runs: the model that `apply` applies, or the tree that `cluster` cuts. */
+type Earlier = Pick<Run, 'model' | 'clustering'>;
+
+/** Runs a call. An error is thrown in the command line's words. */
+export async function execute(
+  call: Call,
+  cache: FileCache,
+  run: Host['run'],
+  { model, clustering }: Earlier = {},
+): Promise<Run> {
+  const written: Written & Earlier = { tables: new Map() };
+  const command = call.command === 'cluster' ? clusterCommand(clustering, written) : COMMANDS[call.command];
   const { options = {}, flags: own = {} } = command;
   const files = filesOf(call);
-  const written: Written = { tables: new Map() };
   const context = new Context(
     {
       files,

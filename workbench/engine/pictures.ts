@@ -1,5 +1,9 @@
+import { type Clustering, treeOf } from '../../src/analysis/cluster.ts';
 import type { Drawing } from '../../src/cli/framework/host.ts';
+import type { ClusterTreeModel } from '../../src/clustering/tree.ts';
+import type { Scatter } from '../../src/plot/clustering.ts';
 import type { Figure } from '../../src/plot/figure.ts';
+import type { Run } from './execute.ts';
 
 /** How a figure is to stand on the page. */
 export interface Display {
@@ -9,6 +13,8 @@ export interface Display {
   height?: number;
   /** Sketch a density at this multiple of its bandwidth. */
   adjust?: number;
+  /** Draw a cluster tree's sampled rows at this number of clusters. */
+  clusters?: number;
 }
 
 /** Panels narrower than this many pixels are stacked instead. */
@@ -38,14 +44,38 @@ async function sketchOf(drawing: Drawing, adjust: number): Promise<Figure> {
   return { ...sketch, panels: sketch.panels.map((panel, k) => ({ ...panel, x: panels[k].x })) };
 }
 
+/** The points of a tree's figure are placed once, for all its cuts. */
+const scatters = new WeakMap<Clustering['selection'], Scatter>();
+
+/** A cluster tree's figure, or that of its sampled rows at another number of clusters. */
+async function cutOf(result: Clustering, clusters: number | undefined): Promise<Figure> {
+  const { clusterFigure, scatterOf } = await import('../../src/plot/clustering.ts');
+  const { selection, model, clusterer } = result as Clustering &
+    Record<'model' | 'clusterer', ClusterTreeModel>;
+  const scatter = scatters.get(selection) ?? scatterOf(selection.data, model);
+  scatters.set(selection, scatter);
+  return clusterFigure(
+    scatter,
+    clusterer,
+    clusters ? treeOf(result).tree.cutSample(clusters) : undefined,
+    clusters,
+  );
+}
+
 /** A command's figure, as `--plot` writes it. */
 export async function drawFile(drawing: Drawing): Promise<string> {
   return (await loadPlots()).renderSvg(await figureOf(drawing));
 }
 
 /** The same figure in the page's width and colours. The page has its own heading for it. */
-export async function drawForPage(drawing: Drawing, { width, theme, height, adjust }: Display) {
-  const figure = await (adjust ? sketchOf(drawing, adjust) : figureOf(drawing));
+export async function drawForPage({ drawing, clustering }: Run, display: Display) {
+  if (!drawing) return undefined;
+  const { width, theme, height, adjust, clusters } = display;
+  const figure = await (clustering?.clusterer.kind === 'cluster-tree'
+    ? cutOf(clustering, clusters)
+    : adjust
+      ? sketchOf(drawing, adjust)
+      : figureOf(drawing));
   if (figure.panels.length === 0) return undefined;
   const fitting = Math.max(1, Math.floor(width / NARROWEST_PANEL));
   const columns = fitting < (figure.columns ?? 3) ? fitting : figure.columns;

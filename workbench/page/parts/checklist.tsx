@@ -1,10 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { Checkbox } from './controls.tsx';
 
 /** A longer list gets a field to search it, and shows at most so many of the matches. */
 export const SHORT_LIST = 12;
 const MOST_SHOWN = 400;
+/** The boxes that are added in one frame. Hundreds at once would hold up the page. */
+const PORTION = 100;
 
 export const matching = (search: string) => (name: string) =>
   name.toLowerCase().includes(search.toLowerCase());
@@ -37,7 +39,11 @@ export function Checklist({ label, flag, names, ticked, describe, onTick, childr
   const [search, setSearch] = useState('');
   const [focused, setFocused] = useState(0);
   const found = names.filter(matching(search));
-  const shown = found.slice(0, MOST_SHOWN);
+  const [limit, setLimit] = useState(PORTION);
+  const shown = found.slice(0, limit);
+  useEffect(() => {
+    if (limit < Math.min(found.length, MOST_SHOWN)) setLimit(limit + PORTION);
+  }, [limit, found.length]);
   const isTicked = new Set(ticked);
   const stop = Math.min(focused, shown.length - 1);
   const boxesOf = (list: Element) => [...list.querySelectorAll<HTMLElement>('[type=checkbox]')];
@@ -72,7 +78,7 @@ export function Checklist({ label, flag, names, ticked, describe, onTick, childr
           />
         ))}
       </div>
-      {found.length > shown.length && <p class="hint">Search for the other {found.length - shown.length}.</p>}
+      {found.length > MOST_SHOWN && <p class="hint">Search for the other {found.length - MOST_SHOWN}.</p>}
     </fieldset>
   );
 }

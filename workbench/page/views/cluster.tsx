@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { brief, counted } from '../../../src/cli/framework/messages.ts';
 import type { Typed } from '../../call.ts';
 import type { Outcome } from '../../engine/outcome.ts';
-import { type Fit, type SetFlags, useFit } from '../hooks.ts';
+import { type Fit, type SetFlags, useFit, useSettled } from '../hooks.ts';
 import { ColumnPicker } from '../parts/column-picker.tsx';
 import { Slider } from '../parts/controls.tsx';
 import { Field, type Form, MoreOptions } from '../parts/fields.tsx';
@@ -26,7 +26,10 @@ const MOST_CLUSTERS = 20;
 export function ClusterView({ overview, settings, callOf }: ViewProps) {
   const columns = sampleColumns(overview);
   const [flags, set] = settings('cluster', { target: groupingsOf(columns.slice(-1), 'category')[0] });
-  const fit = useFit('cluster', callOf('cluster', flags));
+  // While the slider moves, the last tree is cut for the picture alone. Every row is labelled when it rests.
+  const rested = useSettled(flags.clusters);
+  const sketched = rested === flags.clusters ? undefined : Number(flags.clusters) || undefined;
+  const fit = useFit('cluster', callOf('cluster', flags), sketched !== undefined);
   const [typed, setSize] = useSize(fit, flags, set);
   const form = {
     infos: overview.flags.cluster,
@@ -71,7 +74,12 @@ export function ClusterView({ overview, settings, callOf }: ViewProps) {
       about="Groups the rows by where they are dense. The number of clusters is chosen from the data, unless you set it."
       controls={controls}
     >
-      <Result title="Clusters" fit={fit} drawn={{ height: 480 }}>
+      <Result
+        title="Clusters"
+        fit={fit}
+        preview={sketched ? callOf('cluster', { ...flags, clusters: rested }) : undefined}
+        drawn={{ height: 480, clusters: sketched }}
+      >
         <Alternatives fit={fit} flags={flags} set={set} />
       </Result>
     </Layout>
