@@ -35,8 +35,9 @@ export const dbscanOptions = {
   seed,
 };
 
+/** The default of scikit-learn and of R's dbscan. */
 const MIN_POINTS = 5;
-/** The ratio of a radius to its critical scale. */
+/** The ratio of a radius to its critical scale. Tuned on the development sets. */
 const ALPHA = 0.85;
 
 interface DbscanState {

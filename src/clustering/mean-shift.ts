@@ -46,7 +46,7 @@ export const meanShiftOptions = {
   seed,
 };
 
-/** Up to this many rows, all are seeds. */
+/** Up to this many rows, all are seeds. A budget: the time grows as their square. */
 const FEW_ROWS = 1000;
 
 interface MeanShiftState {

@@ -2,13 +2,13 @@
 import type { Plan } from '../core/plan.ts';
 import { Table } from '../core/table.ts';
 import { median } from '../numeric/quantile.ts';
-import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../numeric/spatial-index.ts';
+import type { Neighbours } from '../numeric/spatial-index.ts';
 import { type HistogramScale, histogramScale } from '../smoothing/histogram/scale.ts';
 import { ONE_CLUSTER, type Rows } from './points.ts';
 import { SAMPLE_SIZE } from './tree/constants.ts';
 import { labelsOf } from './tree/group.ts';
 import { growTree } from './tree/levels.ts';
-import { radiusAt, type Sample, sampleOf } from './tree/sample.ts';
+import { neighboursOfRows, radiusAt, type Sample, sampleOf } from './tree/sample.ts';
 
 /** The tree's partition of a sample. */
 export interface Reference {
@@ -36,7 +36,7 @@ export interface Trial {
   tooNarrow: boolean;
 }
 
-/** Agreements this close are a tie. */
+/** Agreements this close are a tie: they are the same to the two decimals that are shown. */
 export const TIE = 0.005;
 /** A row is background if its neighbours are this many times further than is usual in its cluster. Tuned. */
 const BACKGROUND = 3;
@@ -59,7 +59,6 @@ export function referenceOf(rows: Rows, seed: number): Reference | undefined {
   const limits = groups.map((group) =>
     groups.length > 1 ? ratio * group.radiusFor(linkCount, 1 / 2) : Infinity,
   );
-  const count = Math.min(MAX_NEIGHBOURS, table.rowCount);
   let neighbours: Neighbours | undefined;
   return {
     sample,
@@ -69,9 +68,10 @@ export function referenceOf(rows: Rows, seed: number): Reference | undefined {
     ),
     histogram,
     get neighbours() {
-      neighbours ??= withIndex({ columns: table.columns, unit }, (index) => index.neighbours(count));
+      neighbours ??= neighboursOfRows(sample);
       return neighbours;
     },
+    // Ties would make it 0, so it is kept to eight octaves below the histogram's finest scale.
     radiusFor: (level) =>
       Math.max(
         2 * unit * median(sample.points.map((_, point) => radiusAt(sample, point, level))),
@@ -83,26 +83,22 @@ export function referenceOf(rows: Rows, seed: number): Reference | undefined {
 
 /** Compares labels of the sampled rows with the reference. Noise shares a cluster with nothing, and background may go anywhere. */
 export function trialOf(reference: Reference, labels: Int32Array): Pick<Trial, 'agreement' | 'tooNarrow'> {
-  const [own, known, shared] = [
-    new Map<number, number>(),
-    new Map<number, number>(),
-    new Map<number, number>(),
-  ];
-  const addPairs = (counts: Map<number, number>, key: number) => {
-    const earlier = counts.get(key) ?? 0;
-    counts.set(key, earlier + 1);
-    return earlier;
-  };
+  const { clusters } = reference;
+  const most = labels.reduce((highest, label) => Math.max(highest, label), 0);
+  // Each row is paired with the earlier ones of its cluster.
+  const [own, known, shared] = [most + 1, clusters, (most + 1) * clusters].map(
+    (size) => new Int32Array(size),
+  );
   let [joined, wanted, both] = [0, 0, 0];
   for (let row = 0; row < labels.length; row++) {
     const truth = reference.labels[row];
     if (truth < 0) continue;
-    wanted += addPairs(known, truth);
+    wanted += known[truth]++;
     if (labels[row] < 0) continue;
-    joined += addPairs(own, labels[row]);
-    both += addPairs(shared, labels[row] * reference.clusters + truth);
+    joined += own[labels[row]]++;
+    both += shared[labels[row] * clusters + truth]++;
   }
-  const chance = reference.clusters > 1 ? (joined * wanted) / ((labels.length * (labels.length - 1)) / 2) : 0;
+  const chance = clusters > 1 ? (joined * wanted) / ((labels.length * (labels.length - 1)) / 2) : 0;
   const agreement = Math.max(0, (both - chance) / ((joined + wanted) / 2 - chance)) || 0;
   return { agreement, tooNarrow: joined < wanted };
 }

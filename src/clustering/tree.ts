@@ -8,6 +8,7 @@ import { list, parseOptions, seed, whole } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { readOnly } from '../core/read-only.ts';
 import { nearestIn, numberBySize, ONE_CLUSTER, toRows } from './points.ts';
+import { MOST_CLUSTERS } from './tree/constants.ts';
 import { labelsOf } from './tree/group.ts';
 import { growTree, levelsOf, type TreeLevel } from './tree/levels.ts';
 import { fillTo, prototypesOf } from './tree/prototypes.ts';
@@ -22,9 +23,7 @@ export interface ClusterTreeOptions {
   seed?: number;
 }
 
-/** A quarter of the sample. */
-const MOST_CLUSTERS = 1000;
-/** The levels past the last supported one that a model lists. */
+/** The levels past the last supported one that a model lists. A budget, which lists 2 to 8 for a table with no groups. */
 const FINER_LEVELS = 7;
 
 export const clusterTreeOptions = {

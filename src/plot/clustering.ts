@@ -29,6 +29,7 @@ interface View {
   aspectRatio?: number;
 }
 
+/** In pixels, of the curve and of the points. */
 const HEIGHT = 400;
 const POINTS_HEIGHT = 520;
 /** More numbers than this would hide the points. */

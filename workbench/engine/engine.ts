@@ -15,6 +15,7 @@ import { overviewOf } from './overview.ts';
 import { type Display, drawForPage } from './pictures.ts';
 import { fileOf } from './products.ts';
 
+/** Milliseconds between reports of progress: ten a second look continuous. */
 const PROGRESS_INTERVAL = 100;
 
 const pool = openRunner(

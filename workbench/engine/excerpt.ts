@@ -12,6 +12,7 @@ export interface Excerpt {
   columnCount: number;
 }
 
+/** A few screens' width. */
 const MOST_COLUMNS = 40;
 
 /** Six digits, or more if the whole part has more, so that a code or a date keeps every one. */

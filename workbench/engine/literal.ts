@@ -11,6 +11,7 @@ export class Code {
 
 export const code = (text: string) => new Code(text);
 
+/** The characters of code that the page shows in a line. */
 const WIDEST = 72;
 
 /** A value as source text. Properties that are undefined are left out. */

@@ -43,6 +43,7 @@ export interface Overview {
   flags: typeof FLAGS;
 }
 
+/** The columns that are described. A budget: each has a histogram and a control. */
 const MOST_COLUMNS = 400;
 /** Text with more values than this is not proposed as groups or classes. */
 const MOST_GROUPS = 50;

@@ -6,6 +6,7 @@ import type { Context } from '../framework/context.ts';
 import { toFlagName } from '../framework/flags.ts';
 import { aligned, brief, counted, listed } from '../framework/messages.ts';
 
+/** With the alternatives, so many fit on one screen of 24 lines. */
 const MOST_CLUSTERS = 12;
 
 /** Reports what was found, what sets each cluster apart, and the alternatives. */

@@ -26,10 +26,16 @@ const tableOptions = {
 const options = {
   method: flag.choice(
     CLUSTERERS.map(({ name }) => name),
-    'default: the one that the other flags belong to, or else cluster-tree',
+    'how groups are found (default: the one that the other flags belong to, or else cluster-tree)',
   ),
-  metric: flag.choice(METRICS, 'default: great-circle for a latitude and a longitude, or else euclidean'),
-  scale: flag.choice(SCALES, 'default: kdi if the columns are in unlike units and no radius is given'),
+  metric: flag.choice(
+    METRICS,
+    'the distance between rows (default: great-circle for a latitude and a longitude, or else euclidean)',
+  ),
+  scale: flag.choice(
+    SCALES,
+    'how columns are scaled first (default: kdi if they are in unlike units and no radius is given)',
+  ),
   components: flag.number('cluster so many principal components', 'N'),
   ...methodFlags(CLUSTERERS),
   ...tableOptions,

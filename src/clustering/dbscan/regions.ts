@@ -34,11 +34,11 @@ interface Problem {
 
 type Setting = Trial & { minPoints: number };
 
-/** The values of `minPoints` that are tried, in sampled rows, the likeliest first. */
+/** The values of `minPoints` that are tried, in sampled rows, the likeliest first: the powers of two that the known neighbours allow. */
 const COUNTS = [8, 16, 32, MAX_NEIGHBOURS, 4];
 /**
  * A chosen `minPoints` grows with the rows, and past a few columns a tree must count them one by one. So a
- * table with more columns and rows than these takes its core rows from the sample.
+ * table with more columns and rows than these takes its core rows from the sample. A budget.
  */
 const EXACT_COLUMNS = 2;
 const EXACT_ROWS = 20_000;

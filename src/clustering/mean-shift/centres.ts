@@ -4,6 +4,7 @@ import { gather } from '../../core/table.ts';
 import type { Points } from '../../numeric/spatial-index.ts';
 import { nearestIn, numberBySize } from '../points.ts';
 import { confirm, type Reference, searchRadius, type Trial, trialOf } from '../search.ts';
+import { FEWEST_ROWS } from '../tree/constants.ts';
 import { type Climb, planModes } from './modes.ts';
 
 /** Centres by falling size, and the rows that are nearest to each. */
@@ -24,10 +25,12 @@ export interface MeanShiftCandidate {
   agreement: number;
 }
 
-/** By how much all the modes must agree better than the largest few to be kept, for each doubling of their number. */
-const CLUTTER = 0.05;
-/** A mode is kept, even if the sample missed it, with so many rows and no other within so many windows. */
-const FEWEST_APART = 5;
+/** By how much all the modes must agree better than the largest few to be kept, for each doubling of their number. Tuned. */
+const MODE_PENALTY = 0.05;
+/**
+ * A mode is kept, even if the sample missed it, if it has the rows of the tree's least group and no other within so
+ * many radii: its window then stands a whole window clear of any other.
+ */
 const APART = 4;
 
 export function* planCentres(climb: Climb, maxClusters = Infinity): Plan<Partition> {
@@ -69,7 +72,9 @@ export function* chooseCentres(
     // Dropping modes hides a window that is too narrow.
     const tooNarrow = all.sizes.length > reference.clusters && every.tooNarrow;
     return {
-      ...(every.agreement > few.agreement + CLUTTER * Math.log2(every.clusters / few.clusters) ? every : few),
+      ...(every.agreement > few.agreement + MODE_PENALTY * Math.log2(every.clusters / few.clusters)
+        ? every
+        : few),
       tooNarrow,
     };
   }
@@ -97,6 +102,6 @@ function countApart({ centers, sizes }: Partition, radius: number): number {
   const isNear = (a: number, b: number) =>
     centers.reduce((sum, column) => sum + ((column[a] - column[b]) / radius) ** 2, 0) < APART ** 2;
   const isApart = (size: number, mode: number) =>
-    size >= FEWEST_APART && !sizes.some((_, other) => other !== mode && isNear(mode, other));
+    size >= FEWEST_ROWS && !sizes.some((_, other) => other !== mode && isNear(mode, other));
   return Math.max(1, sizes.findLastIndex(isApart) + 1);
 }

@@ -17,24 +17,28 @@ export interface Climb {
 }
 
 /** Where some seeds ended. */
-interface Summits {
+interface Modes {
   positions: Float64Array[];
   /** The weight in the window at each. */
   heights: number[];
   converged: boolean;
 }
 
-/** A climb ends at a step shorter than this many bandwidths. A Gaussian one slows down long before its end. */
+/**
+ * A climb ends at a step shorter than this many bandwidths, or after so many steps. The flat window's are
+ * scikit-learn's. A Gaussian one slows down long before its end, so it gets a digit more.
+ */
 const TOLERANCE = { flat: 1e-3, gaussian: 1e-4 };
 const MOST_STEPS = { flat: 300, gaussian: 2000 };
-/** A climb that comes within this many bandwidths of an earlier one's trail would end where that did. */
+/** A climb that comes within this many bandwidths of an earlier one's path would end where that did. Tuned. */
 const CAPTURE = 0.2;
-/** Seeds are set closer than they must be while that takes no more than this many. */
+/** Seeds are set closer than they must be while that takes no more than this many. A budget. */
 const AMPLE_SEEDS = 256;
+/** The seeds that one thread takes at a time. It is fixed, so that the result is the same on any number of threads. */
 const SEEDS_IN_PIECE = 64;
 
 /** Moves each seed to the mean of its window until it stops. */
-export const climbTask: Task<Climb, Int32Array, Summits> = {
+export const climbTask: Task<Climb, Int32Array, Modes> = {
   name: 'mean shift',
   prepare: ({ points, bandwidth, kernel, exhaustive }) => {
     const index = indexOf(points);
@@ -44,29 +48,29 @@ export const climbTask: Task<Climb, Int32Array, Summits> = {
       return sum <= bandwidths ** 2;
     };
     return (seeds) => {
-      const summits: Summits = { positions: [], heights: [], converged: true };
-      const trodden: Float64Array[] = [];
+      const found: Modes = { positions: [], heights: [], converged: true };
+      const visited: Float64Array[] = [];
       const previous = new Float64Array(points.columns.length);
       for (const seed of seeds) {
         const position = new Float64Array(previous.length);
         for (let j = 0; j < position.length; j++) position[j] = points.columns[j][seed];
-        const trail: Float64Array[] = [];
-        for (let step = 1; !trodden.some((place) => within(place, position, CAPTURE)); step++) {
+        const path: Float64Array[] = [];
+        for (let step = 1; !visited.some((place) => within(place, position, CAPTURE)); step++) {
           previous.set(position);
           const height = index.shift(position, bandwidth, kernel === 'gaussian');
           const still = within(previous, position, TOLERANCE[kernel]);
           const last = still || step > MOST_STEPS[kernel];
-          if (last || trail.length === 0 || !within(trail[trail.length - 1], position, CAPTURE))
-            trail.push(position.slice());
+          if (last || path.length === 0 || !within(path[path.length - 1], position, CAPTURE))
+            path.push(position.slice());
           if (!last) continue;
-          summits.positions.push(position);
-          summits.heights.push(height);
-          summits.converged &&= still;
+          found.positions.push(position);
+          found.heights.push(height);
+          found.converged &&= still;
           break;
         }
-        if (!exhaustive) trodden.push(...trail);
+        if (!exhaustive) visited.push(...path);
       }
-      return summits;
+      return found;
     };
   },
 };

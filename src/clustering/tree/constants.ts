@@ -2,6 +2,8 @@
 
 /** The rows that the tree is built on. A budget: their neighbours take under a second in 24 columns. */
 export const SAMPLE_SIZE = 4000;
+/** The most clusters that can be asked for: a quarter of the sample. */
+export const MOST_CLUSTERS = 1000;
 /** The principal components that stand for a wider table, whose distances are mostly noise. Tuned; 16 to 32 do alike. */
 export const COMPONENTS = 24;
 /** The least group that is tested, by the usual rule for a count to be near normal. A row climbs among as many neighbours. */

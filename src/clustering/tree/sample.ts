@@ -7,7 +7,8 @@ import { multiplyColumns } from '../../numeric/products.ts';
 import { median } from '../../numeric/quantile.ts';
 import { argsort } from '../../numeric/sort.ts';
 import { MAX_NEIGHBOURS, type Neighbours, withIndex } from '../../numeric/spatial-index.ts';
-import { type CanonicalOrder, canonicalOrder } from '../order.ts';
+import { addScaled } from '../../numeric/vectors.ts';
+import { type CanonicalOrder, canonicalOrder, compareLists } from '../order.ts';
 import type { Rows } from '../points.ts';
 import { COMPONENTS, SAMPLE_SIZE, SPARE_LINKS } from './constants.ts';
 
@@ -76,6 +77,17 @@ export function sampleOf({ table: all, weights }: Rows, seed: number, most = SAM
 /** The radius about a point that holds `count` points, itself included, or all that are known. */
 export function radiusAt({ neighbours }: Pick<Sample, 'neighbours'>, point: number, count: number): number {
   return neighbours.distances[point * neighbours.count + Math.min(count, neighbours.count) - 1];
+}
+
+/** The neighbours of the sampled rows as they are, in the table's units. */
+export function neighboursOfRows({ table, unit, points, unspread, neighbours }: Sample): Neighbours {
+  const { columns } = table;
+  const areRows =
+    points[0].length === columns.length && points.every((point, i) => !compareLists(point, unspread[i]));
+  if (!areRows) return withIndex({ columns, unit }, (index) => index.neighbours(neighbours.count));
+  // The points are made of halves.
+  const distances = new Float64Array(neighbours.distances.length);
+  return { ...neighbours, distances: addScaled(distances, 2 * unit, neighbours.distances) };
 }
 
 /** Whether the link at this place in `neighbours` is returned: the point is among its neighbour's own links. */

@@ -1,10 +1,11 @@
 // The one measure of a split. A window is laid on the lower of two peaks and on the valley between them, and the
 // points in it are counted. The strength is how many standard errors the fall is beyond what chance would give.
 import { select } from '../../numeric/quantile.ts';
+import { MAX_NEIGHBOURS } from '../../numeric/spatial-index.ts';
 import { dot } from '../../numeric/vectors.ts';
 import { DENSEST, FEWEST_ROWS, SHALLOWEST, WINDOW } from './constants.ts';
 import { type Group, scatterFactor, whiten } from './group.ts';
-import { radiusAt, type Sample } from './sample.ts';
+import type { Sample } from './sample.ts';
 
 /** The links of the neighbour graph between two groups. */
 export interface Links {
@@ -46,6 +47,8 @@ export function strengthBetween(a: Group, b: Group, links: Links): number {
   // Balls overlap, so about two are independent for each ballful of points.
   for (let count = neighbours.count; count > FEWEST_ROWS; count >>= 1) {
     if (count > smaller) continue;
+    // Not even an empty valley would do better.
+    if (strengthOf(count - 1, 0, FLAT, (2 * both) / count) <= best) continue;
     const saddle = saddleCount(a.sample, links, Math.max(a.peakRadius(count), b.peakRadius(count)));
     best = Math.max(best, strengthOf(count - 1, saddle, FLAT, (2 * both) / count));
   }
@@ -64,20 +67,19 @@ function channelStrength({ linkCount }: Sample, { ends, shortest }: Links, windo
 }
 
 /** The other points within `radius` where a border is densest. A link is as dense as its sparser end. */
-function saddleCount(sample: Sample, { ends }: Links, radius: number): number {
+function saddleCount({ neighbours }: Sample, { ends }: Links, radius: number): number {
+  const { distances, count } = neighbours;
   const counts = new Float64Array(ends.length / 2);
   for (let link = 0; link < counts.length; link++) {
-    let [low, high] = [1, sample.neighbours.count];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      const wider = Math.max(
-        radiusAt(sample, ends[2 * link], middle),
-        radiusAt(sample, ends[2 * link + 1], middle),
-      );
-      if (wider <= radius) low = middle;
-      else high = middle - 1;
+    const [a, b] = [ends[2 * link] * count, ends[2 * link + 1] * count];
+    let others = 0;
+    // A binary search, without branches that depend on the distances.
+    for (let step = MAX_NEIGHBOURS >> 1; step > 0; step >>= 1) {
+      const rank = others + step;
+      if (rank < count)
+        others += step * (+(distances[a + rank] <= radius) & +(distances[b + rank] <= radius));
     }
-    counts[link] = low - 1;
+    counts[link] = others;
   }
   return select(counts, counts.length - 1 - Math.floor(DENSEST * counts.length));
 }

@@ -15,17 +15,18 @@ export interface HistogramCurve {
   counts: Float64Array;
 }
 
+/** Steps of 9%. Only the resolution depends on it. */
 export const SCALES_PER_OCTAVE = 8;
-/** The share of each column's values, at either end, that the box of the data leaves out. */
+/** The share of each column's values, at either end, that the box of the data leaves out, so that outliers do not set it. */
 const TAIL = 0.01;
-/** The curve ends where this share of the distinct points have a bin of their own, or after this many octaves. */
+/** Budgets. The curve ends where this share of the distinct points have a bin of their own, or after this many octaves. */
 const RESOLVED = 0.9;
 const MOST_OCTAVES = 24;
-/** Points counted at each scale over all its grids, and the fewest and most grids. */
+/** Budgets: the points counted at each scale over all its grids, and the fewest and most grids. */
 const COUNTS_PER_SCALE = 20_000;
 const FEWEST_GRIDS = 2;
 const MOST_GRIDS = 16;
-/** A wider point counts as several. */
+/** In those, a point of more columns than this counts as several. */
 const POINT_WIDTH = 64;
 
 /** Counts H(s) by hashing, so memory is linear in the points for any number of columns. Equal points give no scales. */

@@ -38,14 +38,15 @@ export interface HistogramScaleOptions {
   seed?: number;
 }
 
-/** The default ratio of a flat window's radius to its critical scale. */
+/** The default ratio of a flat window's radius to its critical scale. Tuned on the development sets, as are the smoothing and the discount below. */
 const ALPHA = 0.7;
-/** The default limit on the rows that are counted. */
+/** The default limit on the rows that are counted. A budget. */
 const SAMPLE_SIZE = 20_000;
 /** The standard deviation, in steps of the curve, of the Gaussian that smooths log H. */
 const SMOOTHING = 2;
+/** About as many as a search tries. */
 const MOST_CANDIDATES = 6;
-/** Every curve levels off at one bin, so a bend counts only where H is at least this. */
+/** Every curve levels off at one bin, so a bend counts only where H is at least this: two bins in most grids. */
 const FEWEST_BINS = 1.8;
 
 const entries = {

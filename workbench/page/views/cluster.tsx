@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { brief, counted } from '../../../src/cli/framework/messages.ts';
+import { MOST_CLUSTERS } from '../../../src/clustering/tree/constants.ts';
 import type { Typed } from '../../call.ts';
 import type { Outcome } from '../../engine/outcome.ts';
 import { type Fit, type SetFlags, useFit, useSettled } from '../hooks.ts';
@@ -21,7 +22,7 @@ const NO_SIZES = Object.fromEntries(
 /** The flags that settle the units of a radius or a bandwidth. */
 const UNITS = ['geometry', 'scale', 'components'];
 /** The slider reaches at least this number. */
-const MOST_CLUSTERS = 20;
+const LEAST_RANGE = 20;
 
 export function ClusterView({ overview, settings, callOf }: ViewProps) {
   const columns = sampleColumns(overview);
@@ -114,9 +115,9 @@ function toTyped(options: object, keys: readonly string[]): Typed {
 function CountSlider({ form: { flags, set, fit } }: { form: Form }) {
   const count = String(flags.clusters ?? fit?.current?.clusters ?? '');
   // The range only grows, so that it does not shift under the pointer.
-  const most = useRef(MOST_CLUSTERS);
+  const most = useRef(LEAST_RANGE);
   const offered = flags.clusters ? [] : (fit?.current?.levels ?? []).map(({ clusters }) => clusters);
-  most.current = Math.min(1000, Math.max(most.current, Number(count) || 0, ...offered));
+  most.current = Math.min(MOST_CLUSTERS, Math.max(most.current, Number(count) || 0, ...offered));
   return (
     <Slider
       label="Number of clusters"
