@@ -107,6 +107,18 @@ export function useSettled<Value>(value: Value, delay = 300): Value {
   return settled;
 }
 
+/** The entries that a list gains in one frame. A view has up to ten lists, and thousands at once hold up the page. */
+const PORTION = 50;
+
+/** The first entries of a list, and more of them in each frame until all are there. */
+export function useGradually<Entry>(entries: readonly Entry[]): Entry[] {
+  const [count, setCount] = useState(PORTION);
+  useEffect(() => {
+    if (count < entries.length) setCount(count + Math.max(PORTION, count >> 2));
+  }, [count, entries.length]);
+  return entries.slice(0, count);
+}
+
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
 /** How to draw a figure in the element that is given `ref`. There is none until that has been measured. */

@@ -1,12 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import { useGradually } from '../hooks.ts';
 import { Checkbox } from './controls.tsx';
 
 /** A longer list gets a field to search it, and shows at most so many of the matches. */
 export const SHORT_LIST = 12;
 const MOST_SHOWN = 400;
-/** The boxes that are added in one frame. Hundreds at once would hold up the page. */
-const PORTION = 100;
 
 export const matching = (search: string) => (name: string) =>
   name.toLowerCase().includes(search.toLowerCase());
@@ -39,11 +38,7 @@ export function Checklist({ label, flag, names, ticked, describe, onTick, childr
   const [search, setSearch] = useState('');
   const [focused, setFocused] = useState(0);
   const found = names.filter(matching(search));
-  const [limit, setLimit] = useState(PORTION);
-  const shown = found.slice(0, limit);
-  useEffect(() => {
-    if (limit < Math.min(found.length, MOST_SHOWN)) setLimit(limit + PORTION);
-  }, [limit, found.length]);
+  const shown = useGradually(found.slice(0, MOST_SHOWN));
   const isTicked = new Set(ticked);
   const stop = Math.min(focused, shown.length - 1);
   const boxesOf = (list: Element) => [...list.querySelectorAll<HTMLElement>('[type=checkbox]')];

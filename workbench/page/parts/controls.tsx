@@ -1,6 +1,7 @@
 // The kinds of control that views are made of.
 import type { ComponentChildren } from 'preact';
 import { useId, useRef } from 'preact/hooks';
+import { useGradually } from '../hooks.ts';
 
 interface Labelled {
   label: string;
@@ -47,10 +48,11 @@ interface SelectProps extends Labelled {
 }
 
 export function Select({ value, options, none, onChange, ...labelled }: SelectProps) {
-  const pairs = options.map((option) => (typeof option === 'string' ? [option, option] : option));
+  const all = options.map((option) => (typeof option === 'string' ? [option, option] : option));
+  const pairs = useGradually(all);
   // A value that is in force is always shown, even if it is no longer offered.
   const text = String(value ?? '');
-  if (text && !pairs.some(([each]) => each === text)) pairs.push([text, text]);
+  if (text && !pairs.some(([each]) => each === text)) pairs.push(all.find(([each]) => each === text) ?? [text, text]);
   return (
     <Control {...labelled}>
       {(attributes) => (
