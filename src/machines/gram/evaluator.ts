@@ -1,14 +1,16 @@
 import { KernelkitError } from '../../core/errors.ts';
 import {
   decay,
+  loadChosen,
   manhattanPanels,
+  multiplyFullRows,
   multiplyPanels,
   productsToDistances,
   rowLengths,
   takeRoots,
 } from '../../numeric/simd/generated/panels.ts';
 import { addProduct } from '../../numeric/simd/generated/product.ts';
-import { copyOf, f64s, type Workspace } from '../../numeric/simd/workspace.ts';
+import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { type Kernel, type KernelName, rateOf } from '../kernels.ts';
 import {
   countPanels,
@@ -54,8 +56,10 @@ function powersOfTwo(): number[] {
 const DECAY_TABLE = Float64Array.of(
   ...powersOfTwo(),
   ...[0, 256 / Math.LN2, 1.5 * 2 ** 52, -0.6931471803691238 / 256, -1.9082149292705877e-10 / 256],
-  ...[1 / 2, 1 / 6, 1 / 24, -708],
+  ...[1 / 2, 1 / 6, 1 / 24, -708, 0],
 );
+/** Where `decay` finds its rate, and the room that it needs after the table. */
+const [DECAY_RATE, DECAY_ROOM] = [256, 512];
 
 /** The slots that an {@link Evaluator} of these rows needs, to meet `others` a few at a time or `together`. */
 export function evaluatorSlots(rows: SparseRows, width: number, others = countRows(rows), together = false) {
@@ -66,7 +70,8 @@ export function evaluatorSlots(rows: SparseRows, width: number, others = countRo
     ...wholeSlots(undefined, width),
     lengths: f64s(countRows(rows), 'unfilled'),
     spare: f64s(width),
-    table: copyOf(DECAY_TABLE),
+    chosen: i32s(together ? others : 0, 'unfilled'),
+    table: f64s(DECAY_TABLE.length + DECAY_ROOM, DECAY_TABLE),
     panels: f64s(countPanels(loaded) * panelSize(width), 'unfilled'),
     strips: f64s(together ? 0 : countRows(rows) * loaded, 'unfilled'),
   };
@@ -92,24 +97,27 @@ export class Evaluator {
   constructor(kernel: Kernel, arrays: Workspace<ReturnType<typeof evaluatorSlots>>) {
     this.#kernel = kernel;
     this.#arrays = arrays;
-    arrays.table[256] = -rateOf(kernel);
+    arrays.table[DECAY_RATE] = -rateOf(kernel);
     rowLengths(arrays.lengths, arrays.starts, arrays.values, arrays.lengths.length);
     listRows(arrays, arrays.spare.length);
   }
 
-  /**
-   * Loads as many rows as fit, from `from` on, and gives the row after the last. With slots for rows `together`,
-   * `chosen` may list the rows that count.
-   */
-  load(rows: SparseRows, from: number, chosen?: Int32Array): number {
+  /** Loads as many rows as fit, from `from` on, and gives the row after the last. */
+  load(rows: SparseRows, from: number): number {
     const { panels, spare } = this.#arrays;
-    const to = Math.min(
-      from + (panels.length / panelSize(spare.length)) * LANES,
-      chosen?.length ?? countRows(rows),
-    );
-    loadPanels(panels, spare.length, rows, from, to - from, chosen);
+    const to = Math.min(from + (panels.length / panelSize(spare.length)) * LANES, countRows(rows));
+    loadPanels(panels, spare.length, rows, from, to - from);
     this.#loaded = { rows, from, to };
     return to;
+  }
+
+  /** Loads some of the fixed rows, into slots that were made for rows `together`. */
+  loadOwn(rows: Int32Array): void {
+    const { panels, spare, chosen, starts, indices, values, lengths } = this.#arrays;
+    chosen.set(rows);
+    panels.fill(0, 0, countPanels(rows.length) * panelSize(spare.length));
+    loadChosen(panels, spare.length, chosen, rows.length, starts, indices, values, lengths);
+    this.#loaded = { ...this.#loaded, from: 0, to: rows.length };
   }
 
   get #panelCount(): number {
@@ -123,7 +131,7 @@ export class Evaluator {
     const strips = out.subarray(0, panelCount * step);
     const measure = MEASURES[this.#kernel.type];
     const listed = lists.length > 0 && measure !== 'manhattan';
-    const dense = width >= DENSE_WIDTH && count > 1 && values.length === lengths.length * width;
+    const full = values.length === lengths.length * width;
     const whole = this.#arrays.wholePanel.length > 0 && measure !== 'manhattan';
     if (listed) multiplyByLists(strips, this.#arrays, width, count, this.#loaded);
     else if (whole) multiplyWholeRows(out, this.#arrays, count, this.#loaded);
@@ -132,8 +140,10 @@ export class Evaluator {
       const [target, starts] = [out.subarray(done * LANES), this.#arrays.starts.subarray(from + done)];
       if (measure === 'manhattan') {
         manhattanPanels(target, step, panels, width, panelCount, starts, indices, values, rows, spare);
-      } else if (dense && !whole) {
+      } else if (full && !whole && width >= DENSE_WIDTH && count > 1) {
         this.#multiplyDense(target, step, values.subarray(starts[0]), rows);
+      } else if (full && !whole) {
+        multiplyFullRows(target, step, panels, width, panelCount, values.subarray(starts[0]), rows);
       } else if (!listed && !whole) {
         multiplyPanels(target, step, panels, panelSize(width), panelCount, starts, indices, values, rows);
       }

@@ -30,22 +30,20 @@ export function sparseSlots({ starts, indices, values }: SparseRows) {
   };
 }
 
-/** Loads `count` rows into panels: those from `first` on, or else those that `chosen` lists from there. */
+/** Loads `count` rows, from `first` on, into panels. */
 export function loadPanels(
   panels: Float64Array,
   width: number,
   { starts, indices, values }: SparseRows,
   first: number,
   count: number,
-  chosen?: Int32Array,
 ): void {
   const size = panelSize(width);
   panels.fill(0, 0, countPanels(count) * size);
   for (let i = 0; i < count; i++) {
     const lane = Math.floor(i / LANES) * size + (i % LANES);
     let length = 0;
-    const row = chosen ? chosen[first + i] : first + i;
-    for (let k = starts[row], end = starts[row + 1]; k < end; k++) {
+    for (let k = starts[first + i], end = starts[first + i + 1]; k < end; k++) {
       panels[lane + indices[k] * LANES] = values[k];
       length += values[k] * values[k];
     }

@@ -4,7 +4,7 @@ import { sequence } from '../../core/random.ts';
 import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
 import { depthOf, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
-import { countPanels, LANES, type SparseRows, takeSparseRows } from '../gram/panels.ts';
+import { countPanels, LANES, takeSparseRows } from '../gram/panels.ts';
 import { type DualProblem, distinctRows } from './dual.ts';
 
 /** The kernel values between the variables of one problem. */
@@ -31,7 +31,7 @@ export interface KernelCache {
 const BLOCKED_DEPTH = 48;
 const FEW_ROWS = 1200;
 
-/** Lends a cache of at most `bytes` to a job, along with arrays of the job's own in the same workspace. */
+/** Runs a job with a cache of at most `bytes`, and with arrays of the job's own in the same workspace. */
 export function* planCache<Layout extends Record<string, Slot>>(
   sample: Sample,
   problems: readonly DualProblem[],
@@ -51,7 +51,7 @@ export function* planCache<Layout extends Record<string, Slot>>(
     };
     return (job) =>
       withWorkspace({ ...slots, ...layout } as typeof slots, (arrays) =>
-        job(recentRows(rows, new Evaluator(sample.kernel, arrays), arrays.cached, stride), arrays as never),
+        job(recentRows(new Evaluator(sample.kernel, arrays), arrays.cached, stride), arrays as never),
       );
   }
   // With the rows of a class side by side, a problem reads two runs of each row of the matrix.
@@ -84,26 +84,21 @@ function inOrderOfUse(problems: readonly DualProblem[], size: number): Iterable<
 
 /**
  * Computes a row, against the problem's own rows only, when it is first asked for. In a full cache it replaces
- * the next one that has gone unused for a whole round of the slots.
+ * the next one that has gone unused for a whole round of the slots (the clock algorithm).
  */
-function recentRows(
-  rows: SparseRows,
-  evaluator: Evaluator,
-  values: Float64Array,
-  stride: number,
-): KernelCache {
+function recentRows(evaluator: Evaluator, values: Float64Array, stride: number): KernelCache {
   const capacity = values.length / stride;
   const known = new Map<Int32Array, KernelRows>();
   /** For each slot, the list that points to it, and where. */
-  const [owners, tenants] = [[] as Int32Array[], new Int32Array(capacity)];
+  const [owners, ownerColumns] = [[] as Int32Array[], new Int32Array(capacity)];
   const used = new Uint8Array(capacity);
   let hand = 0;
   let loaded: Int32Array | undefined;
 
-  function vacate(): number {
+  function freeSlot(): number {
     if (owners.length < capacity) return owners.length;
     for (hand = (hand + 1) % capacity; used[hand]; hand = (hand + 1) % capacity) used[hand] = 0;
-    owners[hand][tenants[hand]] = -1;
+    owners[hand][ownerColumns[hand]] = -1;
     return hand;
   }
 
@@ -113,12 +108,12 @@ function recentRows(
     function find(variable: number): number {
       const column = columns[variable];
       if (slots[column] < 0) {
-        if (loaded !== some) evaluator.load(rows, 0, chosen);
+        if (loaded !== some) evaluator.loadOwn(chosen);
         loaded = some;
-        const slot = vacate();
+        const slot = freeSlot();
         slots[column] = slot;
         owners[slot] = slots;
-        tenants[slot] = column;
+        ownerColumns[slot] = column;
         evaluator.evaluate(1, values.subarray(slot * stride), some[variable]);
       }
       used[slots[column]] = 1;

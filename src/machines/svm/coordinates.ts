@@ -11,7 +11,7 @@ import { f64s, i32s, type Workspace, withWorkspace } from '../../numeric/simd/wo
 import { dot, sumOf } from '../../numeric/vectors.ts';
 import { type FeatureMap, toKernelFunction, visitFeatures } from '../gram/nystrom.ts';
 import { LANES } from '../gram/panels.ts';
-import type { DualProblem, DualSolution, Effort, SolverLoan } from './dual.ts';
+import type { DualProblem, DualSolution, Effort, WithSolver } from './dual.ts';
 
 /** WebAssembly memory ends at 4 GB. */
 const MOST_FEATURE_BYTES = 3e9;
@@ -52,7 +52,7 @@ export function requireFeaturesFit(rowCount: number, rank: number): void {
 }
 
 /** The features are centred, and followed by a constant one whose weight gives the offset. */
-export function coordinateSolver(table: Table, map: FeatureMap): SolverLoan {
+export function coordinateSolver(table: Table, map: FeatureMap): WithSolver {
   const width = 4 * Math.ceil((map.width + 1) / 4);
   return (job) =>
     withWorkspace(slotsFor(table.rowCount, width), (arrays) => {

@@ -47,8 +47,8 @@ export interface DualSolver {
   toFunction(problem: DualProblem, solution: DualSolution): KernelFunction;
 }
 
-/** Lends a solver to a job, for as long as its memory lasts. */
-export type SolverLoan = <Result>(job: (solver: DualSolver) => Result) => Result;
+/** Runs a job with a solver, which is valid until the job returns. */
+export type WithSolver = <Result>(job: (solver: DualSolver) => Result) => Result;
 
 /** The rows of some variables, of which equal ones stand together: each row once, and each variable's place among them. */
 export function distinctRows(all: Int32Array): { rows: Int32Array; places: Int32Array } {

@@ -8,11 +8,12 @@ import { intoColumns, type KernelFunction, toExpansion, visitPanels } from '../g
 import { toSample, unitOf } from '../gram/matrix.ts';
 import type { Space } from '../gram/space.ts';
 import { type KernelCache, type KernelRows, planCache } from './cache.ts';
-import type { DualProblem, DualSolution, Effort, SolverLoan } from './dual.ts';
+import type { DualProblem, DualSolution, Effort, WithSolver } from './dual.ts';
 
-/** Steps between looks for variables to set aside. */
+/** Steps between shrinkings, each of which costs about as much as a few steps. */
 const SHRINK_EVERY = 64;
-const LEAST_STEPS_ALLOWED = 2e6;
+/** A solve gives up after this many steps for each variable, or the least. LIBSVM allows 100 and 1e7. */
+const [STEPS_PER_VARIABLE, LEAST_STEPS_ALLOWED] = [500, 2e6];
 
 /** A problem has at most two variables for each row. */
 function slotsFor(rowCount: number) {
@@ -28,7 +29,7 @@ export function* planSmo(
   space: Space,
   problems: readonly DualProblem[],
   cacheBytes: number,
-): Plan<SolverLoan> {
+): Plan<WithSolver> {
   const sample = toSample(table, space);
   const withCache = yield* planCache(sample, problems, cacheBytes, slotsFor(sample.size));
   return (job) =>
@@ -38,7 +39,7 @@ export function* planSmo(
         basis: sample,
         unit,
         solve: (problem, cost, effort, start) =>
-          new Ascent(cache, arrays, problem, cost, 1e-12 * unit).solve(effort, start),
+          new SmoRun(cache, arrays, problem, cost, 1e-12 * unit).solve(effort, start),
         predict(some, solutions, rows) {
           const functions = some.map((problem, k) => toFunction(problem, solutions[k]));
           if (cache.whole) return predictFromMatrix(cache, arrays, functions, rows);
@@ -78,7 +79,7 @@ function predictFromMatrix(
 }
 
 /** One solve. The active variables are kept packed at the front of the arrays that the routines read. */
-class Ascent {
+class SmoRun {
   readonly #cache: KernelCache;
   readonly #kernel: KernelRows;
   readonly #arrays: Arrays;
@@ -121,7 +122,7 @@ class Ascent {
     const { columns, find } = this.#kernel;
     const { allRows, sums } = this.#arrays;
     const { length } = columns;
-    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, 500 * length));
+    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, STEPS_PER_VARIABLE * length));
     allRows.set(columns);
     sums.fill(0, 0, length + 1);
     if (start) this.#values.set(start.values);
@@ -129,7 +130,7 @@ class Ascent {
     // Each round ends by bringing every variable up to date, since some were set aside too soon.
     for (let settled = false; !settled && this.#stepsLeft > 0; ) {
       const before = this.#values.slice();
-      settled = !this.#climb(tolerance);
+      settled = !this.#optimiseActive(tolerance);
       for (let k = 0; k < length; k++) {
         const change = this.#values[k] - before[k];
         if (change) addGathered(sums, allRows, length, this.#cache.values, find(k), change);
@@ -140,7 +141,7 @@ class Ascent {
   }
 
   /** Steps until the active variables are optimal. Tells whether any step was needed. */
-  #climb(tolerance: number): boolean {
+  #optimiseActive(tolerance: number): boolean {
     const { state, activeRows } = this.#arrays;
     const { values } = this.#cache;
     const { find } = this.#kernel;
@@ -164,19 +165,32 @@ class Ascent {
   #activateAll(): number {
     const { state, activeRows, sums } = this.#arrays;
     const { rows, targets } = this.#problem;
-    let [rising, bottom, count] = [-1, Infinity, 0];
+    const { columns } = this.#kernel;
+    const { diagonal } = this.#cache;
+    const [values, lower, upper] = [this.#values, this.#lower, this.#upper];
+    const [active, stride] = [this.#active, this.#stride];
+    let rising = -1;
+    let top = -Infinity;
+    let bottom = Infinity;
+    let count = 0;
     for (let k = 0; k < rows.length; k++) {
-      if (this.#lower[k] === this.#upper[k]) continue;
-      const place = count++;
-      this.#active[place] = k;
-      activeRows[place] = this.#kernel.columns[k];
-      state[place] = targets[k] - sums[k];
-      state[3 * this.#stride + place] = this.#cache.diagonal[rows[k]];
-      this.#setBarriers(place);
-      if (this.#values[k] < this.#upper[k] && (rising < 0 || state[place] > state[rising])) rising = place;
-      if (this.#values[k] > this.#lower[k]) bottom = Math.min(bottom, state[place]);
+      if (lower[k] === upper[k]) continue;
+      const gradient = targets[k] - sums[k];
+      const [canRise, canFall] = [values[k] < upper[k], values[k] > lower[k]];
+      active[count] = k;
+      activeRows[count] = columns[k];
+      state[count] = gradient;
+      state[stride + count] = canRise ? 0 : Infinity;
+      state[2 * stride + count] = canFall ? 0 : Infinity;
+      state[3 * stride + count] = diagonal[rows[k]];
+      if (canRise && gradient > top) {
+        rising = count;
+        top = gradient;
+      }
+      if (canFall && gradient < bottom) bottom = gradient;
+      count++;
     }
-    state[5 * this.#stride] = bottom;
+    state[5 * stride] = bottom;
     this.#setCount(count);
     return rising;
   }
@@ -239,7 +253,10 @@ class Ascent {
       const gradient = this.#problem.targets[k] - this.#arrays.sums[k];
       if (this.#values[k] === this.#lower[k]) top = Math.max(top, gradient);
       else if (this.#values[k] === this.#upper[k]) bottom = Math.min(bottom, gradient);
-      else [sum, free] = [sum + gradient, free + 1];
+      else {
+        sum += gradient;
+        free++;
+      }
     }
     if (free > 0) return sum / free;
     const ends = [top, bottom].filter(Number.isFinite);

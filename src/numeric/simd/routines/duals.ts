@@ -8,6 +8,7 @@ import {
   getF64,
   getI32,
   getPair,
+  getSplat,
   I32s,
   mulAdd,
   setF64,
@@ -39,7 +40,9 @@ export function choosePartner(
   const least = f64x2.splat(leastCurvature);
   let best = f64x2.splat(0);
   let chosen = -1;
-  for (let k = 0; k < count; k += 2) {
+  let k = -2;
+  do {
+    k += 2;
     const kernel = gatherPair(row, rows, k);
     setPair(kept, k, kernel);
     const slope = f64x2.sub(top, f64x2.add(getPair(state, k), getPair(barriers, k)));
@@ -53,7 +56,7 @@ export function choosePartner(
     const second = f64x2.extract_lane(gain, 1);
     chosen = second > first ? k + 1 : k;
     best = f64x2.splat(max(first, second));
-  }
+  } while (k + 2 < count);
   return chosen;
 }
 
@@ -77,9 +80,13 @@ export function takeStep(
   let top = f64x2.splat(-Infinity);
   let bottom = f64x2.splat(Infinity);
   let chosen = -1;
-  for (let k = 0; k < count; k += 2) {
+  setF64(state, 5 * stride, step);
+  const steps = getSplat(state, 5 * stride);
+  let k = -2;
+  do {
+    k += 2;
     const change = f64x2.sub(gatherPair(row, rows, k), getPair(kept, k));
-    const gradient = mulAdd(change, f64x2.splat(step), getPair(state, k));
+    const gradient = mulAdd(change, steps, getPair(state, k));
     setPair(state, k, gradient);
     bottom = f64x2.pmin(bottom, f64x2.add(gradient, getPair(fallBarriers, k)));
     const rise = f64x2.sub(gradient, getPair(riseBarriers, k));
@@ -88,7 +95,7 @@ export function takeStep(
     const second = f64x2.extract_lane(rise, 1);
     chosen = second > first ? k + 1 : k;
     top = f64x2.splat(max(first, second));
-  }
+  } while (k + 2 < count);
   setF64(state, 5 * stride, min(f64x2.extract_lane(bottom, 0), f64x2.extract_lane(bottom, 1)));
   return chosen;
 }
@@ -96,9 +103,13 @@ export function takeStep(
 /** sums += factor × the values at `rows` of the cached row at `offset`. An odd count is padded. */
 export function addGathered(sums: F64s, rows: I32s, count: i32, cache: F64s, offset: i32, factor: f64): void {
   const row = at(cache, offset);
-  for (let k = 0; k < count; k += 2) {
-    setPair(sums, k, mulAdd(gatherPair(row, rows, k), f64x2.splat(factor), getPair(sums, k)));
-  }
+  const factors = f64x2.splat(factor);
+  const end = at(sums, count);
+  do {
+    v128.store(sums, mulAdd(gatherPair(row, rows, 0), factors, v128.load(sums)));
+    sums += 16;
+    rows += 8;
+  } while (sums < end);
 }
 
 function dot(a: F64s, b: F64s, width: i32): f64 {

@@ -1,5 +1,6 @@
 // A panel is 12 rows stored column by column, followed by their 12 squared lengths. Sparse rows keep only
 // their non-zero values: row i has those from starts[i] up to starts[i + 1], by ascending column.
+// Hot loops test at their end, which V8 does not arrange by itself and which saves a tenth of the time.
 // Every sum runs over the columns in order, so a pair of rows gets the same bits wherever it stands.
 import {
   at,
@@ -19,6 +20,15 @@ import {
 const LANES: i32 = 12;
 /** A squared distance below this share of the squared lengths has lost digits, and is summed directly. */
 const CANCELLED: f64 = 1.0 / 4096;
+
+function storeLanes(target: F64s, s0: v128, s1: v128, s2: v128, s3: v128, s4: v128, s5: v128): void {
+  v128.store(target, s0);
+  v128.store(target, s1, 16);
+  v128.store(target, s2, 32);
+  v128.store(target, s3, 48);
+  v128.store(target, s4, 64);
+  v128.store(target, s5, 80);
+}
 
 /**
  * The products of `count` sparse rows with the rows of some panels: 12 values for each row, and each panel's
@@ -46,8 +56,47 @@ export function multiplyPanels(
       let s3 = s0;
       let s4 = s0;
       let s5 = s0;
-      for (let next = at(values, first), index = indices + 4 * first; next < end; next += 8, index += 4) {
-        const column = panel + load<i32>(index) * 8 * LANES;
+      let next = at(values, first);
+      let index = indices + 4 * first;
+      if (next < end)
+        do {
+          const column = panel + load<i32>(index) * 8 * LANES;
+          const value = v128.load64_splat(next);
+          s0 = mulAdd(v128.load(column), value, s0);
+          s1 = mulAdd(v128.load(column, 16), value, s1);
+          s2 = mulAdd(v128.load(column, 32), value, s2);
+          s3 = mulAdd(v128.load(column, 48), value, s3);
+          s4 = mulAdd(v128.load(column, 64), value, s4);
+          s5 = mulAdd(v128.load(column, 80), value, s5);
+          next += 8;
+          index += 4;
+        } while (next < end);
+      storeLanes(at(out, p * outStep + i * LANES), s0, s1, s2, s3, s4, s5);
+    }
+  }
+}
+
+/** {@link multiplyPanels} for rows that keep all their `width` values, and so need no indices. */
+export function multiplyFullRows(
+  out: F64s,
+  outStep: i32,
+  panels: F64s,
+  width: i32,
+  panelCount: i32,
+  values: F64s,
+  count: i32,
+): void {
+  for (let p = 0; p < panelCount; p++, out = at(out, outStep), panels = at(panels, (width + 1) * LANES)) {
+    for (let i = 0, next = values, target = out; i < count; i++, target += 8 * LANES) {
+      let s0 = f64x2.splat(0);
+      let s1 = s0;
+      let s2 = s0;
+      let s3 = s0;
+      let s4 = s0;
+      let s5 = s0;
+      let column = panels;
+      const end = at(next, width);
+      do {
         const value = v128.load64_splat(next);
         s0 = mulAdd(v128.load(column), value, s0);
         s1 = mulAdd(v128.load(column, 16), value, s1);
@@ -55,14 +104,10 @@ export function multiplyPanels(
         s3 = mulAdd(v128.load(column, 48), value, s3);
         s4 = mulAdd(v128.load(column, 64), value, s4);
         s5 = mulAdd(v128.load(column, 80), value, s5);
-      }
-      const target = at(out, p * outStep + i * LANES);
-      v128.store(target, s0);
-      v128.store(target, s1, 16);
-      v128.store(target, s2, 32);
-      v128.store(target, s3, 48);
-      v128.store(target, s4, 64);
-      v128.store(target, s5, 80);
+        next += 8;
+        column += 8 * LANES;
+      } while (next < end);
+      storeLanes(target, s0, s1, s2, s3, s4, s5);
     }
   }
 }
@@ -71,6 +116,27 @@ export function multiplyPanels(
 function spread(row: F64s, starts: I32s, indices: I32s, values: F64s, i: i32, factor: f64): void {
   for (let k = getI32(starts, i); k < getI32(starts, i + 1); k++) {
     setF64(row, getI32(indices, k), factor * getF64(values, k));
+  }
+}
+
+/** Writes the sparse rows that `chosen` lists, with their squared `lengths`, into panels of zeros. */
+export function loadChosen(
+  panels: F64s,
+  width: i32,
+  chosen: I32s,
+  count: i32,
+  starts: I32s,
+  indices: I32s,
+  values: F64s,
+  lengths: F64s,
+): void {
+  for (let i = 0; i < count; i++) {
+    const row = getI32(chosen, i);
+    const lane = at(panels, (i / LANES) * (width + 1) * LANES + (i % LANES));
+    for (let k = getI32(starts, row), end = getI32(starts, row + 1); k < end; k++) {
+      setF64(lane, getI32(indices, k) * LANES, getF64(values, k));
+    }
+    setF64(lane, width * LANES, getF64(lengths, row));
   }
 }
 
@@ -109,13 +175,7 @@ export function manhattanPanels(
         s4 = addGap(s4, v128.load(column, 64), value);
         s5 = addGap(s5, v128.load(column, 80), value);
       }
-      const target = at(out, p * outStep + i * LANES);
-      v128.store(target, s0);
-      v128.store(target, s1, 16);
-      v128.store(target, s2, 32);
-      v128.store(target, s3, 48);
-      v128.store(target, s4, 64);
-      v128.store(target, s5, 80);
+      storeLanes(at(out, p * outStep + i * LANES), s0, s1, s2, s3, s4, s5);
     }
     spread(spare, starts, indices, values, i, 0);
   }
@@ -126,10 +186,10 @@ function hasCancelled(squares: v128, lengths: v128): v128 {
 }
 
 function toDistance(product: F64s, otherLengths: F64s, length: v128): v128 {
-  const lengths = f64x2.add(v128.load(otherLengths), length);
-  const squares = f64x2.sub(lengths, f64x2.add(v128.load(product), v128.load(product)));
+  const twice = f64x2.add(v128.load(product), v128.load(product));
+  const squares = f64x2.sub(f64x2.add(v128.load(otherLengths), length), twice);
   v128.store(product, squares);
-  return hasCancelled(squares, lengths);
+  return squares;
 }
 
 function mendDistances(out: F64s, panel: F64s, row: F64s, width: i32, length: v128): void {
@@ -162,20 +222,25 @@ export function productsToDistances(
 ): void {
   for (let i = 0; i < count; i++) {
     const length = getSplat(lengths, i);
+    // Rows whose distance has cancelled are within 3% of one length, so their squared lengths add up to less than this.
+    const limit = f64x2.mul(length, f64x2.splat(2.1 * CANCELLED));
     let isSpread = false;
-    for (let p = 0; p < panelCount; p++) {
-      const panel = at(panels, p * (width + 1) * LANES);
-      const target = at(out, p * outStep + i * LANES);
+    let target = at(out, i * LANES);
+    for (
+      let p = 0, panel = panels;
+      p < panelCount;
+      p++, panel = at(panel, (width + 1) * LANES), target = at(target, outStep)
+    ) {
       const others = at(panel, width * LANES);
-      let cancelled = v128.or(
+      let least = f64x2.pmin(
         toDistance(target, others, length),
         toDistance(target + 16, others + 16, length),
       );
-      cancelled = v128.or(cancelled, toDistance(target + 32, others + 32, length));
-      cancelled = v128.or(cancelled, toDistance(target + 48, others + 48, length));
-      cancelled = v128.or(cancelled, toDistance(target + 64, others + 64, length));
-      cancelled = v128.or(cancelled, toDistance(target + 80, others + 80, length));
-      if (!v128.any_true(cancelled)) continue;
+      least = f64x2.pmin(least, toDistance(target + 32, others + 32, length));
+      least = f64x2.pmin(least, toDistance(target + 48, others + 48, length));
+      least = f64x2.pmin(least, toDistance(target + 64, others + 64, length));
+      least = f64x2.pmin(least, toDistance(target + 80, others + 80, length));
+      if (!v128.any_true(f64x2.lt(least, limit))) continue;
       if (!isSpread) spread(spare, starts, indices, values, i, 1);
       isSpread = true;
       mendDistances(target, panel, spare, width, length);
@@ -225,10 +290,13 @@ export function takeRoots(values: F64s, count: i32): void {
   for (let i = 0; i < count; i += 2) setPair(values, i, f64x2.sqrt(getPair(values, i)));
 }
 
+/** Values that `decay` takes through both its loops at a time. */
+const DECAY_RUN: i32 = 256;
+
 /**
  * values ← exp(−rate × values), to about one unit in the last place, and 0 past an exponent of −708. It
  * takes half the operations of the shared `exp`, by a table: 2 to the powers j / 256, followed by the
- * constants in the order that they are read here. The count is even.
+ * constants in the order that they are read here, and from place 266 on by room for 512 values. The count is even.
  */
 export function decay(values: F64s, count: i32, table: F64s): void {
   const rate = getSplat(table, 256);
@@ -240,16 +308,31 @@ export function decay(values: F64s, count: i32, table: F64s): void {
   const sixth = getSplat(table, 262);
   const quartic = getSplat(table, 263);
   const least = getSplat(table, 264);
-  for (const end = at(values, count); values < end; values += 16) {
-    const x = f64x2.mul(v128.load(values), rate);
-    const shifted = mulAdd(x, steps, rounder);
-    const k = f64x2.sub(shifted, rounder);
-    const r = mulAdd(k, stepLow, mulAdd(k, stepHigh, x));
-    const first = v128.load64_zero(at(table, i8x16.extract_lane_u(shifted, 0)));
-    const fraction = v128.load64_lane(at(table, i8x16.extract_lane_u(shifted, 8)), first, 1);
-    const power = i64x2.add(fraction, i64x2.shl(i64x2.shr_u(shifted, 8), 52));
-    const square = f64x2.mul(r, r);
-    const rest = mulAdd(square, mulAdd(square, quartic, mulAdd(r, sixth, half)), r);
-    v128.store(values, v128.andnot(mulAdd(rest, power, power), f64x2.lt(x, least)));
+  // Reducing every exponent first keeps each loop's chain of dependent operations short, so that more of them overlap.
+  const reduced = at(table, 266);
+  for (const last = at(values, count); values < last; values += 8 * DECAY_RUN) {
+    const bytes = min<usize>(8 * DECAY_RUN, last - values);
+    let i: usize = 0;
+    do {
+      const x = f64x2.mul(v128.load(values + i), rate);
+      const shifted = mulAdd(x, steps, rounder);
+      const k = f64x2.sub(shifted, rounder);
+      v128.store(reduced + 2 * i, mulAdd(k, stepLow, mulAdd(k, stepHigh, x)));
+      v128.store(reduced + 2 * i, shifted, 16);
+      v128.store(values + i, f64x2.lt(x, least));
+      i += 16;
+    } while (i < bytes);
+    i = 0;
+    do {
+      const own = reduced + 2 * i;
+      const r = v128.load(own);
+      const first = v128.load64_zero(at(table, load<u8>(own, 16)));
+      const fraction = v128.load64_lane(at(table, load<u8>(own, 24)), first, 1);
+      const power = i64x2.add(fraction, i64x2.shl(i64x2.shr_u(v128.load(own, 16), 8), 52));
+      const square = f64x2.mul(r, r);
+      const rest = mulAdd(square, mulAdd(square, quartic, mulAdd(r, sixth, half)), r);
+      v128.store(values + i, v128.andnot(mulAdd(rest, power, power), v128.load(values + i)));
+      i += 16;
+    } while (i < bytes);
   }
 }

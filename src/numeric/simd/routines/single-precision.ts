@@ -92,8 +92,8 @@ export function appendLengths(panel: U8s, width: i32): void {
 }
 
 /**
- * The products of a panel's rows with `count` sparse rows, as a panel with a column for each. A sparse row's terms
- * are two numbers each: the byte offset of a column in the panel, and a value.
+ * The products of a panel's rows with `count` sparse rows, as a panel with a column for each. A sparse row has at least
+ * one term, and its terms are two numbers each: the byte offset of a column in the panel, and a value.
  */
 export function multiplyTerms(out: U8s, panel: U8s, starts: I32s, terms: I32s, count: i32): void {
   for (let i = 0; i < count; i++, out += COLUMN) {
@@ -103,11 +103,9 @@ export function multiplyTerms(out: U8s, panel: U8s, starts: I32s, terms: I32s, c
     let s3 = s0;
     let s4 = s0;
     let s5 = s0;
-    for (
-      let term = terms + 8 * getI32(starts, i), end = terms + 8 * getI32(starts, i + 1);
-      term < end;
-      term += 8
-    ) {
+    let term = terms + 8 * getI32(starts, i);
+    const end = terms + 8 * getI32(starts, i + 1);
+    do {
       const column = panel + load<i32>(term);
       const value = v128.load32_splat(term, 4);
       s0 = mulAdd(v128.load(column), value, s0);
@@ -116,7 +114,8 @@ export function multiplyTerms(out: U8s, panel: U8s, starts: I32s, terms: I32s, c
       s3 = mulAdd(v128.load(column, 48), value, s3);
       s4 = mulAdd(v128.load(column, 64), value, s4);
       s5 = mulAdd(v128.load(column, 80), value, s5);
-    }
+      term += 8;
+    } while (term < end);
     v128.store(out, s0);
     v128.store(out, s1, 16);
     v128.store(out, s2, 32);
@@ -156,7 +155,8 @@ function addColumns(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
   let s3 = v128.load(sums, 48);
   let s4 = v128.load(sums, 64);
   let s5 = v128.load(sums, 80);
-  for (const end = weights + 4 * count; weights < end; weights += 4, panel += COLUMN) {
+  const end = weights + 4 * count;
+  do {
     const weight = v128.load32_splat(weights);
     s0 = mulAdd(v128.load(panel), weight, s0);
     s1 = mulAdd(v128.load(panel, 16), weight, s1);
@@ -164,7 +164,9 @@ function addColumns(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
     s3 = mulAdd(v128.load(panel, 48), weight, s3);
     s4 = mulAdd(v128.load(panel, 64), weight, s4);
     s5 = mulAdd(v128.load(panel, 80), weight, s5);
-  }
+    weights += 4;
+    panel += COLUMN;
+  } while (weights < end);
   v128.store(sums, s0);
   v128.store(sums, s1, 16);
   v128.store(sums, s2, 32);
@@ -181,7 +183,8 @@ export function addRows(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
   const w3 = v128.load(weights, 48);
   const w4 = v128.load(weights, 64);
   const w5 = v128.load(weights, 80);
-  for (const end = sums + 16 * count; sums < end; sums += 16, panel += COLUMN) {
+  const end = sums + 16 * count;
+  do {
     const left = mulAdd(
       v128.load(panel, 32),
       w2,
@@ -193,7 +196,9 @@ export function addRows(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
       mulAdd(v128.load(panel, 64), w4, f32x4.mul(v128.load(panel, 48), w3)),
     );
     v128.store(sums, f32x4.add(v128.load(sums), f32x4.add(left, right)));
-  }
+    sums += 16;
+    panel += COLUMN;
+  } while (sums < end);
 }
 
 /**

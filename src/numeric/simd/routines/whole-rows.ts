@@ -33,16 +33,20 @@ export function multiplyWhole(
     let s3 = s0;
     let s4 = s0;
     let s5 = s0;
-    for (let k = 4 * getI32(starts, i), end = 4 * getI32(starts, i + 1); k < end; k += 4) {
-      const column = panel + 96 * load<i32>(indices + k);
-      const pair = v128.load32_splat(pairs + k);
-      s0 = addPairs(s0, v128.load(column), pair);
-      s1 = addPairs(s1, v128.load(column, 16), pair);
-      s2 = addPairs(s2, v128.load(column, 32), pair);
-      s3 = addPairs(s3, v128.load(column, 48), pair);
-      s4 = addPairs(s4, v128.load(column, 64), pair);
-      s5 = addPairs(s5, v128.load(column, 80), pair);
-    }
+    let k = 4 * getI32(starts, i);
+    const end = 4 * getI32(starts, i + 1);
+    if (k < end)
+      do {
+        const column = panel + 96 * load<i32>(indices + k);
+        const pair = v128.load32_splat(pairs + k);
+        s0 = addPairs(s0, v128.load(column), pair);
+        s1 = addPairs(s1, v128.load(column, 16), pair);
+        s2 = addPairs(s2, v128.load(column, 32), pair);
+        s3 = addPairs(s3, v128.load(column, 48), pair);
+        s4 = addPairs(s4, v128.load(column, 64), pair);
+        s5 = addPairs(s5, v128.load(column, 80), pair);
+        k += 4;
+      } while (k < end);
     const scale = getSplat(scales, i);
     const second = strips + 96 * count;
     storeScaled(strips, s0, others, scale);
