@@ -25,16 +25,9 @@ export interface Ranges {
 export const CHUNK_BYTES = 1 << 20;
 
 export function sourceOfRanges(ranges: Ranges): Source & { ranges: Ranges } {
-  const readFrom = (start: number) => ranges.read(start, Math.min(start + CHUNK_BYTES, ranges.size));
   async function* chunks() {
-    let next: Promise<Uint8Array> | undefined;
-    for (let start = 0; start < ranges.size; start += CHUNK_BYTES) {
-      const chunk = await (next ?? readFrom(start));
-      // The next chunk is read while this one is used. Its failure is heard if it is awaited.
-      next = start + CHUNK_BYTES < ranges.size ? readFrom(start + CHUNK_BYTES) : undefined;
-      next?.catch(() => {});
-      yield chunk;
-    }
+    for (let start = 0; start < ranges.size; start += CHUNK_BYTES)
+      yield ranges.read(start, Math.min(start + CHUNK_BYTES, ranges.size));
   }
   return { chunks, ranges };
 }

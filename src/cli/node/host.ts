@@ -21,7 +21,7 @@ export function createNodeHost(): Host & { commit(): void } {
   function writeFile(path: string, contents: Contents): Promise<void> {
     if (path === '-') return print(contents);
     onLeaving(discard);
-    return outputs.add(path, contents);
+    return outputs.add(path, contents, !blockWorkers());
   }
 
   return {

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import * as v from 'valibot';
 import { parseOptions } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
+import { nextTurn } from '../../io/node/next-turn.ts';
 import type { BlockWorkers } from '../../io/workers.ts';
 import { shareBlocks } from '../../parallel/block-workers.ts';
 import { openRunner, type Runner, threadCount } from '../../parallel/runner.ts';
@@ -29,7 +30,7 @@ export function blockWorkers(): BlockWorkers | undefined {
     (await import('../../parallel/node-thread.ts')).nodeThreads(
       new URL('./block-worker.js', import.meta.url),
     );
-  if (most > 1) helpers ??= shareBlocks(spawn, most, () => new Promise((resolve) => setImmediate(resolve)));
+  if (most > 1) helpers ??= shareBlocks(spawn, most, nextTurn);
   return helpers;
 }
 

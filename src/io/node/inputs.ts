@@ -1,11 +1,11 @@
-import { closeSync, createReadStream, openSync, read, statSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { alignSheet, type Sheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import type { ReadOptions } from '../options.ts';
 import { collectBatches, readBatches } from '../read.ts';
 import { borrow } from '../recycle.ts';
 import { CHUNK_BYTES, type Source, sourceOfRanges, wholeBytes } from '../source.ts';
+import { nextTurn } from './next-turn.ts';
 import { fileError } from './system-errors.ts';
 
 /** What messages call a path. */
@@ -17,20 +17,25 @@ export function sourceOfPath(path: string): Source {
   const stats = statSync(path);
   if (!stats.isFile()) return { chunks: () => createReadStream(path), gunzip };
   async function readPart(start: number, end: number) {
-    // Opened at once, so that the read is under way while the caller works.
+    await nextTurn();
     const file = openSync(path, 'r');
-    return readRange(file, start, end, path).finally(() => closeSync(file));
+    try {
+      return readRange(file, start, end, path);
+    } finally {
+      closeSync(file);
+    }
   }
   return { ...sourceOfRanges({ size: stats.size, read: readPart }), gunzip };
 }
 
-export async function readRange(file: number, start: number, end: number, name: string): Promise<Uint8Array> {
+/** The system reads ahead by itself, so handing a read to another thread would cost more than it saved. */
+export function readRange(file: number, start: number, end: number, name: string): Uint8Array {
   const bytes =
     end - start === CHUNK_BYTES
       ? borrow(CHUNK_BYTES)
       : new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
   for (let filled = 0; filled < bytes.length; ) {
-    const { bytesRead } = await promisify(read)(file, bytes, filled, bytes.length - filled, start + filled);
+    const bytesRead = readSync(file, bytes, filled, bytes.length - filled, start + filled);
     if (bytesRead === 0) throw badFile(`${name} ends too soon. Is it cut short?`);
     filled += bytesRead;
   }

@@ -1,12 +1,13 @@
-import { accessSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import { accessSync, closeSync, constants, existsSync, open, write, writeSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { type Batches, type Columns, type Sheet, toSheet } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import { recycle } from '../recycle.ts';
 import { CHUNK_BYTES } from '../source.ts';
 import type { BlockWorkers } from '../workers.ts';
 import { encodeBatches, formatOfName, type OutputFormat } from '../write.ts';
+import { nextTurn } from './next-turn.ts';
 import { fileError } from './system-errors.ts';
 
 /** On tables, the usual level 6 takes twice as long for a few bytes in a hundred. */
@@ -34,25 +35,27 @@ export function requireWritable(path: string): void {
 export class Outputs {
   readonly #drafts = new Map<string, string>();
 
-  async add(path: string, contents: Contents): Promise<void> {
+  /** Unless it is to keep to `oneThread`, each chunk is written by another while the next is made. */
+  async add(path: string, contents: Contents, oneThread = false): Promise<void> {
     try {
       requireWritable(path);
       const existing = statSync(path, { throwIfNoEntry: false });
       // A device or a pipe cannot be replaced, and has no contents to lose.
       const direct = existing && !existing.isFile();
-      const file = await open(direct ? path : this.#draftFor(path), direct ? 'w' : 'wx', existing?.mode);
+      const file = await promisify(open)(direct ? path : this.#draftFor(path), direct ? 'w' : 'wx', existing?.mode);
+      // A pipe may be full for long, and Ctrl-C must still be heard.
+      const writePart = oneThread && !direct ? writeHere : writeInBackground;
+      let writing: Promise<void> | undefined;
       try {
         const whole = typeof contents === 'string' || contents instanceof Uint8Array;
-        let writing: Promise<void> | undefined;
         for await (const chunk of whole ? [contents] : contents) {
           await writing;
-          // Each chunk is written while the next is made. A failure is heard when it is awaited.
-          writing = writeWhole(file, typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+          writing = writeWhole(file, typeof chunk === 'string' ? Buffer.from(chunk) : chunk, writePart);
+          // A failure is heard when it is awaited.
           writing.catch(() => {});
         }
-        await writing;
       } finally {
-        await file.close();
+        await Promise.resolve(writing).finally(() => closeSync(file));
       }
     } catch (error) {
       throw fileError(error, 'write', path);
@@ -90,9 +93,20 @@ export class Outputs {
   }
 }
 
+/** Writes some of the bytes, and gives how many. */
+type WritePart = (file: number, bytes: Uint8Array) => Promise<number>;
+
+const writeInBackground: WritePart = async (file, bytes) => (await promisify(write)(file, bytes)).bytesWritten;
+
+const writeHere: WritePart = async (file, bytes) => {
+  const count = writeSync(file, bytes);
+  await nextTurn();
+  return count;
+};
+
 /** Writes in one call where it can. `writeFile` would stop every 512 kB until this thread was free. */
-async function writeWhole(file: FileHandle, bytes: Uint8Array): Promise<void> {
-  for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
+async function writeWhole(file: number, bytes: Uint8Array, writePart: WritePart): Promise<void> {
+  for (let done = 0; done < bytes.length; ) done += await writePart(file, bytes.subarray(done));
   recycle(bytes);
 }
 

@@ -1,8 +1,8 @@
-import { mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { concatBytes, fullChunks, type Source, sourceOfBytes, sourceOfRanges } from '../source.ts';
 import { readRange } from './inputs.ts';
+import { nextTurn } from './next-turn.ts';
 import { fileError } from './system-errors.ts';
 
 const HELD_CHUNKS = 16;
@@ -17,6 +17,7 @@ export async function replayable(source: Source): Promise<Source> {
     if (done) return { ...source, ...sourceOfBytes(concatBytes(held)) };
     held.push(value);
   }
+  const { mkdtemp, open, rm } = await import('node:fs/promises');
   try {
     const folder = await mkdtemp(join(tmpdir(), 'kernelkit-'));
     const file = await open(join(folder, 'input'), 'wx+');
@@ -28,7 +29,7 @@ export async function replayable(source: Source): Promise<Source> {
       ...source,
       ...sourceOfRanges({
         size,
-        read: (start, end) => readRange(file.fd, start, end, 'The copy of the input'),
+        read: (start, end) => nextTurn().then(() => readRange(file.fd, start, end, 'The copy of the input')),
       }),
     };
   } catch (error) {
