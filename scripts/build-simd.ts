@@ -54,10 +54,10 @@ function wrappers(source: string): string {
       array: ARRAY_TYPES[type],
     }));
     const typed = parameters.map(({ id, array }) => `${id}: ${array ?? 'number'}`);
-    const arrays = parameters.filter(({ array }) => array).map(({ id }) => id);
+    const first = parameters.find(({ array }) => array)?.id;
     const passed = parameters.map(({ id, array }) => (array ? `${id}.byteOffset` : id));
     const [type, verb] = returns === 'void' ? ['void', ''] : ['number', 'return '];
-    const call = `${verb}routinesFor(${arrays.join(', ')}).${name}(${passed.join(', ')});`;
+    const call = `${verb}routinesFor(${first}).${name}(${passed.join(', ')});`;
     return `${comment}export function ${name}(${typed.join(', ')}): ${type} {\n  ${call}\n}\n`;
   }).join('\n');
 }

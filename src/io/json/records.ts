@@ -6,7 +6,7 @@ import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { type ReadSettings, spellingOf } from '../options.ts';
 import { borrowedCopy, recycle } from '../recycle.ts';
 import { type Chunks, concatBytes } from '../source.ts';
-import { lineFinder, numbersAt } from '../text/columns.ts';
+import { knownOf, lineFinder } from '../text/columns.ts';
 import { decodeText, LINE_FEED } from '../text/lines.ts';
 import { spansByColumn } from '../text/spans.ts';
 import type { Texts } from '../typed/texts.ts';
@@ -56,7 +56,7 @@ export async function* recordBatches(
     const fields = names.map((name, j) => {
       const [spans, first] = spansAt(j);
       const tokens = { ...spans, offsets: spans.offsets.subarray(first, first + rows + 1) };
-      const cells = tokenCells({ source, spelling, escaped: escaped[j] > 0 }, tokens, numbersAt(found, j));
+      const cells = tokenCells({ source, spelling, escaped: escaped[j] > 0 }, tokens, knownOf(found, j));
       return new Field({ name, heading: headings[j], cells, place });
     });
     [rest, line] = [rest.subarray(used), line + lineCount];

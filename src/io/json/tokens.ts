@@ -1,4 +1,4 @@
-import { type Cell, type Cells, createCells, type Spans } from '../../schema/cells.ts';
+import { type Cell, type Cells, createCells, type Known, type Spans } from '../../schema/cells.ts';
 import { looksLikeCode, type Spelling } from '../../schema/spelling.ts';
 import type { Stored } from '../../schema/storage.ts';
 import { badFile } from '../limits.ts';
@@ -12,7 +12,7 @@ export type StoredJson = Stored & Spans;
 export function tokenCells(
   column: { source: string; spelling: Spelling; escaped: boolean },
   tokens: SpannedText,
-  numbers?: Float64Array,
+  known?: Known,
 ): Cells {
   const { source, spelling, escaped } = column;
   const { bytes, offsets, text } = tokens;
@@ -28,7 +28,7 @@ export function tokenCells(
     offsets,
   };
   return createCells(length, (row) => toCell(text(offsets[row], offsets[row + 1]), source), spelling, {
-    numbers,
+    ...known,
     // A string without a backslash is spelt as a quoted cell of CSV is.
     spans: escaped ? undefined : (row) => spansFrom(tokens, row),
     stored: [stored],

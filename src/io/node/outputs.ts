@@ -1,4 +1,16 @@
-import { accessSync, closeSync, constants, existsSync, open, write, writeSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  open,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  write,
+  writeSync,
+} from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { type Batches, type Columns, type Sheet, toSheet } from '../../schema/sheet.ts';
@@ -42,7 +54,11 @@ export class Outputs {
       const existing = statSync(path, { throwIfNoEntry: false });
       // A device or a pipe cannot be replaced, and has no contents to lose.
       const direct = existing && !existing.isFile();
-      const file = await promisify(open)(direct ? path : this.#draftFor(path), direct ? 'w' : 'wx', existing?.mode);
+      const file = await promisify(open)(
+        direct ? path : this.#draftFor(path),
+        direct ? 'w' : 'wx',
+        existing?.mode,
+      );
       // A pipe may be full for long, and Ctrl-C must still be heard.
       const writePart = oneThread && !direct ? writeHere : writeInBackground;
       let writing: Promise<void> | undefined;
@@ -96,7 +112,8 @@ export class Outputs {
 /** Writes some of the bytes, and gives how many. */
 type WritePart = (file: number, bytes: Uint8Array) => Promise<number>;
 
-const writeInBackground: WritePart = async (file, bytes) => (await promisify(write)(file, bytes)).bytesWritten;
+const writeInBackground: WritePart = async (file, bytes) =>
+  (await promisify(write)(file, bytes)).bytesWritten;
 
 const writeHere: WritePart = async (file, bytes) => {
   const count = writeSync(file, bytes);

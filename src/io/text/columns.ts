@@ -1,9 +1,11 @@
 // What the readers of delimited text and of JSON take out of their workspace. It holds nothing of the block itself,
 // whose buffer can then be used again.
 import { copyCells } from '../../numeric/simd/generated/copy-spans.ts';
-import { i32s, u8s } from '../../numeric/simd/workspace.ts';
-import type { Spans } from '../../schema/cells.ts';
+import { readNumbers } from '../../numeric/simd/generated/read-numbers.ts';
+import { f64s, i32s, u8s, type Workspace } from '../../numeric/simd/workspace.ts';
+import type { Known, Spans } from '../../schema/cells.ts';
 import { LINE_FEED } from './lines.ts';
+import { powersOfTen } from './powers.ts';
 
 /** A block's columns. Each list has an item for each column, or else one that holds them all, end to end. */
 export interface BlockColumns {
@@ -11,6 +13,8 @@ export interface BlockColumns {
   spans: Spans[];
   /** The plain numbers, with `NaN` for other cells. A column that has none may have no array. */
   numbers: (Float64Array | undefined)[];
+  /** For each column in turn, how many cells are numbers, numbers with leading zeros, and empty. */
+  counts: Int32Array;
 }
 
 /**
@@ -19,21 +23,37 @@ export interface BlockColumns {
  */
 const SHARED_BELOW = { numbers: 32, text: 1000 };
 
-/** The slots that {@link takeColumns} needs, for a block of so many bytes and at most so many cells. */
-export const copySlots = (byteCount: number, cellCount: number) => ({
-  copies: u8s(byteCount, 'unfilled'),
-  copyEnds: i32s(cellCount + 1, 'unfilled'),
+/** The slots that a reader and {@link takeColumns} need, for a block with at most so many rows. */
+export const columnSlots = (bytes: Uint8Array, width: number, rows: number) => ({
+  // The routine that reads numbers looks at bytes before the first.
+  powers: powersOfTen(),
+  input: u8s(bytes.length + 1, bytes),
+  counts: i32s(3 * width, 'unfilled'),
+  scratch: i32s(rows + 8, 'unfilled'),
+  bounds: i32s(2 * width * rows, 'unfilled'),
+  numbers: f64s(width * rows, 'unfilled'),
+  copies: u8s(bytes.length, 'unfilled'),
+  copyEnds: i32s(width * rows + 1, 'unfilled'),
 });
 
-type Arrays = Record<'input' | 'copies', Uint8Array> &
-  Record<'bounds' | 'copyEnds', Int32Array> & { numbers: Float64Array };
-
-/** Column j has its numbers, and the first and end offsets of its cells, from place j × `capacity` on. */
+/**
+ * Reads the numbers in a block's cells, and copies them and the cells. Column j has the first and end offsets of its
+ * cells in `bounds`, from cell j × `capacity` on. Numbers have the decimal `mark`, and may stand inside a `quote`.
+ */
 export function takeColumns(
-  { input, bounds, numbers, copies, copyEnds }: Arrays,
-  { width, capacity, rows }: Record<'width' | 'capacity' | 'rows', number>,
-  hasNumbers: (column: number) => boolean,
+  {
+    input,
+    powers,
+    bounds,
+    numbers,
+    scratch,
+    counts,
+    copies,
+    copyEnds,
+  }: Workspace<ReturnType<typeof columnSlots>>,
+  { width, capacity, rows, mark, quote }: Record<'width' | 'capacity' | 'rows' | 'mark' | 'quote', number>,
 ): BlockColumns {
+  readNumbers(input, bounds, width, capacity, rows, mark, quote, powers, numbers, scratch, counts);
   function spansOf(first: number, count: number): Spans {
     const length = copyCells(
       input,
@@ -53,16 +73,22 @@ export function takeColumns(
   const each = <Item>(take: (j: number) => Item) => Array.from({ length: width }, (_, j) => take(j));
   return {
     rows,
+    counts: counts.slice(),
     spans: rows < SHARED_BELOW.text ? [spansOf(0, width)] : each((j) => spansOf(j, 1)),
     numbers:
       rows < SHARED_BELOW.numbers
         ? [numbersOf(0, width)]
-        : each((j) => (hasNumbers(j) ? numbersOf(j, 1) : undefined)),
+        : each((j) => (counts[3 * j] > 0 ? numbersOf(j, 1) : undefined)),
   };
 }
 
-export function numbersAt({ rows, numbers }: BlockColumns, j: number): Float64Array | undefined {
-  return numbers.length > 1 ? numbers[j] : numbers[0]?.subarray(j * rows, (j + 1) * rows);
+/** What is known of column j without a look at its text. */
+export function knownOf({ rows, numbers, counts }: BlockColumns, j: number): Known {
+  return {
+    numbers: numbers.length > 1 ? numbers[j] : numbers[0]?.subarray(j * rows, (j + 1) * rows),
+    codes: counts[3 * j + 1],
+    blanks: counts[3 * j + 2],
+  };
 }
 
 /** How many lines stand above each of some ascending offsets. */

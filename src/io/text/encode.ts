@@ -13,10 +13,20 @@ export const delimitedTask = blockTask(
     const { runs, rowCount } = rows;
     const { slots, textBytes, fill } = placeRows(rows);
     const output = u8s(NUMBER_BYTES * runs.length * rowCount + 2 * textBytes + SPOILT_BYTES, 'unfilled');
-    return withWorkspace({ ...slots, output }, (arrays) => {
-      const { cells, sources, texts, powers, output } = arrays;
+    return withWorkspace({ ...slots, kinds: u8s(runs.length, 'unfilled'), output }, (arrays) => {
+      const { cells, sources, texts, powers, kinds, output } = arrays;
       fill(arrays);
-      const length = writeRows(cells, runs.length, rowCount, sources, texts, delimiter, powers, output);
+      const length = writeRows(
+        cells,
+        runs.length,
+        rowCount,
+        sources,
+        texts,
+        delimiter,
+        powers,
+        kinds,
+        output,
+      );
       return borrowedCopy(output.subarray(0, length));
     });
   },

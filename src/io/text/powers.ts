@@ -4,6 +4,19 @@ const EXACT_POWER = 22;
 const LEAST_POWER = -293;
 const GREATEST_POWER = 324;
 
+const inHalves = (value: number) => value * 0x10001;
+/** A word for each vector that splits digits: a reciprocal rounded up and its divisor, three times, and then zeros. */
+const DIGIT_LANES = [
+  Math.ceil(2 ** 40 / 10_000),
+  10_000,
+  Math.ceil(2 ** 20 / 100),
+  100,
+  inHalves(Math.ceil(2 ** 10 / 10)),
+  // Taking this many for each ten from a pair, moved up one byte, leaves the units there and the tens below.
+  inHalves(10 * 256 - 1),
+  0x30303030,
+];
+
 let table: Uint8Array | undefined;
 
 /** The table that numbers are read and written with. `routines/shared/powers-of-ten.ts` has its layout. */
@@ -25,5 +38,6 @@ function tabulate(): Uint8Array {
     const leading = power < 0 ? (1n << shift) / size + 1n : -(-size << shift);
     words.push(leading, leading >> 64n);
   }
+  for (const lane of DIGIT_LANES) words.push(...Array(2).fill(BigInt(lane) * 0x100000001n));
   return new Uint8Array(new BigUint64Array(words).buffer);
 }

@@ -1,6 +1,6 @@
 import { fastMark } from '../../schema/spelling.ts';
 import type { Block } from './block.ts';
-import { lineFinder, numbersAt } from './columns.ts';
+import { knownOf, lineFinder } from './columns.ts';
 import type { Layout } from './layout.ts';
 import { spanCells, spansByColumn } from './spans.ts';
 import { type Lines, type SplitLines, splitLines } from './split-lines.ts';
@@ -41,10 +41,9 @@ export function toBlock(split: SplitLines | undefined, firstLine: number, layout
   for (let j = 0; j < width && kept.size > 0; j++)
     if (!kept.has(j) && counts[3 * j + 2] < rows) return undefined;
   const spansAt = spansByColumn(split, split.ascii, source);
-  const columns = positions.map((j, k) => {
-    const known = { numbers: numbersAt(split, j), codes: counts[3 * j + 1], blanks: counts[3 * j + 2] };
-    return spanCells(...spansAt(j), rows, layout.spellingAt(k), known);
-  });
+  const columns = positions.map((j, k) =>
+    spanCells(...spansAt(j), rows, layout.spellingAt(k), knownOf(split, j)),
+  );
   return {
     columns,
     lineOf: lineFinder(firstLine, split.above),

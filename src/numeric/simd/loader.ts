@@ -3,17 +3,14 @@ import { memoryOf, type SimdArray } from './workspace.ts';
 type Routines = Record<string, (...numbers: number[]) => number>;
 
 /**
- * Embeds one compiled module. The result takes the arrays of a call and gives the module's routines,
- * bound to the memory that those arrays are in. Compilation waits for the first call.
+ * Embeds one compiled module. The result takes an array of a call and gives the module's routines,
+ * bound to the memory that it is in. Compilation waits for the first call.
  */
-export function embed(hexadecimal: string): (first: SimdArray, ...others: SimdArray[]) => Routines {
+export function embed(hexadecimal: string): (first: SimdArray) => Routines {
   let module: WebAssembly.Module | undefined;
   const instances = new WeakMap<ArrayBufferLike, Routines>();
-  return (first, ...others) => {
+  return (first) => {
     const { buffer } = first;
-    for (const array of others) {
-      if (array.buffer !== buffer) throw new Error('The arrays of a SIMD call must share a workspace.');
-    }
     let routines = instances.get(buffer);
     if (!routines) {
       const memory = memoryOf(first);

@@ -1,5 +1,5 @@
 import { getI32, I32s, setI32, U8s } from './shared/arrays';
-import { byteAt, QUOTE } from './shared/ascii';
+import { byteAt, copy, QUOTE } from './shared/ascii';
 
 /**
  * Copies `rows` cells of each of `width` columns end to end, and gives the number of bytes. Their first and end offsets
@@ -14,21 +14,17 @@ export function copyCells(
   output: U8s,
   offsets: I32s,
 ): i32 {
-  let filled = 0;
+  let filled = output;
   let next = offsets;
   store<i32>(next, 0);
   for (let column = 0; column < width; column++) {
     for (let place = bounds + 8 * column * capacity, end = place + 8 * rows; place < end; place += 8) {
-      const from = bytes + load<i32>(place);
-      const length = load<i32>(place, 4) - load<i32>(place);
-      v128.store(output + filled, v128.load(from));
-      for (let i = 16; i < length; i += 16) v128.store(output + filled + i, v128.load(from + i));
-      filled += length;
+      filled = copy(filled, bytes + load<i32>(place), bytes + load<i32>(place, 4));
       next += 4;
-      store<i32>(next, filled);
+      store<i32>(next, filled - output);
     }
   }
-  return filled;
+  return (filled - output) as i32;
 }
 
 /** Takes the quotes off `count` cells that stand end to end from the first byte on. `offsets` are changed to suit. */
@@ -42,8 +38,7 @@ export function unquoteCells(bytes: U8s, offsets: I32s, count: i32, output: U8s)
     if (from < end && byteAt(from) === QUOTE) {
       for (from++; from < end - 1; from += 1 + usize(byteAt(from) === QUOTE)) store<u8>(at++, byteAt(from));
     } else {
-      for (let i: usize = 0; from + i < end; i += 16) v128.store(at + i, v128.load(from + i));
-      at += end - from;
+      at = copy(at, from, end);
     }
     from = end;
     setI32(offsets, row, (at - output) as i32);

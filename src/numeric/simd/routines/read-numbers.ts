@@ -1,5 +1,5 @@
 import { F64s, getI32, I32s, setI32, U8s } from './shared/arrays';
-import { byteAt, LETTER_E, MINUS, QUOTE, SPACE, TAB, ZERO } from './shared/ascii';
+import { byteAt, LETTER_E, MINUS, SPACE, TAB, ZERO } from './shared/ascii';
 import { held } from './shared/held';
 import { numberEnd, parseNumber, zeroPadded } from './shared/parse-number';
 import { doublePower } from './shared/powers-of-ten';
@@ -16,8 +16,8 @@ function isPadding(at: usize): bool {
 }
 
 /** The plain number that fills a cell, but for any quotes and padding, or else NaN. */
-function anyNumber(start: usize, stop: usize, mark: i32, powers: U8s): f64 {
-  const quoted = usize(byteAt(start) === QUOTE);
+function anyNumber(start: usize, stop: usize, mark: i32, quote: i32, powers: U8s): f64 {
+  const quoted = usize(byteAt(start) === quote);
   let first = start + quoted;
   let end = stop - quoted;
   while (first < end && isPadding(first)) first++;
@@ -110,7 +110,7 @@ export function readShortNumbers(
 }
 
 /**
- * Reads the plain numbers in the cells that `splitBlock` found, with NaN for other cells. At least 17 bytes of memory
+ * Reads the plain numbers in the cells that a reader found, also inside the byte `quote`, with NaN for other cells. At least 17 bytes of memory
  * must precede `bytes`, and `scratch` has `rows` + 8 places. For each column, `counts` takes the number of numbers,
  * of those with leading zeros, and of empty cells.
  */
@@ -121,6 +121,7 @@ export function readNumbers(
   capacity: i32,
   rows: i32,
   mark: i32,
+  quote: i32,
   powers: U8s,
   numbers: F64s,
   scratch: I32s,
@@ -128,7 +129,17 @@ export function readNumbers(
 ): void {
   for (let column = 0; column < width; column++) {
     const offset = 8 * column * capacity;
-    readColumn(bytes, bounds + offset, rows, mark, powers, numbers + offset, scratch, counts + 12 * column);
+    readColumn(
+      bytes,
+      bounds + offset,
+      rows,
+      mark,
+      quote,
+      powers,
+      numbers + offset,
+      scratch,
+      counts + 12 * column,
+    );
   }
 }
 
@@ -138,6 +149,7 @@ export function readColumn(
   bounds: I32s,
   rows: i32,
   mark: i32,
+  quote: i32,
   powers: U8s,
   numbers: F64s,
   scratch: I32s,
@@ -154,7 +166,7 @@ export function readColumn(
     const stop = bytes + load<i32>(bounds + place, 4);
     blanks += i32(start === stop);
     if (start === stop) continue;
-    const value = inline.always(anyNumber(start, stop, mark, powers));
+    const value = inline.always(anyNumber(start, stop, mark, quote, powers));
     store<f64>(numbers + place, value);
     found += i32(!isNaN(value));
     padded += i32(zeroPadded) & i32(!isNaN(value));

@@ -1,7 +1,18 @@
-// Finds the values in JSON records, without decoding any but the numbers.
-import { F64s, getI32, I32s, setF64, setI32, U8s } from './shared/arrays';
-import { BACKSLASH, byteAt, MINUS, POINT, QUOTE, SPACE, ZERO } from './shared/ascii';
-import { numberEnd, parseNumber } from './shared/parse-number';
+// Finds the values in JSON records, without decoding any.
+import { getI32, I32s, setI32, U8s } from './shared/arrays';
+import {
+  BACKSLASH,
+  byteAt,
+  LETTER_E,
+  MINUS,
+  PLUS,
+  POINT,
+  QUOTE,
+  SPACE,
+  twice,
+  ZERO,
+  ZEROS,
+} from './shared/ascii';
 
 const COMMA = 44;
 const COLON = 58;
@@ -9,13 +20,12 @@ const COLON = 58;
 const OPEN = 123;
 const CLOSE = 125;
 
+const NULL: u32 = 0x6c6c756e;
+
 /** Why reading stopped. */
 const ENDED = 0;
 const BROKEN = 1;
 const NEW_KEY = 2;
-
-const HAS_ESCAPES = 1;
-const HAS_NUMBERS = 2;
 
 /** Whether the last string had a backslash. */
 let escaped = false;
@@ -44,6 +54,25 @@ function stringEnd(start: usize): usize {
   }
 }
 
+function digitsEnd(at: usize): usize {
+  while (true) {
+    const word = load<u64>(at) ^ ZEROS;
+    // A digit is now a byte below 10, and only any other byte gets its top bit set.
+    const others = ((word + twice(0x76767676)) | word) & twice(0x80808080);
+    if (others) return at + ((ctz(others) >> 3) as usize);
+    at += 8;
+  }
+}
+
+/** The end of the number whose first digit is here, or 0. */
+function numberEnd(start: usize): usize {
+  let at = digitsEnd(start);
+  at = digitsEnd(at + usize(byteAt(at) === POINT));
+  if ((byteAt(at) | 32) !== LETTER_E) return at;
+  at += 1 + usize(byteAt(at + 1) === MINUS || byteAt(at + 1) === PLUS);
+  return digitsEnd(at) > at ? digitsEnd(at) : 0;
+}
+
 function nestedEnd(start: usize): usize {
   let at = start;
   let depth = 0;
@@ -58,7 +87,7 @@ function nestedEnd(start: usize): usize {
 /** The end of `true`, `false` or `null`, or of the `NaN` and `Infinity` that Python writes; or else 0. */
 function wordEnd(start: usize): usize {
   const word = load<u32>(start);
-  if (word === 0x65757274 || word === 0x6c6c756e) return start + 4;
+  if (word === 0x65757274 || word === NULL) return start + 4;
   if (word === 0x736c6166) return byteAt(start + 4) === 101 ? start + 5 : 0;
   if ((word & 0xffffff) === 0x4e614e) return start + 3;
   const at = start + usize(byteAt(start) === MINUS);
@@ -86,12 +115,74 @@ function slotOf(keys: U8s, ends: I32s, table: I32s, mask: i32, start: usize, end
   return slot;
 }
 
+/** The number of values that the last call of `readUsual` read. */
+let usualCount = 0;
+
+/**
+ * Reads the values of a record as long as its keys come in their known order, with at most a space after each colon
+ * and comma, and the values are numbers, nulls, or strings without a backslash. It gives where the next key starts, or
+ * else the closing brace. Exported to stay a function of its own, with all its variables in registers.
+ */
+export function readUsual(
+  bytes: U8s,
+  from: usize,
+  keys: U8s,
+  ends: I32s,
+  width: i32,
+  place: usize,
+  stride: i32,
+): usize {
+  // V8 would build constants anew at each use.
+  const zero = i8x16.splat((width >> 31) as i8);
+  const quotes = v128.or(zero, i8x16.splat(QUOTE as i8));
+  const backslashes = v128.or(zero, i8x16.splat(BACKSLASH as i8));
+  const controls = v128.or(zero, i8x16.splat((SPACE - 1) as i8));
+  let at = from;
+  let key = 0;
+  for (; key < width; place += stride) {
+    const colon = at + getI32(ends, key + 1) - getI32(ends, key);
+    if (!isKey(keys, ends, key, at, colon)) break;
+    if (byteAt(colon) !== COLON) break;
+    let start = colon + 1;
+    if (byteAt(start) === SPACE) start++;
+    const first = byteAt(start);
+    let end = start + usize(first === MINUS);
+    let stop = start;
+    if (first === QUOTE) {
+      let found = 0;
+      for (end++; !found; end += 16) {
+        const block = v128.load(end);
+        const marks = v128.or(i8x16.eq(block, quotes), i8x16.eq(block, backslashes));
+        found = i8x16.bitmask(v128.or(marks, i8x16.eq(i8x16.min_u(block, controls), block)));
+      }
+      end += ctz(found) - 15;
+      if (byteAt(end - 1) !== QUOTE) break;
+      stop = end;
+    } else if (((byteAt(end) - ZERO) as u32) < 10) {
+      end = inline.always(numberEnd(end));
+      if (!end) break;
+      stop = end;
+    } else if (load<u32>(start) === NULL) {
+      end = start + 4;
+    } else break;
+    const after = byteAt(end);
+    if (after !== COMMA && after !== CLOSE) break;
+    store<u64>(place, ((start - bytes) as u64) | (((stop - bytes) as u64) << 32));
+    key++;
+    at = end + usize(after === COMMA);
+    if (after === CLOSE) break;
+    if (byteAt(at) === SPACE) at++;
+  }
+  usualCount = key;
+  return at;
+}
+
 /**
  * Reads up to `capacity` records, with commas or white space between them, and gives their number. `bytes` end
  * with a zero. `keys` holds `width` keys in their quotes, cut at `ends`, and new ones are added up to `mostKeys`.
  * `table` has `mask` + 1 zeros. If `stride` is not 0, column j takes so many places from j × stride on: in
- * `numbers` its numbers, with NaN for other values, and in `bounds` each value's first and end offsets, left
- * as zeros for null. `starts` takes each record's offset, and `traits` what each column has, as bits.
+ * `bounds`, for each value's first and end offsets, left
+ * as zeros for null. `starts` takes each record's offset, and `escapes` a 1 for each column with a backslash.
  * `result` takes the offset after the last record, the offset and the reason of the stop, and the number of keys.
  */
 export function readRecords(
@@ -102,13 +193,11 @@ export function readRecords(
   mostKeys: i32,
   table: I32s,
   mask: i32,
-  powers: U8s,
   capacity: i32,
   stride: i32,
-  numbers: F64s,
   bounds: I32s,
   starts: I32s,
-  traits: U8s,
+  escapes: U8s,
   result: I32s,
 ): i32 {
   for (let key = 0; key < width; key++)
@@ -128,8 +217,13 @@ export function readRecords(
     if (stride) setI32(starts, rows, (at - bytes) as i32);
     reason = BROKEN;
     at = skipSpace(at + 1);
-    let more = byteAt(at) !== CLOSE;
-    for (let key = 0; more && byteAt(at) === QUOTE; key++) {
+    usualCount = 0;
+    if (stride) at = readUsual(bytes, at, keys, ends, width, bounds + 8 * rows, 8 * stride);
+    // After a comma there must be another key.
+    let more =
+      byteAt(at) !== CLOSE || byteAt(at - 1) === COMMA || (usualCount > 0 && byteAt(at - 1) === SPACE);
+    at = skipSpace(at);
+    for (let key = usualCount; more && byteAt(at) === QUOTE; key++) {
       const keyEnd = inline.always(stringEnd(at));
       if (!keyEnd) break;
       // Keys mostly come in one order.
@@ -150,23 +244,17 @@ export function readRecords(
       if (byteAt(at) !== COLON) break;
       const start = skipSpace(at + 1);
       const first = byteAt(start);
-      let value: f64 = NaN;
       let end: usize;
       if (first === QUOTE) {
         end = inline.always(stringEnd(start));
-        if (escaped && stride) store<u8>(traits + key, byteAt(traits + key) | HAS_ESCAPES);
+        if (escaped && stride) store<u8>(escapes + key, 1);
       } else if (((byteAt(start + usize(first === MINUS)) - ZERO) as u32) < 10) {
-        value = inline.always(parseNumber(start, POINT, powers));
-        end = numberEnd;
-        if (stride) store<u8>(traits + key, byteAt(traits + key) | HAS_NUMBERS);
-        // The exponent of a number that is too long for that routine.
-        if ((byteAt(end) | 32) === 101) for (end += 2; ((byteAt(end) - ZERO) as u32) < 10; ) end++;
+        end = numberEnd(start + usize(first === MINUS));
       } else end = (first | 32) === OPEN ? nestedEnd(start) : wordEnd(start);
       if (!end) break;
       if (stride) {
         const place = key * stride + rows;
         const isNull = first === 110 || first === 78;
-        setF64(numbers, place, value);
         setI32(bounds, 2 * place, isNull ? 0 : ((start - bytes) as i32));
         setI32(bounds, 2 * place + 1, isNull ? 0 : ((end - bytes) as i32));
       }

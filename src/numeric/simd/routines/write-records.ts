@@ -1,5 +1,5 @@
 import { F64s, getF64, getI32, I32s, U8s } from './shared/arrays';
-import { BACKSLASH, byteAt, MINUS, QUOTE, SPACE, ZERO } from './shared/ascii';
+import { BACKSLASH, byteAt, copy, MINUS, QUOTE, SPACE, ZERO } from './shared/ascii';
 import { formatNumber } from './shared/format-number';
 
 const LETTER_I = 73;
@@ -7,12 +7,6 @@ const LETTER_I = 73;
 const OPEN_BRACE = 123;
 const NUMBERS = 0;
 const STRINGS = 1;
-
-/** Copies bytes, and may spoil 15 more. */
-function copy(at: usize, start: usize, end: usize): usize {
-  for (let i: usize = 0; start + i < end; i += 16) v128.store(at + i, v128.load(start + i));
-  return at + end - start;
-}
 
 function writeString(at: usize, start: usize, end: usize): usize {
   store<u8>(at++, QUOTE);

@@ -18,6 +18,13 @@ export function byteAt(address: usize): i32 {
   return load<u8>(address);
 }
 
+/** Copies bytes, and gives the address after the copy. It may spoil 16 more. */
+export function copy(to: usize, start: usize, end: usize): usize {
+  v128.store(to, v128.load(start));
+  for (let i: usize = 16; start + i < end; i += 16) v128.store(to + i, v128.load(start + i));
+  return to + end - start;
+}
+
 /** A word whose two halves are both `half`. */
 export function twice(half: u32): u64 {
   return ((half as u64) << 32) | half;

@@ -2,6 +2,7 @@ import { U8s } from './arrays';
 import { LETTER_E, MINUS, PLUS, POINT, ZERO, ZEROS } from './ascii';
 import {
   binaryExponent,
+  DIGIT_LANES,
   doublePower,
   EXACT_POWER,
   highBits,
@@ -10,6 +11,15 @@ import {
   powerOfFive,
   wholePower,
 } from './powers-of-ten';
+
+// The places in the table of the vectors that split digits.
+const BY_TEN_THOUSAND = DIGIT_LANES;
+const TEN_THOUSAND = DIGIT_LANES + 16;
+const BY_HUNDRED = DIGIT_LANES + 32;
+const HUNDRED = DIGIT_LANES + 48;
+const BY_TEN = DIGIT_LANES + 64;
+const TEN_AND_SHIFT = DIGIT_LANES + 80;
+const ZERO_LANES = DIGIT_LANES + 96;
 
 /** The power of ten that goes with the digits from the last call of `shortestDigits`. */
 let digitsPower = 0;
@@ -54,20 +64,26 @@ function shortestDigits(bits: u64, powers: U8s): u64 {
 }
 
 /**
- * The 16 digits of a number, the first in the lowest byte. Lanes are split in turn into fours, pairs and units, each
- * by a product and a shift that equal a division over the lane's range.
+ * The 16 digits of a number as text, the first in the lowest byte. Lanes are split in turn into fours, pairs and units,
+ * each by a product and a shift that equal a division over the lane's range.
  */
-function sixteenDigits(value: u64): v128 {
+function sixteenDigits(value: u64, powers: U8s): v128 {
   const high = value / 100000000;
-  const eights = i64x2.replace_lane(i64x2.splat(high), 1, value - high * 100000000);
-  const firstFours = i64x2.shr_u(i64x2.mul(eights, i64x2.splat(109951163)), 40);
-  const lastFours = i32x4.sub(eights, i32x4.dot_i16x8_s(firstFours, i32x4.splat(10000)));
+  const eights = i32x4.replace_lane(i32x4.splat(high as i32), 1, (value - high * 100000000) as i32);
+  const firstFours = i64x2.shr_u(i64x2.extmul_low_i32x4_u(eights, v128.load(powers, BY_TEN_THOUSAND)), 40);
+  const lastFours = i32x4.sub(
+    i64x2.extend_low_i32x4_u(eights),
+    i32x4.dot_i16x8_s(firstFours, v128.load(powers, TEN_THOUSAND)),
+  );
   const fours = v128.or(firstFours, i64x2.shl(lastFours, 32));
-  const firstPairs = i32x4.shr_u(i32x4.dot_i16x8_s(fours, i32x4.splat(10486)), 20);
-  const lastPairs = i16x8.sub(fours, i16x8.mul(firstPairs, i32x4.splat(100)));
+  const firstPairs = i32x4.shr_u(i32x4.dot_i16x8_s(fours, v128.load(powers, BY_HUNDRED)), 20);
+  const lastPairs = i16x8.sub(fours, i16x8.mul(firstPairs, v128.load(powers, HUNDRED)));
   const pairs = v128.or(firstPairs, i32x4.shl(lastPairs, 16));
-  const tens = i16x8.shr_u(i16x8.mul(pairs, i16x8.splat(103)), 10);
-  return i16x8.sub(i16x8.shl(pairs, 8), i16x8.mul(tens, i16x8.splat(10 * 256 - 1)));
+  const tens = i16x8.shr_u(i16x8.mul(pairs, v128.load(powers, BY_TEN)), 10);
+  return v128.or(
+    i16x8.sub(i16x8.shl(pairs, 8), i16x8.mul(tens, v128.load(powers, TEN_AND_SHIFT))),
+    v128.load(powers, ZERO_LANES),
+  );
 }
 
 function writeExponent(at: usize, exponent: i32): usize {
@@ -89,12 +105,11 @@ function insertPoint(at: usize, few: i32, count: i32): usize {
 }
 
 /** Writes 16 digits, of which the first is not 0, and a `last` one. So many of them stand before the point. */
-function writeDigits(at: usize, leading: u64, last: i32, wholeCount: i32): usize {
-  const digits = sixteenDigits(leading);
-  const zeros = i8x16.bitmask(i8x16.eq(digits, i8x16.splat(0)));
+function writeDigits(at: usize, leading: u64, last: i32, wholeCount: i32, powers: U8s): usize {
+  const text = sixteenDigits(leading, powers);
+  const zeros = i8x16.bitmask(i8x16.eq(text, v128.load(powers, ZERO_LANES)));
   const count = 32 - clz((zeros ^ 0xffff) | (i32(last !== 0) << 16));
-  const text = v128.or(digits, i8x16.splat(ZERO as i8));
-  if (wholeCount <= 0 && wholeCount > -6) {
+  if (((0 - wholeCount) as u32) < 6) {
     store<u64>(at, ZEROS - (((ZERO - POINT) as u64) << 8));
     v128.store(at + 2 - wholeCount, text);
     store<u8>(at + 2 - wholeCount, ZERO + last, 16);
@@ -120,7 +135,7 @@ function formatAny(at: usize, size: f64, powers: U8s): usize {
   let digits = shortestDigits(reinterpret<u64>(size), powers);
   let length = 17;
   for (; digits < wholePower(powers, 16); length--) digits *= 10;
-  return writeDigits(at, digits / 10, (digits % 10) as i32, digitsPower + length);
+  return writeDigits(at, digits / 10, (digits % 10) as i32, digitsPower + length, powers);
 }
 
 /**
@@ -153,5 +168,7 @@ export function formatNumber(start: usize, value: f64, powers: U8s): usize {
   const last = digit & ((up | u64(fraction < reach)) - 1);
   const short = u64(whole < wholePower(powers, 15));
   const leading = whole + ((9 * whole + last) & (0 - short));
-  return inline.always(writeDigits(at, leading, (last & (short - 1)) as i32, 16 - (short as i32) - k));
+  return inline.always(
+    writeDigits(at, leading, (last & (short - 1)) as i32, 16 - (short as i32) - k, powers),
+  );
 }

@@ -2,7 +2,7 @@ import { U8s } from './arrays';
 
 // The table that `io/text/powers.ts` makes: for each power from 0 to EXACT_POWER, 10^power as an integer
 // (modulo 2^64) and as a double, and 5^power; then, for each power from LEAST_POWER to GREATEST_POWER, its leading
-// 128 bits rounded up, low word first.
+// 128 bits rounded up, low word first; and then the vectors of `DIGIT_LANES`.
 /** The greatest power of ten that a double holds exactly. */
 export const EXACT_POWER = 22;
 export const LEAST_POWER = -293;
@@ -27,6 +27,11 @@ export function lowBits(table: U8s, power: i32): u64 {
 export function highBits(table: U8s, power: i32): u64 {
   return load<u64>(table + (((power - LEAST_POWER) as usize) << 4), 24 * (EXACT_POWER + 1) + 8);
 }
+
+/**
+ * Where the vectors for `sixteenDigits` start. V8 takes three instructions to build a constant, and one to load it.
+ */
+export const DIGIT_LANES = 24 * (EXACT_POWER + 1) + 16 * (GREATEST_POWER - LEAST_POWER + 1);
 
 /** ⌊log₂ 10^power⌋ */
 export function binaryExponent(power: i32): i32 {
