@@ -98,7 +98,7 @@ function chooseChannels(data: Data, { time: given, ...options }: Omit<SeparateOp
   const time = given ?? (clocks.find((field) => rateOf(field)) ?? clocks[0])?.name;
   const rest = candidates.filter((field) => field.name !== time);
   const markers = rest.filter(isMarker);
-  // If every column holds its value, as blends of square waves do, they are the signal.
+  // If every column holds its value, as mixtures of square waves do, they are the signal.
   const passed = rest
     .filter((field) => clocks.includes(field) || (markers.includes(field) && markers.length < rest.length))
     .map((field) => field.name);

@@ -24,6 +24,7 @@ import {
 } from '../core/options.ts';
 import { type Plan, runPlan } from '../core/plan.ts';
 import { sumOf } from '../numeric/vectors.ts';
+import { LEAST_CLASS_ROWS } from './bayes/likelihood.ts';
 import { ProjectedBayesModel } from './bayes/model.ts';
 import { choosePenalty } from './bayes/penalty.ts';
 import { columnDensities, projectedDensities, startSearch } from './bayes/search.ts';
@@ -122,7 +123,7 @@ export function* planProjectedBayes<L extends Label>(
         groups,
       })
     : { penalty: 0, ...columnDensities(columns, counts) };
-  const tiny = classes.filter((_, c) => counts[c] < 3);
+  const tiny = classes.filter((_, c) => counts[c] < LEAST_CLASS_ROWS);
   if (tiny.length > 0)
     warnings.push(`Classes of one or two rows will seldom be predicted: ${showAll(tiny)}.`);
   return new ProjectedBayesModel({

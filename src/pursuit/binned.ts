@@ -16,6 +16,7 @@ export const STEPS_PER_BANDWIDTH = Math.sqrt(4 / RATE ** 2 + 2 * SPLINE_VARIANCE
 export const KERNEL_AREA = 4 / RATE;
 /** What a row adds to the sum at its own place. It varies between this and 0.958. */
 export const OWN_WEIGHT = 0.9549;
+/** A grid this long spans about 1,000 bandwidths, and its two channels take 64 kB. */
 export const MOST_NODES = 4096;
 
 /** Nodes at (first + 0, 1, …, size − 1) / scale. They stay put as the rows move, which keeps sums smooth. */
@@ -82,6 +83,9 @@ export function narrowestBandwidth(binned: Binned, values: Float64Array): number
   const [low, high] = rangeOf(binned, values);
   return (2 * STEPS_PER_BANDWIDTH * (high - low)) / MOST_NODES;
 }
+
+/** Silverman's rule of thumb (Density Estimation, 1986, equation 3.31), by the standard deviation alone. */
+export const silverman = (deviation: number, rows: number) => 0.9 * deviation * rows ** -0.2;
 
 /** Walks from `start` by factors of √2, within the limits, for as long as the loss falls. */
 export function bestBandwidth(

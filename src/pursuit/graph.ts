@@ -35,8 +35,8 @@ export function pursuitGraph(model: { toState(): RegressionParts }, x: Tensor): 
 
 export function bayesGraph(model: { toState(): BayesParts }, x: Tensor): Tensor {
   const { inputs, priors, directions, densities } = model.toState();
-  const held = standardized(x, inputs);
-  const projections = directions.length > 0 ? held.product(directions) : held;
+  const clamped = standardized(x, inputs);
+  const projections = directions.length > 0 ? clamped.product(directions) : clamped;
   const channels = channelsFor(priors.length);
   const logDensities = Array.from(priors, (_, c) => {
     const curves = densities.map((curve) => ({

@@ -35,7 +35,7 @@ export interface IcaOptions {
    */
   differences?: boolean;
   /**
-   * Learn from the channels less what is slower than this many hertz, since drift is seldom a blend of fixed
+   * Learn from the channels less what is slower than this many hertz, since drift is seldom a mixture of fixed
    * sources. It needs `rate`. The model still applies to unfiltered rows. No filter by default.
    */
   highPass?: number;
@@ -47,11 +47,13 @@ export interface IcaOptions {
   seed?: number;
 }
 
+/** The channels of the densest usual EEG cap. A step takes time in the square of this. */
 const MOST_SOURCES = 256;
-/** With fewer rows for each source, the sources are spikes on single rows. A narrow table is still taken whole. */
+/** With fewer rows for each source, ICA overlearns spikes on single rows (Särelä and Vigário, JMLR 2003). */
 const [ROWS_PER_SOURCE, FEW_COLUMNS] = [5, 20];
+/** The channels of a usual EEG cap. */
 const MOST_IF_WIDE = 64;
-/** A glitch lies beyond the central 98% of its column by more than this many times their range. */
+/** A glitch lies this many times the range of its column's central 98% beyond it: about 470 sd of a normal signal. */
 const GLITCH = 100;
 
 export const icaOptions = {
@@ -176,6 +178,7 @@ function filterColumns({ columns }: Table, highPass: number, rate: number | unde
 
 /** Any rotation of normal sources is as independent as any other. */
 function normalityWarnings(negentropies: Float64Array, rows: number): string[] {
+  // Twice rows × negentropy is about χ² for a normal source, and the search adds a degree for each direction.
   const byChance = (8 + 2 * negentropies.length) / rows;
   const normal = [...negentropies.keys()].filter((k) => negentropies[k] < byChance).map((k) => `ic${k + 1}`);
   if (normal.length < 2) return [];

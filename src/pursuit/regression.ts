@@ -96,11 +96,13 @@ export function* planPursuitRegression(
   if (validation[count - 1] < 0.01)
     warnings.push('On left-out rows the fit predicts hardly better than a constant.');
 
-  for (const [j, [low, high]] of fit.cancels
-    ? table.columns.map((column) => fenceOf(column)).entries()
-    : []) {
-    inputs.lows[j] = Math.min(inputs.lows[j], low);
-    inputs.highs[j] = Math.max(inputs.highs[j], high);
+  // To clamp some columns of a new row and not others would undo weights that cancel, so only outliers are clamped.
+  if (fit.cancels) {
+    for (const [j, column] of table.columns.entries()) {
+      const [low, high] = fenceOf(column);
+      inputs.lows[j] = Math.min(inputs.lows[j], low);
+      inputs.highs[j] = Math.max(inputs.highs[j], high);
+    }
   }
 
   const { ridges } = fit;
@@ -143,16 +145,16 @@ function standardTarget(y: Column, table: Table) {
   );
 }
 
-/** A column's range, less its outliers unless they follow the target better than they would if clamped. */
+/** A column's range, less its outliers unless with them it correlates better with the target, and by over ½. */
 function limitsOf(column: Float64Array, target: Float64Array): [number, number] {
   const { min, max } = extentOf(column);
   const [low, high] = fenceOf(column);
   const fenced: [number, number] = [Math.max(min, low), Math.min(max, high)];
   if (min >= low && max <= high) return fenced;
-  const [held, free] = [standardise(column, ...fenced), standardise(column)].map(
+  const [clamped, free] = [standardise(column, ...fenced), standardise(column)].map(
     ({ values }) => Math.abs(dot(values, target)) / target.length,
   );
-  return free > Math.max(held, 0.5) ? [min, max] : fenced;
+  return free > Math.max(clamped, 0.5) ? [min, max] : fenced;
 }
 
 /** A term in the target's units, with mean 0 and its largest weight positive. */

@@ -14,13 +14,13 @@ export interface Inputs extends Standardization {
 
 /** Gives a column mean 0 and variance 1, after clamping it between two limits. */
 export function standardise(column: Float64Array, low = -Infinity, high = Infinity, name?: string) {
-  const held = clamp(column, low, high);
-  const moments = momentsOf(held);
+  const clamped = clamp(column, low, high);
+  const moments = momentsOf(clamped);
   const { min, meanAboveMin } = moments;
   const [scale] = standardizationOf([moments], name === undefined ? [] : [name]).scales;
   // A search magnifies rounding error. In single precision it sees the same bits whatever the units were.
-  const values = new Float64Array(held.length);
-  for (let i = 0; i < values.length; i++) values[i] = Math.fround((held[i] - min - meanAboveMin) * scale);
+  const values = new Float64Array(clamped.length);
+  for (let i = 0; i < values.length; i++) values[i] = Math.fround((clamped[i] - min - meanAboveMin) * scale);
   return { values, centre: meanOf(moments), scale };
 }
 
@@ -45,7 +45,7 @@ export function nothingVaries(): KernelkitError {
 
 /** Rows as a model reads them, projected on its directions if it has any. */
 export function projectInputs({ columns }: Table, inputs: Inputs, directions: readonly Float64Array[]) {
-  const held = columns.map((column, j) => clamp(column, inputs.lows[j], inputs.highs[j]));
-  if (directions.length > 0) return multiplyColumns(held, concatenate(directions), inputs);
-  return standardize(held, inputs);
+  const clamped = columns.map((column, j) => clamp(column, inputs.lows[j], inputs.highs[j]));
+  if (directions.length > 0) return multiplyColumns(clamped, concatenate(directions), inputs);
+  return standardize(clamped, inputs);
 }

@@ -40,7 +40,7 @@ export const blendOptions = {
   scale: scaleOption,
 };
 
-/** With this many held-out rows in the first folds, members that are redundant there skip the other folds. */
+/** With this many held-out rows in the first folds, members that are redundant there skip the other folds. Empirical. */
 const SCREENING_ROWS = 4000;
 
 /**

@@ -10,7 +10,7 @@ import type { Target } from '../../workflow/steps.ts';
 import { timesOf } from '../roles.ts';
 import { type Preparation, stepsFor } from './methods.ts';
 import type { AssessmentSettings } from './options.ts';
-import { plainly } from './score-rows.ts';
+import { forBaseline } from './score-rows.ts';
 import { chooseTime } from './time-order.ts';
 import type { TrainingRows } from './training-rows.ts';
 
@@ -48,7 +48,7 @@ export function chooseFolds(
   preparation: Preparation,
 ): Folding {
   const isFree = group === undefined && !places && !dataset.folds;
-  const linear = stepsFor({ step: 'least-squares', penalty: 'auto' }, plainly(preparation));
+  const linear = stepsFor({ step: 'least-squares', penalty: 'auto' }, forBaseline(preparation));
   const found = isFree && settings.time === undefined ? chooseTime(selection, dataset, linear) : undefined;
   const times = timesOf(selection, (found?.value ?? settings.time ?? 'none') as Role);
   const firsts = isFree && !times ? groupCopies(selection.mixed, dataset.target as Target) : undefined;

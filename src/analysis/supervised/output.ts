@@ -20,10 +20,9 @@ export function withPredictions(
     complete: !takesGaps(model),
   });
   const columns = predictRows(model, all.mixed);
-  // Both lists of rows ascend, and every training row is among the others.
-  for (let i = 0, at = 0; heldOut && i < training.rows.length; i++) {
-    while (all.rows[at] !== training.rows[i]) at++;
-    for (const name in columns) columns[name][at] = heldOut[name][i];
-  }
+  const places = new Int32Array(training.sheet.rowCount);
+  for (const [place, row] of all.rows.entries()) places[row] = place;
+  for (const [name, values] of Object.entries(heldOut ?? {}))
+    for (let i = 0; i < values.length; i++) columns[name][places[training.rows[i]]] = values[i];
   return all[place](columns);
 }

@@ -62,7 +62,7 @@ export function* planScoreRows(
   for (const { name, weight, heldOut } of members) {
     if (!isListed(name)) add({ name, role: 'member', weight }, splitFolds(heldOut, folds));
   }
-  const plain = plainly(preparation);
+  const plain = forBaseline(preparation);
   const baselines = dataset.labels
     ? [...(model.step === 'projected-bayes' ? ['kernel-bayes'] : []), 'discriminant']
     : ['least-squares'];
@@ -109,7 +109,7 @@ export function* planScoreRows(
 }
 
 /** The preparation of a baseline, which tunes nothing. */
-export function plainly(preparation: Preparation): Preparation {
+export function forBaseline(preparation: Preparation): Preparation {
   const power = typeof preparation.power === 'number' ? preparation.power : PLAIN_POWER;
   return { ...preparation, power, scale: 'none', alpha: undefined, spread: undefined };
 }

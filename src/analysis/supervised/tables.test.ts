@@ -2,7 +2,15 @@
 import { describe, expect, it } from 'vitest';
 import { expectClose, expectRefusal } from '../../../test/support/expect.ts';
 import { samples } from '../../../test/support/samples.ts';
-import { classify, fitPipeline, loadModel, optionsOf, regress, saveModel } from '../../index.ts';
+import {
+  classify,
+  createApplier,
+  fitPipeline,
+  loadModel,
+  optionsOf,
+  regress,
+  saveModel,
+} from '../../index.ts';
 
 const ROWS = 240;
 const [a, b, c, noise] = [1, 2, 3, 4].map((seed) => samples.normal(ROWS, seed));
@@ -239,4 +247,16 @@ it.each(['none', 'rows'])('gives the same scores whether or not a column is call
   expect(renamed.validation.scores).toEqual(plain.validation.scores);
   const again = regress({ a, [name]: b }, y, optionsOf(renamed.decisions));
   expect(again.validation.scores).toEqual(plain.validation.scores);
+});
+
+it('predicts every row of a table whose only predictors are categories with gaps', () => {
+  const site = each((row) => [null, 'north', 'south'][row % 3]);
+  const y = each((row) => (row === 7 ? null : (row % 3) + 0.01 * noise[row]));
+  const { model, output } = regress({ site, y }, 'y', LINEAR);
+  for (const sheet of [output, createApplier(model).apply({ site })])
+    expectClose(
+      sheet.field('predicted').numbers(),
+      each((row) => row % 3),
+      { absolute: 0.01 },
+    );
 });

@@ -30,7 +30,7 @@ type IcaContext = Context<typeof options, typeof flags>;
 export default defineCommand({
   summary: 'Separate mixed channels or pictures into independent sources',
   description:
-    'The sources ic1, ic2, … take the place of the channels, in a table or a WAV, EDF or BDF recording. PNG files of one size are blends of the same layers, and --output layer.png writes those to layer-ic1.png, layer-ic2.png, ….',
+    'The sources ic1, ic2, … take the place of the channels, in a table or a WAV, EDF or BDF recording. PNG files of one size are mixtures of the same layers, and --output layer.png writes those to layer-ic1.png, layer-ic2.png, ….',
   examples: [
     'kernelkit ica ecg.csv --output sources.csv --plot sources.svg',
     'kernelkit ica eeg.edf --high-pass 1 --remove ic1,ic2 --output cleaned.edf',
@@ -80,13 +80,13 @@ async function unmixSignals(context: IcaContext): Promise<Separation> {
 }
 
 async function unmixPictures(context: IcaContext): Promise<Separation> {
-  const blends = await readBlends(context);
-  const { data } = blends;
+  const mixtures = await readBlends(context);
+  const { data } = mixtures;
   const result = await context.run(
     planSeparation(data, { differences: true, columns: data.names, ...context.options }),
   );
   context.decide(result.decisions);
-  await writeLayers(context, blends, result.model.transform(data));
+  await writeLayers(context, mixtures, result.model.transform(data));
   await context.plot((plots) => plots.plotSources(data, result.model));
   return result;
 }

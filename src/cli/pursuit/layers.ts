@@ -9,13 +9,13 @@ import type { Context } from '../framework/context.ts';
 import { isPicture, readPicture, refuseTableFlags } from '../input/pictures.ts';
 
 /** A column for each picture, with its colours end to end; or for each colour of a single picture. */
-export interface Blends {
+export interface Mixtures {
   data: Table;
   width: number;
   height: number;
 }
 
-export async function readBlends(context: Context, files = context.files): Promise<Blends> {
+export async function readBlends(context: Context, files = context.files): Promise<Mixtures> {
   const { flags } = context;
   refuseTableFlags(context, ['remove', 'time', 'highPass', 'rate', 'columns', 'exclude', 'types', 'target']);
   if (!flags.json && !isPicture(flags.output ?? '')) {
@@ -28,7 +28,7 @@ export async function readBlends(context: Context, files = context.files): Promi
   if (odd >= 0) {
     throw new KernelkitError(
       'invalid-data',
-      `${files[odd]} is ${describe(pictures[odd])}, but ${files[0]} is ${describe(pictures[0])}. Blends must be alike.`,
+      `${files[odd]} is ${describe(pictures[odd])}, but ${files[0]} is ${describe(pictures[0])}. Mixtures must be alike.`,
     );
   }
   if (files.length > 1) {
@@ -42,13 +42,16 @@ export async function readBlends(context: Context, files = context.files): Promi
     };
   }
   if (pixels.columns.length > 1) return { data: pixels, width, height };
-  throw new KernelkitError('insufficient-data', `${files[0]} is one grey picture. Give two or more blends.`);
+  throw new KernelkitError(
+    'insufficient-data',
+    `${files[0]} is one grey picture. Give two or more mixtures.`,
+  );
 }
 
 /** Writes each source beside `--output`, stretched from black to white, since a source has no scale of its own. */
 export async function writeLayers(
   context: Context,
-  { width, height }: Blends,
+  { width, height }: Mixtures,
   sources: Table,
 ): Promise<void> {
   const { output } = context.flags;

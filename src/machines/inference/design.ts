@@ -75,14 +75,14 @@ export function arrange(design: Design, which: Random | number, sources: Int32Ar
 }
 
 function exchange({ rows, kinds, ends }: Exchanges, which: Random | number, sources: Int32Array): void {
-  const dealt = kinds.slice();
+  const shuffled = kinds.slice();
   if (typeof which === 'number') {
-    ends.reduce((rest, end, s) => unrank(dealt.subarray(s && ends[s - 1], end), rest), which);
-  } else shuffleCells(dealt, ends, which);
+    ends.reduce((rest, end, s) => unrank(shuffled.subarray(s && ends[s - 1], end), rest), which);
+  } else shuffleCells(shuffled, ends, which);
   const length = rows.length / kinds.length;
   for (let k = 0; k < length; k++) {
-    for (let unit = 0; unit < dealt.length; unit++)
-      sources[rows[unit * length + k]] = rows[dealt[unit] * length + k];
+    for (let unit = 0; unit < shuffled.length; unit++)
+      sources[rows[unit * length + k]] = rows[shuffled[unit] * length + k];
   }
 }
 

@@ -9,15 +9,17 @@ import { MOST_NODES, nodesOver, OWN_WEIGHT, place, STEPS_PER_BANDWIDTH, smooth }
 import type { Curve } from '../saved.ts';
 import { type Criterion, createSearch } from '../search.ts';
 
-/** The share of a row that is left out of its own class. The rest keeps a lone row's density above 0. */
+/** A smaller class has too few other rows to estimate its density from, so none is left out of it. */
+export const LEAST_CLASS_ROWS = 3;
+/** The share of a row that is left out of its own class. The rest exceeds the error in `OWN_WEIGHT`, so no density is negative. */
 const LEFT_OUT = 0.95;
-/** No density is lower than that of this many rows at one place, among all the rows. */
+/** No density is lower than that of this many rows at one place, among all the rows. Empirical. */
 const FLOOR = 3;
 
 /** Channels come in pairs. A spare one has prior 0. */
 export const channelsFor = (classCount: number) => classCount + (classCount % 2);
 
-/** The rows whose probabilities and places stay in the cache together. */
+/** The rows whose probabilities and places stay in the cache together: 128 kB of doubles. */
 export const blockRows = (channels: number, factors: number) => Math.ceil(2 ** 14 / (channels + factors));
 
 /**
@@ -52,8 +54,7 @@ export function createClassSearch(columns: readonly Float64Array[], dimensions: 
       code,
       start,
       size,
-      // A class of one or two has too few others to stand in for a row, so its rows stay in.
-      ownShare: size > 2 ? (LEFT_OUT * OWN_WEIGHT) / size : 0,
+      ownShare: size >= LEAST_CLASS_ROWS ? (LEFT_OUT * OWN_WEIGHT) / size : 0,
       grid: search.grid.subarray(code),
       adjoint: search.adjoint.subarray(code),
       along: Array.from({ length: dimensions }, (_, k) => from(k * rows + start)),
@@ -104,10 +105,14 @@ export function likelihoodCriterion(search: ClassSearch, penalty: number): Crite
 }
 
 /**
- * The leave-one-out log loss on some of the projections. With `pull`, also writes the search's `slopes`: a row
+ * The leave-one-out log loss on some of the projections. With `withSlopes`, also writes the search's `slopes`: a row
  * moves the loss as the place where densities are read, and as a part of its class's density.
  */
-export function leaveOneOutLogLoss(search: ClassSearch, chosen: ArrayLike<number>, pull = false): number {
+export function leaveOneOutLogLoss(
+  search: ClassSearch,
+  chosen: ArrayLike<number>,
+  withSlopes = false,
+): number {
   const { rows, projected, adjoint, channels, classes } = search;
   const offsets = [0];
   for (let k = 0; k < chosen.length; k++) {
@@ -115,9 +120,9 @@ export function leaveOneOutLogLoss(search: ClassSearch, chosen: ArrayLike<number
     if (!curve) return Infinity;
     offsets.push(offsets[k] + curve.values.length / channels);
   }
-  if (pull) adjoint.fill(0, 0, offsets[chosen.length] * channels);
-  const loss = classes.reduce((sum, each) => sum + classLoss(search, each, chosen.length, pull), 0);
-  for (let k = 0; pull && k < chosen.length; k++) {
+  if (withSlopes) adjoint.fill(0, 0, offsets[chosen.length] * channels);
+  const loss = classes.reduce((sum, each) => sum + classLoss(search, each, chosen.length, withSlopes), 0);
+  for (let k = 0; withSlopes && k < chosen.length; k++) {
     smooth(search, adjoint.subarray(offsets[k] * channels), offsets[k + 1] - offsets[k], channels);
     for (const each of classes) {
       const { nodes, fractions, slopes } = each.along[k];
@@ -129,7 +134,12 @@ export function leaveOneOutLogLoss(search: ClassSearch, chosen: ArrayLike<number
 }
 
 /** The summed loss of one class's rows. `own` holds what one of them adds to the densities at its own place. */
-function classLoss(search: ClassSearch, members: ClassSearch['classes'][0], factors: number, pull: boolean) {
+function classLoss(
+  search: ClassSearch,
+  members: ClassSearch['classes'][0],
+  factors: number,
+  withSlopes: boolean,
+) {
   const { rows, grid, adjoint, channels, block, probabilities, priors, own, rivals } = search;
   const { code, start, size, ownShare } = members;
   for (const each of search.classes) priors[each.code] = each.size;
@@ -143,7 +153,7 @@ function classLoss(search: ClassSearch, members: ClassSearch['classes'][0], fact
     const places = [nodes, fractions, count, rows, factors, grid, channels, own] as const;
     posteriors(...places, priors, probabilities);
     loss -= sumOfLogs(probabilities, code, channels, count);
-    if (pull)
+    if (withSlopes)
       pullDensities(...places, probabilities, code, rivals, adjoint, STEPS_PER_BANDWIDTH / rows, slopes);
   }
   return loss;

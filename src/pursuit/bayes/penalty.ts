@@ -23,14 +23,16 @@ interface PenaltySettings {
   seed: number;
 }
 
-/** The usual penalty is a normal prior on the directions, under which a projection spans some bandwidths. */
+/** The usual penalty is a normal prior on the directions, of this precision for each column. Empirical. */
 const PRIOR_PRECISION = 0.015;
-/** With this many rows for each weight, the usual penalty cannot fit much noise. */
+/** With this many rows for each weight, the default takes the usual penalty without validation. Empirical. */
 const AMPLE_ROWS = 15;
-/** By default one third of the rows is held out, and then a second if it has fewer rows than this. */
+/** The default holds out a third of the rows, and then a second if it has fewer rows than this. Empirical. */
 const QUICK_HELD_OUT = 300;
-/** Left-out rows with a Brier score below this have little to gain. */
+/** The default raises the penalty no further once the held-out Brier score is below this. Empirical. */
 const GOOD_SCORE = 0.1;
+/** The multiples of the usual penalty that are tried: geometric grids up to about 50. */
+const FACTORS = { thorough: [1 / 8, 1, 4, 16, 64], quick: [1, 7, 49] };
 
 /**
  * `'auto'` takes the best of several penalties. The default is quicker: it raises the usual one for as
@@ -41,11 +43,9 @@ export function* choosePenalty(trial: Trial, width: number, settings: PenaltySet
   const usual = (PRIOR_PRECISION * width) / codes.length;
   const thorough = settings.penalty === 'auto';
   if (!thorough && codes.length >= AMPLE_ROWS * width * setup.dimensions) return usual;
-  const quick = { count: 3, enough: QUICK_HELD_OUT };
-  const folds = innerFolds(codes.length, { ...settings, ...(!thorough && quick) }, codes).slice(
-    0,
-    thorough ? 5 : 2,
-  );
+  const folds = thorough
+    ? innerFolds(codes.length, settings, codes)
+    : innerFolds(codes.length, { ...settings, count: 3, enough: QUICK_HELD_OUT }, codes).slice(0, 2);
   let starts = folds.map(() => setup.start);
   function* tryPenalty(penalty: number) {
     const pieces = folds.map((fold, k) => ({ ...fold, penalty, start: starts[k] }));
@@ -54,7 +54,7 @@ export function* choosePenalty(trial: Trial, width: number, settings: PenaltySet
     starts = results.map(({ point }) => point);
     return { loss, final: !thorough && loss < GOOD_SCORE };
   }
-  const penalties = (thorough ? [1 / 8, 1, 4, 16, 64] : [1, 7, 49]).map((factor) => factor * usual);
+  const penalties = FACTORS[thorough ? 'thorough' : 'quick'].map((factor) => factor * usual);
   const rule = thorough ? {} : { margin: noiseOf(codes.length) / 2, patience: 1 };
   return (yield* planChoice(penalties, tryPenalty, rule)).value;
 }

@@ -8,8 +8,8 @@ import type { Minimum } from '../../numeric/lbfgs.ts';
 import { momentsOf } from '../../numeric/moments.ts';
 import { type PrincipalComponents, principalComponents } from '../../numeric/principal-components.ts';
 import { columnOf, crossColumns, multiplyColumns, splitColumns } from '../../numeric/products.ts';
-import { addScaled, normalise } from '../../numeric/vectors.ts';
-import { narrowestBandwidth } from '../binned.ts';
+import { addScaled, descendingOrder, normalise } from '../../numeric/vectors.ts';
+import { narrowestBandwidth, silverman } from '../binned.ts';
 import type { Curve } from '../saved.ts';
 import { projectRows, pursue, release } from '../search.ts';
 import {
@@ -20,10 +20,12 @@ import {
   likelihoodCriterion,
 } from './likelihood.ts';
 
-/** The standard deviation of the first starting projection, in bandwidths. */
+/** The standard deviation of the first starting projection, in bandwidths. Empirical. */
 const STARTING_SPREAD = 1.4;
-/** A sample has this many rows, and this many more for each weight that is learnt. */
+/** A sample has this many rows, and this many more for each weight that is learnt. Empirical. */
 const [SAMPLE_ROWS, ROWS_PER_WEIGHT] = [8000, 30];
+/** The search stops at gains in mean log loss below the tolerance. Empirical. */
+const LIMITS = { tolerance: 4e-4, patience: 3, maxStep: 3 };
 
 /** Where a search starts, and what guides it. */
 export interface SearchSetup {
@@ -67,10 +69,8 @@ export function improve(search: ClassSearch, setup: SearchSetup, penalty: number
     if (excess > 1) addScaled(direction, 1 / excess - 1, direction);
   }
   const limits = {
-    tolerance: 4e-4,
-    patience: 3,
+    ...LIMITS,
     maxIterations: setup.maxIterations,
-    maxStep: 3,
     precondition: componentPreconditioner(setup.components),
   };
   return pursue(search, likelihoodCriterion(search, penalty), start, limits, ['Learning projections', 0, 1]);
@@ -92,15 +92,15 @@ export function* projectedDensities(
   // A sample takes the search most of the way. Evenly spaced rows keep the classes' shares.
   const run = Math.floor(codes.length / (SAMPLE_ROWS + ROWS_PER_WEIGHT * setup.start.length));
   const sample = run > 1 ? new Int32Array(codes.length / run).map((_, i) => i * run) : undefined;
-  const scout = searchOn(columns, codes, dimensions, sample);
-  const first = yield* improve(scout, setup, penalty);
-  const order = byUsefulness(scout);
-  const search = sample ? searchOn(columns, codes, dimensions) : scout;
+  const onSample = searchOn(columns, codes, dimensions, sample);
+  const first = yield* improve(onSample, setup, penalty);
+  const order = byUsefulness(onSample);
+  const search = sample ? searchOn(columns, codes, dimensions) : onSample;
   const { point, converged } = sample
     ? yield* improve(search, { ...setup, start: first.point }, penalty)
     : first;
   const [directions, densities] = [splitColumns(point, search.width), densitiesOf(search)];
-  release(scout, search);
+  release(onSample, search);
   return {
     directions: order.map((k) => directions[k].slice()),
     densities: order.map((k) => densities[k]),
@@ -108,7 +108,7 @@ export function* projectedDensities(
   };
 }
 
-/** The principal components, and then random blends of them. */
+/** The principal components, and then random mixtures of them. */
 function startingDirections(
   { directions, deviations, centres }: PrincipalComponents,
   count: number,
@@ -116,17 +116,17 @@ function startingDirections(
 ) {
   const random = createRandom(seed);
   const axes = splitColumns(directions, centres.length);
-  const blends = Array.from({ length: count }, (_, k) => {
+  const mixtures = Array.from({ length: count }, (_, k) => {
     const shares = deviations.map((_, j) => (k < axes.length ? +(j === k) : random.normal()));
     normalise(shares);
-    const blend = new Float64Array(centres.length);
+    const mixture = new Float64Array(centres.length);
     // Halfway between equal lengths and equal spreads, so that a faint component is neither lost nor blown up.
     for (const [j, axis] of axes.entries()) {
-      addScaled(blend, (STARTING_SPREAD * shares[j]) / Math.sqrt(deviations[j] * deviations[0]), axis);
+      addScaled(mixture, (STARTING_SPREAD * shares[j]) / Math.sqrt(deviations[j] * deviations[0]), axis);
     }
-    return blend;
+    return mixture;
   });
-  return concatenate(blends);
+  return concatenate(mixtures);
 }
 
 /** Shortens steps along the leading components, where the loss curves most. */
@@ -144,10 +144,9 @@ function componentPreconditioner({ directions, deviations, centres }: PrincipalC
 /** The projection that classifies best alone, and then the others by how well they do together with it. */
 function byUsefulness(search: ClassSearch): number[] {
   const rank = (candidates: number[], chosen: number[]) =>
-    candidates
-      .map((k) => ({ k, loss: leaveOneOutLogLoss(search, [...chosen, k]) }))
-      .sort((a, b) => a.loss - b.loss)
-      .map(({ k }) => k);
+    descendingOrder(candidates.map((k) => -leaveOneOutLogLoss(search, [...chosen, k]))).map(
+      (i) => candidates[i],
+    );
   const [best, ...others] = rank([...Array(search.count).keys()], []);
   return [best, ...rank(others, [best])];
 }
@@ -162,7 +161,7 @@ export function columnDensities(columns: readonly Float64Array[], counts: Int32A
       (sum, { start, size }) => sum + momentsOf(column.subarray(start, start + size)).rootSquares ** 2,
       0,
     );
-    const bandwidth = 0.9 * Math.sqrt(squares / rows) * (rows / classes.length) ** -0.2;
+    const bandwidth = silverman(Math.sqrt(squares / rows), rows / classes.length);
     return savedDensities(
       search,
       projected,

@@ -2,13 +2,19 @@
 import type { Plan } from '../../core/plan.ts';
 import { principalComponents } from '../../numeric/principal-components.ts';
 import { splitColumns } from '../../numeric/products.ts';
-import { narrowestBandwidth } from '../binned.ts';
+import { descendingOrder } from '../../numeric/vectors.ts';
+import { narrowestBandwidth, silverman } from '../binned.ts';
 import { createSearch, projectRows, pursue, type Search, type Stage, sampler } from '../search.ts';
 import { type Valley, valleyCriterion, valleyOf } from './valley.ts';
 
 /** A split starts near the mean, where it cannot slip into a tail, and is let out to each of these in turn. */
 const REACHES = [0.1, 0.4, 0.7, 1, 1.5, 2];
+/** The starts are compared on a sample of this many rows. Empirical. */
 const SAMPLE_ROWS = 2000;
+/** The search stops at gains in log density below the tolerance. Steps are in radians. Empirical. */
+const LIMITS = { tolerance: 1e-3, patience: 2, maxStep: 0.3 };
+
+const STAGE = 'Searching for a valley';
 
 interface Limits {
   bandwidth: number;
@@ -31,7 +37,7 @@ export function* deepestSplit(
   const sample = columns.map(sampler(columns[0].length, SAMPLE_ROWS, settings.seed));
   const { directions, deviations } = principalComponents(sample, 2);
   const limitsFor = ({ rows }: Search, reach: number) => {
-    const bandwidth = settings.bandwidth ?? 0.9 * (deviations[0] ?? 1) * rows ** -0.2;
+    const bandwidth = settings.bandwidth ?? silverman(deviations[0] ?? 1, rows);
     return { bandwidth, reach, maxIterations: settings.maxIterations };
   };
   const search = createSearch(sample, 1, 2, {});
@@ -40,11 +46,7 @@ export function* deepestSplit(
   for (const [k, start] of starts.entries()) {
     let point = start;
     for (const reach of [...REACHES.filter((each) => each < settings.reach), settings.reach]) {
-      const split = yield* descend(search, point, limitsFor(search, reach), [
-        'Searching for a valley',
-        k / 4,
-        k / 4,
-      ]);
+      const split = yield* descend(search, point, limitsFor(search, reach), [STAGE, k / 4, k / 4]);
       splits.push(split);
       point = split.point;
     }
@@ -55,11 +57,12 @@ export function* deepestSplit(
   const best = candidates.reduce((a, b) => (b.valley.depth > a.valley.depth ? b : a));
   if (sample[0] === columns[0]) return best;
   const whole = createSearch(columns, 1, 2, {});
-  return yield* descend(whole, best.point, limitsFor(whole, best.reach), ['Searching for a valley', 0.75, 1]);
+  return yield* descend(whole, best.point, limitsFor(whole, best.reach), [STAGE, 0.75, 1]);
 }
 
 /** About the deepest valley that the search finds in normal noise of this size. */
 export function chanceDepth(rows: number, columns: number): number {
+  // The sampling error of a density at Silverman's bandwidth falls as rows^−0.4. Empirical.
   return Math.max(0.2, Math.min(0.7, 0.8 * Math.sqrt(columns / rows ** 0.8) + 0.05));
 }
 
@@ -68,13 +71,7 @@ function* descend(search: Search, start: Float64Array, limits: Limits, stage: St
   projectRows(search, start);
   const bandwidth = Math.max(limits.bandwidth, narrowestBandwidth(search, search.projected));
   const criterion = valleyCriterion(search, bandwidth, reach);
-  const found = yield* pursue(
-    search,
-    criterion,
-    start,
-    { tolerance: 1e-3, patience: 2, maxIterations, maxStep: 0.3 },
-    stage,
-  );
+  const found = yield* pursue(search, criterion, start, { ...LIMITS, maxIterations }, stage);
   return { ...limits, ...found, bandwidth, valley: valleyOf(search, bandwidth, reach) };
 }
 
@@ -85,6 +82,6 @@ function deepestColumn(search: Search, columns: readonly Float64Array[], scales:
     return scales[j] ? valleyOf(search, search.rows ** -0.2, 1).depth : -1;
   });
   const axis = new Float64Array(columns.length);
-  axis[depths.reduce((best, depth, j) => (depth > depths[best] ? j : best), 0)] = 1;
+  axis[descendingOrder(depths)[0]] = 1;
   return axis;
 }

@@ -5,7 +5,7 @@ import { addScaled, dot } from '../../numeric/vectors.ts';
 import { cover, smooth } from '../binned.ts';
 import type { Criterion, Search } from '../search.ts';
 
-/** Added to each kernel sum, in rows. Once a gap is empty there is little to gain from widening it. */
+/** Added to each kernel sum, in rows. Once a gap is empty there is little to gain from widening it. Empirical. */
 const FLOOR = 0.01;
 
 /** The lowest point of the density within `reach` standard deviations of the mean, which is 0. */
@@ -24,14 +24,14 @@ export function valleyCriterion(search: Search, bandwidth: number, reach: number
     index() {
       const found = lowestPoint(search, bandwidth, reach);
       if (!found) return Infinity;
-      const { cells, node, fraction, height, slope, offset, held } = found;
+      const { cells, node, fraction, height, slope, offset, atLimit } = found;
       const upper = (fraction + 0.5) ** 2 / 2;
       adjoint.fill(0, 0, 2 * cells.size);
       adjoint.set([upper - fraction, 0, 1 - 2 * upper + fraction, 0, upper], 2 * node - 2);
       smooth(search, adjoint, cells.size, 2);
       addSlopes(nodes, fractions, rows, adjoint, 2, cells.scale / height, slopes.fill(0));
-      // A free offset is at a minimum, so its own movement costs nothing. A held one moves with the spread.
-      if (held)
+      // A free offset is at a minimum, so its own movement costs nothing. One at its limit moves with the spread.
+      if (atLimit)
         addScaled(slopes, (slope * cells.scale * offset) / (height * dot(projected, projected)), projected);
       return Math.log(height);
     },
@@ -45,7 +45,7 @@ export function valleyOf(search: Search, bandwidth: number, reach: number): Vall
   const { cells, node, offset, height } = found;
   const peaks = [0, 0];
   for (let g = 0; g < cells.size; g++) peaks[+(g > node)] = Math.max(peaks[+(g > node)], search.grid[2 * g]);
-  // Both heights are raised alike, so that a few stray rows beyond an empty gap do not pass for a cluster.
+  // Both heights are raised alike, so that a few stray rows beyond an empty gap do not pass for a cluster. Empirical.
   const lift = 2 + 0.05 * Math.max(...peaks);
   return { offset, depth: Math.max(0, 1 - (height + lift) / (Math.min(...peaks) + lift)) };
 }
@@ -64,8 +64,14 @@ function lowestPoint(search: Search, bandwidth: number, reach: number) {
     if (next.sum < best.sum) best = next;
   }
   const { node, fraction, sum } = best;
-  const held = fraction === low - node || fraction === high - node;
-  return { ...best, cells, held, height: sum + FLOOR, offset: (cells.first + node + fraction) / cells.scale };
+  const atLimit = fraction === low - node || fraction === high - node;
+  return {
+    ...best,
+    cells,
+    atLimit,
+    height: sum + FLOOR,
+    offset: (cells.first + node + fraction) / cells.scale,
+  };
 }
 
 /** The lowest point of the parabola that the spline follows about one node, between two places. */

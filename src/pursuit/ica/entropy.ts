@@ -62,6 +62,7 @@ export function likeliestBandwidth(search: Search, k: number): number {
   const loss = (bandwidth: number) => {
     const size = countAndSmooth(search, k, bandwidth)?.size ?? 0;
     let sum = 0;
+    // The floor, in rows, keeps an isolated row from forcing a wide kernel. Empirical.
     for (let i = 0; i < 2 * size; i += 2)
       sum += adjoint[i] * Math.log(Math.max(grid[i] - OWN_WEIGHT, 0) + 0.05);
     return Math.log(bandwidth) - sum / rows;
@@ -95,6 +96,7 @@ export function invert(matrix: Float64Array, size: number): { logVolume: number;
  */
 export function pairPreconditioner({ rows, count, projected, slopes }: Search, directions: Float64Array) {
   const basis = splitColumns(directions, count);
+  // A normal source has information 1, where a block is singular. The 2% above that keeps it positive definite.
   const information = splitColumns(slopes, rows).map(
     (scores, k) => 1.02 + rows * dot(scores, scores) - dot(scores, columnOf(projected, rows, k)) ** 2,
   );

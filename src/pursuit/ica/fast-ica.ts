@@ -6,15 +6,16 @@ import { columnOf, crossColumns, multiplyColumns, splitColumns } from '../../num
 import { addScaled, dot } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Search } from '../search.ts';
 
+/** The entropy search goes on from wherever these steps end. Empirical. */
 const MOST_STEPS = 30;
 /** The entropy search finishes the job, so directions that turn by less than 2.5 degrees are done. */
 const CONVERGED = 1 - 1e-3;
-/** A source of two values leaves the functions no variance. They have about 0.03 for a normal one. */
+/** A source of two values leaves the functions no variance. This is a tenth of what they have for a normal one. */
 const RIDGE = 3e-3;
 
 /**
  * Orthonormal directions from which to start on whitened rows, by symmetric fixed-point steps. Its
- * smooth contrast has few of the false minima that kernel entropy has for sources with several modes.
+ * smooth contrast has few of the local minima that kernel entropy has for sources with several modes.
  *
  * @see Hyvärinen's FastICA
  */

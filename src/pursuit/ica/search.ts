@@ -4,23 +4,28 @@ import { entropyCriterion, likeliestBandwidth, pairPreconditioner } from './entr
 import { fastIca } from './fast-ica.ts';
 
 interface Round {
-  /** A source's bandwidth, given the one that suits its density. Its derivative needs more smoothing. */
-  widen(bandwidth: number): number;
+  /** A source's bandwidth is `factor` times the one that suits its density, whose derivative needs more smoothing. */
+  factor: number;
+  /** The least bandwidth. */
+  least: number;
   /** The gain in the total log-likelihood, for each source, below which a step is not worth taking. */
   gain: number;
-  from: number;
-  to: number;
+  progress: [from: number, to: number];
 }
 
-/** So wide a kernel sees little but skewness and kurtosis, and leads out of the false minima that FastICA leaves. */
-const COARSE: Round = { widen: (bandwidth) => Math.max(1.1, bandwidth), gain: 0.002, from: 0.2, to: 0.35 };
-const MIDDLE: Round = { widen: (bandwidth) => 3 * bandwidth, gain: 0.1, from: 0.35, to: 0.5 };
-const FINE: Round = { widen: (bandwidth) => 2.2 * bandwidth, gain: 0.05, from: 0.5, to: 1 };
+/** So wide a kernel sees little but skewness and kurtosis, and escapes the local minima of FastICA. Empirical. */
+const COARSE: Round = { least: 1.1, factor: 1, gain: 0.002, progress: [0.2, 0.35] };
+// Empirical.
+const MIDDLE: Round = { least: 0, factor: 3, gain: 0.1, progress: [0.35, 0.5] };
+// Empirical.
+const FINE: Round = { least: 0, factor: 2.2, gain: 0.05, progress: [0.5, 1] };
+/** The first two rounds use a sample of this many rows, and this many more for each source. Empirical. */
+const [SAMPLE_ROWS, ROWS_PER_SOURCE] = [3000, 250];
 
 /** The unmixing directions, and the search, which is left projected on them. */
 export function* findSources(scores: readonly Float64Array[], maxIterations: number, seed: number) {
   const count = scores.length;
-  const sample = scores.map(sampler(scores[0].length, 3000 + 250 * count, seed));
+  const sample = scores.map(sampler(scores[0].length, SAMPLE_ROWS + ROWS_PER_SOURCE * count, seed));
   const onSample = createSearch(sample, count, 2, {});
   let start = yield* fastIca(onSample, seed);
   for (const round of [COARSE, MIDDLE]) start = (yield* refine(onSample, start, round, maxIterations)).point;
@@ -29,14 +34,12 @@ export function* findSources(scores: readonly Float64Array[], maxIterations: num
   return { search, ...(yield* refine(search, start, FINE, maxIterations)) };
 }
 
-function refine(
-  search: Search,
-  start: Float64Array,
-  { widen, gain, from, to }: Round,
-  maxIterations: number,
-) {
+function refine(search: Search, start: Float64Array, round: Round, maxIterations: number) {
+  const { factor, least, gain, progress } = round;
   projectRows(search, start);
-  const bandwidths = Array.from({ length: search.count }, (_, k) => widen(likeliestBandwidth(search, k)));
+  const bandwidths = Array.from({ length: search.count }, (_, k) =>
+    Math.max(least, factor * likeliestBandwidth(search, k)),
+  );
   const criterion = entropyCriterion(search, bandwidths);
   criterion.index();
   const limits = {
@@ -45,5 +48,5 @@ function refine(
     maxStep: 0.3,
     precondition: pairPreconditioner(search, start),
   };
-  return pursue(search, criterion, start, limits, ['Separating sources', from, to]);
+  return pursue(search, criterion, start, limits, ['Separating sources', ...progress]);
 }

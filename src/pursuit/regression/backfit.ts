@@ -50,25 +50,32 @@ export interface BackfitSettings {
   seed: number;
 }
 
+/** In standard deviations of the projection. So wide a kernel fits a straight line. */
 const WIDEST_BANDWIDTH = 8;
-/** Steps of the search for a term's direction, when it is new and in each later sweep. */
+/** Steps of the search for a term's direction, when it is new and in each later sweep. Empirical. */
 const [FIRST_STEPS, LATER_STEPS] = [4, 2];
-const HEAVY_KURTOSIS = 10;
-/** The degrees of freedom of a curve with a bend or two. */
-const SIMPLE_FREEDOM = 8;
+/** Bandwidths are chosen afresh once in this many sweeps. Empirical. */
 const SWEEPS_PER_BANDWIDTH = 3;
+/** A new term starts on a sample of this many rows, and this many more for each column. Empirical. */
+const [SAMPLE_ROWS, ROWS_PER_COLUMN] = [3000, 100];
+/** What each degree of freedom of a curve adds to its error, in parts of one over the rows. Empirical. */
+const FREEDOM_COST = 1.5;
+/** At this kurtosis, each degree of freedom past those of a simple curve costs one part more. Empirical. */
+const [HEAVY_KURTOSIS, SIMPLE_FREEDOM] = [10, 8];
+/** No term is shrunk to less than this share, so that later sweeps can still turn it. Empirical. */
+const LEAST_SHARE = 0.05;
 
 /** A sum of ridge functions that grows by one term at a time. */
 export class Backfit {
   intercept = 0;
   converged = true;
-  /** Whether the columns' weights cancel each other, which holding some columns of a row and not others would undo. */
+  /** Whether the columns' weights cancel each other, as they do in a spectrum. */
   readonly cancels: boolean;
   readonly #terms: Term[] = [];
   readonly #toScores: Float64Array[];
   readonly #search: RidgeSearch;
   /** The search on a sample of the rows, where new terms start. */
-  readonly #scout: RidgeSearch;
+  readonly #sampleSearch: RidgeSearch;
   readonly #start: (responses: Float64Array, stage: Stage) => Plan<Float64Array>;
   readonly #residuals: Float64Array;
   readonly #loss: Loss;
@@ -86,16 +93,16 @@ export class Backfit {
     this.#maxSweeps = settings.maxIterations;
     this.#recentre();
 
-    const sample = sampler(target.length, 3000 + 100 * scores.length, settings.seed);
+    const sample = sampler(target.length, SAMPLE_ROWS + ROWS_PER_COLUMN * scores.length, settings.seed);
     const sampled = { columns: columns.map(sample), axes };
-    const scout =
+    const onSample =
       sampled.columns[0] === columns[0]
         ? this.#search
         : createRidgeSearch(scores.map(sample), settings.degree, penalties);
-    this.#scout = scout;
+    this.#sampleSearch = onSample;
     this.#start = (responses, stage) => {
-      scout.responses.set(sample(responses));
-      return startingDirection(scout, sampled, stage);
+      onSample.responses.set(sample(responses));
+      return startingDirection(onSample, sampled, stage);
     };
   }
 
@@ -106,7 +113,7 @@ export class Backfit {
 
   /** Ends the fit. Its terms can still be read. */
   release(): void {
-    release(this.#search, this.#scout);
+    release(this.#search, this.#sampleSearch);
   }
 
   /** Adds a term that fits the residuals, and then refits every term to what the others leave, in turn. */
@@ -116,7 +123,7 @@ export class Backfit {
     const term = { point, bandwidth: usualBandwidth(this.#search), fitted: new Float64Array(rows) };
     this.#terms.push(term);
     yield* this.#refit(term, FIRST_STEPS, true, stage);
-    // Turning a direction gains about width / rows by chance alone, so smaller gains are mostly noise.
+    // Turning a direction gains about width / rows by chance alone, so smaller gains are mostly noise. Empirical.
     const tolerance = 1e-3 + (0.5 * width) / rows;
     let score = this.#loss.score(this.#residuals);
     this.converged = false;
@@ -161,16 +168,16 @@ export class Backfit {
 }
 
 /**
- * Leave-one-out error favours a narrow bandwidth once it has chosen the direction too, so freedom is charged
- * for. If a few huge responses decide that error, a direction can be bent to give them a spike of their own,
- * on which other rows then land. So heavy tails add a steep charge for any curve that is not simple.
+ * Leave-one-out error undersmooths once it has chosen the direction too, so degrees of freedom are penalised. With
+ * heavy tails a direction can isolate a few huge responses in a spike, on which new rows then land. So the
+ * penalty on a complex curve grows with the kurtosis.
  */
 function chooseRidgeBandwidth(search: RidgeSearch, current: number): number {
   const { rows, projected, responses } = search;
-  const caution = (kurtosisOf(responses) / HEAVY_KURTOSIS) ** 2;
+  const tailCost = (kurtosisOf(responses) / HEAVY_KURTOSIS) ** 2;
   const loss = (bandwidth: number) => {
     const { error, freedom } = leaveOneOutError(search, bandwidth);
-    return error * (1 + (1.5 * freedom + caution * Math.max(0, freedom - SIMPLE_FREEDOM)) / rows);
+    return error * (1 + (FREEDOM_COST * freedom + tailCost * Math.max(0, freedom - SIMPLE_FREEDOM)) / rows);
   };
   return bestBandwidth(
     loss,
@@ -200,5 +207,5 @@ function shareToKeep(responses: Float64Array, fitted: Float64Array, freedom: num
     explained += fitted[i] * fitted[i];
     left += (responses[i] - fitted[i]) ** 2;
   }
-  return Math.max(0.05, 1 - (freedom * left) / (fitted.length * explained) || 0);
+  return Math.max(LEAST_SHARE, 1 - (freedom * left) / (fitted.length * explained) || 0);
 }

@@ -3,16 +3,16 @@ import { choose } from '../../numeric/selection.ts';
 import { affine } from '../../numeric/standardize.ts';
 import { dot, mean } from '../../numeric/vectors.ts';
 
-/** The usual prior lets the weights of a direction be this much smaller, in variance, than on uncorrelated columns. */
+/** The usual precision is this many times that at which uncorrelated columns give a projection of variance 1. Empirical. */
 const SHRINKAGE = 2;
-/** The usual prior stands unless the data ask for a precision below this share of it. */
+/** It is lowered only if the estimate from the data is below this share of that. Empirical. */
 const PLAINLY_LESS = 0.1;
 /** Ratios of a weight's variance to the noise's, times the rows. */
 const RATIOS = Array.from({ length: 30 }, (_, k) => 10 ** (k / 2 - 2));
 
 /**
  * The precision of a normal prior on each standardised column's weight in a direction. As a rule weights need not
- * cancel each other. In a spectrum they must, and are huge: the linear model whose prior is likeliest shows that.
+ * cancel each other. In a spectrum they must, and are huge: ridge regression by empirical Bayes shows that.
  */
 export function priorOf(
   {

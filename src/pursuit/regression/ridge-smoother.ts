@@ -13,9 +13,8 @@ import { type Criterion, createSearch, pursue, type Stage } from '../search.ts';
 
 /** Sums at a node: of 1 and y, of x and xy, of x², and a spare channel. x counts nodes from 0. */
 const MOMENTS = 6;
-/** Where rows are few, the level is drawn to 0 as by this many rows, and the slope as by this spread in steps². */
-const PRIOR_ROWS = 0.05;
-const SLOPE_RIDGE = 8;
+/** Where rows are few, the level is drawn to 0 as by this many rows, and the slope as by this spread in steps². Empirical. */
+const [PRIOR_ROWS, SLOPE_RIDGE] = [0.05, 8];
 
 /**
  * A search for one direction, with a response for each row. `degree` is that of the local polynomial, and
@@ -34,7 +33,7 @@ export function createRidgeSearch(columns: readonly Float64Array[], degree: numb
 
 export type RidgeSearch = ReturnType<typeof createRidgeSearch>;
 
-/** A bandwidth to start from. */
+/** A bandwidth to start from. Empirical. */
 export const usualBandwidth = ({ rows }: RidgeSearch) => 1.2 * rows ** -0.2;
 
 /** Smooths the responses along the projection. Leaves the fit and the leverage at each node in `grid`. */
@@ -88,7 +87,7 @@ export function leaveOneOutError(search: RidgeSearch, bandwidth: number, slopes 
     : leaveOneOutSquares(...smoothed);
   const squares = sum + 1e-12 * rows;
   if (slopes) {
-    pullSums(search, cells);
+    backPropagate(search, cells);
     addResponseSlopes(nodes, fractions, rows, responses, adjoint, cells.scale / squares, search.slopes);
   }
   const { freedom, steepness } = shapeOf(search, cells);
@@ -107,7 +106,7 @@ function shapeOf({ binned, grid }: RidgeSearch, { size, scale }: Nodes) {
 }
 
 /** Turns derivatives by each node's fit and leverage, in `adjoint`, into those by its binned count and response. */
-function pullSums(search: RidgeSearch, { first, size }: Nodes): void {
+function backPropagate(search: RidgeSearch, { first, size }: Nodes): void {
   const { moments, local, grid, adjoint } = search;
   for (let g = 0, i = 0; g < size; g++, i += MOMENTS) {
     const x = first + g;
@@ -164,6 +163,7 @@ export function turnRidge(
   const { penalties, width, rows } = search;
   const criterion = ridgeCriterion(search, bandwidth);
   const precondition = (vector: Float64Array) => {
+    // Gauss and Newton's step, damped as Levenberg and Marquardt do. Empirical.
     for (let j = 0; j < width; j++) vector[j] /= 1.3 * criterion.curvature + 0.01 + 2 * penalties[j];
   };
   const limits = { tolerance: 1e-5 + (0.5 * width) / rows, maxIterations: steps, maxStep: 0.5, precondition };

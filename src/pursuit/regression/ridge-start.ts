@@ -1,4 +1,4 @@
-// Where a new term of a pursuit regression starts. Its loss has many false minima, so the start matters.
+// Where a new term of a pursuit regression starts. Its loss has many local minima, so the start matters.
 import type { Plan } from '../../core/plan.ts';
 import { symmetricEigen } from '../../numeric/eigen.ts';
 import { crossInto } from '../../numeric/products.ts';
@@ -6,9 +6,9 @@ import { dot, normalise } from '../../numeric/vectors.ts';
 import { backProject, projectRows, type Stage } from '../search.ts';
 import { leaveOneOutError, type RidgeSearch, turnRidge, usualBandwidth } from './ridge-smoother.ts';
 
-const SEARCHES = 2;
-const STEPS = 5;
-/** Curvature is looked for among this many leading principal components. */
+/** The best few directions are each improved for a few steps. Empirical. */
+const [SEARCHES, STEPS] = [2, 5];
+/** Curvature is looked for among this many leading principal components. Empirical. */
 const CURVED_COMPONENTS = 40;
 
 /**
@@ -21,7 +21,7 @@ export function* startingDirection(
   stage: Stage,
 ): Plan<Float64Array> {
   const bandwidth = usualBandwidth(search);
-  const guessed = [trendOf(search), ...bendsOf(search)].map((point) => {
+  const guessed = [trendOf(search), ...hessianDirections(search)].map((point) => {
     normalise(point);
     projectRows(search, point);
     return { point, error: leaveOneOutError(search, bandwidth).error };
@@ -51,7 +51,7 @@ function trendOf(search: RidgeSearch): Float64Array {
  *
  * @see Li's principal Hessian directions
  */
-function bendsOf({ data, responses, slopes, weights, rows, width }: RidgeSearch): Float64Array[] {
+function hessianDirections({ data, responses, slopes, weights, rows, width }: RidgeSearch): Float64Array[] {
   const size = Math.min(width, CURVED_COMPONENTS);
   const hessian = new Float64Array(size * size);
   for (let j = 0; j < size; j++) {

@@ -26,14 +26,15 @@ interface Trial {
   variance: number;
 }
 
+/** Empirical. */
 const MOST_AUTO_TERMS = 12;
-/** The share of the loss that a term must remove, since each term is one more curve to read. */
+/** The share of the loss that a term must remove, since each term is one more curve to read. Empirical. */
 const MARGIN = 0.01;
-/** This share of a constant's loss is added to each, so that a near-perfect fit gains no terms for its last digits. */
+/** This share of a constant's loss is added to each, so that a near-perfect fit gains no more terms. Empirical. */
 const FLOOR = 0.05;
-/** A term's change in the loss counts as known if two standard errors are below this share of a constant's loss. */
+/** A term's change in the loss is taken as exact if two standard errors are below this share of a constant's. Empirical. */
 const NEGLIGIBLE_ERROR = 0.005;
-/** Folds are left out until this many rows have been tested. */
+/** Folds are run until this many rows have been tested, which fix a loss to about 1.6% (1/√n). */
 const ENOUGH_TEST_ROWS = 4000;
 /**
  * Past so many columns, whitening costs more than the search. With so many rows for each column, a fold's rows

@@ -18,7 +18,7 @@ interface SearchSpace {
 const LEAST_NUGGET = 1e-9;
 /**
  * Normal priors keep the search finite where the likelihood is flat. These standard deviations are wide for the
- * log of the range and the logits of shares. That of anisotropy is a ratio of 2, so a few sites show little.
+ * log of the range and the logits of shares. That of anisotropy is a ratio of 2, so a few sites show little. Empirical.
  */
 const PRIOR = { range: 3, share: 5, stretch: Math.LN2 / 2 };
 /** Starting ranges, over the radius. */

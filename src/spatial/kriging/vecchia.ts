@@ -18,7 +18,7 @@ export interface Block {
 
 /**
  * The most sites in a group, and the number that it is conditioned on. Half of all the sites so far are earlier
- * than a group's own level, so its neighbours cover three times its area or more.
+ * than a group's own level, so its neighbours cover three times its area or more. Empirical.
  */
 const [GROUP, CONDITIONED] = [16, 48];
 

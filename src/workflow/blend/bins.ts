@@ -10,7 +10,7 @@ export interface BinnedColumn {
   highs: Float64Array;
 }
 
-/** The quantiles are those of this many rows for each bin. */
+/** The quantiles are those of this many rows for each bin, which fix its share to about 14% (1/√n). */
 const ROWS_PER_BIN = 50;
 
 /**

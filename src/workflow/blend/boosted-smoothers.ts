@@ -9,7 +9,7 @@ import { addSteps } from '../../numeric/simd/generated/boosting.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { sumOf } from '../../numeric/vectors.ts';
 
-/** The most ramps in a step, which `addSteps` is written for. */
+/** The most ramps in a step, which `addSteps` is written for. It is CatBoost's default depth. */
 export const MOST_DEPTH = 6;
 
 /**

@@ -1,6 +1,6 @@
 // Gradient boosting (Friedman, Annals of Statistics 2001) of small kernel smoothers. A step cuts all the rows on a
 // few columns, one cut after another, and takes Newton's step in each cell. Each cut is then smoothed by a box
-// kernel as wide as the doubt about its place: a threshold that the data show stays sharp, and a trend becomes a ramp.
+// kernel as wide as the likelihood interval of its place: a threshold that the data show stays sharp, and a trend becomes a ramp.
 import { concatenate } from '../../core/arrays.ts';
 import type { Fold } from '../../core/folds.ts';
 import { sequence } from '../../core/random.ts';
@@ -20,22 +20,20 @@ import { type BinnedColumn, binColumn } from './bins.ts';
 import { type BoostedSmoothers, joinSteps, MOST_DEPTH, type Step } from './boosted-smoothers.ts';
 import { CutSearch, cutSlots } from './cuts.ts';
 
-// These, and the constants of cuts.ts, were tuned on the tables that docs/auto.md lists.
-/** A column has a bin for this many rows, but from 128 to 255 bins. */
+// The empirical constants here and in cuts.ts were tuned on the tables that docs/prediction.md lists.
+/** A column has a bin for this many rows, but from 128 bins to the 255 that a byte can number. */
 const ROWS_PER_BIN = 100;
-/** The most steps. Past `FULL_ROWS` there are fewer and longer ones, since each is then better known. */
-const MOST_STEPS = 1000;
-const FEWEST_STEPS = 600;
-const FULL_ROWS = 4000;
-/** The share of Newton's step that is taken, times the most steps. */
+/** The most steps. Past `FULL_ROWS` there are fewer and longer ones, since each is then better known. Empirical. */
+const [MOST_STEPS, FEWEST_STEPS, FULL_ROWS] = [1000, 600, 4000];
+/** The learning rate, times the most steps. Empirical. */
 const TOTAL_RATE = 100;
-/** Added to the curvature of each cell, as by this many more rows whose gradient is 0. */
+/** The ridge penalty of each cell, as a number of further rows whose gradient is 0. Empirical. */
 const PRIOR_ROWS = 2;
-/** The path: thousandths of the most steps. */
+/** The numbers of steps that are compared, in thousandths of the most: about a geometric grid. */
 const CHECKPOINTS = [
   0, 5, 10, 15, 20, 30, 40, 50, 65, 80, 100, 125, 150, 200, 250, 300, 400, 500, 650, 800, 1000,
 ];
-/** The path is judged on at most this many rows of a fold. */
+/** The path is judged on at most this many rows of a fold, which fix a loss to about 1% (1/√n). */
 const MOST_TESTED = 10_000;
 
 /** Time is linear in rows, and grows with the root of the number of columns. */

@@ -62,7 +62,7 @@ export function* planFoldFits(
   }
 }
 
-/** Each weight costs about one part in this many of the loss, by its error on this many rows. */
+/** The weights are fitted on at most this many rows. The error in each then raises the loss by one part in as many. */
 const STACKED_ROWS = 30_000;
 
 /** The stack of some candidates, from their held-out scores on these rows. */

@@ -1,16 +1,15 @@
-// Where one step of boosting cuts the rows. Each cut parts every cell that the cuts before it made.
+// Where one step of boosting cuts the rows. Each cut splits every cell so far: an oblivious tree, as in CatBoost.
 import { createRandom, type Random, sequence } from '../../core/random.ts';
 import { cutCells, drawRows, gainsOfCuts, mixPairs } from '../../numeric/simd/generated/boosting.ts';
 import { f64s, i32s, u8s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { BinnedColumn } from './bins.ts';
 import { MOST_DEPTH } from './boosted-smoothers.ts';
 
-/** A step's cuts are chosen on this share of the rows, or on this many if they are fewer. */
-const ROW_SHARE = 0.7;
-const MOST_DRAWN = 10_000;
-/** A cut is chosen among this many times the root of the number of columns. */
+/** A step's cuts are chosen on this share of the rows, or on this many if they are fewer. Empirical. */
+const [ROW_SHARE, MOST_DRAWN] = [0.7, 10_000];
+/** A cut is chosen among this many times the root of the number of columns. Empirical. */
 const COLUMNS_TRIED = 1.5;
-/** A ramp spans the places that gain within this many variances of the best: a 95% likelihood interval. */
+/** A ramp spans the places that gain within this many variances of the best: the 95% point of χ² on one degree. */
 const RAMP_MARGIN = 3.84;
 
 export interface Cut {

@@ -17,10 +17,10 @@ import { type LinearMap, linearScores } from './linear-map.ts';
 
 /** The path. Penalties multiply the squared weights of standardized columns, beside the sum of the rows' losses. */
 const PENALTIES = [1e5, 1e4, 3e3, 1e3, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01, 1e-3, 1e-4, 1e-5];
-/** The path is left after this many penalties in a row have done no better. */
+/** The path is left after this many penalties in a row have done no better. Empirical. */
 const PATIENCE = 3;
-/** A column is held within its central 98%, widened on each side by this many times their range. */
-const FENCE = 1;
+/** A column is clamped to its central 98%, widened on each side by this many times their range. Empirical. */
+const FENCE = 1.0;
 /** These bound the time. With both reached, more rows would lower the loss by 2% at most: components / rows. */
 const MOST_COMPONENTS = 400;
 const MOST_ROWS = 20_000;
@@ -55,9 +55,9 @@ export function linearLearner({ table, response, scale, seed }: Problem): Learne
 function decompose(table: Table, areAlike: boolean) {
   const limits = table.columns.map((column) => fenceOf(column, FENCE));
   const [lows, highs] = [0, 1].map((end) => Float64Array.from(limits, (pair) => pair[end]));
-  const held = table.columns.map((column, j) => clamp(column, lows[j], highs[j]));
-  const { units, means } = unitsOf(held, areAlike);
-  const scaled = held.map((column, j) => affine(column, means[j], units[j]));
+  const clamped = table.columns.map((column, j) => clamp(column, lows[j], highs[j]));
+  const { units, means } = unitsOf(clamped, areAlike);
+  const scaled = clamped.map((column, j) => affine(column, means[j], units[j]));
   const { directions, deviations } = principalComponents(scaled, MOST_COMPONENTS);
   const axes = splitColumns(directions, units.length);
   const toMap = (point: Float64Array): LinearMap => {

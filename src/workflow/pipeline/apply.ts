@@ -74,8 +74,9 @@ function outsideColumn(pipeline: PipelineModel, rows: Data, warn: (sentence: str
 
 const isColumnwise = (stage: Stage) => isEncoder(stage) || Boolean(estimatorOf(stage.kind)?.columnwise);
 
-/** Whether a pipeline takes rows that miss a value: gaps are filled before any step that mixes columns. */
-export function takesGaps({ steps }: PipelineModel): boolean {
+/** Whether a pipeline takes rows that miss a value: any numbers are filled in before a step mixes the columns. */
+export function takesGaps({ steps, columns, categorical }: PipelineModel): boolean {
+  if (categorical.size === columns.names.length) return true;
   const first = steps.find((stage) => stage.kind === 'impute' || !isColumnwise(stage));
   return !first || first.kind === 'impute';
 }

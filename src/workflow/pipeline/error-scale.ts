@@ -31,13 +31,15 @@ export const savedErrorScale = v.object({
 
 type ErrorScale = v.InferOutput<typeof savedErrorScale>;
 
+/** Empirical. */
 const MOST_CURVES = 4;
 /** A mean error of this many rows is known to about 15%. */
 const ROWS_PER_BIN = 25;
+/** Deciles. */
 const MOST_BINS = 10;
 /** More rows would fix the curves to under 3%. */
 const MOST_ROWS = 10_000;
-/** A bin's mean is shrunk as if it had this many more rows of the usual error. */
+/** A bin's mean is shrunk as if it had this many more rows of the usual error. Empirical. */
 const PRIOR_ROWS = 5;
 /** The largest errors are lowered to this quantile, so that no single row makes a curve. */
 const WINSOR = 0.99;
@@ -59,11 +61,11 @@ export function fitErrorScale(columns: readonly Float64Array[], errors: Float64A
     const relative = leftOver();
     const dispersion = deviationOf(momentsOf(relative)) ** 2;
     const fits = bins.map((each) => fitBins(each, relative));
-    // Akaike's price of the bins, and Bonferroni's of the search at a level of 5%.
+    // Akaike's penalty for the bins, and Bonferroni's correction for the search at a level of 5%.
     const excesses = fits.map(
       ({ logs, gain }) => (2 * gain) / dispersion - 2 * (logs.length - 1) - 2 * Math.log(20 * fits.length),
     );
-    const column = excesses.reduce((best, excess, j) => (excess > excesses[best] ? j : best), 0);
+    const column = excesses.indexOf(Math.max(...excesses));
     if (!(excesses[column] > 0 && dispersion > 0)) break;
     scale.curves.push({ column, knots: bins[column].knots, logs: fits[column].logs });
   }
