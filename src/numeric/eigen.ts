@@ -147,6 +147,6 @@ export function largestEntry(vector: Float64Array): number {
   return largest;
 }
 
-function withStableSign(vector: Float64Array): Float64Array {
+export function withStableSign(vector: Float64Array): Float64Array {
   return largestEntry(vector) < 0 ? vector.map((value) => -value) : vector;
 }

@@ -49,6 +49,7 @@ export function toExpansion(
   for (const row of weights.indices) places[row] = 1;
   const used: number[] = [];
   for (let row = 0; row < places.length; row++) if (places[row]) places[row] = used.push(row) - 1;
+  if (used.length === places.length) return { ...common, basis: rows, weights, offsets };
   const indices = weights.indices.map((row) => places[row]);
   return { ...common, basis: takeSparseRows(rows, used), weights: { ...weights, indices }, offsets };
 }

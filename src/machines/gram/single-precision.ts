@@ -17,7 +17,7 @@ import { countRows, type SparseRows } from './panels.ts';
 import type { Space } from './space.ts';
 
 /** The rows in a panel, and the bytes of each of its columns. */
-const [LANES, COLUMN] = [24, 96];
+export const [LANES, COLUMN] = [24, 96];
 /** Rows that are copied at a time: an odd number of cache lines, so that their columns do not evict each other. */
 const BLOCK_ROWS = 43 * LANES;
 /** Panels whose terms are added in 32 bits, before the sums go on in 64. */
@@ -36,8 +36,8 @@ export function hasSinglePrecision({ type, power = 1 }: Kernel): boolean {
   return (type === 'rbf' || type === 'von-mises-fisher') && POWERS.includes(power as number);
 }
 
-const singles = (length: number) => u8s(4 * length, 'unfilled');
-const asSingles = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
+export const singles = (length: number) => u8s(4 * length, 'unfilled');
+export const asSingles = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
   new Float32Array(buffer, byteOffset, byteLength / 4);
 
 export function singlePrecisionSlots(rowCount: number, { centres }: Space, landmarks: SparseRows) {
@@ -176,7 +176,7 @@ export class SinglePrecisionKernel {
 }
 
 /** Moves sums that are kept in four parts each into their totals. */
-function carry(totals: Float64Array, partial: Uint8Array): void {
+export function carry(totals: Float64Array, partial: Uint8Array): void {
   const parts = asSingles(partial);
   for (let j = 0; j < totals.length; j++) {
     totals[j] += parts[4 * j] + parts[4 * j + 1] + parts[4 * j + 2] + parts[4 * j + 3];

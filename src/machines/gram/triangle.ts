@@ -42,6 +42,11 @@ export class Triangle {
     return new Float64Array(this.size).map((_, i) => this.#arrays.strips[this.#startOf(i) + i * LANES]);
   }
 
+  /** The strip of the 12 rows from `row` on, and whatever follows it. */
+  stripAt(row: number): Float64Array {
+    return this.#arrays.strips.subarray(this.#startOf(row));
+  }
+
   /** Copies a row's values in some columns, none of which is past its diagonal. */
   copyRow(out: Float64Array, row: number, columns: Int32Array): void {
     const [{ strips }, start] = [this.#arrays, this.#startOf(row)];

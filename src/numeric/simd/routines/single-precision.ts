@@ -1,4 +1,4 @@
-// Gaussian kernel values in 32-bit floats, which have twice the lanes: see machines/gram/single-precision.ts.
+// Kernel values in 32-bit floats, which have twice the lanes: see machines/gram/single-precision.ts.
 // A panel is 24 rows stored column by column. Every array of bytes here holds 32-bit floats.
 import { at, F64s, getI32, getSplat, I32s, U8s } from './shared/arrays';
 
@@ -11,6 +11,10 @@ function mulAdd(a: v128, b: v128, c: v128): v128 {
 
 function demote(low: v128, high: v128): v128 {
   return i64x2.shuffle(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2);
+}
+
+function demoteShifted(four: F64s, shifts: v128): v128 {
+  return demote(f64x2.sub(v128.load(four), shifts), f64x2.sub(v128.load(four, 16), shifts));
 }
 
 /** Loads the first 24 rows of a block of columns, less `origin`, times `scale`. */
@@ -73,6 +77,19 @@ export function loadOnSphere(panel: U8s, block: F64s, stride: i32, width: i32, r
       v128.store(out, f32x4.mul(v128.load(out), firstFactors));
       v128.store(out, f32x4.mul(v128.load(out, 16), secondFactors), 16);
     }
+  }
+}
+
+/** Joins two strips of 12 doubles a column, less `shift`, into a panel. */
+export function joinStrips(panel: U8s, upper: F64s, lower: F64s, count: i32, shift: f64): void {
+  const shifts = f64x2.splat(shift);
+  for (let j = 0; j < count; j++, panel += COLUMN, upper += 96, lower += 96) {
+    v128.store(panel, demoteShifted(upper, shifts));
+    v128.store(panel, demoteShifted(upper + 32, shifts), 16);
+    v128.store(panel, demoteShifted(upper + 64, shifts), 32);
+    v128.store(panel, demoteShifted(lower, shifts), 48);
+    v128.store(panel, demoteShifted(lower + 32, shifts), 64);
+    v128.store(panel, demoteShifted(lower + 64, shifts), 80);
   }
 }
 
@@ -148,7 +165,7 @@ export function raiseTwo(values: U8s, count: i32, table: U8s): void {
 }
 
 /** Adds to the 24 `sums` a panel's `count` columns, each times its weight. */
-function addColumns(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
+export function addColumns(sums: U8s, panel: U8s, weights: U8s, count: i32): void {
   let s0 = v128.load(sums);
   let s1 = v128.load(sums, 16);
   let s2 = v128.load(sums, 32);
