@@ -1,6 +1,7 @@
 // npx tsx bench/constants.ts [PATTERN]
 // A comment in src/ that ends in "Empirical." marks a line whose numbers have no derivation. This halves and doubles
 // each of them, and prints how the held-out loss of its method changes.
+// No change at all means that these tables are too small to reach that number.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

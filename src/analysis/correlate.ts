@@ -50,7 +50,7 @@ export function correlateChosen(table: Table, rows: Selection, options: Correlat
   };
 }
 
-/** Two columns that share fewer rows than this have a correlation that is mostly chance. */
+/** Two columns that share fewer rows than this have a correlation that is mostly chance: its standard error is over ⅓. */
 const FEW_SHARED = 10;
 
 /** The pairs of columns that have too few rows in common, though each has enough of its own. */

@@ -133,7 +133,7 @@ function geometryOf(
   const kind = abundancesIn(fields);
   if (kind === 'taxa') return { geometry: 'radial', reason: DEFAULT };
   if (!kind || scale !== undefined) return { geometry: 'none', reason: DEFAULT };
-  if (kind === 'doubtful' || (kind === 'tallies' && keepTotals)) {
+  if (kind === 'doubtful' || (kind === 'counts' && keepTotals)) {
     const reason =
       "Most values are 0 and none is negative. If the rows are compositions, pass geometry: 'radial'.";
     return { geometry: 'none', reason };

@@ -73,7 +73,7 @@ export function smooth(data: Data, target?: Role, options: SmoothOptions = {}): 
   return runPlan(planSmooth(data, target, options));
 }
 
-export function* planSmooth(data: Data, target?: Role, options: SmoothOptions = {}): Plan<SmoothAnalysis> {
+function* planSmooth(data: Data, target?: Role, options: SmoothOptions = {}): Plan<SmoothAnalysis> {
   const sheet = toSheet(data);
   const rows = select(sheet, smoothSelection(sheet, target, options));
   const analysis = yield* planSmoothOf(rows, target, options);
@@ -102,7 +102,7 @@ export function smoothSelection(sheet: Sheet, target: Role | undefined, options:
   throw new KernelkitError('invalid-option', message);
 }
 
-/** As {@link planSmooth}, for rows that {@link smoothSelection} chose. */
+/** As {@link smooth}, for rows that {@link smoothSelection} chose. */
 export function* planSmoothOf(
   rows: Selection,
   given: Role | undefined,

@@ -8,7 +8,7 @@ import { checkParts, mapCells, rowSums } from './parts.ts';
 export interface RadialOptions {
   /**
    * Each part is raised to this power first. 1, the default, is the plain map and 0.5 is Hellinger's.
-   * Smaller powers give rare parts more say.
+   * Smaller powers give rare parts more weight.
    */
   power?: number;
 }

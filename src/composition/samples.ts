@@ -82,7 +82,7 @@ export function transposedAbundances(sheet: Sheet, taxonomy: Taxonomy): Abundanc
     declared: 'identifier',
   });
   const embedded = sheet instanceof BiomSheet ? sheet.sampleFields : [];
-  const metadata = besideEachOther([ids, ...embedded], sheet.source);
+  const metadata = mergeFields([ids, ...embedded], sheet.source);
   return { counts: new Counts(counts.columns, counts.names, taxa), samples, metadata, notes };
 }
 
@@ -111,7 +111,7 @@ export function columnAbundances(parts: readonly Field[], taxonomy: Taxonomy, so
 }
 
 /** Columns side by side, but for any whose name an earlier one has. */
-export function besideEachOther(fields: readonly Field[], source: string): Sheet {
+export function mergeFields(fields: readonly Field[], source: string): Sheet {
   const names = new Set<string>();
   const distinct = fields.filter(({ name }) => !names.has(name) && names.add(name));
   return new Sheet(distinct, { source });

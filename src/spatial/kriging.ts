@@ -47,6 +47,7 @@ const krigingOptions = { ...krigingSettings, covariates: v.optional(v.custom<Dat
 const NEIGHBOURS = 80;
 /** The mean and three parameters of the covariance need one site more. */
 export const LEAST_SITES = 5;
+/** Each evaluation of the likelihood factors a matrix of this side some tens of times. */
 export const MOST_COVARIATES = 1000;
 
 /**

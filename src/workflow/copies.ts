@@ -4,12 +4,12 @@ import { firstEqualRows } from '../core/equal-rows.ts';
 import { FEW_VALUES, type Label } from '../core/labels.ts';
 import { createRandom } from '../core/random.ts';
 
-/** Fewer copies than this share of the rows cannot move a score by much. */
+/** Fewer copies than this share of the rows move a loss by less than that share, even if each is predicted exactly. */
 const NEGLIGIBLE = 0.01;
-/** Columns of few values repeat rows by chance, as they will in new data. Copies are this many times commoner. */
+/** Columns of few values repeat rows by chance, as they will in new data. Copies are an order of magnitude commoner. */
 const BEYOND_CHANCE = 10;
 /** A row that makes up this share of the table, half a usual fold, is a common case and will recur in new data. */
-const ATOM = 0.1;
+const COMMON_SHARE = 0.1;
 
 /**
  * A group for each distinct row of `data`, if over 1% of the rows repeat another, mostly in their `target` too,
@@ -22,8 +22,8 @@ export function groupCopies(data: Data, target: ArrayLike<Label>): Int32Array | 
   const firsts = firstEqualRows(columns);
   const sizes = new Int32Array(firsts.length);
   for (const first of firsts) sizes[first]++;
-  const isAtom = (first: number) => sizes[first] > Math.max(FEW_VALUES, ATOM * firsts.length);
-  const groups = firsts.map((first, row) => (isAtom(first) ? row : first));
+  const common = Math.max(FEW_VALUES, COMMON_SHARE * firsts.length);
+  const groups = firsts.map((first, row) => (sizes[first] > common ? row : first));
   const count = countRepeats(groups);
   if (count <= NEGLIGIBLE * groups.length) return undefined;
   // Rows that mostly differ in their targets are new measurements of one case, as flights are of one route.

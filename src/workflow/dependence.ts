@@ -4,8 +4,8 @@ import type { Data } from '../core/columns.ts';
 import { DAY } from '../core/dates.ts';
 import { KernelkitError, show, showAll } from '../core/errors.ts';
 import { sampleRows } from '../core/sample-rows.ts';
-import { meanOf, momentsOf } from '../numeric/moments.ts';
 import { quantiles } from '../numeric/quantile.ts';
+import { mean } from '../numeric/vectors.ts';
 import { rowCountOf } from './pipeline/frame.ts';
 import type { PipelineModel } from './pipeline/model.ts';
 import { commonest } from './steps/one-hot.ts';
@@ -57,7 +57,7 @@ export function partialDependence(model: PipelineModel, data: Data, column: stri
   });
   return {
     values,
-    means: answers[0].map((_, k) => Float64Array.from(answers, (answer) => meanOf(momentsOf(answer[k])))),
+    means: answers[0].map((_, k) => Float64Array.from(answers, (answer) => mean(answer[k]))),
   };
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { maternField, survey } from '../../test/oracles/kriging.ts';
 import { expectClose } from '../../test/support/expect.ts';
+import { samples } from '../../test/support/samples.ts';
 import { fitKriging, loadModel, regress, rmse, saveModel } from '../index.ts';
 
 const field = maternField(25, 1.5, 1);
@@ -48,4 +49,14 @@ it('is chosen by auto where it is right, and compared with the others', () => {
   expect(contenders.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['kriging', 'regression kriging', 'blend']),
   );
+});
+
+it('warns when the intervals of a skewed, positive target pass below 0, which a transform prevents', () => {
+  const [x, y] = [1, 2].map((seed) => samples.normal(80, seed));
+  const zinc = samples.normal(80, 3).map((noise, row) => Math.exp(x[row] + 0.3 * noise));
+  const options = { coordinates: ['x', 'y'], method: 'kriging' };
+  expect(regress({ x, y }, zinc, options).warnings.join()).toMatch(/never negative/);
+  const { model, warnings } = regress({ x, y }, zinc, { ...options, targetTransform: 'kdi' });
+  expect(warnings.join()).not.toMatch(/never negative/);
+  expect(Math.min(...model.predictInterval({ x, y }).lower)).toBeGreaterThan(0);
 });

@@ -20,7 +20,8 @@ async function testLoss(name, isClasses) {
   return rmse(target.numbers(), regress(train, 'target').model.predict(test));
 }
 
-it("the default has at most 0.97 of CatBoost's loss over 14 tables, and 1.15 on each", {
+// The defaults were tuned on these tables, so this guards against getting worse. It says nothing of other tables.
+it("regression check: the default has at most 0.97 of CatBoost's loss over 14 tables, and 1.15 on each", {
   timeout: 600_000,
 }, async () => {
   const { table, loss, catboost } = readShared('reference/mixed_losses.csv');

@@ -5,22 +5,23 @@ import { readRecording, writeRecording } from '../../src/io/index.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 import { SURVEYS, scoreKriging } from '../support/soil.ts';
 
+// Kriging's defaults were chosen on these surveys, so a regression check guards against getting worse, and no more.
 const isBehind = ({ target }) => target === 'log_Zn';
 
 it.each(SURVEYS.filter((survey) => !isBehind(survey)))(
-  'kriges $target of $file at least as well as gstat',
+  'regression check: kriges $target of $file at least as well as gstat',
   (survey) => {
     expect(scoreKriging(survey).rmse).toBeLessThan(survey.gstat);
   },
 );
 
-it('kriges log_Zn of gemas within 0.5% of gstat, which is ahead there', () => {
+it('regression check: kriges log_Zn of gemas within 0.5% of gstat, which is ahead there', () => {
   const survey = SURVEYS.find(isBehind);
   expect(scoreKriging(survey).rmse).toBeLessThan(1.005 * survey.gstat);
 });
 
 it.each(SURVEYS.filter(({ file }) => file === 'gemas'))(
-  'covers 87 to 93% of $target with 90% intervals',
+  'regression check: covers 87 to 93% of $target with 90% intervals',
   (survey) => {
     expect(Math.abs(scoreKriging(survey).coverage - 0.9)).toBeLessThan(0.03);
   },

@@ -15,7 +15,9 @@ import { dot } from '../../src/numeric/vectors.ts';
 import { correlation, heldOut } from '../support/pursuit.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 
-describe('ICA', () => {
+// The defaults were developed on these data, so a regression check guards against getting worse, and no more.
+
+describe('regression check: ICA', () => {
   it("finds the foetal and the mother's heartbeats", () => {
     const { time: _, ...channels } = readShared('data/signals/foetal_ecg.csv');
     const lags = Array.from({ length: 200 }, (_, k) => 70 + k);
@@ -44,7 +46,7 @@ describe('ICA', () => {
   });
 });
 
-it('projected naive Bayes has a mean accuracy of at least 0.91 on eight tables', () => {
+it('regression check: projected naive Bayes has a mean accuracy of at least 0.91 on eight tables', () => {
   const names = ['wine', 'vehicle', 'sonar', 'digits', 'pendigits', 'satimage', 'yale_b_faces', 'phoneme'];
   const scores = names.map((name) => {
     const { x, y, test, actual } = heldOut(`tabular/${name}`);
@@ -58,7 +60,7 @@ it.each([
   ['tabular/california_housing', 0.759],
   ['soil/macedonia_soc', 0.281],
 ])(
-  'pursuit regression on %s, by default and with three terms, beats the R² of FKSUM and ppr',
+  'regression check: pursuit regression on %s, by default and with three terms, beats the R² of FKSUM and ppr',
   (name, theirs) => {
     const { x, y, test, actual } = heldOut(name, ['id', 'X', 'Y']);
     for (const terms of ['auto', 3]) {
@@ -68,14 +70,14 @@ it.each([
   },
 );
 
-it('pursuit regression finds the fat in a spectrum, as least squares does', () => {
+it('regression check: pursuit regression finds the fat in a spectrum, as least squares does', () => {
   const { x, y, test, actual } = heldOut('mixed/regression/meat_fat');
   expect(rSquared(actual, fitPursuitRegression(new Table(x), y).predict(new Table(test)))).toBeGreaterThan(
     0.94,
   );
 });
 
-it('the hyperplane parts setosa from the other irises', () => {
+it('regression check: the hyperplane parts setosa from the other irises', () => {
   const { class: species, ...measurements } = readShared('data/tabular/iris.csv');
   expect(
     adjustedRandIndex(

@@ -4,14 +4,15 @@ import { readFileSheet } from '../../src/io/node.ts';
 import { scratch } from '../support/cli.ts';
 import { readShared, sharedPath } from '../support/shared.ts';
 
+// A regression check uses data that the defaults were developed on. It guards against getting worse, and no more.
 const tuned = [{ step: 'kdi', alpha: 'auto' }, 'one-hot', 'least-squares'];
 
-it('reaches an RMSE of 0.67 on California housing, with alpha chosen inside each fold', () => {
+it('regression check: reaches an RMSE of 0.67 on California housing, with alpha chosen inside each fold', () => {
   const { MedHouseVal: value, ...houses } = readShared('data/tabular/california_housing.csv');
   expect(crossValidate(houses, value, { steps: tuned, folds: 3 }).scores.rmse).toBeLessThan(0.67);
 });
 
-it('beats min-max and quantile scaling on abalone', () => {
+it('regression check: beats min-max and quantile scaling on abalone', () => {
   const { rings, ...shells } = readShared('data/tabular/abalone.csv');
   const { minMax, quantile } = tuneKdi(shells, rings, { alphas: [] });
   const { foldScores } = crossValidate(shells, rings, { steps: tuned });
@@ -19,7 +20,7 @@ it('beats min-max and quantile scaling on abalone', () => {
   expect(rmse).toBeLessThan(Math.min(minMax.score, quantile.score) - 0.01);
 });
 
-it('classifies paired samples from a BIOM table, and applies the model to its other form', () => {
+it('regression check: classifies paired samples from a BIOM table, and applies the model to its other form', () => {
   const [table, text, metadata] = ['otu_table.json.biom', 'otu_table.tsv', 'sample_metadata.tsv'].map(
     (name) => sharedPath(`data/compositional/kostic/${name}`),
   );
@@ -37,7 +38,7 @@ it.each([
   ['cases/walks.csv', 'y', -Infinity, 0.3],
   ['data/mixed/chicago_ridership.csv', 'ridership', 0.85, 1],
   ['data/mixed/regression/meat_fat.csv', 'target', 0.94, 1],
-])('scores %s as new rows would', async (file, target, least, most) => {
+])('regression check: scores %s as new rows would', async (file, target, least, most) => {
   const { rSquared } = regress(await readFileSheet(sharedPath(file)), target).validation.scores;
   expect(rSquared).toBeGreaterThan(least);
   expect(rSquared).toBeLessThan(most);
@@ -49,7 +50,7 @@ it('uses and predicts every applicant for credit', async () => {
   expect([rows.length, model.predict(sheet).length]).toEqual([4000, 4000]);
 });
 
-it('covers about 90% of unseen house prices between the 0.05 and 0.95 quantiles', async () => {
+it('regression check: covers about 90% of unseen house prices between the 0.05 and 0.95 quantiles', async () => {
   const sheet = await readFileSheet(sharedPath('data/mixed/regression/ames.csv'));
   const y = sheet.field('target').numbers();
   const train = sheet.replace({ target: y.map((value, row) => (row % 4 ? value : Number.NaN)) });

@@ -1,4 +1,5 @@
-// Tells a table of counts or shares, with a row for each sample, from a table of measurements.
+// Tells a table of counts or shares, with a row for each sample, from a table of measurements. The thresholds are
+// rules of thumb, each beside the kind of table that it rules out. The guess is reported, and `geometry` overrides it.
 import { rowSums } from '../../composition/parts.ts';
 import { isLineage } from '../../composition/taxa.ts';
 import { median } from '../../numeric/quantile.ts';
@@ -55,11 +56,12 @@ export function nonParts(fields: readonly Field[]): Map<Field, string> {
 
 /**
  * What some numeric columns hold, if they are abundances. `'doubtful'` ones are many, never negative and
- * mostly zero, but neither plainly counts nor plainly shares. `'tallies'` may be of words or purchases as well as of taxa.
+ * mostly zero, but neither plainly counts nor plainly shares. `'counts'` that are not named as features may be of
+ * words or purchases as well as of taxa.
  */
 export function abundancesIn(
   fields: readonly Field[],
-): 'taxa' | 'counts' | 'tallies' | 'shares' | 'doubtful' | undefined {
+): 'taxa' | 'named counts' | 'counts' | 'shares' | 'doubtful' | undefined {
   if (2 * fields.filter(({ name }) => isLineage(name) && /[;|]/.test(name)).length > fields.length)
     return 'taxa';
   if (fields.length < LEAST_COLUMNS) return undefined;
@@ -73,12 +75,12 @@ export function abundancesIn(
   if (share(({ largest }) => largest === top) > 0.25) return undefined;
   if (share(({ largest, zeros }) => zeros > 0 && largest !== 0 && largest !== 1) < 0.2) return undefined;
   const areWhole = share(({ whole }) => whole) === 1;
-  if (areWhole && namesFeatures(fields)) return 'counts';
+  if (areWhole && namesFeatures(fields)) return 'named counts';
   // Codes and grades are single digits. Among so many sparse counts, some run higher.
   if (share(({ whole, largest, zeros }) => zeros > 0 && (!whole || largest > 9)) === 0) return undefined;
   if (areWhole) {
     // A column that never nears 0 is a weight or an income, and would outweigh the parts.
-    return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'tallies';
+    return share(({ least, largest }) => 100 * least > largest) > 0 ? 'doubtful' : 'counts';
   }
   return fillsWhole(rowSums(fields.map(headOf)).filter((sum) => sum > 0)) ? 'shares' : 'doubtful';
 }

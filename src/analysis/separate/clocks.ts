@@ -5,8 +5,10 @@ import { differencesOf, sumOf } from '../../numeric/vectors.ts';
 import type { Field } from '../../schema/field.ts';
 import { allNumeric } from '../../schema/survey.ts';
 
-/** A marker keeps its value in at least this share of the rows, and a clock its step in this one. */
-const [HELD, STEADY] = [0.9, 2 / 3];
+/** A marker's events last ten rows or more on average, so it keeps its value in this share of the rows. */
+const HELD = 0.9;
+/** A clock keeps its step in this share of the rows. A noisy signal rises in only about half. */
+const STEADY = 2 / 3;
 /** Event codes are one byte. */
 const MOST_CODES = 256;
 /** A row out of place makes one fall. More must be restarts. */

@@ -3,13 +3,18 @@ import type { Data } from '../../core/columns.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { showAll } from '../../core/errors.ts';
 import type { Plan } from '../../core/plan.ts';
+import { intervalOptions } from '../../numeric/error-distribution.ts';
+import { normalQuantile } from '../../numeric/normal.ts';
+import { quantiles } from '../../numeric/quantile.ts';
 import type { Role, Selection } from '../../schema/select.ts';
 import type { Sheet } from '../../schema/sheet.ts';
+import { krigingOf } from '../../spatial/regression-kriging.ts';
 import type { CrossValidation } from '../../workflow/cross-validate.ts';
 import type { Importance } from '../../workflow/importance.ts';
-import { hasGaps, planOnRows } from '../../workflow/pipeline/dataset.ts';
+import { hasGaps } from '../../workflow/pipeline/dataset.ts';
 import type { PipelineModel } from '../../workflow/pipeline/model.ts';
-import type { Step } from '../../workflow/steps.ts';
+import { planOnRows } from '../../workflow/pipeline/row-errors.ts';
+import type { Step, Target } from '../../workflow/steps.ts';
 import { decisionsOf } from '../decisions.ts';
 import { chooseGeometry, type Geometry } from '../geometry.ts';
 import { planFit } from './fit.ts';
@@ -88,7 +93,12 @@ export function* planAssessment(
       ...preparationNotes(selection, preparation),
       ...(fitted.validation && fitted.copies ? [repeats] : []),
     ],
-    warnings: [...selection.warnings, ...(fitted.validation ? training.warnings : []), ...warnings],
+    warnings: [
+      ...selection.warnings,
+      ...(fitted.validation ? training.warnings : []),
+      ...warnings,
+      ...boundWarnings(fitted, y),
+    ],
   };
 }
 
@@ -137,6 +147,18 @@ function preparationNotes({ names, schema, data }: Selection, { dates, geometry 
       ? [`Took ${showAll(dates)} as a trend, with any cycles of the day, week and year.`]
       : []),
     ...(gappy.length ? [`Filled the gaps in ${showAll(gappy)} with medians${marked}.`] : []),
+  ];
+}
+
+/** Kriging's intervals are symmetric, so for a skewed target they pass below 0 more often than their lower tail should. */
+function boundWarnings({ model, validation }: Pick<Assessment, 'model' | 'validation'>, y: Target): string[] {
+  if (!krigingOf(model) || model.targetTransform || !validation || y.some((value) => Number(value) < 0))
+    return [];
+  const tail = (1 - intervalOptions.level.default) / 2;
+  const [low] = quantiles(validation.predictions as Float64Array, [tail]);
+  if (low + normalQuantile(tail) * Number(validation.scores.rmse) >= 0) return [];
+  return [
+    "The target is never negative, but the lower ends of many intervals will be. To keep them in its range, pass targetTransform: 'kdi'.",
   ];
 }
 

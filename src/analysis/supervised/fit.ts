@@ -23,7 +23,7 @@ import { validatorFor } from './validators.ts';
 /** A blend of more rows has fewer folds. Each then holds out over 6,000 rows, which fix a score to about 1% (1/√n). */
 export const LARGE = { rows: 20_000, folds: 3 };
 
-/** Fewer held-out errors have no 5% and 95% points. */
+/** The least of n errors is the 1 / (n + 1) quantile, so fewer have no 5% and 95% points. */
 const FEWEST_ERRORS = 19;
 /** With this many, the coverage of a 90% interval has a standard deviation of 2%. */
 const ENOUGH_ERRORS = 200;

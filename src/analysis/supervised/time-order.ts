@@ -2,12 +2,13 @@
 import { DEFAULT, type Decision } from '../../core/decisions.ts';
 import { firstEqualRows } from '../../core/equal-rows.ts';
 import { show } from '../../core/errors.ts';
+import { encodeLabels } from '../../core/labels.ts';
 import { runPlan } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { argsort } from '../../numeric/sort.ts';
 import { standardize } from '../../numeric/standardize.ts';
-import { differencesOf, dot } from '../../numeric/vectors.ts';
+import { descendingOrder, differencesOf, dot } from '../../numeric/vectors.ts';
 import type { Selection } from '../../schema/select.ts';
 import { planChain } from '../../workflow/pipeline/chain.ts';
 import type { Dataset } from '../../workflow/pipeline/dataset.ts';
@@ -27,6 +28,7 @@ const MOST_KEYS = 5;
 export function chooseTime(selection: Selection, dataset: Dataset, linear: readonly StepSpec[]): Decision {
   const y = signalOf(dataset);
   let errors: Float64Array | undefined;
+  // Three standard errors of an autocorrelation among independent values (Bartlett).
   const bar = Math.max(ALIKE, 3 / Math.sqrt(y.length));
   const correlationIn = (order?: Int32Array) => {
     const along = (values: Float64Array) => autocorrelation(order ? gather(values, order) : values);
@@ -76,9 +78,7 @@ function followTime(columns: readonly Float64Array[], errors: Float64Array): boo
 /** The target, or the indicator of its commonest class. */
 function signalOf({ target, labels }: Dataset): Float64Array {
   if (!labels) return target as Float64Array;
-  const counts = labels.classes.map(() => 0);
-  for (const code of labels.codes) counts[code]++;
-  const commonest = counts.indexOf(Math.max(...counts));
+  const [commonest] = descendingOrder(encodeLabels(labels.codes, labels.codes.length).counts);
   return Float64Array.from(labels.codes, (code) => +(code === commonest));
 }
 

@@ -1,8 +1,9 @@
 // Whether sampling effort, such as the reads in a sample or the visits of a subject, is confounded with a term.
 import type { Plan } from '../../core/plan.ts';
 import { createRandom } from '../../core/random.ts';
-import { type Comparison, columnVariables, compare } from '../../machines/inference/comparison.ts';
+import { type Comparison, compare } from '../../machines/inference/comparison.ts';
 import { countFrom, LEVEL, planDistributions, resultOf } from '../../machines/inference/permutation-test.ts';
+import { columnVariables } from '../../machines/inference/variables.ts';
 import { PERMUTATIONS } from './options.ts';
 
 /** To thin without need costs almost no power (bench/test-power.ts), so it takes less evidence than a finding does. */

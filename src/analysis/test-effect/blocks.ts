@@ -77,7 +77,7 @@ export function* planBlocks(
       );
       residuals = pack(yield* planGram(), rows, (values) => model.residuals(values));
     }
-    if (!reason && !(likeness(residuals as Packed, codes) > LEAST_Z)) continue;
+    if (!reason && !(withinUnitZ(residuals as Packed, codes) > LEAST_Z)) continue;
     const evidence =
       reason ??
       `The rows share ${count} values of ${show(name)}, and those that share one are more alike than others.`;
@@ -118,7 +118,7 @@ function candidatesOf(selection: Selection, term: Term, found: readonly Units[])
 }
 
 /** By how many standard errors pairs that share a code have larger inner products than pairs at random. */
-function likeness({ pairs }: Packed, codes: Int32Array): number {
+function withinUnitZ({ pairs }: Packed, codes: Int32Array): number {
   const usual = mean(pairs);
   let [excess, count] = [0, 0];
   for (const rows of membersOf(codes)) {

@@ -1,8 +1,9 @@
 import type { Plan } from '../../core/plan.ts';
 import { gather } from '../../core/table.ts';
-import { type Comparison, columnVariables, NO_VARIANCE } from '../../machines/inference/comparison.ts';
+import type { Comparison } from '../../machines/inference/comparison.ts';
 import type { Square } from '../../machines/inference/pairs.ts';
 import { planDistributions, resultOf, type Sampling } from '../../machines/inference/permutation-test.ts';
+import { columnVariables, NO_VARIANCE } from '../../machines/inference/variables.ts';
 import { membersOf } from '../../numeric/groups.ts';
 import { dot, mean } from '../../numeric/vectors.ts';
 

@@ -2,7 +2,7 @@
 import type { Plan } from '../../core/plan.ts';
 import type { Table } from '../../core/table.ts';
 import { offsetOf, planDissimilarityKernel } from '../../machines/dissimilarity.ts';
-import { type Comparison, gramVariables, type Partition } from '../../machines/inference/comparison.ts';
+import type { Comparison } from '../../machines/inference/comparison.ts';
 import type { Scheme } from '../../machines/inference/layout.ts';
 import { planSquare, type Square } from '../../machines/inference/pairs.ts';
 import {
@@ -12,6 +12,8 @@ import {
   resultOf,
   type Sampling,
 } from '../../machines/inference/permutation-test.ts';
+import type { Partition } from '../../machines/inference/variables.ts';
+import { gramVariables } from '../../machines/inference/variables.ts';
 import type { Kernel } from '../../machines/kernels.ts';
 import { planPipeline } from '../../workflow/pipeline.ts';
 import { isDissimilarity, type Space } from '../sample-space.ts';

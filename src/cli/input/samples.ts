@@ -46,7 +46,13 @@ export async function readSampleSheet(
   const { dropUnmatched, where, level, minDepth, minPrevalence, metadata, taxonomy } = context.flags;
   const { columns, exclude, target } = { ...context.options, ...context.flags };
   const { sheet, notes } = toSamples(await context.read(paths), {
-    ...{ columns, exclude, dropUnmatched, where, level, minDepth, minPrevalence },
+    columns,
+    exclude,
+    dropUnmatched,
+    where,
+    level,
+    minDepth,
+    minPrevalence,
     roles: [target, ...roles],
     metadata: await readBeside(context, metadata),
     taxonomy: await readBeside(context, taxonomy),

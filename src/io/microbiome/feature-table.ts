@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import {
   type Abundances,
-  besideEachOther,
   Counts,
   declaredAbundances,
+  mergeFields,
   SampleSheet,
   transposedAbundances,
 } from '../../composition/samples.ts';
@@ -76,11 +76,14 @@ export async function readFeatureTable(
 /** As {@link readFeatureTable}, for a sheet that has been read. */
 export function toFeatureTable(sheet: Sheet, options: FeatureTableOptions = {}): FeatureTable {
   const settings = parseOptions(featureTableOptions, options);
-  return narrow(declaredAbundances(sheet, settings) ?? transposedAbundances(sheet, settings), settings);
+  return filterAbundances(
+    declaredAbundances(sheet, settings) ?? transposedAbundances(sheet, settings),
+    settings,
+  );
 }
 
 /** Leaves out shallow samples, joins the metadata, keeps the samples that are asked for, and leaves out rare features. */
-export function narrow(table: Abundances, settings: FeatureSettings): FeatureTable {
+export function filterAbundances(table: Abundances, settings: FeatureSettings): FeatureTable {
   const deep = deepSamples(table.counts, table.samples, settings);
   const {
     rows,
@@ -94,7 +97,10 @@ export function narrow(table: Abundances, settings: FeatureSettings): FeatureTab
   const taxa = kept(table.counts.taxa);
   const counts = new Counts(kept(taken.columns), kept(taken.names), taxa);
   return {
-    ...{ counts, samples, taxa, metadata },
+    counts,
+    samples,
+    taxa,
+    metadata,
     get sheet() {
       return new SampleSheet(counts, metadata);
     },
@@ -123,7 +129,7 @@ export function describeSamples(
     (field, j) =>
       (j > 0 && join?.fields.find(({ name }) => name === field.name)?.with({ aside: field.aside })) || field,
   );
-  const all = besideEachOther([...fields, ...(join?.fields ?? [])], own.source);
+  const all = mergeFields([...fields, ...(join?.fields ?? [])], own.source);
   if (where.length === 0) return { rows: joined, sheet: all, notes: join?.notes ?? [] };
   const { kept, notes } = rowsWhere(all, [where].flat());
   return {

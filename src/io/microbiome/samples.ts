@@ -19,7 +19,7 @@ import {
   describeSamples,
   type FeatureTableOptions,
   featureTableOptions,
-  narrow,
+  filterAbundances,
   toFeatureTable,
 } from './feature-table.ts';
 
@@ -52,7 +52,10 @@ export function toSamples(
   const transposed = isFeatureTable(sheet, metadata);
   const declared = declaredAbundances(sheet, settings, metadata);
   if (declared || compositional || level || taxonomy || minDepth || minPrevalence) {
-    const table = narrow(declared ?? abundancesAmong(sheet, { columns, exclude, roles }, settings), settings);
+    const table = filterAbundances(
+      declared ?? abundancesAmong(sheet, { columns, exclude, roles }, settings),
+      settings,
+    );
     requireColumns(
       table.metadata,
       roles?.filter((name) => !table.counts.names.includes(name as string)),

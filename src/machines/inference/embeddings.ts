@@ -18,7 +18,7 @@ export interface EmbeddingsState<L extends Label = Label> {
   distances: readonly Float64Array[];
 }
 
-/** Rows times groups, which is the size of the table that the distances are taken from. */
+/** Rows times groups, which is the size of the table that the distances are taken from: 800 MB. */
 const MOST_CELLS = 1e8;
 
 /** The mean of each group in a kernel's feature space. */

@@ -1,4 +1,5 @@
 // An autoregression for a series of points in feature space, which is known only by its inner products.
+// bench/test-level.ts measures the level that it leaves the test with.
 import { dot } from '../../numeric/vectors.ts';
 
 type InnerProduct = (i: number, j: number) => number;

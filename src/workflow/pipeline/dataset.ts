@@ -5,7 +5,6 @@ import type { Fold } from '../../core/folds.ts';
 import { schemaOf, specOf } from '../../core/input.ts';
 import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
 import { parseOptions } from '../../core/options.ts';
-import type { Plan } from '../../core/plan.ts';
 import { gather, tableLike } from '../../core/table.ts';
 import { select } from '../../schema/select.ts';
 import { type FoldSettings, layOutRows, splitIntoFolds } from '../folds.ts';
@@ -131,35 +130,6 @@ function pick<Cell>(cells: ArrayLike<Cell>, rows: Int32Array): Cell[] {
   const picked = new Array<Cell>(rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = cells[rows[i]];
   return picked;
-}
-
-const IN_FOLD = 'In one fold of the cross-validation: ';
-
-/** Runs a job on some of a fold's rows, and has any error name its row as the caller numbers it. */
-export function onRows<Result>(rows: Int32Array, job: () => Result): Result {
-  try {
-    return job();
-  } catch (error) {
-    if (!(error instanceof KernelkitError) || error.code !== 'insufficient-data' || error.row !== undefined)
-      throw renumbered(error, rows);
-    throw new KernelkitError(error.code, IN_FOLD + error.message.replace(IN_FOLD, ''), error);
-  }
-}
-
-/** Likewise a plan on some of a table's rows. */
-export function* planOnRows<Result>(rows: Int32Array, plan: Plan<Result>): Plan<Result> {
-  try {
-    return yield* plan;
-  } catch (error) {
-    throw renumbered(error, rows);
-  }
-}
-
-function renumbered(error: unknown, rows: Int32Array): unknown {
-  if (!(error instanceof KernelkitError) || error.row === undefined) return error;
-  const row = rows[error.row];
-  const message = error.message.replace(/\b(row) \d+/i, `$1 ${row + 1}`);
-  return new KernelkitError(error.code, message, { row, column: error.column });
 }
 
 /** A classifier's classes in sorted order; none for a regression. */

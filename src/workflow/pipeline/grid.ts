@@ -10,6 +10,7 @@ export interface Axis {
   values: readonly unknown[];
 }
 
+/** Even at 10 ms a fit, five folds of this many take over an hour. */
 const MOST_CANDIDATES = 100_000;
 
 interface Grid {

@@ -9,11 +9,12 @@ import { type Stage, stateOf } from '../steps/stage.ts';
 import { areSlow, type Target, variantFitter, withoutRepeats } from '../steps.ts';
 import type { HeldOut } from '../validated.ts';
 import { planChain, transformTarget } from './chain.ts';
-import { classesOf, type Dataset, foldsOf, onRows, takeRows, truthOf } from './dataset.ts';
+import { classesOf, type Dataset, foldsOf, takeRows, truthOf } from './dataset.ts';
 import { advance, type Frame, rowCountOf } from './frame.ts';
 import { combinationCount, settle, valuesAt, variantsOf } from './grid.ts';
 import { PipelineModel } from './model.ts';
 import type { Recipe } from './recipe.ts';
+import { onRows } from './row-errors.ts';
 
 /** One combination of a grid's values, and how it did. */
 export interface Candidate {

@@ -58,7 +58,7 @@ export const gaussianBayes = defineStage(
     }),
 );
 
-/** Added to each class's variance, as a share of the column's, since a class may be constant in it. */
+/** Added to each class's variance, as a share of the column's, since a class may be constant in it. As in scikit-learn. */
 const VARIANCE_FLOOR = 1e-9;
 
 export function fitGaussianBayes(table: Table, options: object, target: ArrayLike<Label>) {

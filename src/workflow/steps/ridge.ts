@@ -7,7 +7,7 @@ import { crossColumns, multiplyColumns, splitColumns } from '../../numeric/produ
 import { type Standardization, standardizationOf } from '../../numeric/standardize.ts';
 import { dot } from '../../numeric/vectors.ts';
 
-/** The normal equations have as many unknowns as there are rows or columns, whichever are fewer. */
+/** The normal equations have as many unknowns as there are rows or columns, whichever are fewer. This many take 512 MB. */
 const MOST_UNKNOWNS = 8000;
 
 /** Refuses missing values too, in the same pass. */
