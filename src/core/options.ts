@@ -50,10 +50,15 @@ export function parseOptions<Entries extends v.ObjectEntries>(
       `There is no option ${show(stranger)}. Options here: ${known}.`,
     );
   }
-  const result = v.safeParse(v.object(entries), given, { abortEarly: true });
-  if (result.success) return result.output;
-  const name = String(result.issues[0].path?.[0].key);
-  throw optionError(name, expectation(entries[name]), given[name]);
+  const settings: Record<string, unknown> = {};
+  for (const name in entries) {
+    const schema: v.GenericSchema & { default?: unknown } = entries[name];
+    if (given[name] === undefined && schema.type === 'optional' && schema.default === undefined) continue;
+    const result = v.safeParse(schema, given[name], { abortEarly: true });
+    if (!result.success) throw optionError(name, expectation(schema), given[name]);
+    settings[name] = result.output;
+  }
+  return settings as Settings<Entries>;
 }
 
 /** The error for an option whose value is not what it `must be`. */

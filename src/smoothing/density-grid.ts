@@ -1,9 +1,11 @@
 import * as v from 'valibot';
 import type { Column, Data, Value } from '../core/columns.ts';
+import { show } from '../core/errors.ts';
 import { toVector } from '../core/input.ts';
-import { described, optionError, parseOptions, positive, type Settings } from '../core/options.ts';
+import { described, optionError, parseOptions, type Settings } from '../core/options.ts';
 import { isList } from '../core/rows.ts';
 import { gather } from '../core/table.ts';
+import { sumOf } from '../numeric/vectors.ts';
 import { binNear, sumAt, tableOf } from './approximate/grid-sums.ts';
 import type { KernelTable } from './approximate/kernel-table.ts';
 import {
@@ -79,12 +81,19 @@ const accessor = v.optional(
   ),
 );
 
-// `whole` would add a fifth of a kilobyte to the bundle.
+// These are checked by hand, since Valibot's schemas for them would add half a kilobyte to the bundle.
+const isBandwidth = (given: unknown) =>
+  DIRECT_RULES.includes(given as DirectRule) || (Number.isFinite(given) && Number(given) > 0);
 const isSize = (size: unknown) =>
   Number.isInteger(size) && Number(size) >= 2 && Number(size) <= MAX_GRID_SIZE;
 
 const gridOptions = {
-  bandwidth: v.optional(v.union([positive, v.picklist(DIRECT_RULES)])),
+  bandwidth: v.optional(
+    described(
+      v.custom<number | DirectRule>(isBandwidth),
+      `a positive number or ${DIRECT_RULES.map(show).join(' or ')}`,
+    ),
+  ),
   ...densityOptions,
   size: v.optional(described(v.custom<number>(isSize), `a whole number from 2 to ${MAX_GRID_SIZE}`), 512),
   extent: v.optional(extentSchema),
@@ -135,13 +144,12 @@ export function densityGrid<Row = never>(
   const points = evenPoints(extent, size);
   const total = curves.reduce((sum, { mass }) => sum + mass, 0);
   const groups = curves.map(({ group, mass, sample, bandwidth, bounds }) => {
-    const { values: positions, weights } = sample;
-    const sources = binNear(sample, extent, size, bandwidth, table) ?? { positions, weights, origin: 0 };
+    const sources = binNear(sample, extent, size, bandwidth, table) ?? sample;
     return {
       group,
       share: mass / total,
       bandwidth,
-      density: sumAt(points, sources, positions.length, bandwidth, bounds, table),
+      density: sumAt(points, sources, sample.values.length, bandwidth, bounds, table),
     };
   });
   const warnings = [...new Set(curves.flatMap((curve) => curve.warnings))];
@@ -197,7 +205,7 @@ function splitGroups(values: Float64Array, labels: unknown[], { weights, counts 
     return {
       group: labels[rows[0]],
       sample,
-      mass: own?.reduce((sum, weight) => sum + weight) ?? rows.length,
+      mass: own ? sumOf(own) : rows.length,
     };
   });
 }
@@ -222,7 +230,7 @@ function inOnePass(x: Column | Data, settings: GridSettings, table: KernelTable)
     bandwidth,
     table,
   );
-  if (!sources || sources.weights.reduce((sum, mass) => sum + mass) < x.length - 0.5) return;
+  if (!sources || sumOf(sources.values) < x.length - 0.5) return;
   const points = evenPoints(extent, size);
   return toGrid(points, sumAt(points, sources, x.length, bandwidth, OPEN, table), bandwidth, []);
 }

@@ -32,13 +32,19 @@ export function binLinear(values: ArrayLike<unknown>, grid: Grid, weights?: Floa
         values instanceof Float64Array ? loadBlock(block, values, first) : loadCells(block, values, first);
       fillCells(block, shares, count, places, cells);
     }
-    const binned = new Float64Array(size);
-    for (let point = 1; point < size; point++) {
-      binned[point - 1] += cells[2 * point] - cells[2 * point + 1];
-      binned[point] = cells[2 * point + 1];
-    }
-    return binned;
+    return toMasses(cells, size);
   });
+}
+
+/** Each point gets the far share of the cell before it, and the near share of its own. */
+function toMasses(cells: Float64Array, size: number): Float64Array {
+  const masses = new Float64Array(size);
+  let far = 0;
+  for (let point = 1; point < size; point++) {
+    masses[point - 1] = far + (cells[2 * point] - cells[2 * point + 1]);
+    far = cells[2 * point + 1];
+  }
+  return masses.fill(far, -1);
 }
 
 /** As `loadBlock`, for a plain array. Converting it whole first would take longer than binning it. */

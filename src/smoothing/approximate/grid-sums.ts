@@ -1,16 +1,21 @@
 // Kernel sums at equally spaced points, from binned values and a table of the kernel.
 import type { Extent } from '../../numeric/moments.ts';
+import { addFiltered } from '../../numeric/simd/generated/binning.ts';
+import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Interval } from '../density/input.ts';
 import { mirrorsOf } from '../density/reflection.ts';
-import { evenPoints } from '../grid-axis.ts';
 import type { SmoothingKernel } from '../kernels.ts';
 import { binLinear } from './binning.ts';
 import { heightAt, type KernelTable, tabulate } from './kernel-table.ts';
 
 /** The kernel's table is finer than the bins, which leaves them nearly all of the allowed error. */
 const TABLE_REFINEMENT = 3;
-/** A cubic through this many knots a bandwidth errs by 1.2e-4 of a Gaussian's peak at most. */
-const KNOTS = 5;
+/** A quintic through this many knots a bandwidth errs by 1e-4 of a Gaussian's peak at most. */
+const KNOTS = 3;
+/** Under this many values, the errors of binning do not average out, so the bins are as fine as the table. */
+const FEW_VALUES = 1000;
+/** Adding one value's kernel directly takes as long as filtering about this many bins (measured). */
+const BINS_PER_VALUE = 32;
 
 let gaussianTable: KernelTable | undefined;
 
@@ -20,11 +25,19 @@ export function tableOf(kernel: SmoothingKernel): KernelTable {
   return gaussianTable;
 }
 
-/** Weighted points at `origin` + `positions`. */
+/** Weighted values; or with a `step`, the masses of bins that far apart from `origin` on. */
 interface Sources {
-  positions: Float64Array;
-  weights: Float64Array | undefined;
-  origin: number;
+  values: Float64Array;
+  weights?: Float64Array;
+  origin?: number;
+  step?: number;
+}
+
+/** Where points `gap` apart are closer than the curve needs, it is summed at knots: one point in this many. */
+function pointsPerKnot(gap: number, size: number, bandwidth: number, table: KernelTable): number {
+  return (
+    Math.min(size, Math.floor(bandwidth / (table === gaussianTable ? KNOTS : table.fineness) / gap)) || 1
+  );
 }
 
 /** The density of sources that weigh `count` in all, at equally spaced points. */
@@ -36,34 +49,54 @@ export function sumAt(
   bounds: Interval,
   table: KernelTable,
 ): Float64Array {
-  const [first, size] = [points[0], points.length];
+  const { origin = 0 } = sources;
+  const first = points[0];
+  const size = points.length;
   const gap = (points[size - 1] - first) / (size - 1);
-  // Where the points are much closer than the curve needs, it is summed at fewer knots, from one before the first.
-  const knotted = table === gaussianTable && 1.5 * KNOTS * gap < bandwidth;
-  const [step, lead] = knotted ? [bandwidth / KNOTS, bandwidth / KNOTS] : [gap, 0];
-  const sums = new Float64Array(knotted ? Math.ceil((size * gap) / step) + 4 : size);
-  for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
-    // The first point's image, from the sources' origin.
-    const start = sign > 0 ? first - sources.origin + shift : edge - sources.origin + (edge - first) + shift;
-    spread(sources, start - sign * lead, sign * step, bandwidth, table, sums);
-  }
-  const density = knotted ? interpolate(sums, gap / step, size) : sums;
-  const scale = 1 / count / bandwidth;
-  const [low, high] = bounds;
-  for (let i = 0; i < size; i++)
-    density[i] = points[i] < low || points[i] > high || density[i] < 0 ? 0 : density[i] * scale;
+  const perKnot = pointsPerKnot(gap, size, bandwidth, table);
+  const step = perKnot * gap;
+  const density = withWorkspace({ knots: f64s(Math.ceil(size / perKnot) + 5) }, ({ knots }) => {
+    for (const { edge, sign, shift } of mirrorsOf(bounds, table.reach * bandwidth)) {
+      // The first point's image, from the sources' origin. Two knots come before it.
+      const start = sign > 0 ? first - origin + shift : edge - origin + (edge - first) + shift;
+      (sources.step ? convolve : spread)(
+        sources,
+        start - 2 * sign * step,
+        sign * step,
+        bandwidth,
+        table,
+        knots,
+      );
+    }
+    return interpolate(knots, perKnot, size, 1 / count / bandwidth);
+  });
+  for (let i = 0; points[i] < bounds[0]; i++) density[i] = 0;
+  for (let i = size - 1; points[i] > bounds[1]; i--) density[i] = 0;
   return density;
 }
 
-/** `size` points, `gap` knots apart from the second knot on, each on the cubic through the four knots around it. */
-function interpolate(knots: Float64Array, gap: number, size: number): Float64Array {
+/** `size` points from the third knot on, each on the quintic through the six knots around it, times `scale`. */
+function interpolate(knots: Float64Array, perKnot: number, size: number, scale: number): Float64Array {
   const values = new Float64Array(size);
-  for (let i = 0; i < size; i++) {
-    const k = (i * gap) | 0;
-    const t = i * gap - k;
-    const rise = knots[k + 2] - knots[k + 1];
-    const bends = (2 - t) * (knots[k] - knots[k + 1] + rise) + (1 + t) * (knots[k + 3] - knots[k + 2] - rise);
-    values[i] = knots[k + 1] + t * (rise - (1 - t) * bends * (1 / 6));
+  for (let first = 0; first < perKnot; first++) {
+    // Lagrange's weights, which are the same for every point that is as far past a knot.
+    const t = first / perKnot;
+    const before = (t + 2) * (t + 1) * t * scale;
+    const after = (t - 1) * (t - 2) * (t - 3) * scale;
+    const a = (-after * (t + 1) * t) / 120;
+    const b = (after * (t + 2) * t) / 24;
+    const c = (-after * (t + 2) * (t + 1)) / 12;
+    const d = (before * (t - 2) * (t - 3)) / 12;
+    const e = (-before * (t - 1) * (t - 3)) / 24;
+    const f = (before * (t - 1) * (t - 2)) / 120;
+    for (let i = first, k = 0; i < size; i += perKnot, k++) {
+      const value =
+        a * knots[k] +
+        b * knots[k + 1] +
+        c * knots[k + 2] +
+        (d * knots[k + 3] + e * knots[k + 4] + f * knots[k + 5]);
+      if (value > 0) values[i] = value;
+    }
   }
   return values;
 }
@@ -77,19 +110,47 @@ export function binNear(
   table: KernelTable,
 ) {
   const { values, weights, range } = sample;
-  const fineness = table.fineness / TABLE_REFINEMENT;
-  const step = bandwidth / fineness;
+  const fineness = table.fineness / (values.length < FEW_VALUES ? 1 : TABLE_REFINEMENT);
+  const gap = (extent[1] - extent[0]) / (size - 1);
+  const knotStep = gap * pointsPerKnot(gap, size, bandwidth, table);
+  const step = knotStep / Math.ceil((knotStep / bandwidth) * fineness);
   const start = Math.max(range.min, extent[0] - table.reach * bandwidth);
   const end = Math.min(range.max, extent[1] + table.reach * bandwidth);
   const bins = Math.max(0, Math.floor((end - start) / step)) + 3;
-  if (bins > Math.min(values.length, 2 * fineness * size)) return undefined;
-  const masses = binLinear(values, { start, step, size: bins }, weights);
-  return { positions: evenPoints([0, (bins - 1) * step], bins), weights: masses, origin: start };
+  // The routine numbers every bin of the extent and of a kernel, occupied or not, in 32 bits.
+  const numbered = (size * gap + table.reach * bandwidth) / step;
+  if (!(bins <= Math.min(BINS_PER_VALUE * values.length, 2 * fineness * size) && numbered < 2 ** 22))
+    return undefined;
+  return { values: binLinear(values, { start, step, size: bins }, weights), origin: start, step };
+}
+
+/** As {@link spread}, for bins of which a whole number lie between the points. One set of heights then serves all. */
+function convolve(
+  { values, step: binStep = 1 }: Sources,
+  start: number,
+  step: number,
+  bandwidth: number,
+  { heights, fineness, reach }: KernelTable,
+  sums: Float64Array,
+): void {
+  const centre = start / binStep;
+  const radius = (reach * bandwidth) / binStep;
+  const first = Math.ceil(centre - radius);
+  const span = Math.floor(centre + radius) - first + 1;
+  // Points that reach no bin may be too far away to number.
+  if (!(Math.abs(first) < 2 ** 30)) return;
+  const layout = { masses: f64s(values.length + 3), taps: f64s(span + 3) };
+  withWorkspace(layout, ({ masses, taps }) => {
+    masses.set(values);
+    const stride = (binStep / bandwidth) * fineness;
+    for (let i = 0; i < span; i++) taps[i] = heightAt(heights, Math.abs(first + i - centre) * stride);
+    addFiltered(masses, values.length, taps, span, first, Math.round(step / binStep), sums, sums.length);
+  });
 }
 
 /** Adds each source's kernel to the points `start + i × step` that it reaches. */
 function spread(
-  { positions, weights }: Sources,
+  { values: positions, weights }: Sources,
   start: number,
   step: number,
   bandwidth: number,
