@@ -7,6 +7,10 @@ import { readFileSheet, select } from '../src/io/node.ts';
 /** A CSV file whose last column is the target. */
 export interface Source {
   name: string;
+  /** The folder that holds it, unless that is the data folder itself. Default `'tabular'`. */
+  within?: string;
+  /** Whether to leave text columns out. */
+  numeric?: boolean;
   /** The predictors. Default: every other column. */
   columns?: string[];
 }
@@ -16,12 +20,12 @@ export interface Rows {
   y: Label[];
 }
 
-/** The complete rows of each source that the folder, or its `tabular` folder, holds. Text is one-hot coded. */
+/** The complete rows of each source that the folder holds. Text is one-hot coded. */
 export async function readSets<Given extends Source>(folder: string, sources: readonly Given[]) {
   const sets: (Given & Rows)[] = [];
   const skipped: string[] = [];
   for (const source of sources) {
-    const path = ['tabular', '.']
+    const path = [source.within ?? 'tabular', '.']
       .map((within) => join(folder, within, `${source.name}.csv`))
       .find(existsSync);
     if (!path) {
@@ -32,7 +36,7 @@ export async function readSets<Given extends Source>(folder: string, sources: re
     const rows = select(sheet, {
       columns: source.columns,
       target: sheet.names.at(-1),
-      text: true,
+      text: !source.numeric,
       complete: true,
     });
     const x = fitPipeline(rows.mixed, { steps: ['one-hot'] }).transform(rows.mixed);

@@ -1,4 +1,4 @@
-// npm run reproduce -- DATA_FOLDER [--only regression,components,svm,mlp] [--write]
+// npm run reproduce -- DATA_FOLDER [--only regression,components,svm,mlp,spread] [--write]
 // Repeats the experiments of McCarter, "The Kernel Density Integral Transformation", and prints Markdown tables.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -7,6 +7,7 @@ import { renderSvg } from '../src/plot/node.ts';
 import { componentCurves, regressionCurves } from './curves.ts';
 import type { Section } from './report.ts';
 import { linearSvm, perceptron } from './small-sets.ts';
+import { spreads } from './spread.ts';
 
 const PAGE = 'docs/kdi-experiments.md';
 
@@ -15,6 +16,7 @@ const experiments: Record<string, (folder: string) => Promise<Section>> = {
   components: componentCurves,
   svm: linearSvm,
   mlp: perceptron,
+  spread: spreads,
 };
 
 async function main(): Promise<void> {
@@ -28,10 +30,11 @@ async function main(): Promise<void> {
   }
   const folder = resolve(process.env.INIT_CWD ?? '.', positionals[0]);
   for (const name of names) {
-    const { markdown, figure, skipped } = await experiments[name](folder);
+    const { markdown, details, figure, skipped } = await experiments[name](folder);
     for (const reason of skipped) console.error(`Skipped: ${reason}`);
     if (!markdown) continue;
     console.log(`## ${name}\n\n${markdown}\n`);
+    if (details) console.log(`${details}\n`);
     if (!flags.write) continue;
     const marked = new RegExp(`(<!-- ${name} -->).*(<!-- /${name} -->)`, 's');
     const page = readFileSync(PAGE, 'utf8');

@@ -6,12 +6,18 @@ import { meanAndError } from '../src/workflow/scoring.ts';
 export interface Section {
   /** Empty if it could not be run. */
   markdown: string;
+  /** A table that is printed, but is not written to the page. */
+  details?: string;
   figure?: Figure;
   skipped: string[];
 }
 
-/** Min-max scaling is not clamped to the training range, as scikit-learn's is not. */
-export const FIXED: KdiOptions[] = [{ alpha: Infinity, outside: 'extrapolate' }, { alpha: 0 }, { alpha: 1 }];
+/** Min-max scaling is not clamped to the training range, as scikit-learn's is not. The spread is the paper's. */
+export const FIXED: KdiOptions[] = [
+  { alpha: Infinity, outside: 'extrapolate' },
+  { alpha: 0 },
+  { alpha: 1, spread: 'sd' },
+];
 
 /** The names of the fixed transforms, and then of the tuned one. */
 export const TRANSFORMS = ['Min-max', 'Quantile', 'KDI, alpha 1', 'KDI, tuned'];

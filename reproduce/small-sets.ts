@@ -9,7 +9,7 @@ import { MEASUREMENTS, type Rows, readSets, split, take } from './data.ts';
 import { difference, FIXED, meanAt, type Section, TRANSFORMS, table } from './report.ts';
 
 const FOLDS = 4;
-const MOST_ROWS = 600;
+export const MOST_ROWS = 600;
 /** A smaller class is left out, so that every inner and outer fold has each class. */
 const LEAST_CLASS = 8;
 /** AUROCs that differ by less than this are called a tie. */
@@ -76,14 +76,14 @@ async function compare(folder: string, learn: Learner): Promise<Section> {
   const means = TRANSFORMS.map((_, k) => `**${meanAt(scores, k).toFixed(4)}**`);
   const bySet = sets.map(({ name }, i) => [name, ...scores[i].map((score) => score.toFixed(4))]);
   const pairs = [2, 3].flatMap((kdi) => [0, 1].map((limit) => duel(scores, kdi, limit)));
-  const markdown = [
-    table(
+  return {
+    markdown: table(
       ['Paired over the sets', 'Difference in AUROC', 'Wins', 'Ties', 'Losses'],
       [...pairs, duel(scores, 3, 2)],
     ),
-    table(['Data', ...TRANSFORMS], [[`**Mean of ${sets.length}**`, ...means], ...bySet]),
-  ].join('\n\n');
-  return { markdown, skipped };
+    details: table(['Data', ...TRANSFORMS], [[`**Mean of ${sets.length}**`, ...means], ...bySet]),
+    skipped,
+  };
 }
 
 function duel(scores: number[][], first: number, second: number): string[] {
@@ -97,7 +97,8 @@ function duel(scores: number[][], first: number, second: number): string[] {
   ];
 }
 
-function thinned(all: Rows): Rows {
+/** At most {@link MOST_ROWS} random rows, without those of any class that is then too small. */
+export function thinned(all: Rows): Rows {
   const [rows] = split(all, MOST_ROWS, 0);
   const { codes, counts } = encodeLabels(rows.y, rows.y.length);
   return take(

@@ -27,30 +27,29 @@ function sameOrder(ours: Float64Array, theirs: Float64Array): Agreement {
   return { ok, note: ok ? 'same order' : 'another order' };
 }
 
-const scaling = (label: string, rows: number, targets: number[] = []) =>
-  defineJob({
-    name: `KDI fit and transform, ${label} × 8`,
-    inputs: () => ({ x: logNormal(rows) }),
-    run({ x }) {
-      const table = new Table(x);
-      return () => fitKdi(table).transform(table).columns;
-    },
-    peers: [
-      { name: 'kditransform', run: 'scaling.py:kditransform', target: targets[0], agree: roughly },
-      {
-        name: 'QuantileTransformer',
-        run: 'scaling.py:quantile_transformer',
-        target: targets[1],
-        agree: sameOrder,
+/** kditransform has only the standard deviation as its spread, so it is compared with that. */
+const scaling = (label: string, rows: number, target?: number) =>
+  ([undefined, 'sd'] as const).map((spread) =>
+    defineJob({
+      name: `KDI fit and transform, ${label} × 8${spread ? ', spread sd' : ''}`,
+      inputs: () => ({ x: logNormal(rows) }),
+      run({ x }) {
+        const table = new Table(x);
+        return () => fitKdi(table, { spread }).transform(table).columns;
       },
-    ],
-  });
+      peers: [
+        spread
+          ? { name: 'kditransform', run: 'scaling.py:kditransform', target, agree: roughly }
+          : { name: 'QuantileTransformer', run: 'scaling.py:quantile_transformer', target, agree: sameOrder },
+      ],
+    }),
+  );
 
 const ALPHAS = Array.from({ length: 20 }, (_, i) => 10 ** ((2 * i) / 19 - 1));
 
 export default [
-  scaling('1e6', 1e6, [25, 10]),
-  scaling('20,640', 20_640),
+  ...scaling('1e6', 1e6, 25),
+  ...scaling('20,640', 20_640),
   defineJob({
     name: 'Exported KDI transform in Python, 1e6 × 8',
     inputs(folder) {

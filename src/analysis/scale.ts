@@ -14,7 +14,6 @@ import {
   scaleOptions,
   settle,
 } from './scale/options.ts';
-import { watchSqueeze } from './scale/squeeze.ts';
 
 export type { ScaleOptions };
 
@@ -43,14 +42,12 @@ export function* planScale(data: Data, options: ScaleOptions = {}): Plan<Scaling
   const { kdi, decisions } = settle(options, chosen);
   const model = fitKdi(rows.data, kdi);
   const scaled = model.transform(rows.data);
-  const watch = watchSqueeze(scaled.rowCount, model, options);
-  watch.add(scaled);
   return {
     scaled,
     model,
     tuning: chosen?.tuning,
     decisions: [...rows.decisions, ...decisions],
     notes: rows.notes,
-    warnings: [...model.warnings, ...watch.warnings()],
+    warnings: model.warnings,
   };
 }

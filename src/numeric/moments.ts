@@ -1,5 +1,5 @@
 import { BLOCK, loadBlock } from './simd/blocks.ts';
-import { extent, spread } from './simd/generated/moments.ts';
+import { extent, rescale, sumSquares } from './simd/generated/moments.ts';
 import { f64s, withWorkspace } from './simd/workspace.ts';
 
 /** The count and range of the values that are not missing. */
@@ -46,17 +46,32 @@ export function extentOf(values: Float64Array): Extent {
 export function momentsOf(values: Float64Array): Moments {
   return withWorkspace(LAYOUT, ({ block, result }) => {
     let total = NO_MOMENTS;
-    for (let start = 0; start < values.length; start += BLOCK) {
-      const size = loadBlock(block, values, start);
-      extent(block, size, result);
-      const range = Math.max(result[1] - result[0], 2 ** -1022);
-      spread(block, size, 1 / range, result);
-      const [min, max, count, mean, squares] = result;
-      const part = { count, min, max, meanAboveMin: mean * range, rootSquares: Math.sqrt(squares) * range };
-      total = mergeMoments(total, part);
-    }
+    for (let start = 0; start < values.length; start += BLOCK)
+      total = mergeMoments(total, momentsOfBlock(block, loadBlock(block, values, start), result));
     return total;
   });
+}
+
+function momentsOfBlock(block: Float64Array, size: number, result: Float64Array): Moments {
+  sumSquares(block, size, result);
+  // Missing values, and squares that overflow or underflow, take two more passes.
+  const plain = result[4] > 1e-280 && result[4] < Infinity;
+  if (!plain) extent(block, size, result);
+  const [min, max, count] = [result[0], result[1], plain ? size : result[2]];
+  const unit = plain ? 1 : Math.max(max - min, 2 ** -1022);
+  if (!plain) {
+    rescale(block, size, min, 1 / unit);
+    sumSquares(block, size, result);
+  }
+  const mean = result[3] / count;
+  const meanAboveMin = (block[0] - result[0] + mean) * unit;
+  return {
+    count,
+    min,
+    max,
+    meanAboveMin,
+    rootSquares: Math.sqrt(Math.max(0, result[4] - mean * result[3])) * unit,
+  };
 }
 
 /** The moments of two sets of values taken together (Chan's formula). */

@@ -71,11 +71,15 @@ const TAIL = [
  * @see Wichura, "The Percentage Points of the Normal Distribution", Applied Statistics, 1988
  */
 export function normalQuantile(p: number): number {
+  const r = Math.sqrt(-Math.log(Math.min(p, 1 - p)));
+  return r > 5 ? Math.sign(p - 0.5) * farQuantile(r) : nearQuantile(p);
+}
+
+/** {@link normalQuantile} of a probability that is at least e⁻²⁵, or 1.4e-11, from either end. */
+export function nearQuantile(p: number): number {
   const q = p - 0.5;
   if (Math.abs(q) <= 0.425) return q * rational(CENTRE, 0.180625 - q * q);
-  const r = Math.sqrt(-Math.log(q < 0 ? p : 1 - p));
-  const size = r <= 5 ? rational(TAIL, r - 1.6) : farQuantile(r);
-  return q < 0 ? -size : size;
+  return Math.sign(q) * rational(TAIL, Math.sqrt(-Math.log(Math.min(p, 1 - p))) - 1.6);
 }
 
 /** Solves r² = z² / 2 − ln(R(z) / √2π) by substitution. Past r = 5, each round gains a factor of z² > 44. */

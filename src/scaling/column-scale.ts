@@ -1,5 +1,5 @@
 import { cellError } from '../core/errors.ts';
-import { normalCdf, normalQuantile } from '../numeric/normal.ts';
+import { nearQuantile, normalCdf } from '../numeric/normal.ts';
 import type { Curve } from './curves/curve.ts';
 import type { KdiSettings } from './options.ts';
 
@@ -54,7 +54,7 @@ export class ColumnScale {
 
   transform(values: Float64Array): Float64Array {
     const mapped = (this.shape as Curve).atEach?.(values);
-    if (!mapped) return mapValues(values, (x, row) => this.at(x, row));
+    if (!mapped) return values.map((x, row) => this.at(x, row));
     const { result, left } = mapped;
     for (let row = 0; this.#normal && row < result.length; row++) result[row] = normalScore(result[row]);
     for (const row of left) result[row] = this.at(values[row], row);
@@ -63,10 +63,10 @@ export class ColumnScale {
 
   inverseTransform(values: Float64Array): Float64Array {
     const levels = this.#normal
-      ? mapValues(values, (y) => (Math.abs(y) < this.#high ? levelOf(y) : Number.NaN))
+      ? values.map((y) => (Math.abs(y) >= this.#high ? Infinity : levelOf(y)))
       : values;
     const mapped = (this.shape as Curve).invertEach?.(levels);
-    if (!mapped) return mapValues(values, (y, row) => this.invert(y, row));
+    if (!mapped) return values.map((y, row) => this.invert(y, row));
     for (const row of mapped.left) mapped.result[row] = this.invert(values[row], row);
     return mapped.result;
   }
@@ -87,16 +87,10 @@ export class ColumnScale {
   }
 }
 
-function mapValues(values: Float64Array, map: (value: number, row: number) => number): Float64Array {
-  const result = new Float64Array(values.length);
-  for (let row = 0; row < values.length; row++) result[row] = map(values[row], row);
-  return result;
-}
-
 /** The normal quantile of a level. The last 2 × TAIL at each end are squeezed, not cut, to stay invertible. */
 function normalScore(level: number): number {
   const tail = Math.min(level, 1 - level);
-  const score = normalQuantile(tail < 2 * TAIL ? TAIL + tail / 2 : tail);
+  const score = nearQuantile(tail < 2 * TAIL ? TAIL + tail / 2 : tail);
   return level > 0.5 ? -score : score;
 }
 

@@ -13,7 +13,7 @@ export const kdi = defineEstimator({
   options: kdiOptions,
   help: {
     alpha: 'the bandwidth, in spreads: 0 gives quantiles and inf min-max scaling',
-    spread: 'robust is not set by a few wild values',
+    spread: 'robust is not set by a few wild values (default: the sd, halved until it is nearest that)',
     outside: 'what the model does with a new value past the fitted range',
   },
   fit: (data, _, options: KdiStepOptions) => fitKdi(data, options as KdiOptions),

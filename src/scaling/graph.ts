@@ -21,7 +21,10 @@ export function kdiGraph({ curves, output, outside }: KdiModel, given: Tensor): 
     x,
     curves.map(({ shape }) => toPiecewise(shape)),
   );
-  const inside = output === 'normal' ? missingWith(levels, normalScores(levels)) : levels;
+  // A normal score would magnify the rounding of the last level, which is exactly 1 in the model.
+  const tops = curves.map(({ min, max }) => (min < max ? 1 : 0.5));
+  const inside =
+    output === 'normal' ? missingWith(levels, normalScores(x.ifBelow(maxes, levels, tops))) : levels;
   if (outside !== 'extrapolate') return missingWith(x, inside);
   const slopes = curves.map(
     (scale) => (scale.at(scale.max) - scale.at(scale.min)) / (scale.max - scale.min) || 0,

@@ -32,11 +32,30 @@ describe.each(Object.keys(samples))('on %s data', (kind) => {
     for (const alpha of [1e-4, 0.01, 0.3, 1, 30, 1e6]) {
       const bandwidth = alpha * deviation(x);
       const points = probes(x, bandwidth, 10);
-      const model = fitKdi(x, { alpha, kernel });
+      const model = fitKdi(x, { alpha, kernel, spread: 'sd' });
       const levels = model.transform(points);
       expectClose(levels, directKdi(x, bandwidth, points, kernel), { absolute: 1e-9 });
       const rounding = (Math.abs(points[0]) * Number.EPSILON) / bandwidth;
       expectClose(model.transform(model.inverseTransform(levels)), levels, { absolute: 1e-12 + rounding });
+    }
+  });
+
+  it('agrees with the direct formula by default, in a long column too, and its model stays small', () => {
+    for (const column of [x, samples[kind](100_000)]) {
+      const model = fitKdi(column);
+      const points = probes(column, model.bandwidths[0], 4);
+      expectClose(model.transform(points), directKdi(column, model.bandwidths[0], points), {
+        absolute: 1e-9,
+      });
+      expect(model.toState().shapes[0].edges.length).toBeLessThan(5000);
+    }
+  });
+
+  it('has a default spread that does not depend on the units', () => {
+    const column = samples[kind](20_000);
+    for (const factor of [3, 1e-7]) {
+      const rescaled = fitKdi(column.map((value) => value * factor)).bandwidths;
+      expectClose(rescaled, [factor * fitKdi(column).bandwidths[0]], { relative: 1e-6 });
     }
   });
 
@@ -45,7 +64,7 @@ describe.each(Object.keys(samples))('on %s data', (kind) => {
       const points = Array.from(probes(x, alpha * deviation(x), 40)).flatMap((point) =>
         Array.from({ length: 40 }, (_, i) => point * (1 + (i - 20) * Number.EPSILON)),
       );
-      expect(falls(scaled(x, { alpha }, Float64Array.from(points).sort()))).toBe(-1);
+      expect(falls(scaled(x, { alpha, spread: 'sd' }, Float64Array.from(points).sort()))).toBe(-1);
     }
   });
 });
@@ -53,7 +72,10 @@ describe.each(Object.keys(samples))('on %s data', (kind) => {
 describe('fitKdi', () => {
   it('follows the definition, and its limits', () => {
     const x = [0, 1, 2, 3, 100];
-    expectClose(scaled(x), [0, 0.0148085988, 0.0296357855, 0.0444746987, 1], { absolute: 2e-10 });
+    expectClose(scaled(x, { spread: 'sd' }), [0, 0.0148085988, 0.0296357855, 0.0444746987, 1], {
+      absolute: 2e-10,
+    });
+    expectClose(scaled(x), directKdi(x, deviation(x) / 32, x), { absolute: 2e-10 });
     expectClose(scaled(x, { alpha: 1e-4 }), [0, 0.25, 0.5, 0.75, 1], { absolute: 1e-10 });
     expect(flat(scaled(x, { alpha: 0 }))).toEqual([0, 0.25, 0.5, 0.75, 1]);
     expect(flat(scaled(x, { alpha: Infinity }))).toEqual([0, 0.01, 0.02, 0.03, 1]);
@@ -71,7 +93,7 @@ describe('fitKdi', () => {
       fc.property(column, fc.integer({ min: -40, max: 60 }), (x, tenths) => {
         const alpha = 10 ** (tenths / 10);
         const points = Float64Array.from(x).sort();
-        const levels = scaled(x, { alpha }, points);
+        const levels = scaled(x, { alpha, spread: 'sd' }, points);
         expectClose(levels, directKdi(x, alpha * deviation(x), points), { absolute: 1e-9 });
         expect(falls(levels)).toBe(-1);
       }),
@@ -171,6 +193,39 @@ describe('fitKdi', () => {
     expect(fitKdi(tied, { spread: 'robust' }).bandwidths[0]).toBeCloseTo(deviation(tied), 12);
   });
 
+  it('halves the deviation by default until it is nearest the robust spread', () => {
+    fc.assert(
+      fc.property(fc.constantFrom(50, 9000), fc.integer({ min: 0, max: 90 }), (rows, tenths) => {
+        const x = samples.normal(rows, tenths + 1).with(0, 10 ** (tenths / 10));
+        const [usual, robust] = fitKdiEach(x, [{}, { spread: 'robust' }]).map((model) => model.bandwidths[0]);
+        expect(usual / deviation(x)).toBeCloseTo(2 ** Math.round(Math.log2(robust / deviation(x))), 10);
+        expect(Math.abs(Math.log2(usual / robust))).toBeLessThanOrEqual(0.5);
+      }),
+    );
+    const tied = samples.mostlyZeros(9000);
+    expectClose(fitKdi(tied).bandwidths, [deviation(tied)], { relative: 1e-12 });
+  });
+
+  it('agrees with the direct formula where many ties lie on the edges of cells', () => {
+    for (const alpha of [1, 1.4, 1.99]) {
+      const x = Float64Array.from({ length: 30_000 }, (_, row) => (row % 3) * (row % 2));
+      const model = fitKdi(x, { alpha: alpha / deviation(x), spread: 'sd' });
+      expectClose(model.transform([0.3, 1, 1.7]), directKdi(x, alpha, [0.3, 1, 1.7]), { absolute: 1e-10 });
+    }
+  });
+
+  it('widens the bandwidth with alpha, also where the default spread gives way to the size of the curve', () => {
+    const x = samples.cauchy(30_000);
+    const alphas = Array.from({ length: 40 }, (_, k) => 1.3 ** (k - 30));
+    const bandwidths = fitKdiEach(
+      x,
+      alphas.map((alpha) => ({ alpha })),
+    ).map((model) => model.bandwidths[0]);
+    expect(falls(bandwidths)).toBe(-1);
+    expect(bandwidths[0]).toBeCloseTo(alphas[0] * deviation(x), 9);
+    expect(bandwidths[39]).toBeLessThan(2 * alphas[39]);
+  });
+
   it('does not grow with the rows', () => {
     const [small, large] = [1e3, 3e5].map((rows) => saveModel(fitKdi(samples.normal(rows))).length);
     expect(large).toBeLessThan(2.5 * small);
@@ -178,7 +233,9 @@ describe('fitKdi', () => {
 
   it('is exact where the bandwidth is below the spacing of the numbers', () => {
     const x = [0, 1, 2, 4].map((n) => 2 ** 53 + 2 * n);
-    expectClose(scaled(x, { alpha: 0.3 }), directKdi(x, 0.3 * deviation(x), x), { absolute: 1e-9 });
+    expectClose(scaled(x, { alpha: 0.3, spread: 'sd' }), directKdi(x, 0.3 * deviation(x), x), {
+      absolute: 1e-9,
+    });
   });
 
   it('refuses a range that numbers cannot hold', () => {

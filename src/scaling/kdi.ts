@@ -2,8 +2,7 @@ import { requireRows } from '../core/checks.ts';
 import type { ColumnSpec, Data } from '../core/columns.ts';
 import { KernelkitError, show } from '../core/errors.ts';
 import { toTable } from '../core/input.ts';
-import { deviationOf } from '../numeric/moments.ts';
-import { NORMAL_IQR, spreadOf } from '../smoothing/sample.ts';
+import { bandwidthOf } from './bandwidth.ts';
 import type { Shape } from './column-scale.ts';
 import { fitCurve } from './curves/fit.ts';
 import { type Digest, digestOf } from './digest.ts';
@@ -58,7 +57,7 @@ export function fitDigests(
     else if (min === max)
       warnings.push(`Column ${show(name)} is constant, so it is scaled to the middle value.`);
     else requireRange(max - min, name);
-    for (const fit of fits) fit.bandwidths[j] = bandwidthOf(digest, fit.alphas[j], fit.spread);
+    for (const fit of fits) fit.bandwidths[j] = bandwidthOf(digest, fit.alphas[j], fit);
     // The narrowest goes first, since its cells serve all the others.
     const ordered = fits.toSorted((a, b) => a.bandwidths[j] - b.bandwidths[j]);
     for (const [i, { bandwidths, kernel, shapes }] of ordered.entries()) {
@@ -68,15 +67,6 @@ export function fitDigests(
     }
   }
   return fits.map((fit) => new KdiModel({ ...fit, columns, warnings }));
-}
-
-/** Alpha times the column's spread; 0 for a constant or empty column. */
-export function bandwidthOf(digest: Digest, alpha: number, spread: KdiSettings['spread']): number {
-  const deviation = deviationOf(digest.moments);
-  if (deviation === 0) return 0;
-  if (spread === 'sd' || alpha === 0 || alpha === Infinity) return alpha * deviation;
-  const [lower, upper] = digest.quartiles();
-  return alpha * spreadOf({ deviation, iqr: upper - lower }, NORMAL_IQR);
 }
 
 function requireRange(range: number, column: string): void {

@@ -9,7 +9,10 @@ export interface KdiOptions {
    * min-max scaling. 1 by default. An array gives one for each column; an object names those that are not 1.
    */
   alpha?: number | readonly number[] | Readonly<Record<string, number>>;
-  /** `'sd'` (the default), or `'robust'` for min(sd, IQR / 1.349), which a few wild values cannot set. */
+  /**
+   * `'sd'`, or `'robust'` for min(sd, IQR / 1.349), which a few wild values cannot set. By default the standard
+   * deviation is halved until it is nearest the robust spread, as far as the model stays small.
+   */
   spread?: 'sd' | 'robust';
   /** `'gaussian'` (the default) or `polyExp(order)`. */
   kernel?: SmoothingKernel;
@@ -33,7 +36,7 @@ export const curveOptions = {
     ),
     1,
   ),
-  spread: v.optional(v.picklist(['sd', 'robust']), 'sd'),
+  spread: v.optional(v.picklist(['sd', 'robust'])),
   kernel: kernelOption,
 };
 

@@ -8,7 +8,7 @@ import { expectClose } from '../support/expect.ts';
 
 const PLOTS =
   'sample_id,code,site,depth,Price\nS1,001,"Ås, east",0,1.50\nS2,002,b,1,2e3\nS3,003,b,NA,3\nS4,004,c,2,4\nS5,005,c,3,5\nS6,006,c,100,6\n';
-const DEPTHS = [0, 0.0148085988, null, 0.0296357855, 0.0444746987, 1];
+const DEPTHS = [0, 0.2042980157, null, 0.4363669692, 0.6406649849, 1];
 
 describe('scale', () => {
   it('scales the measurements, passes the rest through as typed, and says which is which', () => {
@@ -36,11 +36,12 @@ describe('scale', () => {
     expect(folder.read('a.svg')).toMatch(/^<svg.*a: before/s);
   });
 
-  it('warns of a column that one far value squeezes, unless the spread is robust', () => {
+  it('does not let one far value squeeze the others', () => {
     const rows = Array.from({ length: 500 }, (_, row) => row);
     const folder = scratch({ 'a.csv': { even: rows.map((row) => 2 * row), wild: rows.with(7, 1e9) } });
-    expect(folder.run('scale a.csv').stderr).toMatch(/together in "wild"\. .*--spread robust/);
-    expect(folder.run('scale a.csv --spread robust').stderr).not.toMatch(/Warning/);
+    const { columns, stderr } = folder.run('scale a.csv');
+    expect(columns.wild[450] - columns.wild[50]).toBeGreaterThan(0.6);
+    expect(stderr).not.toMatch(/Warning/);
   });
 
   it('chooses alpha for a target, and still scales the rows that lack one', () => {

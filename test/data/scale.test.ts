@@ -9,7 +9,7 @@ const CALIFORNIA = 'data/tabular/california_housing.csv';
 const { alpha: alphas, row: rows, ...reference } = readShared('reference/kdi_california.csv');
 
 it.each([...new Set(alphas)])('scale matches the direct sums on California housing at alpha %s', (alpha) => {
-  const flags = alpha === 1 ? [] : ['--alpha', String(alpha)];
+  const flags = ['--spread', 'sd', ...(alpha === 1 ? [] : ['--alpha', String(alpha)])];
   const { columns } = scratch().run(['scale', sharedPath(CALIFORNIA), '--target', 'MedHouseVal', ...flags]);
   const atAlpha = (values) => values.filter((_, i) => alphas[i] === alpha);
   for (const [name, values] of Object.entries(reference)) {

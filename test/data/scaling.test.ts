@@ -10,7 +10,8 @@ it('matches direct sums on California housing, at each alpha', () => {
   expect(new Set(alphas).size).toBe(4);
   for (const alpha of new Set(alphas)) {
     const own = (column) => column.filter((_, i) => alphas[i] === alpha);
-    const models = [fitKdi(housing, { alpha }), ...(alpha >= 0.1 ? [summary.fit({ alpha })] : [])];
+    const options = { alpha, spread: 'sd' };
+    const models = [fitKdi(housing, options), ...(alpha >= 0.1 ? [summary.fit(options)] : [])];
     for (const model of models) {
       expectClose(model.transform(housing).take(own(rows)), Object.values(expected).map(own), {
         absolute: 1e-9,

@@ -11,7 +11,7 @@ import { launchChromium, startExplore } from '../support/browser.ts';
 import { parseColumns } from '../support/shared.ts';
 
 const TABLE = 'x\n0\n1\n2\n3\n100\n';
-const SCALED = [0, 0.0148085988, 0.0296357855, 0.0444746987, 1].map((value) => expect.closeTo(value, 7));
+const SCALED = [0, 0.2042980157, 0.4363669692, 0.6406649849, 1].map((value) => expect.closeTo(value, 7));
 const INSTALL_TIME = 900_000;
 
 const home = mkdtempSync(join(tmpdir(), 'kernelkit-package-'));

@@ -40,10 +40,13 @@ export function testEngine(dialect, run) {
     const summary = loadModel(saveModel(summaryFromRows(await summaryRows())));
     expect(summary.rowCount).toBe(ROWS);
     expect(summary.columns.names).toEqual(names);
-    for (const alpha of [0.05, 1, 100, { ties: 0 }]) {
-      const expected = fitKdi(numbers, { alpha }).transform(numbers);
-      expectClose(summary.fit({ alpha }).transform(numbers), expected, { absolute: 1e-8 });
+    const alphas = [1, 100, { ties: 0 }].map((alpha) => ({ alpha }));
+    for (const options of [{ alpha: 0.05, spread: 'sd' }, ...alphas]) {
+      const expected = fitKdi(numbers, options).transform(numbers);
+      expectClose(summary.fit(options).transform(numbers), expected, { absolute: 1e-8 });
     }
+    expect(summary.fit().warnings).toEqual(fitKdi(numbers).warnings);
+    expect(summary.fit({ alpha: 0.05 }).warnings[0]).toMatch(/spread of "heavy"/);
   });
 
   it('refuses a result that was cut short or rounded', async () => {

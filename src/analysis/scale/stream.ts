@@ -5,7 +5,6 @@ import { sampleScan, stackTables } from '../../schema/gather.ts';
 import type { Scan } from '../../schema/scan.ts';
 import { fitScan } from './fit.ts';
 import { drawnFrom, SAMPLE_ROWS, type ScaleOptions, scaleOptions, settle } from './options.ts';
-import { watchSqueeze } from './squeeze.ts';
 
 export interface StreamLimits {
   /** Runs the choice of alpha, which a worker pool may do. */
@@ -27,7 +26,6 @@ export async function scaleScan(
   const chosen = plan ? await (run ?? runPlan)(plan) : undefined;
   const { kdi, decisions } = settle(options, chosen);
   const { model, notes } = await fitScan(input, kdi, cells);
-  const watch = watchSqueeze(input.rowCount, model, options);
   return {
     model,
     options: kdi,
@@ -36,14 +34,8 @@ export async function scaleScan(
     notes,
     /** The batches, with the scaled columns in place of the chosen ones. */
     async *batches() {
-      for await (const rows of input.batches()) {
-        const scaled = model.transform(rows.data);
-        watch.add(scaled);
-        yield rows.replace(scaled);
-      }
+      for await (const rows of input.batches()) yield rows.replace(model.transform(rows.data));
     },
-    /** Known once the batches have been taken. */
-    warnings: watch.warnings,
     /** Enough of the rows to draw their histograms. */
     sample: async (): Promise<Table> =>
       stackTables(await sampleScan(input, SAMPLE_ROWS, seed, (batch, rows) => batch.data.take(rows))),

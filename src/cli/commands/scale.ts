@@ -48,7 +48,6 @@ export default defineCommand({
     await context.write(fit.batches());
 
     context.note(...fit.notes);
-    context.warn(...fit.warnings());
     const { names } = model.columns;
     context.report(
       {

@@ -28,7 +28,10 @@ export const curveFlags = {
       return Object.fromEntries(pairs.map(([, name, value]) => [name.trim(), alphaList.parse(value)[0]]));
     },
   } as Flag<KdiOptions['alpha']>,
-  spread: flag.choice(['sd', 'robust'], 'robust is not set by a few wild values (default: sd)'),
+  spread: flag.choice(
+    ['sd', 'robust'],
+    'robust is not set by a few wild values (default: the sd, halved until it is nearest that)',
+  ),
   kernel: kernelFlag,
 };
 

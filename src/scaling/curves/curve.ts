@@ -13,18 +13,10 @@ export interface Curve {
   toState(): object;
 }
 
-/** The results for many values, but for the rows `left`, whose values are missing or not inside the curve. */
+/** The results for many values, but for the rows `left`, which include all those past the ends of the curve. */
 export interface Mapped {
   result: Float64Array;
   left: number[];
-}
-
-/** A density as polynomials on ascending intervals. It is zero between them. */
-export interface Pieces {
-  from: number[];
-  to: number[];
-  /** `TERMS` coefficients a piece of Σ w K, in a variable that runs from 0 to 1 across it. */
-  coefficients: Float64Array;
 }
 
 /** The least and greatest values. */
@@ -32,6 +24,9 @@ export interface Range {
   min: number;
   max: number;
 }
+
+/** A curve of so many pieces counts as small: it fits in the cells of a summary, and in a query. */
+export const MOST_PIECES = 5000;
 
 /** A kernel is cut off where it has fallen to this share of its height. */
 export const NEGLIGIBLE = 1e-10;

@@ -3,8 +3,8 @@ import { kernelReach, type SmoothingKernel } from '../../smoothing/kernels.ts';
 import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Digest } from '../digest.ts';
-import { type Curve, NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
-import { cellWidthFor, gaussianPieces } from './gaussian.ts';
+import { type Curve, MOST_PIECES, NEGLIGIBLE, type Range } from './curve.ts';
+import { cellWidthFor, gaussianPieces, LARGEST_KEY } from './gaussian.ts';
 import { polyExpPieces } from './poly-exp.ts';
 import { Polyline, throughRanks } from './polyline.ts';
 import { TERMS } from './polynomials.ts';
@@ -15,8 +15,6 @@ import { Staircase } from './staircase.ts';
 const STRAIGHT = 1e8;
 /** A smaller bandwidth is taken as zero: its cells would have no finite reciprocal width. */
 const LEAST_BANDWIDTH = 1e-300;
-/** Cell numbers are exact below this. */
-const LARGEST_KEY = 2 ** 52;
 /** A value with more distinct neighbours than this in reach goes into polynomials, not into a step. */
 const CROWDED = 64;
 
@@ -27,7 +25,7 @@ export function fitCurve(digest: Digest, bandwidth: number, kernel: SmoothingKer
     return new Polyline(Float64Array.of(min, max), Float64Array.of(0, 1));
   if (bandwidth < LEAST_BANDWIDTH) return throughRanks(digest.distinct());
   const pieces = fewPieces(digest, bandwidth, kernel);
-  if (pieces) return integrate(pieces, bandwidth, digest.moments).spline;
+  if (pieces) return integrate(pieces, bandwidth).spline;
 
   const reach = kernelReach(kernel, NEGLIGIBLE);
   const { lone, crowded } = byCrowding(digest.distinct(), reach * bandwidth);
@@ -38,11 +36,11 @@ export function fitCurve(digest: Digest, bandwidth: number, kernel: SmoothingKer
 }
 
 /** Polynomials for the whole column, unless they would take more room than its values. */
-function fewPieces(digest: Digest, bandwidth: number, kernel: SmoothingKernel): Pieces | undefined {
+function fewPieces(digest: Digest, bandwidth: number, kernel: SmoothingKernel): Float64Array | undefined {
   const { count, min, max } = digest.moments;
   const width = cellWidthFor(bandwidth);
   if (Math.max(-min, max) / width >= LARGEST_KEY) return undefined;
-  const limit = 1024 + Math.floor(count / 4);
+  const limit = MOST_PIECES + Math.floor(count / 4);
   if (kernel !== 'gaussian')
     return polyExpPieces(digest.distinct(), kernel, bandwidth, digest.moments, limit);
   const cells = digest.cells(width, Math.min(limit, Math.ceil((max - min) / width) + 2));
@@ -56,7 +54,7 @@ function integralOf(sources: Distinct, bandwidth: number, kernel: SmoothingKerne
     kernel === 'gaussian'
       ? gaussianPieces(cells(), bandwidth, range, Infinity)
       : polyExpPieces(sources, kernel, bandwidth, range, Infinity);
-  return integrate(pieces as Pieces, bandwidth, range);
+  return integrate(pieces as Float64Array, bandwidth);
 }
 
 function byCrowding({ values, weights }: Distinct, reach: number): { lone: Distinct; crowded: Distinct } {

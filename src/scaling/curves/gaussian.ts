@@ -1,15 +1,19 @@
-import { multiplyInto } from '../../numeric/products.ts';
-import { addProduct } from '../../numeric/simd/generated/product.ts';
-import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import { kernelFunction, kernelReach } from '../../smoothing/kernels.ts';
+import { filter, spreadMoments } from '../../numeric/simd/generated/convolution.ts';
+import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { kernelReach } from '../../smoothing/kernels.ts';
 import type { Cells } from '../../smoothing/sums/cells.ts';
-import { NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
+import { NEGLIGIBLE, type Range } from './curve.ts';
 import { interpolation, lagrangePolynomials, NODES, substitute, TERMS } from './polynomials.ts';
+import { COEFFICIENTS, RECORD, tableOf } from './spline.ts';
 
-/** Cells in one call of the product, so that V8 can optimise between calls. */
-const BLOCK = 1024;
+/** The bandwidths past which the kernel is negligible. */
+export const REACH = /* @__PURE__ */ kernelReach('gaussian', NEGLIGIBLE);
+/** The greatest step of the grid, in bandwidths. The trapezoid rule then errs by 2 exp(−π² / 2 step²), or 1e-12. */
+const GRID_STEP = 0.42;
+/** Cell numbers are exact below this. */
+export const LARGEST_KEY = 2 ** 52;
 
-let matrices: { toWeights: number[]; toCoefficients: number[] } | undefined;
+let matrices: Float64Array | undefined;
 
 /** The widest power of two that is at most half the bandwidth. Eight terms then give ten digits. */
 export function cellWidthFor(bandwidth: number): number {
@@ -17,120 +21,93 @@ export function cellWidthFor(bandwidth: number): number {
 }
 
 /**
- * The Gaussian density as one polynomial for each cell near the data, or `undefined` if there would be more
- * than `limit`. A cell's moments act as weights at its nodes, so the whole sum is one block convolution.
+ * A table of the Gaussian density, with one polynomial for each cell near the data and a piece of zeros for each gap.
+ * It is `undefined` if there would be more pieces than `limit`.
  */
 export function gaussianPieces(
   cells: Cells,
   bandwidth: number,
   range: Range,
   limit: number,
-): Pieces | undefined {
-  const reach = Math.ceil((kernelReach('gaussian', NEGLIGIBLE) * bandwidth) / cells.width);
-  const layout = cellsInReach(cells, reach, range, limit);
+): Float64Array | undefined {
+  const { width } = cells;
+  const layout = cellsInReach(cells, Math.ceil((REACH * bandwidth) / width), range, limit);
   if (!layout) return undefined;
-  const coefficients = convolve(cells, layout, reach, bandwidth);
-  const pieces: Pieces = { from: [], to: [], coefficients };
-  for (const [piece, key] of layout.keys.entries()) {
-    const edge = key * cells.width;
-    const from = Math.max(edge, range.min);
-    const to = Math.min(edge + cells.width, range.max);
-    if (to === from) break;
-    if (to - from < cells.width) {
-      substitute(
-        coefficients.subarray(piece * TERMS),
-        (from - edge) / cells.width,
-        (to - from) / cells.width,
-      );
+  const { edges, places, gaps } = layout;
+  const table = tableOf(edges);
+  convolve(cells, places, width / bandwidth, table, edges.length - 1);
+  for (const gap of gaps) table.fill(0, gap * RECORD + COEFFICIENTS, (gap + 1) * RECORD);
+  // The first and last piece are only parts of their cells.
+  for (const piece of edges.length > 2 ? [0, edges.length - 2] : [0]) {
+    const [from, to] = [edges[piece] / width, edges[piece + 1] / width];
+    substitute(table, piece * RECORD + COEFFICIENTS, from - Math.floor(from), to - from);
+  }
+  return table;
+}
+
+/** The edges of the cells within reach of an occupied one, and where the occupied cells and the gaps are among them. */
+function cellsInReach({ keys, width }: Cells, reach: number, { min, max }: Range, limit: number) {
+  const [edges, places, gaps]: number[][] = [[], [], []];
+  const last = Math.floor(max / width);
+  let next = Math.floor(min / width);
+  for (let cell = 0; cell < keys.length; cell++) {
+    if (keys[cell] - reach > next) {
+      gaps.push(edges.push(next * width) - 1);
+      next = keys[cell] - reach;
     }
-    pieces.from.push(from);
-    pieces.to.push(to);
+    for (const end = Math.min(keys[cell] + reach, last); next <= end; next++) edges.push(next * width);
+    places.push(edges.length - (next - keys[cell]));
+    if (edges.length > limit) return undefined;
   }
-  return pieces;
+  if (next <= last && next * width < max) gaps.push(edges.push(next * width) - 1);
+  edges[0] = min;
+  if (edges[edges.length - 1] < max) edges.push(max);
+  return { edges, places, gaps };
 }
 
-/** The keys of the cells within reach of an occupied one, and where each occupied cell is among them. */
-function cellsInReach(cells: Cells, reach: number, { min, max }: Range, limit: number) {
-  const keys: number[] = [];
-  const places = new Int32Array(cells.keys.length);
-  const last = Math.floor(max / cells.width);
-  let next = Math.floor(min / cells.width);
-  for (let cell = 0; cell < places.length; cell++) {
-    const key = cells.keys[cell];
-    const end = Math.min(key + reach, last);
-    for (next = Math.max(next, key - reach); next <= end; next++) keys.push(next);
-    places[cell] = keys.length - 1 - (end - key);
-    if (keys.length > limit) return undefined;
-  }
-  return { keys, places };
-}
-
-function convolve(
-  cells: Cells,
-  { keys, places }: { keys: number[]; places: Int32Array },
-  fullReach: number,
-  bandwidth: number,
-): Float64Array {
-  matrices ??= { toWeights: fromMoments(), toCoefficients: interpolation() };
-  const reach = Math.min(fullReach, keys.length - 1);
-  const span = TERMS * (2 * reach + 1);
+/**
+ * Writes the polynomials of `pieces` cells, `step` bandwidths wide. The kernel is taken as two Gaussians of half its
+ * variance, one from the cells' nodes to an even grid and one back, which costs a sixth of going from node to node.
+ */
+function convolve(cells: Cells, places: number[], step: number, table: Float64Array, pieces: number): void {
+  matrices ??= Float64Array.from([...fromMoments(), ...interpolation()]);
+  const perCell = Math.ceil(step / GRID_STEP);
+  const span = perCell * (2 * Math.ceil(REACH / Math.SQRT2 / step) + 1);
   const layout = {
-    toWeights: copyOf(matrices.toWeights),
-    toCoefficients: copyOf(matrices.toCoefficients),
+    matrices: copyOf(matrices),
     moments: copyOf(cells.moments),
-    weights: f64s(cells.moments.length, 'unfilled'),
-    padded: f64s(TERMS * (keys.length + 2 * reach)),
+    places: i32s(places.length, places),
     heights: f64s(TERMS * span, 'unfilled'),
-    filter: f64s(TERMS * span, 'unfilled'),
-    result: f64s(TERMS * keys.length),
+    rows: f64s(TERMS * span, 'unfilled'),
+    grid: f64s(perCell * pieces + span),
+    result: copyOf(table),
   };
-  return withWorkspace(
-    layout,
-    ({ toWeights, toCoefficients, moments, weights, padded, heights, filter, result }) => {
-      multiplyInto(weights, toWeights, moments, TERMS, TERMS, places.length);
-      for (let cell = 0; cell < places.length; cell++) {
-        for (let k = 0; k < TERMS; k++)
-          padded[(places[cell] + reach) * TERMS + k] = weights[cell * TERMS + k];
-      }
-      fillHeights(heights, reach, cells.width / bandwidth);
-      multiplyInto(filter, toCoefficients, heights, TERMS, TERMS, span);
-      // The columns of the right factor overlap: each is the last, moved on by one cell.
-      for (let first = 0; first < keys.length; first += BLOCK) {
-        const [into, from] = [result.subarray(first * TERMS), padded.subarray(first * TERMS)];
-        addProduct(
-          into,
-          TERMS,
-          filter,
-          TERMS,
-          from,
-          TERMS,
-          TERMS,
-          span,
-          Math.min(BLOCK, keys.length - first),
-        );
-      }
-      return result.slice();
-    },
-  );
+  withWorkspace(layout, ({ matrices, moments, places, heights, rows, grid, result }) => {
+    fillHeights(heights, step, step / perCell);
+    filter(matrices, heights, TERMS, TERMS, span, rows, TERMS);
+    spreadMoments(rows, moments, span, perCell, places.length, places, grid);
+    filter(matrices.subarray(TERMS * TERMS), heights, TERMS, TERMS, span, rows, TERMS);
+    filter(rows, grid, span, perCell, pieces, result.subarray(COEFFICIENTS), RECORD);
+    table.set(result);
+  });
 }
 
-/** The matrix that turns a cell's moments into weights at its nodes that have the same moments. */
+/** For each node, what a cell's moments add to a weight there. Those weights have the same moments. */
 function fromMoments(): number[] {
-  const polynomials = lagrangePolynomials(NODES.map((node) => node - 0.5));
-  return NODES.flatMap((_, power) => polynomials.map((polynomial) => polynomial[power]));
+  return lagrangePolynomials(NODES.map((node) => node - 0.5)).flat();
 }
 
-/** The kernel between each node of a cell (the rows) and each node of the cells within reach. */
-function fillHeights(heights: Float64Array, reach: number, step: number): void {
-  const height = kernelFunction('gaussian');
-  const pairs = TERMS * TERMS;
-  const shrink = Math.exp(-step * step);
-  for (let pair = 0; pair < pairs; pair++) {
-    const distance = NODES[Math.floor(pair / TERMS)] - NODES[pair % TERMS];
-    // From one cell to the next, a Gaussian falls by a ratio that itself falls by a constant one.
-    let value = height(distance * step);
-    let ratio = Math.exp(-step * step * (distance + 0.5));
-    for (let at = reach * pairs + pair; at < heights.length; at += pairs) {
+/** The narrower Gaussian between a cell's nodes and grid points `gap` apart, times √gap for the trapezoid rule. */
+function fillHeights(heights: Float64Array, step: number, gap: number): void {
+  const middle = (heights.length / TERMS - 1) / 2;
+  const first = Math.floor(middle);
+  const shrink = Math.exp(-2 * gap * gap);
+  for (let node = 0; node < TERMS; node++) {
+    const distance = (first - middle) * gap - (NODES[node] - 0.5) * step;
+    // From one point to the next, a Gaussian falls by a ratio that itself falls by a constant one.
+    let value = Math.sqrt(gap / Math.PI) * Math.exp(-distance * distance);
+    let ratio = Math.exp(-gap * (2 * distance + gap));
+    for (let at = first * TERMS + node; at < heights.length; at += TERMS) {
       // The nodes and the kernel are symmetric, so the first half mirrors the second.
       heights[at] = heights[heights.length - 1 - at] = value;
       value *= ratio;

@@ -1,11 +1,12 @@
 import { Locator } from '../../numeric/locator.ts';
-import { multiplyInto } from '../../numeric/products.ts';
+import { filter } from '../../numeric/simd/generated/convolution.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { kernelReach, type PolyExpKernel, poissonForm } from '../../smoothing/kernels.ts';
 import { type Distinct, distinctSources, runningTotals } from '../../smoothing/sums/distinct.ts';
 import { PolyExpTable } from '../../smoothing/sums/poly-exp-table.ts';
-import { NEGLIGIBLE, type Pieces, type Range } from './curve.ts';
+import { NEGLIGIBLE, type Range } from './curve.ts';
 import { interpolation, NODES, TERMS } from './polynomials.ts';
+import { COEFFICIENTS, RECORD, tableOf } from './spline.ts';
 
 /** Over this many scales of the kernel, eight terms follow e^(−d) to ten digits. */
 const WIDEST = 0.7;
@@ -23,7 +24,7 @@ export function polyExpPieces(
   bandwidth: number,
   range: Range,
   limit: number,
-): Pieces | undefined {
+): Float64Array | undefined {
   const scale = bandwidth / poissonForm(kernel).rate;
   const spans = spansInReach(sources.values, bandwidth * kernelReach(kernel, NEGLIGIBLE), range);
   const covered = spans.reduce((sum, [from, to]) => sum + (to - from), 0);
@@ -46,9 +47,28 @@ export function polyExpPieces(
     result: f64s(sums.length, 'unfilled'),
   };
   return withWorkspace(layout, ({ matrix, heights, result }) => {
-    multiplyInto(result, matrix, heights, TERMS, TERMS, from.length);
-    return { from, to, coefficients: result.slice() };
+    filter(matrix, heights, TERMS, TERMS, from.length, result, TERMS);
+    return withGaps(from, to, result, range);
   });
+}
+
+/** A table of pieces that covers a range, with a density of zero between those given. */
+function withGaps(
+  from: number[],
+  to: number[],
+  coefficients: Float64Array,
+  { min, max }: Range,
+): Float64Array {
+  const edges = [min];
+  const places = from.map((start, piece) => {
+    if (start > edges[edges.length - 1]) edges.push(start);
+    return edges.push(to[piece]) - 2;
+  });
+  if (max > edges[edges.length - 1]) edges.push(max);
+  const table = tableOf(edges);
+  for (const [piece, place] of places.entries())
+    table.set(coefficients.subarray(piece * TERMS, (piece + 1) * TERMS), place * RECORD + COEFFICIENTS);
+  return table;
 }
 
 function spansInReach(values: Float64Array, reach: number, { min, max }: Range): number[][] {

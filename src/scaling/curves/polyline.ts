@@ -1,9 +1,10 @@
-import { Locator } from '../../numeric/locator.ts';
+import { countUpTo, Locator } from '../../numeric/locator.ts';
 import { withWorkspace } from '../../numeric/simd/workspace.ts';
 import { sortInWorkspace, sortLayout } from '../../numeric/sort.ts';
 import type { Distinct } from '../../smoothing/sums/distinct.ts';
 import type { Curve, Mapped } from './curve.ts';
 
+/** So many knots, with their levels and a locator, take 128 kB, and stay in the second-level cache. */
 const CACHED_KNOTS = 4096;
 
 /** Straight lines between knots: the quantile transform, or with two knots min-max scaling. */
@@ -12,8 +13,6 @@ export class Polyline implements Curve {
   readonly max: number;
   readonly #knots: Float64Array;
   readonly #levels: Float64Array;
-  #byValue: Locator | undefined;
-  #byLevel: Locator | undefined;
 
   constructor(knots: Float64Array, levels: Float64Array) {
     this.min = knots[0];
@@ -24,13 +23,11 @@ export class Polyline implements Curve {
   }
 
   at(x: number): number {
-    this.#byValue ??= new Locator(this.#knots, 2 * this.#knots.length);
-    return interpolate(this.#knots, this.#levels, this.#byValue.countUpTo(x) - 1, x);
+    return interpolate(this.#knots, this.#levels, countUpTo(this.#knots, x) - 1, x);
   }
 
   invert(level: number): number {
-    this.#byLevel ??= new Locator(this.#levels, 2 * this.#levels.length);
-    return interpolate(this.#levels, this.#knots, this.#byLevel.countUpTo(level) - 1, level);
+    return interpolate(this.#levels, this.#knots, countUpTo(this.#levels, level) - 1, level);
   }
 
   atEach(values: Float64Array): Mapped | undefined {
@@ -55,13 +52,9 @@ export function throughRanks({ values, weights }: Distinct): Polyline {
   return new Polyline(values, ranks);
 }
 
-/**
- * Among knots too many for the cache, sorting the values and walking along both beats searching for each.
- * A single line needs neither.
- */
+/** Among knots too many for the cache, sorting the values and walking along both beats searching for each. */
 function inOrder(xs: Float64Array, ys: Float64Array, given: Float64Array): Mapped | undefined {
-  const straight = xs.length === 2;
-  if (given.length < 16 + xs.length / 16 || (xs.length < CACHED_KNOTS && !straight)) return undefined;
+  if (given.length < 16 + xs.length / 16) return undefined;
   const result = given.slice();
   const left: number[] = [];
   for (let row = 0; row < result.length; row++) {
@@ -69,8 +62,10 @@ function inOrder(xs: Float64Array, ys: Float64Array, given: Float64Array): Mappe
     left.push(row);
     result[row] = xs[0];
   }
-  if (straight) {
-    for (let row = 0; row < result.length; row++) result[row] = interpolate(xs, ys, 0, result[row]);
+  if (xs.length < CACHED_KNOTS) {
+    const locator = new Locator(xs);
+    for (let row = 0; row < result.length; row++)
+      result[row] = interpolate(xs, ys, locator.countUpTo(result[row]) - 1, result[row]);
     return { result, left };
   }
   withWorkspace(sortLayout(result), (sorted) => {

@@ -23,10 +23,10 @@ export function lagrangePolynomials(nodes: readonly number[]): number[][] {
 /** The matrix that turns values at the {@link NODES} into the coefficients of the polynomial through them. */
 export const interpolation = (): number[] => lagrangePolynomials(NODES).flat();
 
-/** Replaces the coefficients of p(u) with those of p(origin + scale × u). */
-export function substitute(coefficients: Float64Array, origin: number, scale: number): void {
-  for (let done = 0, power = 1; done < TERMS; done++, power *= scale) {
-    for (let k = TERMS - 2; k >= done; k--) coefficients[k] += origin * coefficients[k + 1];
+/** Replaces the coefficients of p(u), from index `at` on, with those of p(origin + scale × u). */
+export function substitute(coefficients: Float64Array, at: number, origin: number, scale: number): void {
+  for (let done = at, power = 1; done < at + TERMS; done++, power *= scale) {
+    for (let k = at + TERMS - 2; k >= done; k--) coefficients[k] += origin * coefficients[k + 1];
     coefficients[done] *= power;
   }
 }

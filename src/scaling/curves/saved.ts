@@ -3,13 +3,8 @@ import { savedFinite, savedNumbers } from '../../core/model.ts';
 import type { Curve } from './curve.ts';
 import { Polyline } from './polyline.ts';
 import { TERMS } from './polynomials.ts';
-import { Spline } from './spline.ts';
+import { Spline, tableOf } from './spline.ts';
 import { Staircase } from './staircase.ts';
-
-const savedPositive = v.pipe(
-  savedFinite,
-  v.check((value) => value > 0, 'Expected a positive number'),
-);
 
 export const savedAscending = v.pipe(
   savedNumbers,
@@ -39,7 +34,7 @@ const spline = v.pipe(
     ({ edges, coefficients }) => coefficients.length === TERMS * (edges.length - 1),
     'Expected eight coefficients for each piece',
   ),
-  v.transform(({ edges, coefficients }) => new Spline(edges, coefficients)),
+  v.transform(({ edges, coefficients }) => new Spline(tableOf(edges, coefficients))),
   v.check(
     ({ min, max }) => max - min > 1e-290 && max - min < 1e290,
     'Expected a range that numbers can hold',
@@ -61,13 +56,16 @@ const staircase = v.pipe(
     min: savedFinite,
     max: savedFinite,
     lone: savedDistinct,
-    bandwidth: savedPositive,
+    bandwidth: savedFinite,
     step: spline,
-    crowd: v.optional(v.object({ spline, mass: savedPositive })),
+    crowd: v.optional(v.object({ spline, mass: savedFinite })),
   }),
   v.check(
-    ({ min, max, crowd }) => min < max && (!crowd || (crowd.spline.min === min && crowd.spline.max === max)),
-    'Expected parts with one range',
+    ({ min, max, bandwidth, crowd }) =>
+      min < max &&
+      bandwidth > 0 &&
+      (!crowd || (crowd.mass > 0 && crowd.spline.min === min && crowd.spline.max === max)),
+    'Expected positive parts with one range',
   ),
   v.transform((parts) => new Staircase(parts)),
   v.check((curve) => curve.at(curve.max) === 1, 'Expected a curve that rises from 0 to 1'),

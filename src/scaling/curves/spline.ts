@@ -1,147 +1,175 @@
-import { countUpTo } from '../../numeric/locator.ts';
-import { BLOCK } from '../../numeric/simd/blocks.ts';
-import { indexSlices, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
+import { blockLength, loadBlock } from '../../numeric/simd/blocks.ts';
+import { findPieces, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Curve, Mapped, Pieces, Range } from './curve.ts';
+import type { Curve, Mapped } from './curve.ts';
 import { TERMS } from './polynomials.ts';
+
+// A table of pieces has a record for each: its left edge, one over its width, its level at each end, and its coefficients.
+const EDGE = 0;
+const SCALE = 1;
+const LEVEL = 2;
+const TOP = 3;
+export const COEFFICIENTS = 4;
+export const RECORD = 12;
 
 /** So many slices that a value seldom shares its slice with an edge, and needs no search. */
 const SLICES_PER_PIECE = 64;
+/** The first value in a slice needs a search, so a short batch has fewer slices. */
+const VALUES_PER_SLICE = 4;
+/** Each tail with less than this share of the values is one slice, so that far values cannot make slices wide. */
+const UNINDEXED = 1 / 256;
 
-/** Veltkamp's constant for dropping the last seven bits of a number. */
-const SPLITTER = 129;
+/** Of each power, from 0 to 1. */
+const INTEGRALS = /* @__PURE__ */ Array.from({ length: TERMS }, (_, k) => 1 / (k + 1));
 
-type Routine = typeof levelsAt;
+const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
-/** A piecewise polynomial curve. Piece p adds c₁u + … + c₈u⁸ to the level at its edge, for u from 0 to 1. */
+/** A table with these edges. The last edge has a record of its own, with no rise. */
+export function tableOf(edges: ArrayLike<number>, coefficients: ArrayLike<number> = []): Float64Array {
+  const table = new Float64Array(RECORD * edges.length);
+  for (let piece = 0; piece < edges.length; piece++) table[RECORD * piece] = edges[piece];
+  for (let k = 0; k < coefficients.length; k++)
+    table[k + COEFFICIENTS * (1 + Math.floor(k / TERMS))] = coefficients[k];
+  return table;
+}
+
+/** A piecewise polynomial curve. A piece adds c₁u + … + c₈u⁸ to the level at its edge, for u from 0 to 1. */
 export class Spline implements Curve {
   readonly min: number;
   readonly max: number;
-  readonly #levels: Float64Array;
-  readonly #edges: Float64Array;
-  readonly #coefficients: Float64Array;
+  readonly #table: Float64Array;
 
-  constructor(edges: Float64Array, coefficients: Float64Array) {
-    this.min = edges[0];
-    this.max = edges[edges.length - 1];
-    this.#edges = edges;
-    this.#coefficients = coefficients;
-    this.#levels = new Float64Array(edges.length);
-    for (let piece = 0; piece + 1 < edges.length; piece++) {
-      this.#levels[piece + 1] = Math.min(1, this.#levels[piece] + riseOf(coefficients, piece));
+  /** Takes a table from {@link tableOf}, and fills in its levels. */
+  constructor(table: Float64Array) {
+    const last = table.length - RECORD;
+    for (let at = 0; at < last; at += RECORD) {
+      table[at + SCALE] = Math.min(1 / (table[at + RECORD] - table[at]), Number.MAX_VALUE);
+      table[at + TOP] = table[at + RECORD + LEVEL] = Math.min(1, table[at + LEVEL] + riseOf(table, at));
     }
+    // The rises add up to 1 but for rounding, unless a saved curve is damaged.
+    if (table[last + LEVEL] > 1 - 1e-9) table.fill(1, last + LEVEL, last + COEFFICIENTS);
+    this.min = table[0];
+    this.max = table[last];
+    this.#table = table;
     Object.freeze(this);
   }
 
   /** The level at each edge. */
   get levels(): Float64Array {
-    return this.#levels.slice();
+    return this.#table.filter((_, at) => at % RECORD === LEVEL);
   }
 
   /** As `levelsAt`, operation for operation, since a call of that routine costs more than one value does. */
   at(x: number): number {
-    const edges = this.#edges;
-    const c = this.#coefficients;
-    const piece = countUpTo(edges, x) - 1;
-    const exact = (x - edges[piece]) / (edges[piece + 1] - edges[piece]);
-    const u = SPLITTER * exact - (SPLITTER * exact - exact);
-    const square = u * u;
-    const rise = u * (u * everyOther(c, piece * TERMS + 1, square) + everyOther(c, piece * TERMS, square));
-    return Math.min(this.#levels[piece] + rise, this.#levels[piece + 1]);
-  }
-
-  invert(level: number): number {
-    const piece = countUpTo(this.#levels, level) - 1;
-    const onEdge = piece === this.#levels.length - 1 || level === this.#levels[piece];
-    return onEdge ? this.#edges[piece] : this.#invertIn(piece, level);
-  }
-
-  atEach(values: Float64Array): Mapped | undefined {
-    return this.#inBlocks(levelsAt, 'edges', values);
-  }
-
-  invertEach(levels: Float64Array): Mapped | undefined {
-    return this.#inBlocks(pointsAt, 'levels', levels);
-  }
-
-  toState() {
-    return { edges: this.#edges, coefficients: this.#coefficients };
+    const table = this.#table;
+    const at = find(table, EDGE, x);
+    bits.setFloat64(0, (x - table[at]) * table[at + SCALE]);
+    bits.setUint8(7, bits.getUint8(7) & 128);
+    const u = bits.getFloat64(0);
+    const first = at + COEFFICIENTS;
+    const rise = u * (u * everyOther(table, first + 1, u * u) + everyOther(table, first, u * u));
+    return Math.min(table[at + LEVEL] + rise, table[at + TOP]);
   }
 
   /** Only the one piece is copied, and not the whole spline. */
-  #invertIn(piece: number, level: number): number {
-    const layout = {
-      block: copyOf(Float64Array.of(level, 0, 0)),
-      edges: copyOf(this.#edges.subarray(piece, piece + 2)),
-      levels: copyOf(this.#levels.subarray(piece, piece + 2)),
-      coefficients: copyOf(this.#coefficients.subarray(piece * TERMS, (piece + 1) * TERMS)),
-      starts: i32s(2),
-    };
-    return withWorkspace(layout, ({ block, edges, levels, coefficients, starts }) => {
-      pointsAt(block, 1, edges, levels, coefficients, 1, starts, 0);
-      return block[0];
-    });
+  invert(level: number): number {
+    const at = find(this.#table, LEVEL, level);
+    return inBlocks(this.#table.subarray(at, at + 2 * RECORD), LEVEL, Float64Array.of(level)).result[0];
   }
 
-  #inBlocks(routine: Routine, searched: 'edges' | 'levels', values: Float64Array): Mapped | undefined {
-    const pieces = this.#levels.length - 1;
-    if (values.length < 16 + pieces / 16) return undefined;
-    const slices = Math.min(SLICES_PER_PIECE * pieces, values.length);
-    const layout = {
-      block: f64s(3 * BLOCK, 'unfilled'),
-      edges: copyOf(this.#edges),
-      levels: copyOf(this.#levels),
-      coefficients: copyOf(this.#coefficients),
-      starts: i32s(slices + 2, 'unfilled'),
+  atEach(values: Float64Array): Mapped | undefined {
+    return this.#ifMany(EDGE, values);
+  }
+
+  invertEach(levels: Float64Array): Mapped | undefined {
+    return this.#ifMany(LEVEL, levels);
+  }
+
+  toState() {
+    return {
+      edges: this.#table.filter((_, at) => at % RECORD === EDGE),
+      coefficients: this.#table.subarray(0, -RECORD).filter((_, at) => at % RECORD >= COEFFICIENTS),
     };
-    return withWorkspace(layout, (arrays) => {
-      const { block, edges, levels, coefficients, starts } = arrays;
-      const scale = slices / (arrays[searched][pieces] - arrays[searched][0]);
-      indexSlices(arrays[searched], pieces + 1, scale, starts);
-      const result = new Float64Array(values.length);
-      const left: number[] = [];
-      for (let start = 0; start < values.length; start += BLOCK) {
-        const count = Math.min(BLOCK, values.length - start);
-        block.set(values.subarray(start, start + count));
-        const some = routine(block, count, edges, levels, coefficients, pieces, starts, scale) > 0;
-        for (let i = 0; some && i < count; i++) if (Number.isNaN(block[i])) left.push(start + i);
-        result.set(block.subarray(0, count), start);
-      }
-      return { result, left };
-    });
+  }
+
+  /** A few values do not repay a copy of the table. */
+  #ifMany(field: number, values: Float64Array): Mapped | undefined {
+    return values.length < 16 + this.#table.length / RECORD / 16
+      ? undefined
+      : inBlocks(this.#table, field, values);
   }
 }
 
-/** The integral of a density over a range, scaled to end at 1, and the `mass` that it was divided by. */
-export function integrate(pieces: Pieces, bandwidth: number, { min, max }: Range) {
-  const { from, to } = pieces;
-  const edges = [min];
-  const places = from.map((start, piece) => {
-    if (start > edges[edges.length - 1]) edges.push(start);
-    return edges.push(to[piece]) - 2;
+/** The record of the last piece whose edge, or level, is at most `value`. */
+function find(table: Float64Array, field: number, value: number): number {
+  let at = 0;
+  for (let rest = table.length / RECORD - 1; rest > 0; rest >>= 1) {
+    const probe = at + ((rest + 1) >> 1) * RECORD;
+    if (table[probe + field] <= value) at = probe;
+  }
+  return at;
+}
+
+/** The levels at some values of the `EDGE` field, or the points at some of the `LEVEL` field. */
+function inBlocks(records: Float64Array, field: number, values: Float64Array): Mapped {
+  const pieces = records.length / RECORD - 1;
+  const from = records[find(records, LEVEL, UNINDEXED) + field];
+  const to = records[Math.min(find(records, LEVEL, 1 - UNINDEXED) + RECORD, pieces * RECORD) + field];
+  // The width of a slice is a power of two, so that the edges of cells fall between slices.
+  // Past 2⁴⁸, their numbers would not turn into addresses exactly.
+  const wanted = Math.min(SLICES_PER_PIECE * pieces, values.length / VALUES_PER_SLICE) / (to - from);
+  const scale = 2 ** Math.floor(Math.log2(Math.min(wanted, 2 ** 48 / Math.max(-from, to, 1e-290))));
+  const [first, last] = [Math.floor(from * scale) - 1, Math.floor(to * scale)];
+  const size = blockLength(values.length);
+  const layout = {
+    block: f64s(size, 'unfilled'),
+    places: i32s(3 * size, 'unfilled'),
+    spare: f64s(size, 'unfilled'),
+    table: copyOf(records),
+    grid: copyOf([scale, first, last, 0]),
+    known: i32s(last - first + 1),
+  };
+  return withWorkspace(layout, ({ block, places, spare, table, grid, known }) => {
+    const keys = table.subarray(field);
+    const result = new Float64Array(values.length);
+    const left: number[] = [];
+    for (let start = 0; start < values.length; start += size) {
+      const count = loadBlock(block, values, start);
+      const outsiders = findPieces(block, count, keys, pieces, grid, known, places);
+      for (let i = 0; i < outsiders; i++) left.push(start + places[2 * count + i]);
+      (field === EDGE ? levelsAt : pointsAt)(block, count, places, spare);
+      result.set(block.subarray(0, values.length - start), start);
+    }
+    return { result, left };
   });
-  if (max > edges[edges.length - 1]) edges.push(max);
-
-  const coefficients = new Float64Array((edges.length - 1) * TERMS);
-  let mass = 0;
-  for (let piece = 0; piece < places.length; piece++) {
-    const at = places[piece] * TERMS;
-    const width = (to[piece] - from[piece]) / bandwidth;
-    for (let k = 0; k < TERMS; k++)
-      coefficients[at + k] = (pieces.coefficients[piece * TERMS + k] * width) / (k + 1);
-    mass += riseOf(coefficients, places[piece]);
-  }
-  for (let k = 0; k < coefficients.length; k++) coefficients[k] /= mass;
-  return { spline: new Spline(Float64Array.from(edges), coefficients), mass };
 }
 
-function riseOf(coefficients: Float64Array, piece: number): number {
+/**
+ * Turns a table of a density's pieces, with `TERMS` coefficients each of Σ w K, into its integral. That is scaled to
+ * end at 1, by dividing by `mass`.
+ */
+export function integrate(table: Float64Array, bandwidth: number) {
+  const last = table.length - RECORD;
+  let mass = 0;
+  for (let at = 0; at < last; at += RECORD) {
+    // The width of a gap, in bandwidths, may be more than a number can hold.
+    const width = Math.min((table[at + RECORD] - table[at]) / bandwidth, Number.MAX_VALUE);
+    for (let k = 0; k < TERMS; k++) table[at + COEFFICIENTS + k] *= width * INTEGRALS[k];
+    mass += riseOf(table, at);
+  }
+  const scale = 1 / mass;
+  for (let at = 0; at < last; at += RECORD)
+    for (let k = COEFFICIENTS; k < RECORD; k++) table[at + k] *= scale;
+  return { spline: new Spline(table), mass };
+}
+
+function riseOf(table: Float64Array, at: number): number {
   let rise = 0;
-  for (let k = TERMS - 1; k >= 0; k--) rise += coefficients[piece * TERMS + k];
+  for (let k = RECORD - 1; k >= COEFFICIENTS; k--) rise += table[at + k];
   return rise;
 }
 
 /** The polynomial in u² of every other coefficient from `k` on. */
 function everyOther(c: Float64Array, k: number, square: number): number {
-  return (c[k + 6] * square + c[k + 4]) * (square * square) + (c[k + 2] * square + c[k]);
+  return ((c[k + 6] * square + c[k + 4]) * square + c[k + 2]) * square + c[k];
 }

@@ -38,7 +38,12 @@ const sketch = v.pipe(
 
 export const loadKdiSummary = defineLoader(
   v.pipe(
-    v.object({ columns: savedColumns, rowCount: nonNegative, sketches: v.array(sketch) }),
+    v.object({
+      columns: savedColumns,
+      rowCount: nonNegative,
+      sketches: v.array(sketch),
+      halving: v.optional(v.boolean(), false),
+    }),
     v.check(
       ({ columns, sketches }) => columns.names.length === sketches.length,
       'Expected a sketch for each column',

@@ -1,16 +1,18 @@
 import { concatenate } from '../../core/arrays.ts';
-import { type Moments, mergeMoments, momentsOf, NO_MOMENTS } from '../../numeric/moments.ts';
+import { extentOf, type Moments, mergeMoments, momentsOf, NO_MOMENTS } from '../../numeric/moments.ts';
 import { quantiles } from '../../numeric/quantile.ts';
 import { argsort } from '../../numeric/sort.ts';
-import { type Cells, gatherCells } from '../../smoothing/sums/cells.ts';
-import { type Distinct, distinctSources } from '../../smoothing/sums/distinct.ts';
+import { type Cells, gatherCells, massesOf } from '../../smoothing/sums/cells.ts';
+import { type Distinct, distinctSources, runningTotals } from '../../smoothing/sums/distinct.ts';
 import { TERMS } from '../curves/polynomials.ts';
-import type { Digest } from '../digest.ts';
+import { type Digest, QUARTILES } from '../digest.ts';
 import { addCells, CellPyramid, coarsen } from './cells.ts';
 import { standIns } from './quadrature.ts';
 
 /** The most cells, or distinct values, that a column keeps. Saved, they take under 1 MB. */
 export const MOST_CELLS = 5000;
+/** A point with this share of its cell is taken for a tie. Of log-normal values with σ up to 10, none has as much. */
+const TIED_SHARE = 0.99;
 
 /**
  * One column of a summary: its distinct values while they are few, and then cells of the least power-of-two
@@ -32,8 +34,7 @@ export function addValues(sketch: Sketch, values: Float64Array, moments: Moments
   if (width === 0) {
     const tally = gatherCells(values, undefined, 0, TERMS, MOST_CELLS);
     if (tally) {
-      const weights = tally.keys.map((_, cell) => tally.moments[cell * TERMS]);
-      return mergeSketches(sketch, { moments, content: { values: tally.keys, weights } });
+      return mergeSketches(sketch, { moments, content: { values: tally.keys, weights: massesOf(tally) } });
     }
     // What some of the values need, all of them need, so a pass over a few saves passes over all.
     const some = values.subarray(0, Math.max(2 * MOST_CELLS, values.length >> 4));
@@ -72,14 +73,37 @@ export function digestOfSketch({ moments, content }: Sketch): Digest {
   const exact = 'values' in content;
   const pyramid = exact ? undefined : new CellPyramid(content);
   let points: Distinct | undefined;
-  const distinct = () => (points ??= exact ? content : standIns(content, moments));
+  let middle: ReturnType<typeof interquartile> | undefined;
+  const quartiles = () => (middle ??= interquartile(content, moments));
   return {
     moments,
     resolution: exact ? 0 : content.width,
-    distinct,
-    quartiles: () => quantiles(distinct().values, [0.25, 0.75], distinct().weights, moments.count),
+    distinct: () => (points ??= exact ? content : standIns(content, moments)),
+    iqr: () => quartiles().iqr,
+    iqrBounds: () => [-1, 1].map((side) => quartiles().iqr + side * quartiles().error),
     cells: (width) => pyramid?.at(width) ?? cellsOf(content, width),
   };
+}
+
+/** The interquartile range, and how far it may be from that of the values. */
+function interquartile(content: Distinct | Cells, moments: Moments): { iqr: number; error: number } {
+  const iqrOf = ({ values, weights }: Distinct) => {
+    const [lower, upper] = quantiles(values, QUARTILES, weights, moments.count);
+    return upper - lower;
+  };
+  if ('values' in content) return { iqr: iqrOf(content), error: 0 };
+  const masses = massesOf(content);
+  const totals = runningTotals(masses);
+  const holdsQuartile = (cell: number) =>
+    QUARTILES.some(
+      (share) => Math.abs(totals[cell] + masses[cell] / 2 - share * moments.count) < masses[cell] / 2 + 2,
+    );
+  const points = standIns(content, moments, holdsQuartile);
+  const iqr = iqrOf(points);
+  // Fewer cells than these are coarser than they need be, as a query's are beside a far value, and may hide anything.
+  const fine = masses.length > MOST_CELLS / 2;
+  const tied = iqr === 0 && fine && extentOf(points.weights).max > TIED_SHARE * extentOf(masses).max;
+  return { iqr, error: tied ? 0 : content.width };
 }
 
 function widthOf({ content }: Sketch): number {

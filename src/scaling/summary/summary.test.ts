@@ -15,11 +15,14 @@ describe.each(Object.keys(samples))('the summary of %s data', (kind) => {
   it('fits as the rows do, at every alpha that it serves', () => {
     const [least] = whole.leastAlphas();
     expect(least).toBeLessThan(0.02);
-    for (const options of [{ alpha: least }, { alpha: 0.1 }, {}, { alpha: 1e4 }, { kernel: polyExp(1) }]) {
+    const plain = [{ alpha: least }, { alpha: 0.1 }, {}, { alpha: 1e4 }, { kernel: polyExp(1) }];
+    const usual = [{}, { alpha: least }, { alpha: 0.1 }, { alpha: 3 }];
+    for (const options of [...plain.map((each) => ({ ...each, spread: 'sd' })), ...usual]) {
       expectClose(whole.fit(options).transform(points), fitKdi(x, options).transform(points), {
         absolute: 1e-8,
       });
     }
+    expect(whole.fit().warnings).toEqual([]);
   });
 
   it('is the same however the rows are batched, saved and merged', () => {
@@ -76,6 +79,25 @@ describe('createKdiSummary', () => {
     expect(model.warnings).toEqual([expect.stringContaining('quartiles')]);
   });
 
+  it('finds the default spread of the rows, or says that it may not have', () => {
+    for (let sigma = 0.5; sigma < 10; sigma *= 1.2) {
+      const skewed = x.map((value) => Math.exp(sigma * value));
+      for (const column of [skewed, skewed.map((value, row) => (row % 5 ? 0 : value))]) {
+        const model = createKdiSummary().add(column).fit();
+        if (model.warnings.length > 0) expect(sigma).toBeGreaterThan(3);
+        else expectClose(model.bandwidths, fitKdi(column).bandwidths, { relative: 1e-9 });
+      }
+    }
+  });
+
+  it('keeps the standard deviation as the default of a summary that was saved with it', () => {
+    const { halving, checksum, ...state } = JSON.parse(saveModel(createKdiSummary().add([0, 1, 2, 3, 100])));
+    const { schema, ...columns } = state.columns;
+    const opened = loadModel(JSON.stringify({ ...state, columns, version: 1 }));
+    for (const summary of [opened, loadModel(saveModel(opened))])
+      expectClose(summary.fit().bandwidths, [Math.sqrt(1941.7)], { relative: 1e-12 });
+  });
+
   it('serves densities', () => {
     const summary = createKdiSummary().add({ x });
     const at = [-3, -1, 0, 0.4, 2];
@@ -109,9 +131,13 @@ describe('createKdiSummary', () => {
       "moments":{"count":3,"min":0.25,"max":6.5,"meanAboveMin":2.25,"rootSquares":4.911720676097125},
       "content":{"width":1,"keys":[0,6],"moments":[2,0,0.125,0,0.0078125,0,0.00048828125,0,1,0,0,0,0,0,0,0]}}]}`;
     const at = [0.3, 0.75, 4];
-    expectClose(loadModel(frozen).fit().transform(at), fitKdi([0.25, 0.75, 6.5]).transform(at), {
-      absolute: 1e-9,
-    });
+    expectClose(
+      loadModel(frozen).fit().transform(at),
+      fitKdi([0.25, 0.75, 6.5], { spread: 'sd' }).transform(at),
+      {
+        absolute: 1e-9,
+      },
+    );
   });
 
   it('refuses a saved summary whose cells are damaged', () => {

@@ -6,23 +6,25 @@ import { matchTable, specOf, withoutSchema } from '../../core/input.ts';
 import type { Model } from '../../core/model.ts';
 import { type Table, tableLike } from '../../core/table.ts';
 import { type DensityModel, type DensityOptions, fitDensity } from '../../smoothing/density.ts';
-import type { Cells } from '../../smoothing/sums/cells.ts';
-import { TERMS } from '../curves/polynomials.ts';
+import { type Cells, massesOf } from '../../smoothing/sums/cells.ts';
+import { bandwidthOf, isInDoubt, leastBandwidth } from '../bandwidth.ts';
 import { type Digest, finiteMoments } from '../digest.ts';
-import { bandwidthOf, fitDigests } from '../kdi.ts';
+import { fitDigests } from '../kdi.ts';
 import type { KdiModel } from '../kdi-model.ts';
 import { type KdiOptions, type KdiSettings, resolveKdiOptions } from '../options.ts';
 import { addValues, digestOfSketch, EMPTY_SKETCH, mergeSketches, type Sketch } from './sketch.ts';
 
 /** Small batches wait until they hold this many rows, since each update passes over every cell. */
 const WAITING_ROWS = 65_536;
-/** The least bandwidths, in cell widths. A poly-exponential kernel's kink needs finer cells than a Gaussian. */
-const LEAST_WIDTHS = { gaussian: 2, polyExp: 64, density: 0.5 };
+/** The least bandwidth of a density, in cell widths, where it is within 1e-4 of its peak. */
+const LEAST_DENSITY_WIDTHS = 0.5;
 
 interface SummaryState {
   columns: ColumnSpec;
   rowCount: number;
   sketches: readonly Sketch[];
+  /** Whether the default spread is `fitKdi`'s. A summary that was saved without this has `'sd'`. */
+  halving?: boolean;
 }
 
 /**
@@ -42,12 +44,14 @@ export class KdiSummary implements Model {
   #columns: ColumnSpec;
   #rowCount: number;
   #sketches: readonly Sketch[];
+  readonly #halving: boolean;
   #waiting: (readonly Float64Array[])[] = [];
   #waitingRows = 0;
   #digests: Digest[] | undefined;
 
   /** @internal */
-  constructor({ columns, rowCount, sketches }: SummaryState) {
+  constructor({ columns, rowCount, sketches, halving = true }: SummaryState) {
+    this.#halving = halving;
     this.#columns = specOf(columns);
     this.#rowCount = rowCount;
     this.#sketches = sketches;
@@ -106,12 +110,12 @@ export class KdiSummary implements Model {
 
   /** The least alpha that can be fitted for each column. It is 0 while a column has at most 5,000 distinct values. */
   leastAlphas(options: KdiOptions = {}): number[] {
-    return this.#leastAlphas(resolveKdiOptions(options, this.#columns.names));
+    return this.#leastAlphas(this.#resolve(options));
   }
 
   /** Whether {@link fit} can honour these options. */
   serves(options: KdiOptions = {}): boolean {
-    const settings = resolveKdiOptions(options, this.#columns.names);
+    const settings = this.#resolve(options);
     return this.#leastAlphas(settings).every((least, j) => settings.alphas[j] >= least);
   }
 
@@ -119,13 +123,13 @@ export class KdiSummary implements Model {
   fit(options: KdiOptions = {}): KdiModel {
     requireRows(this);
     const { names } = this.#columns;
-    const settings = resolveKdiOptions(options, names);
+    const settings = this.#resolve(options);
     for (const [j, least] of this.#leastAlphas(settings).entries()) {
       if (settings.alphas[j] < least) throw tooFine('alpha', names[j], least, settings.alphas[j]);
     }
     const digests = this.#digest();
-    const estimated = names.filter((_, j) => settings.spread === 'robust' && digests[j].resolution > 0);
-    const note = `The robust spread of ${showAll(estimated)} comes from quartiles that are right to within one cell of the summary.`;
+    const estimated = names.filter((_, j) => isInDoubt(digests[j], settings.alphas[j], settings));
+    const note = `The spread of ${showAll(estimated)} comes from quartiles that are right to within one cell of the summary, so a fit on the rows may differ.`;
     return fitDigests(this.#columns, (j) => digests[j], [settings], estimated.length > 0 ? [note] : [])[0];
   }
 
@@ -148,7 +152,7 @@ export class KdiSummary implements Model {
         counts: true,
       });
     const model = fit(options);
-    const least = LEAST_WIDTHS.density * digest.resolution;
+    const least = LEAST_DENSITY_WIDTHS * digest.resolution;
     let { bandwidth } = model;
     // A rule that wants finer cells takes their stand-ins for ties, and smooths over them.
     if (least > 0 && !model.converged)
@@ -161,14 +165,24 @@ export class KdiSummary implements Model {
 
   /** @internal */
   toState(): SummaryState {
-    return { columns: this.#columns, rowCount: this.#rowCount, sketches: this.#settle() };
+    return {
+      columns: this.#columns,
+      rowCount: this.#rowCount,
+      sketches: this.#settle(),
+      halving: this.#halving,
+    };
   }
 
-  #leastAlphas({ kernel, spread }: KdiSettings): number[] {
-    const widths = LEAST_WIDTHS[kernel === 'gaussian' ? kernel : kernel.type];
+  #resolve(options: KdiOptions): KdiSettings {
+    const settings = resolveKdiOptions(options, this.#columns.names);
+    return this.#halving ? settings : { ...settings, spread: settings.spread ?? 'sd' };
+  }
+
+  /** The default spread gives way to the cells, as far as the standard deviation. */
+  #leastAlphas({ kernel, spread = 'sd' }: KdiSettings): number[] {
     return this.#digest().map((digest) => {
-      const unit = bandwidthOf(digest, 1, spread);
-      return unit && (widths * digest.resolution * (1 + 1e-12)) / unit;
+      const least = leastBandwidth(digest, kernel);
+      return least && (least * (1 + 1e-12)) / bandwidthOf(digest, 1, { spread, kernel });
     });
   }
 
@@ -206,8 +220,7 @@ function positionsOf(columns: ColumnSpec): Table {
 
 /** Whether single points hold most of the weight of the heaviest cells. Spread over a cell, they would hold about 0.3. */
 function isMostlyTied(digest: Digest): boolean {
-  const { keys, moments } = digest.cells(digest.resolution, Infinity) as Cells;
-  const masses = keys.map((_, cell) => moments[cell * TERMS]);
+  const masses = massesOf(digest.cells(digest.resolution, Infinity) as Cells);
   const squares = (weights: Float64Array) => weights.reduce((sum, weight) => sum + weight * weight, 0);
   return squares(digest.distinct().weights) > 0.6 * squares(masses);
 }

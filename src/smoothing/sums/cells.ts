@@ -1,7 +1,6 @@
-import type { Extent } from '../../numeric/moments.ts';
-import { BLOCK, loadBlock } from '../../numeric/simd/blocks.ts';
-import { addMoments, findCells, numberCells } from '../../numeric/simd/generated/cells.ts';
-import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { BLOCK } from '../../numeric/simd/blocks.ts';
+import { addMoments, findCells } from '../../numeric/simd/generated/cells.ts';
+import { f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { argsort } from '../../numeric/sort.ts';
 import type { Weights } from './terms.ts';
 
@@ -32,12 +31,13 @@ export function gatherCells(
   const layout = {
     block: f64s(BLOCK, 'unfilled'),
     blockWeights: f64s(Math.min(BLOCK, values.length), 'unfilled'),
-    places: i32s(BLOCK, 'unfilled'),
+    places: i32s(2 * BLOCK, 'unfilled'),
     slots: i32s(2 ** slotBits),
     keys: f64s(capacity, 'unfilled'),
-    moments: f64s(capacity * orders, 'unfilled'),
+    store: f64s((capacity + 1) * orders, 'unfilled'),
   };
-  return withWorkspace(layout, ({ block, blockWeights, places, slots, keys, moments }) => {
+  return withWorkspace(layout, ({ block, blockWeights, places, slots, keys, store }) => {
+    const moments = store.subarray(orders);
     let count = 0;
     blockWeights.fill(1);
     for (let start = 0; start < values.length; start += BLOCK) {
@@ -46,10 +46,10 @@ export function gatherCells(
       if (weights) blockWeights.set(weights.subarray(start, start + size));
       for (let i = 0; unsigned && i < size; i++) blockWeights[i] = Math.abs(blockWeights[i]);
       const known = count;
-      count = findCells(block, places, size, width, slots, slotBits, keys, count, capacity);
+      count = findCells(block, places, size, width, slots, slotBits, keys, count, capacity, moments, orders);
       if (count < 0) return undefined;
       if (count > known) moments.fill(0, known * orders, count * orders);
-      addMoments(block, blockWeights, places, size, orders, moments);
+      addMoments(block, blockWeights, places, size, orders);
     }
     const sorted = argsort(keys.subarray(0, count));
     const ordered = new Float64Array(count * orders);
@@ -60,35 +60,7 @@ export function gatherCells(
   });
 }
 
-/** The same cells, sooner, for unweighted values whose range is known to span few of them. */
-export function gatherNearCells(
-  values: Float64Array,
-  width: number,
-  orders: 8 | 16,
-  { min, max }: Extent,
-): Cells {
-  const first = Math.floor(min / width);
-  const count = Math.floor(max / width) - first + 1;
-  const layout = {
-    block: f64s(BLOCK, 'unfilled'),
-    ones: f64s(Math.min(BLOCK, values.length + 4), 'unfilled'),
-    places: i32s(BLOCK, 'unfilled'),
-    grid: copyOf([width, 1 / width, first]),
-    moments: f64s(count * orders),
-  };
-  return withWorkspace(layout, ({ block, ones, places, grid, moments }) => {
-    ones.fill(1);
-    for (let start = 0; start < values.length; start += BLOCK) {
-      const size = loadBlock(block, values, start);
-      numberCells(block, places, size, grid);
-      addMoments(block, ones, places, size, orders, moments);
-    }
-    const keys: number[] = [];
-    for (let cell = 0; cell < count; cell++) {
-      if (moments[cell * orders] === 0) continue;
-      moments.copyWithin(keys.length * orders, cell * orders, (cell + 1) * orders);
-      keys.push(first + cell);
-    }
-    return { width, keys: Float64Array.from(keys), moments: moments.slice(0, keys.length * orders) };
-  });
+/** Σ w in each cell. */
+export function massesOf({ keys, moments }: Cells): Float64Array {
+  return keys.map((_, cell) => moments[cell * (moments.length / keys.length)]);
 }

@@ -3,7 +3,7 @@ import { extentOf } from '../../numeric/moments.ts';
 import { translate } from '../../numeric/simd/generated/series.ts';
 import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { factorial } from '../kernels.ts';
-import { type Cells, gatherCells } from './cells.ts';
+import { type Cells, gatherCells, massesOf } from './cells.ts';
 import { runningTotals } from './distinct.ts';
 import { edgeSources } from './edges.ts';
 import { addGroup, fillFunctions, JET_SIZE, MAX_RADIUS, ORDERS, type Slots } from './hermite.ts';
@@ -160,8 +160,4 @@ function tabulateJets(step: number, reach: number): Float64Array {
     fillFunctions(table.subarray((offset + reach) * length), 0, length, u, Math.exp(-0.5 * u * u));
   }
   return table;
-}
-
-function massesOf({ keys, moments }: Cells): Float64Array {
-  return keys.map((_, cell) => moments[cell * (moments.length / keys.length)]);
 }

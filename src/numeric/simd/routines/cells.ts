@@ -1,26 +1,30 @@
-import { F64s, getF64, getI32, getPair, getSplat, I32s, setF64, setI32, setPair } from './shared/arrays';
+import { F64s, getF64, getI32, getSplat, I32s, setF64, setI32 } from './shared/arrays';
 
 /** 2⁶⁴ over the golden ratio: multiplying by it spreads neighbouring keys over a hash table. */
 const GOLDEN: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
 /** Adding 1.5 × 2⁵² to a whole number leaves it in the low bits. */
 const ROUNDER: f64 = 6755399441055744.0;
+/** Adding a whole number to this leaves it in the low bits, and adding it to this over n leaves n times it. */
+const TO_ADDRESS: f64 = 4503599627370496.0;
 
-/** Adds eight powers to a cell's moments, and returns the two powers after them. */
-function addEight(moments: F64s, at: i32, powers: v128, square: v128): v128 {
-  const fourth = f64x2.mul(square, square);
-  const second = f64x2.mul(powers, square);
-  const third = f64x2.mul(powers, fourth);
-  setPair(moments, at, f64x2.add(getPair(moments, at), powers));
-  setPair(moments, at + 2, f64x2.add(getPair(moments, at + 2), second));
-  setPair(moments, at + 4, f64x2.add(getPair(moments, at + 4), third));
-  setPair(moments, at + 6, f64x2.add(getPair(moments, at + 6), f64x2.mul(second, fourth)));
-  return f64x2.mul(third, fourth);
+// `places` has, in every eight bytes, the address of a value's moments. That of NaN is just before the first cell's.
+
+/** Adds four powers to a cell's moments, from the first two, and returns the last two. */
+function addFour(moments: F64s, powers: v128, square: v128): v128 {
+  const higher = f64x2.mul(powers, square);
+  v128.store(moments, f64x2.add(v128.load(moments), powers));
+  v128.store(moments, f64x2.add(v128.load(moments, 16), higher), 16);
+  return higher;
+}
+
+function addEight(moments: F64s, powers: v128, square: v128): v128 {
+  return addFour(moments + 32, f64x2.mul(addFour(moments, powers, square), square), square);
 }
 
 /**
  * Finds the cell of each value, ⌊value / width⌋, and replaces the value with its offset from the cell's middle,
- * in widths. With a width of 0, each distinct value is the key of its own cell. `places` gets each cell's number,
- * or −1 for NaN. `slots` is a hash table of 2^slotBits entries, each a cell's number plus one. Returns the new
+ * in widths. With a width of 0, each distinct value is the key of its own cell. Each cell has `orders` moments.
+ * `slots` is a hash table of 2^slotBits entries, each a cell's number plus one. Returns the new
  * number of cells, or −1 if that would pass `capacity`.
  */
 export function findCells(
@@ -33,6 +37,8 @@ export function findCells(
   keys: F64s,
   cellCount: i32,
   capacity: i32,
+  moments: F64s,
+  orders: i32,
 ): i32 {
   const exact = width === 0;
   const inverse = exact ? 0 : 1 / width;
@@ -57,29 +63,46 @@ export function findCells(
       }
       setF64(values, i, (value - key * width) * inverse - 0.5);
     }
-    setI32(places, i, cell);
+    setI32(places, 2 * i, (moments as i32) + 8 * orders * cell);
   }
   return cellCount;
 }
 
 /**
- * As `findCells`, where every cell from the first has a place, so that none is looked up. Takes an even number of
- * values. `grid` is the width, its inverse and the first cell's key.
+ * Adds an even number of unweighted values to their cells' `orders` (4 or 8) moments, where every cell from the first
+ * has a place, so that none is looked up. `grid` is one over the width and the first cell's key, then four spare places.
  */
-export function numberCells(values: F64s, places: I32s, count: i32, grid: F64s): void {
-  const width = getSplat(grid, 0);
-  const inverse = getSplat(grid, 1);
-  const first = getSplat(grid, 2);
-  for (let i = 0; i < count; i += 2) {
-    const pair = getPair(values, i);
-    const keys = f64x2.floor(f64x2.mul(pair, inverse));
-    setPair(
-      values,
-      i,
-      f64x2.sub(f64x2.mul(f64x2.sub(pair, f64x2.mul(keys, width)), inverse), f64x2(0.5, 0.5)),
-    );
-    const numbers = v128.or(f64x2.add(f64x2.sub(keys, first), f64x2(ROUNDER, ROUNDER)), f64x2.ne(pair, pair));
-    v128.store64_lane(places + ((i as usize) << 2), i32x4.shuffle(numbers, numbers, 0, 2, 0, 2), 0);
+export function addToCells(
+  values: F64s,
+  places: I32s,
+  count: i32,
+  grid: F64s,
+  moments: F64s,
+  orders: i32,
+): void {
+  setF64(grid, 2, (TO_ADDRESS + (moments as f64)) / (8 * orders));
+  setF64(grid, 3, -1);
+  setF64(grid, 4, 0.5);
+  setF64(grid, 5, 1);
+  const scale = getSplat(grid, 0);
+  const first = getSplat(grid, 1);
+  const base = getSplat(grid, 2);
+  const before = getSplat(grid, 3);
+  const half = getSplat(grid, 4);
+  const one = getSplat(grid, 5);
+  const end = (count as usize) << 3;
+  for (let at: usize = 0; at < end; at += 16) {
+    const position = f64x2.mul(v128.load(values + at), scale);
+    const key = f64x2.floor(position);
+    v128.store(values + at, f64x2.sub(f64x2.sub(position, key), half));
+    v128.store(places + at, f64x2.add(f64x2.pmax(before, f64x2.sub(key, first)), base));
+  }
+  for (let at: usize = 0; at < end; at += 8) {
+    const offset = v128.load64_splat(values + at);
+    const cell = load<i32>(places + at);
+    const square = f64x2.mul(offset, offset);
+    const last = addFour(cell, f64x2.shuffle(one, offset, 0, 2), square);
+    if (orders > 4) addFour(cell + 32, f64x2.mul(last, square), square);
   }
 }
 
@@ -87,21 +110,13 @@ export function numberCells(values: F64s, places: I32s, count: i32, grid: F64s):
  * Adds w aᵏ to the `orders` (8 or 16) moments of each offset's cell. This is a pass of its own so that every
  * address is known early: the processor would otherwise guess which additions depend on each other, and err.
  */
-export function addMoments(
-  offsets: F64s,
-  weights: F64s,
-  places: I32s,
-  count: i32,
-  orders: i32,
-  moments: F64s,
-): void {
-  for (let i = 0; i < count; i++) {
-    const at = getI32(places, i) * orders;
-    if (at < 0) continue;
-    const offset = getF64(offsets, i);
-    const weight = getF64(weights, i);
-    const square = f64x2.splat(offset * offset);
-    const next = addEight(moments, at, f64x2.replace_lane(f64x2.splat(weight), 1, weight * offset), square);
-    if (orders > 8) addEight(moments, at + 8, next, square);
+export function addMoments(offsets: F64s, weights: F64s, places: I32s, count: i32, orders: i32): void {
+  for (let at: usize = 0, end = (count as usize) << 3; at < end; at += 8) {
+    const offset = v128.load64_splat(offsets + at);
+    const weight = v128.load64_splat(weights + at);
+    const square = f64x2.mul(offset, offset);
+    const moments = load<i32>(places + at);
+    const last = addEight(moments, f64x2.shuffle(weight, f64x2.mul(weight, offset), 0, 2), square);
+    if (orders > 8) addEight(moments + 64, f64x2.mul(last, square), square);
   }
 }

@@ -1,141 +1,142 @@
-import { F64s, getF64, getI32, getPair, I32s, mulAdd, setF64, setI32, setPair } from './shared/arrays';
+import { F64s, getF64, getI32, getPair, getSplat, I32s, mulAdd, setF64, setI32 } from './shared/arrays';
 
-// Piece p of a spline adds c₁u + … + c₈u⁸ to levels[p], as u runs from 0 at edges[p] to 1 at edges[p + 1].
+// A spline is a table with a record for each piece: its edge, one over its width, its level, the next piece's level,
+// and c₁ to c₈. The piece adds c₁u + … + c₈u⁸ to its level, as u runs from 0 at its edge to 1 at the next.
+// A piece is passed as the address of its record, and `places` has one in every eight bytes.
 
-/** Veltkamp's constant for dropping the last seven bits of a number. */
-const SPLITTER: f64 = 129;
-/** Adding 2⁵² rounds to a whole number, and leaves it in the low bits. */
-const ROUNDER: f64 = 4503599627370496.0;
+/** Bytes in a record. */
+const RECORD: i32 = 96;
+/** Adding this to a whole number leaves four times that number in the low bits. */
+const TO_ADDRESS: f64 = 1125899906842624.0;
 
-function sliceOf(value: f64, origin: f64, scale: f64): i32 {
-  return reinterpret<i64>((value - origin) * scale + ROUNDER) as i32;
+/** The last of the pieces from `first` on whose key is at most `value`. */
+function bisect(first: F64s, pieces: i32, value: f64): F64s {
+  let piece = first;
+  for (let rest = pieces; rest > 0; rest >>= 1) {
+    const probe = piece + ((rest + 1) >> 1) * RECORD;
+    piece = select(probe, piece, load<f64>(probe) <= value);
+  }
+  return piece;
 }
 
-/** Cuts the span of `count` ascending values into slices 1 / `scale` wide, and finds the last value before each. */
-export function indexSlices(sorted: F64s, count: i32, scale: f64, starts: I32s): void {
-  const origin = getF64(sorted, 0);
-  let slice = 0;
-  for (let i = 0; i < count; i++) {
-    for (const own = sliceOf(getF64(sorted, i), origin, scale); slice <= own; slice++) {
-      setI32(starts, slice, max(0, i - 1));
+/**
+ * Finds the piece of each of an even number of values. Lists the rows of those that are past the first or last key
+ * after the places, and returns how many they are. Here and below, short loops overlap better than one long one would.
+ *
+ * `keys` is the table from its first edge or level on. `grid` is a power of two, `scale`, and the `first` and `last`
+ * slice: slice s starts at s / scale, and those two take all values beyond them. `known` starts as zeros, and
+ * remembers the piece of each slice that lies within one.
+ */
+export function findPieces(
+  values: F64s,
+  count: i32,
+  keys: F64s,
+  pieces: i32,
+  grid: F64s,
+  known: I32s,
+  places: I32s,
+): i32 {
+  setF64(grid, 3, TO_ADDRESS + ((known >> 2) as f64) - getF64(grid, 1));
+  const scale = getSplat(grid, 0);
+  const first = getSplat(grid, 1);
+  const last = getSplat(grid, 2);
+  const base = getSplat(grid, 3);
+  const end = (count as usize) << 3;
+  for (let at: usize = 0; at < end; at += 16) {
+    const slices = f64x2.floor(f64x2.mul(v128.load(values + at), scale));
+    v128.store(places + at, f64x2.add(f64x2.pmin(last, f64x2.pmax(first, slices)), base));
+  }
+  let outsiders = 0;
+  for (let at = places; at < places + end; at += 8) {
+    let piece = load<usize>(load<usize>(at));
+    if (!piece) {
+      const value = load<f64>(at - places + values);
+      const slice = floor(value * getF64(grid, 0));
+      piece = bisect(keys, pieces, value);
+      if (value < load<f64>(keys) || value > load<f64>(keys + pieces * RECORD))
+        setI32(places + end, outsiders++, ((at - places) >> 3) as i32);
+      else if (
+        slice > getF64(grid, 1) &&
+        slice < getF64(grid, 2) &&
+        load<f64>(piece) * getF64(grid, 0) <= slice &&
+        load<f64>(piece, RECORD) * getF64(grid, 0) >= slice + 1
+      )
+        store<usize>(load<usize>(at), piece);
     }
+    store<usize>(at, piece);
   }
-  setI32(starts, slice, count - 1);
-}
-
-/** The last of the ascending values that is at most `value`. */
-function locate(sorted: F64s, starts: I32s, slice: i32, value: f64): i32 {
-  let low = getI32(starts, slice);
-  for (let rest = getI32(starts, slice + 1) - low; rest > 0; rest >>= 1) {
-    const probe = low + ((rest + 1) >> 1);
-    low = select(probe, low, getF64(sorted, probe) <= value);
-  }
-  return low;
+  return outsiders;
 }
 
 /** The even and the odd powers of a polynomial of degree 7, a lane each, from four pairs of coefficients. */
 function halves(first: v128, second: v128, third: v128, fourth: v128, square: v128): v128 {
-  return mulAdd(mulAdd(fourth, square, third), f64x2.mul(square, square), mulAdd(second, square, first));
+  return mulAdd(mulAdd(mulAdd(fourth, square, third), square, second), square, first);
 }
 
-function polynomial(first: v128, second: v128, third: v128, fourth: v128, u: f64): f64 {
-  const sums = halves(first, second, third, fourth, f64x2.splat(u * u));
+function halvesOf(piece: F64s, square: v128): v128 {
+  return halves(
+    v128.load(piece, 32),
+    v128.load(piece, 48),
+    v128.load(piece, 64),
+    v128.load(piece, 80),
+    square,
+  );
+}
+
+function join(sums: v128, u: f64): f64 {
   return f64x2.extract_lane(sums, 0) + u * f64x2.extract_lane(sums, 1);
 }
 
-function pieceAt(coefficients: F64s, piece: i32): F64s {
-  return coefficients + ((piece as usize) << 6);
-}
-
-function rise(c: F64s, u: f64): f64 {
-  return u * polynomial(getPair(c, 0), getPair(c, 2), getPair(c, 4), getPair(c, 6), u);
-}
-
-/** `rise` for two pieces at once. */
-function rises(c: F64s, d: F64s, u: v128): v128 {
-  const square = f64x2.mul(u, u);
-  const one = halves(
-    getPair(c, 0),
-    getPair(c, 2),
-    getPair(c, 4),
-    getPair(c, 6),
-    f64x2.shuffle(square, square, 0, 0),
-  );
-  const other = halves(
-    getPair(d, 0),
-    getPair(d, 2),
-    getPair(d, 4),
-    getPair(d, 6),
-    f64x2.shuffle(square, square, 1, 1),
-  );
-  return f64x2.mul(u, mulAdd(u, f64x2.shuffle(one, other, 1, 3), f64x2.shuffle(one, other, 0, 2)));
-}
-
-function slope(c: F64s, u: f64): f64 {
-  const first = f64x2.mul(getPair(c, 0), f64x2(1, 2));
-  const second = f64x2.mul(getPair(c, 2), f64x2(3, 4));
-  return polynomial(
-    first,
-    second,
-    f64x2.mul(getPair(c, 4), f64x2(5, 6)),
-    f64x2.mul(getPair(c, 6), f64x2(7, 8)),
-    u,
-  );
-}
-
-/**
- * Replaces each value with the spline's level there, or with NaN if it is outside [first edge, last edge).
- * Returns how many were outside. `values` needs room for 3 × count.
- */
-export function levelsAt(
-  values: F64s,
-  count: i32,
-  edges: F64s,
-  levels: F64s,
-  coefficients: F64s,
-  pieces: i32,
-  starts: I32s,
-  scale: f64,
-): i32 {
-  const places = values + (((count + 1) as usize) << 3);
-  const low = getF64(edges, 0);
-  const high = getF64(edges, pieces);
-  let left = 0;
-  // The search has a pass of its own, so that a mispredicted branch throws no arithmetic away.
-  for (let i = 0; i < count; i++) {
-    const x = getF64(values, i);
-    if (x >= low && x < high) setI32(places, i, locate(edges, starts, sliceOf(x, low, scale), x));
-    else {
-      setI32(places, i, 0);
-      setF64(values, i, NaN);
-      left++;
-    }
+/** Replaces each of an even number of values with the spline's level there. `spare` is as long as the values. */
+export function levelsAt(values: F64s, count: i32, places: I32s, spare: F64s): void {
+  // Dropping seven bits makes the steps of u larger than the polynomial's rounding errors, so the result never falls.
+  store<i64>(spare, ~127);
+  const kept = getSplat(spare, 0);
+  const end = (count as usize) << 3;
+  for (let at: usize = 0; at < end; at += 16) {
+    const one = v128.load(load<i32>(places + at));
+    const other = v128.load(load<i32>(places + at, 8));
+    const along = f64x2.sub(v128.load(values + at), f64x2.shuffle(one, other, 0, 2));
+    v128.store(values + at, v128.and(f64x2.mul(along, f64x2.shuffle(one, other, 1, 3)), kept));
   }
-  setI32(places, count, 0);
-  for (let i = 0; i < count; i += 2) {
-    const one = getI32(places, i);
-    const other = getI32(places, i + 1);
-    const from = f64x2.shuffle(getPair(edges, one), getPair(edges, other), 0, 2);
-    const to = f64x2.shuffle(getPair(edges, one), getPair(edges, other), 1, 3);
-    const exact = f64x2.div(f64x2.sub(getPair(values, i), from), f64x2.sub(to, from));
-    // Steps of u are made larger than the polynomial's rounding errors, so the result never falls.
-    const split = f64x2.mul(exact, f64x2(SPLITTER, SPLITTER));
-    const u = f64x2.sub(split, f64x2.sub(split, exact));
-    const bottom = f64x2.shuffle(getPair(levels, one), getPair(levels, other), 0, 2);
-    const top = f64x2.shuffle(getPair(levels, one), getPair(levels, other), 1, 3);
-    const level = f64x2.add(bottom, rises(pieceAt(coefficients, one), pieceAt(coefficients, other), u));
-    setPair(values, i, f64x2.pmin(level, top));
+  for (let at: usize = 0; at < end; at += 16) {
+    const one = load<i32>(places + at);
+    const other = load<i32>(places + at, 8);
+    const u = v128.load(values + at);
+    const square = f64x2.mul(u, u);
+    const first = halvesOf(one, f64x2.shuffle(square, square, 0, 0));
+    const second = halvesOf(other, f64x2.shuffle(square, square, 1, 1));
+    const rise = f64x2.mul(
+      u,
+      mulAdd(u, f64x2.shuffle(first, second, 1, 3), f64x2.shuffle(first, second, 0, 2)),
+    );
+    const ends = v128.load(one, 16);
+    const otherEnds = v128.load(other, 16);
+    const level = f64x2.add(f64x2.shuffle(ends, otherEnds, 0, 2), rise);
+    v128.store(values + at, f64x2.pmin(level, f64x2.shuffle(ends, otherEnds, 1, 3)));
   }
-  return left;
 }
 
-/** Newton's method for rise(u) = target, with bisection where a step would leave the bracket. */
-function solve(c: F64s, target: f64, guess: f64): f64 {
+/** Newton's step from u towards the point where a piece has risen by `target`. */
+function stepFrom(piece: F64s, target: f64, u: f64): f64 {
+  const square = f64x2.splat(u * u);
+  const slopes = halves(
+    f64x2.mul(getPair(piece, 4), f64x2(1, 2)),
+    f64x2.mul(getPair(piece, 6), f64x2(3, 4)),
+    f64x2.mul(getPair(piece, 8), f64x2(5, 6)),
+    f64x2.mul(getPair(piece, 10), f64x2(7, 8)),
+    square,
+  );
+  return (target - u * join(halvesOf(piece, square), u)) / join(slopes, u);
+}
+
+/** Newton's method, with bisection where a step would leave the bracket. */
+function solve(piece: F64s, target: f64, guess: f64): f64 {
   let low: f64 = 0;
   let high: f64 = 1;
   let u = guess;
   for (let count = 0; count < 60; count++) {
-    const step = (target - rise(c, u)) / slope(c, u);
+    const step = stepFrom(piece, target, u);
     if (abs(step) <= 1e-8 * u) return u + step;
     if (step > 0) low = u;
     else high = u;
@@ -144,49 +145,32 @@ function solve(c: F64s, target: f64, guess: f64): f64 {
   return u;
 }
 
-/** The inverse of `levelsAt`, for levels strictly between the first and last. */
-export function pointsAt(
-  values: F64s,
-  count: i32,
-  edges: F64s,
-  levels: F64s,
-  coefficients: F64s,
-  pieces: i32,
-  starts: I32s,
-  scale: f64,
-): i32 {
-  const guesses = values + ((count as usize) << 3);
-  const places = guesses + ((count as usize) << 3);
-  const low = getF64(levels, 0);
-  const high = getF64(levels, pieces);
-  let left = 0;
+/** The inverse of `levelsAt`, for pieces that were found by their levels. */
+export function pointsAt(values: F64s, count: i32, places: I32s, guesses: F64s): void {
   for (let i = 0; i < count; i++) {
-    const level = getF64(values, i);
-    const inside = level > low && level < high;
-    const piece = inside ? locate(levels, starts, sliceOf(level, low, scale), level) : 0;
-    const target = inside ? level - getF64(levels, piece) : NaN;
+    const piece = getI32(places, 2 * i) - 16;
+    const target = getF64(values, i) - getF64(piece, 2);
+    setI32(places, 2 * i, piece);
     setF64(values, i, target);
-    setF64(guesses, i, target / (getF64(levels, piece + 1) - getF64(levels, piece)));
-    setI32(places, i, piece);
-    left += i32(!inside);
+    setF64(guesses, i, target / (getF64(piece, 3) - getF64(piece, 2)));
   }
   // Most values need three steps. Taken in passes, the steps of different values overlap in the processor.
   for (let pass = 0; pass < 3; pass++) {
     for (let i = 0; i < count; i++) {
-      const c = pieceAt(coefficients, getI32(places, i));
-      const u = getF64(guesses, i);
-      const next = u + (getF64(values, i) - rise(c, u)) / slope(c, u);
+      const next =
+        getF64(guesses, i) + stepFrom(getI32(places, 2 * i), getF64(values, i), getF64(guesses, i));
       if (next >= 0 && next <= 1) setF64(guesses, i, next);
     }
   }
   for (let i = 0; i < count; i++) {
-    if (isNaN(getF64(values, i))) continue;
-    const piece = getI32(places, i);
-    const u = solve(pieceAt(coefficients, piece), getF64(values, i), getF64(guesses, i));
-    const end = getF64(edges, piece + 1);
-    const x = getF64(edges, piece) + u * (end - getF64(edges, piece));
+    const piece = getI32(places, 2 * i);
+    const target = getF64(values, i);
+    const from = getF64(piece, 0);
+    setF64(values, i, from + target);
+    if (!(target > 0)) continue;
+    const to = load<f64>(piece, RECORD);
+    const x = from + solve(piece, target, getF64(guesses, i)) * (to - from);
     setF64(values, i, x);
-    if (x > end) setF64(values, i, end);
+    if (x > to) setF64(values, i, to);
   }
-  return left;
 }
