@@ -136,7 +136,7 @@ function pageOf(batch: Batch<unknown>): Page {
     : type.typeId === Type.Utf8 || type.typeId === Type.LargeUtf8
       ? textsOf(batch, isNull)
       : undefined;
-  return values ? { values, isNull } : { values: batch.slice(0, length) };
+  return values ? { values, isNull, validity: isNull && validity } : { values: batch.slice(0, length) };
 }
 
 /** Text as its bytes, unless a missing cell has some too, which the format allows. */

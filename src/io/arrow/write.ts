@@ -2,7 +2,8 @@ import * as arrow from '@uwdata/flechette';
 import type { Batches } from '../../schema/sheet.ts';
 import { badFile } from '../limits.ts';
 import { coalesced, concatBytes } from '../source.ts';
-import { fixedWidthBytes, packBits } from '../typed/fixed-width.ts';
+import { fixedWidthBytes } from '../typed/fixed-width.ts';
+import { zeroBits } from '../typed/gaps.ts';
 import { changedType, type OutputColumn, typedGroups } from '../typed/output.ts';
 import { toCell } from '../typed/show.ts';
 import { type Block, endOfFile, KIND, MAGIC, splitMessages } from './messages.ts';
@@ -91,13 +92,12 @@ function toBatch({ storage, values, gaps }: OutputColumn, type: arrow.DataType):
     'bytes' in values
       ? { offsets: values.offsets, values: values.bytes.subarray(0, values.offsets[length]) }
       : { values: fixedWidthBytes(values, storage) };
-  let nullCount = 0;
-  for (let row = 0; gaps && row < length; row++) nullCount += gaps[row];
+  const { bits, count } = gaps ? zeroBits(gaps) : { bits: new Uint8Array(), count: length };
   return {
     type,
     length,
-    nullCount,
-    validity: gaps ? packBits(gaps, true) : new Uint8Array(),
+    nullCount: length - count,
+    validity: bits,
     ...buffers,
   } as unknown as Batch;
 }

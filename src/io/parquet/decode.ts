@@ -2,10 +2,10 @@
 // library's decoder this one is synchronous, so a column can wait until its cells are asked for.
 // https://parquet.apache.org/docs/file-format/data-pages/encodings/
 
-import { sequence } from '../../core/random.ts';
-import { unpackRuns } from '../../numeric/simd/generated/runs.ts';
+import { spreadPlaces, sumOf, takeWords, unpackRuns } from '../../numeric/simd/generated/runs.ts';
 import { i32s, u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import type { Page } from '../typed/cells.ts';
+import { bytesOf } from '../typed/gaps.ts';
 import { joinTexts, type Texts } from '../typed/texts.ts';
 import { type Element, ENCODING, PAGE, type PageHeader, REPETITION, TYPE } from './format.ts';
 import { type Cursor, readBytes, readStruct, readVarint } from './thrift.ts';
@@ -41,8 +41,8 @@ export function canDecode(pages: readonly PagePlace[], { 3: repetition }: Elemen
   return pages.every(({ header }) => levels(header) && KNOWN.includes(header[5]?.[2] ?? header[8]?.[4] ?? 0));
 }
 
-/** Numbers are held as one or two words each, so that their bits are moved as they are. */
-type Values = Int32Array | Texts;
+/** Numbers are held as bytes, one or two words each, so that their bits are moved as they are. */
+type Values = Uint8Array | Texts;
 
 /** The physical values of a flat column's chunk: a typed array, or bytes. */
 export function decodeChunk(
@@ -75,7 +75,8 @@ export function decodeChunk(
           ? readWithLength(cursor)
           : bytes.subarray(body + Number(current?.[6]), body + levelBytes);
     const flags = levels && flagsOf(levels, count);
-    if (flags) {
+    // A missing double is known by being NaN.
+    if (flags && element[1] !== TYPE.double) {
       present ??= new Uint8Array(rowCount).fill(1);
       present.set(flags.values, row);
     }
@@ -84,22 +85,23 @@ export function decodeChunk(
     const values = indexed
       ? dictionary
       : encoding === ENCODING.rle && filled > 0
-        ? readRuns(readWithLength(cursor), 1, filled)
+        ? bytesOf(withRuns(readWithLength(cursor), 1, filled, (runs) => runs.slice()))
         : readPlain(cursor, element, filled, words);
     if (!values) throw new Error('a dictionary is missing');
-    const places = indexed
-      ? readRuns(cursor.bytes.subarray(cursor.at + 1), cursor.bytes[cursor.at], filled)
-      : flags && sequence(filled);
-    if (places && !allBelow(places, 'bytes' in values ? values.length : values.length / words))
-      throw new Error('an index is outside its dictionary');
-    const rows = flags ? spread(places as Int32Array, flags.values) : places;
-    if ('bytes' in values) texts.push(rows ? takeTexts(values, rows) : values);
-    else if (rows) takeWords(values, rows, words, numbers.subarray(words * row));
-    else numbers.set(values, words * row);
+    const page = { count, flags, indices: indexed ? cursor.bytes.subarray(cursor.at) : undefined };
+    if ('bytes' in values)
+      texts.push(
+        indexed || flags ? withPlaces(page, values.length, (places) => takeTexts(values, places)) : values,
+      );
+    else if (indexed || flags)
+      withPlaces(page, values.length / (4 * words), (places) =>
+        takeNumbers(values, words, places, numbers.subarray(words * row)),
+      );
+    else bytesOf(numbers).set(values, 4 * words * row);
     row += count;
   }
   if (row !== rowCount) throw new Error('a column has too few values');
-  const isNull = present && element[1] !== TYPE.double ? (index: number) => present[index] === 0 : undefined;
+  const isNull = present && ((index: number) => present[index] === 0);
   return {
     values: isBytes(element)
       ? joinTexts(texts)
@@ -120,35 +122,40 @@ const isBytes = ({ 1: type }: Element) => type === TYPE.bytes || type === TYPE.f
 function flagsOf(levels: Uint8Array, count: number): { values: Int32Array; ones: number } | undefined {
   const cursor = { bytes: levels, at: 0 };
   if (readVarint(cursor) === 2 * count && levels[cursor.at] === 1) return undefined;
-  const values = readRuns(levels, 1, count);
-  let ones = 0;
-  for (let row = 0; row < count; row++) ones += values[row];
-  return { values, ones };
+  return withRuns(levels, 1, count, (values) => ({ values: values.slice(), ones: sumOf(values, count) }));
 }
 
 function readWithLength(cursor: Cursor): Uint8Array {
   return readBytes(cursor, new Int32Array(new Uint8Array(readBytes(cursor, 4)).buffer)[0]);
 }
 
-/** So many integers of `width` bits, from runs of one value and runs of packed ones. */
-function readRuns(bytes: Uint8Array, width: number, count: number): Int32Array {
+/** Uses so many integers of `width` bits, from runs of one value and runs of packed ones. */
+function withRuns<Result>(
+  bytes: Uint8Array,
+  width: number,
+  count: number,
+  use: (values: Int32Array) => Result,
+): Result {
   return withWorkspace(
     { input: u8s(bytes.length, bytes), output: i32s(count, 'unfilled') },
     ({ input, output }) => {
-      if (!(width <= 32 && unpackRuns(input, bytes.length, width, output, count)))
-        throw new Error('a run is cut off');
-      return output.slice();
+      unpack(input, width, output, count);
+      return use(output);
     },
   );
+}
+
+function unpack(input: Uint8Array, width: number, output: Int32Array, count: number): void {
+  if (!(width <= 32 && unpackRuns(input, input.length, width, output, count)))
+    throw new Error('a run is cut off');
 }
 
 function readPlain(cursor: Cursor, element: Element, count: number, words: number): Values {
   if (element[1] === TYPE.boolean) {
     const bits = readBytes(cursor, Math.ceil(count / 8));
-    return new Int32Array(count).map((_, i) => (bits[i >> 3] >> (i & 7)) & 1);
+    return bytesOf(new Int32Array(count).map((_, i) => (bits[i >> 3] >> (i & 7)) & 1));
   }
-  // The copy starts on a boundary, as typed arrays need.
-  if (!isBytes(element)) return new Int32Array(new Uint8Array(readBytes(cursor, 4 * words * count)).buffer);
+  if (!isBytes(element)) return readBytes(cursor, 4 * words * count);
   const size = element[1] === TYPE.int96 ? 12 : element[1] === TYPE.fixed ? Number(element[2]) : 4;
   const start = cursor.at;
   const fixed = readBytes(cursor, size * count);
@@ -166,25 +173,43 @@ function readPlain(cursor: Cursor, element: Element, count: number, words: numbe
   return { length: count, bytes, offsets };
 }
 
-function allBelow(places: Int32Array, limit: number): boolean {
-  for (let i = 0; i < places.length; i++) if (places[i] >>> 0 >= limit) return false;
-  return true;
+/** A page's rows: which have values, and the width and the runs of any indices into a dictionary. */
+interface PageRows {
+  count: number;
+  flags: ReturnType<typeof flagsOf>;
+  indices: Uint8Array | undefined;
 }
 
-/** A place for each row, with −1 for those that have no value. */
-function spread(places: Int32Array, present: Int32Array): Int32Array {
-  const rows = new Int32Array(present.length);
-  for (let row = 0, next = 0; row < rows.length; row++) rows[row] = present[row] ? places[next++] : -1;
-  return rows;
+/** Uses each row's place among so many values, which is −1 for a row that has none. */
+function withPlaces<Result>(
+  { count, flags, indices }: PageRows,
+  limit: number,
+  use: (places: Int32Array) => Result,
+): Result {
+  const slots = {
+    input: u8s(indices?.length ?? 0, indices),
+    present: i32s(flags ? count : 0, flags?.values),
+    places: i32s(count, 'unfilled'),
+  };
+  return withWorkspace(slots, ({ input, present, places }) => {
+    const filled = flags?.ones ?? count;
+    if (indices) unpack(input.subarray(1), indices[0], places, filled);
+    if (!spreadPlaces(places, Number(!!indices), filled, present, count, limit))
+      throw new Error('an index is outside its dictionary');
+    return use(places);
+  });
 }
 
-/** A missing value has all its bits set, which as a double is `NaN`. */
-function takeWords(values: Int32Array, rows: Int32Array, words: number, taken: Int32Array): void {
-  for (let row = 0; row < rows.length; row++) {
-    const at = words * rows[row];
-    taken[words * row] = at < 0 ? -1 : values[at];
-    if (words === 2) taken[2 * row + 1] = at < 0 ? -1 : values[at + 1];
-  }
+function takeNumbers(given: Uint8Array, words: number, rows: Int32Array, numbers: Int32Array): void {
+  const slots = {
+    values: u8s(given.length, given),
+    places: i32s(rows.length, rows),
+    taken: i32s(words * rows.length, 'unfilled'),
+  };
+  withWorkspace(slots, ({ values, places, taken }) => {
+    takeWords(values, words, places, places.length, taken);
+    numbers.set(taken);
+  });
 }
 
 function takeTexts({ bytes: from, offsets: starts }: Texts, rows: Int32Array): Texts {

@@ -1,3 +1,4 @@
+import { extentOf } from '../../numeric/moments.ts';
 import { type Cells, cellsOf, createCells } from '../../schema/cells.ts';
 import type { Field } from '../../schema/field.ts';
 import type { Spelling } from '../../schema/spelling.ts';
@@ -9,6 +10,8 @@ import { spansFrom, startsQuoted, type Texts } from './texts.ts';
 export interface Page {
   values: ArrayLike<unknown> | Texts;
   isNull?(row: number): boolean;
+  /** Where it is at hand, the same as a bit for each row, the first in the lowest place, that is 0 if it is missing. */
+  validity?: Uint8Array;
 }
 
 /** The cells of a typed column, which is decoded when they are first asked for. `explain` rewords a failure. */
@@ -45,14 +48,15 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Times show as ISO text, which keeps every digit. */
 function cellsOfPage(
-  { values, isNull }: Page,
+  page: Page,
   type: StoredType,
   spelling: Spelling,
   explain: (error: unknown) => unknown,
 ): Cells {
+  const { values, isNull } = page;
   const { length } = values;
   const { storage, show } = type;
-  const numbers = !show && /^(?:float|u?int)/.test(storage ?? '') ? toDoubles(values, isNull) : undefined;
+  const numbers = !show && /^(?:float|u?int)/.test(storage ?? '') ? toDoubles(page) : undefined;
   if (numbers) return cellsOf(numbers, spelling);
   const reader =
     <Result>(convert: (value: unknown) => Result) =>
@@ -79,24 +83,32 @@ function cellsOfPage(
 }
 
 /** Numbers as doubles with `NaN` for the missing, if doubles hold them exactly. */
-function toDoubles(values: Page['values'], isNull: Page['isNull']): Float64Array | undefined {
+function toDoubles({ values, isNull, validity }: Page): Float64Array | undefined {
   if (values instanceof Float64Array && !isNull) return values;
   if (!ArrayBuffer.isView(values)) return undefined;
-  const numbers = new Float64Array(values.length);
   const long = values instanceof BigInt64Array || values instanceof BigUint64Array;
-  if (long) {
-    const halves = new (values instanceof BigInt64Array ? Int32Array : Uint32Array)(
-      values.buffer as ArrayBuffer,
-      values.byteOffset,
-      2 * values.length,
-    );
-    for (let row = 0; row < numbers.length; row++)
-      numbers[row] = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
-  } else numbers.set(values as ArrayLike<number>);
-  for (let row = 0; isNull && row < numbers.length; row++) if (isNull(row)) numbers[row] = Number.NaN;
-  for (let row = 0; long && row < numbers.length; row++)
-    if (Math.abs(numbers[row]) >= 2 ** 53) return undefined;
+  const numbers = long ? nearestDoubles(values) : new Float64Array(values as ArrayLike<number>);
+  if (validity) blankByBits(numbers, validity);
+  else for (let row = 0; isNull && row < numbers.length; row++) if (isNull(row)) numbers[row] = Number.NaN;
+  if (!long) return numbers;
+  const { min, max } = extentOf(numbers);
+  return Math.max(-min, max) < 2 ** 53 ? numbers : undefined;
+}
+
+function nearestDoubles(values: BigInt64Array | BigUint64Array): Float64Array {
+  const numbers = new Float64Array(values.length);
+  const Halves = values instanceof BigInt64Array ? Int32Array : Uint32Array;
+  const halves = new Halves(values.buffer as ArrayBuffer, values.byteOffset, 2 * values.length);
+  for (let row = 0; row < numbers.length; row++)
+    numbers[row] = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
   return numbers;
+}
+
+function blankByBits(numbers: Float64Array, validity: Uint8Array): void {
+  for (let byte = 0; 8 * byte < numbers.length; byte++) {
+    for (let nulls = ~validity[byte] & 0xff; nulls; nulls &= nulls - 1)
+      numbers[8 * byte + 31 - Math.clz32(nulls & -nulls)] = Number.NaN;
+  }
 }
 
 /** Makes every cell readable. Nested Parquet columns wait for this, since most only pass through. */

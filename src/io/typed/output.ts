@@ -8,6 +8,7 @@ import { allNumeric } from '../../schema/survey.ts';
 import { badFile } from '../limits.ts';
 import { unquotedTexts } from '../text/spans.ts';
 import { loadCells } from './cells.ts';
+import { gapsIn } from './gaps.ts';
 import { updatedMetadata } from './metadata.ts';
 import { encodeTexts, type Texts } from './texts.ts';
 
@@ -180,10 +181,7 @@ function valuesOf(field: Field, storage: Storage): Contents {
       },
     );
   }
-  if (!values.includes(Number.NaN)) return { values };
-  const gaps = new Uint8Array(values.length);
-  for (let row = 0; row < gaps.length; row++) gaps[row] = Number(Number.isNaN(values[row]));
-  return { values, gaps };
+  return { values, gaps: gapsIn(values) };
 }
 
 /** Whether doubles hold these integers exactly. A value that is no integer of the column's size is refused. */
