@@ -5,7 +5,7 @@ import { createRandom } from '../../src/core/random.ts';
 import { readFileBatches, type Sheet, toSheet, writeFileSheet } from '../../src/io/node.ts';
 import { sharedPath } from '../../test/support/shared.ts';
 import { runCommand } from '../harness/command.ts';
-import { type Agreement, defineJob, type Job, type Peer, type Work } from '../harness/job.ts';
+import { type Agreement, defineJob, type Job, type Peer, type Work, within } from '../harness/job.ts';
 
 type Files = { source: string; output: string };
 
@@ -54,9 +54,17 @@ async function* wideBatches(columns: number, rows: number) {
   );
 }
 
-function scale({ source, output }: Files): Work {
+/** The command on so many threads. With one, it also reads and writes its files in that thread. */
+const onThreads =
+  (threads: number, ...command: string[]) =>
+  (files: Files) =>
+    timed([...command, '--threads', String(threads)], files);
+
+const scale = onThreads(1, 'scale');
+
+function timed(command: string[], { source, output }: Files): Work {
   const work: Work = async () => {
-    work.peakMb = runCommand(['scale', source, '-o', output]).peakMb;
+    work.peakMb = runCommand([...command, source, '-o', output]).peakMb;
     return [];
   };
   work.answer = async () => {
@@ -95,6 +103,15 @@ const polars: Peer<Files> = {
   agree: sameOrder,
 };
 
+const oneThread: Peer<Files> = { name: 'the same, on one thread', run: scale, target: 1.6, agree: within(0) };
+
+/** A peer as a user's script would run it: in a new process, with Python's start and its imports. */
+const fromCold = (peer: Peer<Files>): Peer<Files> => ({
+  ...peer,
+  name: `${peer.name}, in a new process as ours is`,
+  run: `${peer.run}_from_cold`,
+});
+
 const ENDINGS = { CSV: 'csv', Parquet: 'parquet', Arrow: 'arrow', 'JSON Lines': 'jsonl' };
 
 function generated(
@@ -102,15 +119,16 @@ function generated(
   shape: string,
   batches: () => AsyncIterable<Sheet>,
   peers: Peer<Files>[],
+  threads = 1,
 ): Job {
   return defineJob({
-    name: `\`scale\`, ${format} to the same, ${shape}`,
+    name: `\`scale\`, ${format} to the same, ${shape}${threads > 1 ? `, ${threads} threads` : ''}`,
     async inputs(folder) {
       const [source, output] = ['source', 'output'].map((name) => join(folder, `${name}.${ENDINGS[format]}`));
       await writeFileSheet(source, batches());
       return { source, output };
     },
-    run: scale,
+    run: onThreads(threads, 'scale'),
     peers,
     slow: shape.startsWith('20e6'),
   });
@@ -124,7 +142,7 @@ export default [
       return existsSync(source) ? { source, output: join(folder, 'output.csv') } : undefined;
     },
     run: scale,
-    peers: [{ ...pandas, run: 'files.py:with_pandas_from_cold' }],
+    peers: [fromCold(pandas)],
   }),
   generated('CSV', '1e6 × 8', () => logNormalBatches(1e6), [pandas, pyarrow, polars]),
   generated('Parquet', '1e6 × 8', () => logNormalBatches(1e6), [pandas, polars]),
@@ -132,6 +150,18 @@ export default [
   generated('Parquet', '20e6 × 8', () => logNormalBatches(20e6), [pandas]),
   generated('CSV', '300 × 5,000', () => wideBatches(5000, 300), [pyarrow, polars]),
   ...(['CSV', 'Parquet', 'Arrow', 'JSON Lines'] as const).map((format) =>
-    generated(format, '5e5 rows of 4 numbers, an id and 3 texts', () => mixedBatches(5e5), [pyarrow, polars]),
+    generated(format, '5e5 rows of 4 numbers, an id and 3 texts', () => mixedBatches(5e5), [
+      pyarrow,
+      polars,
+      ...(format === 'CSV' ? [fromCold(polars)] : []),
+    ]),
+  ),
+  generated('CSV', '5e6 × 8', () => logNormalBatches(5e6), [oneThread], 2),
+  generated(
+    'JSON Lines',
+    '4e6 rows of 4 numbers, an id and 3 texts',
+    () => mixedBatches(4e6),
+    [oneThread],
+    2,
   ),
 ];

@@ -24,18 +24,6 @@ def with_pandas(source, output):
     return work
 
 
-def with_pandas_from_cold(source, output):
-    """The same in a new process, so that its start-up and imports count as ours do."""
-    with_pandas(source, output)
-
-    def work():
-        answer = json.loads(subprocess.check_output([sys.executable, __file__, source, output]))
-        work.peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        return answer
-
-    return work
-
-
 def with_pyarrow(source, output):
     import numpy as np
     import pyarrow as pa
@@ -87,5 +75,24 @@ def with_polars(source, output):
     return work
 
 
+def from_cold(peer):
+    """A peer in a new process, so that its start-up and imports count as ours do."""
+
+    def prepare(source, output):
+        peer(source, output)
+
+        def work():
+            answer = json.loads(subprocess.check_output([sys.executable, __file__, peer.__name__, source, output]))
+            work.peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+            return answer
+
+        return work
+
+    return prepare
+
+
+with_pandas_from_cold = from_cold(with_pandas)
+with_polars_from_cold = from_cold(with_polars)
+
 if __name__ == "__main__":
-    print(json.dumps(with_pandas(*sys.argv[1:])()))
+    print(json.dumps(list(globals()[sys.argv[1]](*sys.argv[2:])())))

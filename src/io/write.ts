@@ -66,6 +66,10 @@ const OTHER_ENDINGS = new Map<string, OutputFormat>([
   ['pq', 'parquet'],
 ]);
 
+/** The format for a path, which may end in `.gz`, unless one is given. */
+export const formatFor = (path: string, given?: OutputFormat) =>
+  given ?? formatOfName(path.replace(/\.gz$/i, ''));
+
 /** The format that a file's name asks for. An unknown ending gives CSV. */
 export function formatOfName(name: string): OutputFormat {
   const ending = name.slice(name.lastIndexOf('.') + 1).toLowerCase();

@@ -214,3 +214,12 @@ it.runIf(process.platform === 'linux')('under a limit on addresses, runs or says
   const { status, stderr } = limited('');
   expect(limited(status === 0 ? '' : /NODE_OPTIONS=(\S+)\./.exec(stderr)[1]).stdout).toBe('x\n0\n1\n');
 });
+
+it('writes 3,500 from a file of decimal commas as typed, and says that it then reads otherwise', () => {
+  const dir = scratch({ 'a.csv': 'x;kg;n;own\n1,55;3,500;7;1,125\n2,25;4,250;2;2,75\n3,15;9,000;5;3\n' });
+  const { stdout, stderr } = dir.run('scale a.csv --columns x');
+  expect(stdout).toContain('0,"3,500",7,"1,125"');
+  expect(stderr).toContain('Warning: The numbers in "kg" have decimal commas');
+  expect(dir.run('scale a.csv --columns x -o b.parquet').stderr).not.toContain('Warning');
+  expect(dir.run('scale a.csv --columns x,kg').stderr).not.toContain('Warning');
+});

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { CLI, scratch, toCsv } from '../support/cli.ts';
@@ -32,3 +34,32 @@ it.each(['1', '2'])('stops at Ctrl-C in a long fit, and leaves no file: %s threa
   expect(signal ?? code).toBeOneOf(['SIGINT', 130]);
   expect(dir.list()).toEqual([]);
 });
+
+/** Lines of about 250 bytes, in which some cells run on to another line or leave the block to the general reader. */
+function longLines(format) {
+  const x = samples.normal(4000, 1);
+  const note = (row) => (row % 3 ? 'é'.repeat(100) : `a "b",\n${'c'.repeat(200)}`);
+  const lineOf = (value, row) =>
+    format === 'csv'
+      ? `${row % 9 ? value : ''},${row % 20},"${note(row).replaceAll('"', '""')}"`
+      : JSON.stringify({ x: row % 9 ? value : null, k: row % 20, note: note(row) });
+  const part = `${Array.from(x, lineOf).join('\n')}\n`;
+  return format === 'csv' ? `x,k,note\n${part.repeat(35)}# a comment\n${part.repeat(15)}` : part.repeat(50);
+}
+
+it.each(['csv', 'jsonl'])(
+  'reads and writes a long file of %s alike on any number of threads',
+  (format) => {
+    const dir = scratch({ [`a.${format}`]: longLines(format) });
+    const bytesOf = (command) => {
+      dir.run(`${command} a.${format} -o b.${format}`);
+      return createHash('md5')
+        .update(readFileSync(dir.path(`b.${format}`)))
+        .digest('hex');
+    };
+    const alone = bytesOf('scale --model m.json --threads 1');
+    expect(bytesOf('scale --threads 3')).toBe(alone);
+    expect(bytesOf('apply m.json --threads 2')).toBe(alone);
+  },
+  60_000,
+);

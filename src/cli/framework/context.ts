@@ -7,9 +7,10 @@ import type { Contents, Writable } from '../../io/node/outputs.ts';
 import type { ReadOptions } from '../../io/options.ts';
 import { collectBatches } from '../../io/read.ts';
 import type { Source } from '../../io/source.ts';
-import type { OutputFormat } from '../../io/write.ts';
+import { decimalCommaWarnings } from '../../io/text/write-delimited.ts';
+import { formatFor, type OutputFormat } from '../../io/write.ts';
 import { type Selection, type SelectOptions, select } from '../../schema/select.ts';
-import type { Sheet } from '../../schema/sheet.ts';
+import { Sheet } from '../../schema/sheet.ts';
 import type { ModelOf } from '../../workflow/save.ts';
 import type { Flags, shared, Values } from './flags.ts';
 import type { Drawing, Host } from './host.ts';
@@ -155,7 +156,17 @@ export class Context<Options extends Flags = Flags, Own extends Flags = Flags> {
 
   /** Writes a further table, in the format of the path's ending. */
   writeTable(path: string, table: Writable, format?: OutputFormat): Promise<void> {
-    return this.#host.writeTable(path, table, format);
+    const delimited = ['csv', 'tsv'].includes(formatFor(path, format));
+    if (delimited && table instanceof Sheet) this.warn(...decimalCommaWarnings(table));
+    const batches = delimited && Symbol.asyncIterator in table && (table as AsyncIterable<Sheet>);
+    return this.#host.writeTable(path, batches ? this.#withWarnings(batches) : table, format);
+  }
+
+  async *#withWarnings(batches: AsyncIterable<Sheet>): AsyncGenerator<Sheet> {
+    for await (const batch of batches) {
+      this.warn(...decimalCommaWarnings(batch));
+      yield batch;
+    }
   }
 
   /** Writes a file, which appears only if the whole command succeeds. A path of `-` is standard output. */

@@ -18,7 +18,7 @@ import { badFile } from '../limits.ts';
 import { recycle } from '../recycle.ts';
 import { CHUNK_BYTES } from '../source.ts';
 import type { BlockWorkers } from '../workers.ts';
-import { encodeBatches, formatOfName, type OutputFormat } from '../write.ts';
+import { encodeBatches, formatFor, type OutputFormat } from '../write.ts';
 import { nextTurn } from './next-turn.ts';
 import { fileError } from './system-errors.ts';
 
@@ -141,9 +141,8 @@ export async function* encodeFor(
   format?: OutputFormat,
   workers?: BlockWorkers,
 ): AsyncGenerator<Uint8Array> {
-  const plainName = path.replace(/\.gz$/i, '');
-  const chunks = encodeBatches(batchesOf(table), format ?? formatOfName(plainName), workers);
-  if (plainName === path) return yield* chunks;
+  const chunks = encodeBatches(batchesOf(table), formatFor(path, format), workers);
+  if (!/\.gz$/i.test(path)) return yield* chunks;
   const [{ pipeline }, { createGzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   // An error reaches the caller through the last stream, so the callback has nothing to do.
   yield* pipeline(chunks, createGzip({ level: GZIP_LEVEL, chunkSize: CHUNK_BYTES }), () => {});

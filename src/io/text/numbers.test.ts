@@ -21,9 +21,23 @@ function awkwardDoubles() {
   const usual = Array.from({ length: 50_000 }, () =>
     Number(`${digits((1 + random.uniform() * 17) | 0)}e${pick([-25, -17, -8, -3, 0, 4])}`),
   );
-  return Float64Array.from([...anyBits, ...edges, ...usual, 0, Infinity, -Infinity, Number.MAX_VALUE]).filter(
-    (x) => !Number.isNaN(x),
+  // Few bits after the point put the last digit on a tie.
+  const ties = Array.from(
+    { length: 20_000 },
+    () => Math.floor(2 ** (40 + 13 * random.uniform())) / 2 ** random.index(70),
   );
+  const fractions = Array.from({ length: 50_000 }, () => 10 ** (26 * random.uniform() - 9));
+  return Float64Array.from([
+    ...anyBits,
+    ...ties,
+    ...fractions,
+    ...edges,
+    ...usual,
+    0,
+    Infinity,
+    -Infinity,
+    Number.MAX_VALUE,
+  ]).filter((x) => !Number.isNaN(x));
 }
 
 describe('numbers in text', () => {
@@ -82,6 +96,18 @@ describe('the fast reader', () => {
     '"a"b',
     '# c',
     '\t',
+    '5.',
+    '-.5',
+    '-0',
+    '1.2.3',
+    '1-2',
+    '-007',
+    '0.12345678901234',
+    '123456789012345.6',
+    '" "',
+    '""""',
+    `"${'x,'.repeat(40)}"`,
+    '9'.repeat(70),
   ];
   const contents = ({ columns, lineOf, ...counts }) => ({
     ...counts,
@@ -92,7 +118,7 @@ describe('the fast reader', () => {
 
   it('agrees with the general reader wherever it gives an answer', () => {
     let answered = 0;
-    for (let trial = 0; trial < 4000; trial++) {
+    for (let trial = 0; trial < 6000; trial++) {
       const [delimiter, width, ending] = [pick([',', ';', '\t', ' ']), pick([1, 2, 3]), pick(['\n', '\r\n'])];
       const settings = toReadSettings({ delimiter, header: true, decimal: pick(['point', 'comma']) });
       const layout = detectLayout(`${['a', 'b', 'c'].slice(0, width).join(delimiter)}\n`, settings);

@@ -1,8 +1,9 @@
+import { showAll } from '../../core/errors.ts';
 import { looksNumeric } from '../../core/numerals.ts';
 import { cellText } from '../../core/read-cells.ts';
-import { createCells, type Spans } from '../../schema/cells.ts';
+import type { Spans } from '../../schema/cells.ts';
 import type { Field } from '../../schema/field.ts';
-import type { Batches } from '../../schema/sheet.ts';
+import type { Batches, Sheet } from '../../schema/sheet.ts';
 import { fastMark } from '../../schema/spelling.ts';
 import { loadCells } from '../typed/cells.ts';
 import { encodeTexts, spansFrom } from '../typed/texts.ts';
@@ -24,9 +25,9 @@ export function writeDelimited(
 
 async function* blocksOf(batches: Batches, delimiter: number) {
   let started = false;
-  for await (const { fields: given, rowCount } of batches) {
+  for await (const { fields, rowCount } of batches) {
     if (!started) {
-      const headings = given.map(({ heading, made }) =>
+      const headings = fields.map(({ heading, made }) =>
         made === 'cells and heading' ? defuse(heading) : heading,
       );
       const spans = spansOf(headings);
@@ -34,8 +35,7 @@ async function* blocksOf(batches: Batches, delimiter: number) {
       yield { rows: rowsOf(cells, 1), delimiter };
       started = true;
     }
-    await loadCells(given);
-    const fields = given.map(withOwnMark);
+    await loadCells(fields);
     const most = Math.max(LEAST_ROWS, Math.ceil(CELLS_AT_ONCE / fields.length));
     const doubles = fields.map((field) => (field.storage === 'float32' ? undefined : field.cells.doubles));
     for (let start = 0; start < rowCount; ) {
@@ -53,19 +53,21 @@ async function* blocksOf(batches: Batches, delimiter: number) {
 }
 
 /**
- * A column that takes its decimal comma from the rest of its file would be misread beside the points written here.
- * Its cells are respelt so that they need no such help: 3,500 as 3,5000, and 3.500 as 3500.
+ * A sentence about the columns whose cells, such as 3,500, are decimals only by the commas elsewhere in their file.
+ * They are written as typed, as all text is, so beside the points written here they would be read as thousands.
  */
-function withOwnMark(field: Field): Field {
-  const { cells } = field;
-  if (fastMark(cells.spelling) !== 'comma' || field.type !== 'number') return field;
-  if (field.tally.shownMarks) return field;
-  const respelt = (row: number) => {
-    const cell = cells.at(row);
-    if (typeof cell !== 'string' || !looksNumeric(cell.trim())) return cell;
-    return cell.replace(/\.(?=\d{3})/, '').replace(/,\d{3}(?!\d)/, '$&0');
-  };
-  return field.with({ cells: createCells(cells.length, respelt, cells.spelling) });
+export function decimalCommaWarnings({ fields }: Sheet): string[] {
+  const names = fields.filter(borrowsComma).map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [
+    `The numbers in ${showAll(names)} have decimal commas, and are written as typed. Beside decimal points, 3,500 reads as 3500. To keep their values instead, write Parquet or JSON.`,
+  ];
+}
+
+function borrowsComma(field: Field): boolean {
+  if (fastMark(field.cells.spelling) !== 'comma' || field.type !== 'number') return false;
+  const { shownMarks, fractional, unclear } = field.tally;
+  return !shownMarks && (fractional || unclear > 0);
 }
 
 /** A column's cells as typed, from one row to about another. */
