@@ -40,11 +40,4 @@ row('Multiply-adds in the cache', `${(productsPerMs / 1e6).toFixed(1)} billion a
 row('Reading half a matrix of 3,000 rows', `${readMs.toFixed(1)} ms`);
 row('Filling a new matrix of 3,000 rows', time(0, touchMs));
 row('Gram matrix, 3,000 × 100: the products and the filling', time(100 * PAIRS, touchMs));
-row(
-  'Kernel PCA, 3,000 × 1,000 fractions: the products of non-zero values, and 55 readings',
-  time(250 * PAIRS, 55 * readMs),
-);
-row(
-  'Kernel PCA at rank 500: one pass of kernel values, and their sums of products',
-  time(1e5 * 500 * (125 + 250)),
-);
+row('Kernel PCA, 3,000 × 1,000 fractions: only the products of non-zero values', time(250 * PAIRS));

@@ -4,7 +4,7 @@ import { polynomial, softmax } from '../core/graph/functions.ts';
 import { join, type Measure, type Tensor } from '../core/graph/tensor.ts';
 import type { Expansion } from './gram/expansion.ts';
 import { countRows, type SparseRows } from './gram/panels.ts';
-import type { Kernel } from './kernels.ts';
+import { type Kernel, rateOf } from './kernels.ts';
 import type { SvmModel } from './svm/classifier.ts';
 import { classPairs } from './svm/probabilities.ts';
 
@@ -32,7 +32,8 @@ export function svmGraph(model: SvmModel, x: Tensor): Tensor {
 }
 
 function profileOf(kernel: Kernel): { measure: Measure; profile(measured: Tensor): Tensor } {
-  const { type, kappa, gamma = Number(kappa) / 2, degree = 1, constant = 0 } = kernel;
+  const { type, degree = 1, constant = 0 } = kernel;
+  const gamma = rateOf(kernel);
   const decay = (distance: Tensor) => distance.times(-gamma).map('exp');
   switch (type) {
     case 'linear':

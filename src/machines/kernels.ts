@@ -111,7 +111,7 @@ export function onSphere(kernel: Kernel | KernelName = 'rbf', options?: { power?
   return Object.freeze({ ...inner, power });
 }
 
-/** What multiplies the distance in the exponent of a kernel whose defaults are filled in. */
+/** What multiplies the distance or the product, in a kernel whose defaults are filled in. */
 export function rateOf({ gamma = 1, kappa }: Kernel): number {
   return kappa ? kappa / 2 : gamma;
 }

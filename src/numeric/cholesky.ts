@@ -1,6 +1,7 @@
-import { factorColumns } from './simd/generated/dense.ts';
-import { copyOf, withWorkspace } from './simd/workspace.ts';
+import { factorColumns, solveFactored } from './simd/generated/dense.ts';
+import { copyOf, f64s, withWorkspace } from './simd/workspace.ts';
 
+/** Columns that one call of the routine factors. Calls are short, so that V8 can optimise between them. */
 const PANEL = 32;
 
 /**
@@ -20,6 +21,23 @@ export function cholesky(matrix: Float64Array, size: number): Float64Array | und
     if (!choleskyInPlace(factor, size)) return undefined;
     for (let j = 0; j < size; j++) factor.fill(0, j * size + j + 1, (j + 1) * size);
     return factor.slice();
+  });
+}
+
+/** Solves, for each right side, the system whose upper triangle `write` gives; nothing if it is not positive definite. */
+export function solvePositiveDefinite(
+  rights: readonly Float64Array[],
+  write: (matrix: Float64Array) => void,
+): Float64Array[] | undefined {
+  const size = rights[0].length;
+  return withWorkspace({ factor: f64s(size * size, 'unfilled'), values: f64s(size) }, ({ factor, values }) => {
+    write(factor);
+    if (!choleskyInPlace(factor, size)) return undefined;
+    return rights.map((right) => {
+      values.set(right);
+      solveFactored(factor, size, values);
+      return values.slice();
+    });
   });
 }
 

@@ -90,6 +90,7 @@ function lanczos(
     const { diagonal, beside } = run;
     let earlySteps = capacity;
     for (let steps = 1, length = 0, check = count + 2; ; steps++) {
+      // Once the basis is closed under the operator, the run goes on from a random vector.
       for (let tries = 0; !length && tries < 9; tries++) {
         for (let i = 0; i < size; i++) next[i] = random.uniform() - 0.5;
         if (run.orthonormalise()) break;
@@ -97,10 +98,11 @@ function lanczos(
       run.step();
       length = beside[steps - 1];
       if (steps === capacity) break;
+      // A test of convergence takes time with steps², so tests grow rarer.
       if (steps < check) continue;
       check = steps + 1 + Math.floor(steps / 16);
       const lastRow = new Float64Array(steps).fill(1, -1);
-      const { values, order } = rank(diagonalise(diagonal, beside, lastRow), count);
+      const { values, order } = greatest(diagonalise(diagonal, beside, lastRow), count);
       if (probe && steps >= probe.steps && !(values[order[0]] > probe.floor))
         return { pairs: [], steps, earlySteps };
       const limit = TOLERANCE * Math.abs(known[0]?.value ?? values[order[0]]);
@@ -126,14 +128,14 @@ function leadingOfTridiagonal({ diagonal, beside }: Lanczos, count: number, colu
   const stride = size + (size % 2);
   return withWorkspace({ vectors: f64s(stride * size), turns: f64s(2 * size) }, (whole) => {
     for (let j = 0; j < size; j++) whole.vectors[j * stride + j] = 1;
-    const { values, order } = rank(diagonalise(diagonal, beside, new Float64Array(size), whole), count);
+    const { values, order } = greatest(diagonalise(diagonal, beside, new Float64Array(size), whole), count);
     for (const [k, j] of order.entries())
       columns.set(whole.vectors.subarray(j * stride, j * stride + size), k * size);
     return Array.from(order, (j) => values[j]);
   });
 }
 
-function rank(values: Float64Array, count: number) {
+function greatest(values: Float64Array, count: number) {
   const order = sequence(values.length).sort((a, b) => values[b] - values[a]);
   return { values, order: order.subarray(0, count) };
 }

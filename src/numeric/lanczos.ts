@@ -37,6 +37,7 @@ export class Lanczos {
       addProduct(next, size, basis, size, overlaps, used, size, used, 1);
       const left = normalise(next);
       length *= left;
+      // A pass that keeps about 1/√2 of the length has lost no digits (Daniel, Gragg, Kaufman and Stewart).
       if (left > 0.7) return length;
     }
     return 0;
@@ -60,7 +61,7 @@ export class Lanczos {
 }
 
 /** A residual that is still this many times too large, a third of the way, will not come down in time. */
-const HOPELESS = 1e9;
+const SLOW_RESIDUAL = 1e9;
 
 /**
  * Solves (A + shift × I) x = right for any number of shifts, from one basis that grows as they need it. The
@@ -100,8 +101,8 @@ export function shiftedSolver(
         addProduct(next.fill(0), right.length, basis, right.length, overlaps, steps, right.length, steps, 1);
         return next.slice();
       }
-      const isHopeless = 3 * steps > overlaps.length && residual > HOPELESS * wanted;
-      if (steps === overlaps.length || isHopeless) return undefined;
+      const isTooSlow = 3 * steps > overlaps.length && residual > SLOW_RESIDUAL * wanted;
+      if (steps === overlaps.length || isTooSlow) return undefined;
       next.set(following);
       run.step();
       following = next.slice();

@@ -38,6 +38,7 @@ export function principalComponents(
   const unit = spreads.reduce((most, spread, j) => Math.max(most, spread * scales[j]), 0) || 1;
   const working = { centres, scales: scales.map((scale) => scale / unit) };
   const wanted = Math.max(1, Math.min(count, width, rows - 1));
+  // The covariance matrix costs rows × width² / 2, and the steps without it rows × width each: some for each component.
   const { values, vectors } =
     width <= Math.min(2 * rows, 800 + 30 * wanted)
       ? symmetricEigen(crossColumns(columns, columns, working), width, wanted)

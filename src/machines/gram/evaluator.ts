@@ -22,7 +22,7 @@ import {
   type SparseRows,
   sparseSlots,
 } from './panels.ts';
-import { listRows, listsPay, multiplyByLists, postingSlots } from './postings.ts';
+import { listRows, areListsFaster, multiplyByLists, postingSlots } from './postings.ts';
 import { multiplyWholeRows, type WholeRows, wholeSlots } from './whole-rows.ts';
 
 /** What each kernel is a function of. */
@@ -66,7 +66,7 @@ export function evaluatorSlots(rows: SparseRows, width: number, others = countRo
   const loaded = countPanels(together ? others : Math.min(others, ROWS_AT_ONCE)) * LANES;
   return {
     ...sparseSlots(rows),
-    ...postingSlots(!together && listsPay(rows, width, others) ? rows : undefined, width, loaded),
+    ...postingSlots(!together && areListsFaster(rows, width, others) ? rows : undefined, width, loaded),
     ...wholeSlots(undefined, width),
     lengths: f64s(countRows(rows), 'unfilled'),
     spare: f64s(width),

@@ -51,7 +51,7 @@ export function requireGramFits(rowCount: number, remedy: string, most = MAX_GRA
 export type GramStrips = (visit: (strips: Float64Array, first: number) => void) => void;
 
 /** Other threads pay only if a value takes longer to compute than to copy, and the whole is long. */
-const SHARED_DEPTH = 100;
+const SHARED_NON_ZEROS = 100;
 const SHARED_WORK = 4e9;
 
 /** Does as much of a Gram matrix as is worth sharing between threads. The result does the rest. */
@@ -69,8 +69,8 @@ export function* planGramStrips(sample: Sample): Plan<GramStrips> {
     };
   }
   const { rows, kernel, centres, whole = toWholeRows(rows) } = sample;
-  const depth = depthOf(sample);
-  if (depth > SHARED_DEPTH && (depth * size * size) / 2 > SHARED_WORK) {
+  const nonZeros = nonZerosPerRow(sample);
+  if (nonZeros > SHARED_NON_ZEROS && (nonZeros * size * size) / 2 > SHARED_WORK) {
     const shared = yield* inPieces(gramTask, { ...sample, whole }, firsts);
     return (visit) => {
       for (const [k, first] of firsts.entries()) visit(shared[k], first);
@@ -143,7 +143,7 @@ function placeColumns(
 }
 
 /** The average number of non-zero values in a row, which a kernel value's cost grows with. */
-export function depthOf({ rows }: Sample): number {
+export function nonZerosPerRow({ rows }: Sample): number {
   return rows ? rows.values.length / countRows(rows) : Infinity;
 }
 

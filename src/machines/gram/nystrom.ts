@@ -69,7 +69,9 @@ export function fitFeatureMap(table: Table, space: Space, rank: number, seed: nu
 /** The map without the last landmarks, whose squared distance from the span of those before is below `residual`. */
 export function firstFeatures(map: FeatureMap, residual: number): FeatureMap {
   const { starts, values } = map.weights;
-  const kept = sequence(map.width).filter((k) => values[starts[k + 1] - 1] ** -2 >= residual);
+  // The diagonal of L holds those distances, from the greatest down.
+  const end = map.origins.findIndex((_, k) => values[starts[k + 1] - 1] ** -2 < residual);
+  const kept = sequence(end < 0 ? map.width : end);
   const origins = map.origins.subarray(0, kept.length);
   return { ...map, rows: takeSparseRows(map.rows, kept), origins, width: kept.length };
 }
@@ -140,7 +142,7 @@ export function toKernelFunction(map: FeatureMap, direction: Float64Array, offse
   return { values: toKernelWeights(map, direction), offset };
 }
 
-/** Rows of features that are multiplied at a time: a whole number of panels. */
+/** Rows of features that are multiplied at a time: whole panels, and an odd number of cache lines. */
 const BLOCK = 22 * LANES;
 
 /**

@@ -1,4 +1,5 @@
-// The two layouts that every product here is made from: sparse rows on one side, a dense panel on the other.
+// The two layouts that every product here is made from: sparse rows (CSR) on one side, and on the other a panel, which
+// is 12 dense rows stored column by column. Their product is a strip: 12 values for each sparse row.
 import * as v from 'valibot';
 import { savedIntegers, savedNumbers } from '../../core/model.ts';
 import { copyRows } from '../../numeric/products.ts';
@@ -53,22 +54,22 @@ export function loadPanels(
 
 /** Rows with more than this share of non-zero values keep their zeros too, and take the dense product. */
 const DENSE_SHARE = 0.8;
-/** Values that are turned from columns into rows at a time, while they are in the cache. */
-const TURNED = 2 ** 15;
+/** Values that are transposed from columns into rows at a time, while they are in the cache. */
+const TRANSPOSED_VALUES = 2 ** 15;
 
 /** The rows of some columns, less `centres`. */
 export function toSparseRows(columns: readonly Float64Array[], centres: Float64Array): SparseRows {
   const [rowCount, width] = [columns[0].length, columns.length];
-  const others = columns.reduce((sum, column, j) => sum + countOthers(column, centres[j]), 0);
-  const dense = others > DENSE_SHARE * rowCount * width;
-  const size = dense ? rowCount * width : others;
+  const nonZero = columns.reduce((sum, column, j) => sum + countNonZero(column, centres[j]), 0);
+  const dense = nonZero > DENSE_SHARE * rowCount * width;
+  const size = dense ? rowCount * width : nonZero;
   const rows = {
     starts: new Int32Array(rowCount + 1),
     indices: new Int32Array(size),
     values: new Float64Array(size),
   };
   // An odd number of cache lines, so that the columns of a block do not evict each other.
-  const stride = Math.min(rowCount, 8 * (Math.max(TURNED / width / 8, 8) | 1));
+  const stride = Math.min(rowCount, 8 * (Math.max(TRANSPOSED_VALUES / width / 8, 8) | 1));
   const layout = {
     block: f64s(stride * width, 'unfilled'),
     origin: copyOf(centres),
@@ -88,7 +89,7 @@ export function toSparseRows(columns: readonly Float64Array[], centres: Float64A
   return rows;
 }
 
-function countOthers(column: Float64Array, centre: number): number {
+function countNonZero(column: Float64Array, centre: number): number {
   let count = 0;
   for (let row = 0; row < column.length; row++) count += +(column[row] !== centre);
   return count;

@@ -1,4 +1,5 @@
-// When few pairs of rows share a column, it pays to skip the zeros on both sides of a product.
+// When few pairs of rows share a column, it pays to skip the zeros on both sides of a product. One side is then kept
+// as an inverted index: for each column, a list (its postings) of the rows that have a value there.
 import { listByColumn, multiplyListed } from '../../numeric/simd/generated/postings.ts';
 import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { countRows, LANES, type SparseRows } from './panels.ts';
@@ -11,7 +12,7 @@ const RELATIVE_COST = 5;
 const LEAST_ROWS = 48;
 
 /** Whether lists would multiply these rows by `others` of their kind faster than panels would. */
-export function listsPay(rows: SparseRows, width: number, others: number): boolean {
+export function areListsFaster(rows: SparseRows, width: number, others: number): boolean {
   const count = countRows(rows);
   if (Math.min(count, others) < LEAST_ROWS || rows.values.length * RELATIVE_COST > count * width)
     return false;

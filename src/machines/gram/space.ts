@@ -23,7 +23,9 @@ export interface Space {
 
 /** The default scale of a kernel comes from at most this many rows. */
 const SCALE_ROWS = 512;
+/** Rows that are mapped at a time: whole panels, and enough to repay a workspace. */
 const BLOCK_ROWS = 96 * LANES;
+/** A centre need only lie among the data, so it is the median of these few rows. */
 const CENTRE_ROWS = 31;
 /** Sums of squares of values up to this size stay finite. */
 const LARGEST = 1e140;
@@ -134,7 +136,7 @@ export function kernelTrace(table: Table, space: Space): number {
   return trace;
 }
 
-/** Rough medians, which no outlier moves. A column with many zeros keeps them, to stay sparse. */
+/** Rough medians, which no outlier moves. A column with an eighth of zeros or more keeps them, to stay sparse. */
 function centresOf(columns: readonly Float64Array[]): Float64Array {
   const rows = sampleRows(columns[0].length, CENTRE_ROWS);
   const values = new Float64Array(rows.length);
@@ -187,10 +189,11 @@ function checkGram({ columns, names, rowCount }: Table, kernel: Kernel): Kernel 
       `A precomputed kernel is a square matrix, but got ${rowCount} rows and ${columns.length} columns.`,
     );
   }
-  const slack = 1e-6 * columns.reduce((most, column, j) => Math.max(most, Math.abs(column[j])), 0);
+  // A matrix that was once stored in 32 bits is symmetric only to this share.
+  const allowed = 1e-6 * columns.reduce((most, column, j) => Math.max(most, Math.abs(column[j])), 0);
   for (const [j, column] of columns.entries()) {
     for (let row = 0; row < j; row++) {
-      if (Math.abs(column[row] - columns[row][j]) <= slack) continue;
+      if (Math.abs(column[row] - columns[row][j]) <= allowed) continue;
       const complaint = `is ${column[row]}, but its mirror image is ${columns[row][j]}. A kernel is symmetric.`;
       throw cellError('invalid-data', row, names[j], complaint);
     }

@@ -6,6 +6,9 @@ import { ROWS_AT_ONCE } from './evaluator.ts';
 import type { GramStrips } from './matrix.ts';
 import { LANES } from './panels.ts';
 
+/** As measured, Lanczos steps cost as much as Cholesky's factor once there is one for this many rows. */
+export const ROWS_PER_STEP = 9;
+
 /** Where the strips of the rows from `first` on start. */
 const startOf = (first: number) => (first * (first + ROWS_AT_ONCE)) / 2;
 

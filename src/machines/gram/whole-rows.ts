@@ -14,13 +14,13 @@ export interface WholeRows {
 
 const WHOLE_LANES = 2 * LANES;
 /** Rows with fewer non-zero values gain nothing. */
-const LEAST_DEPTH = 24;
+const LEAST_NON_ZEROS = 24;
 
 /** The rows, or with `toUnit` their directions, if every value fits in 16 bits and every product in 32. */
 export function toWholeRows(rows: SparseRows, toUnit = false): WholeRows | undefined {
   const { values, indices } = rows;
   const count = countRows(rows);
-  if (values.length < LEAST_DEPTH * count) return undefined;
+  if (values.length < LEAST_NON_ZEROS * count) return undefined;
   const [starts, scales] = [new Int32Array(count + 1), new Float64Array(count)];
   const terms = new Int32Array(2 * values.length);
   for (let i = 0, end = 0; i < count; i++) {

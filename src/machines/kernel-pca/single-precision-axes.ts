@@ -35,8 +35,8 @@ const SCORE_TOLERANCE = 1e-4;
 /** Gives nothing if 32 bits would not be faster, or prove too few. */
 export function singlePrecisionAxes(table: Table, whole: FeatureMap, count: number): ScoredAxes | undefined {
   const { rowCount } = table;
-  const pays = rowCount * whole.width >= LEAST_VALUES && count * LANDMARKS_PER_AXIS <= whole.width;
-  if (!pays || !hasSinglePrecision(whole.kernel)) return undefined;
+  const isFaster = rowCount * whole.width >= LEAST_VALUES && count * LANDMARKS_PER_AXIS <= whole.width;
+  if (!isFaster || !hasSinglePrecision(whole.kernel)) return undefined;
   const map = firstFeatures(whole, LEAST_RESIDUAL);
   if (map.width < count) return undefined;
   return withWorkspace(singlePrecisionSlots(rowCount, map, map.rows), (arrays) => {

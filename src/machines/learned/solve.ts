@@ -4,16 +4,15 @@ import { runPlan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
-import { choleskyInPlace } from '../../numeric/cholesky.ts';
+import { solvePositiveDefinite } from '../../numeric/cholesky.ts';
 import { lanczosSlots, shiftedSolver } from '../../numeric/lanczos.ts';
-import { solveFactored } from '../../numeric/simd/generated/dense.ts';
 import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Expansion, toExpansion } from '../gram/expansion.ts';
 import { planGramStrips, toSample, writeGram } from '../gram/matrix.ts';
 import { featureProducts } from '../gram/nystrom.ts';
 import type { SparseRows } from '../gram/panels.ts';
 import type { Space } from '../gram/space.ts';
-import { Triangle, triangleSlots } from '../gram/triangle.ts';
+import { ROWS_PER_STEP, Triangle, triangleSlots } from '../gram/triangle.ts';
 import { meansOf, type Response } from './response.ts';
 
 export interface RidgeProblem {
@@ -27,9 +26,6 @@ const TOLERANCE = 0.03;
 
 /** The weights of each function, one for each row of the basis. */
 type Solver = (penalty: number) => Float64Array[];
-
-/** Lanczos steps cost as much as Cholesky's factor once there is one for this many rows. */
-const ROWS_PER_STEP = 9;
 
 const centred = (response: Response) =>
   Array.from(meansOf(response), (mean, k) => response.columns[k].map((value) => value - mean));
@@ -85,22 +81,10 @@ function factorise(matrix: Triangle, roots: Float64Array, rights: Float64Array[]
   });
 }
 
-/** Solves, for each right side, the positive definite system whose upper triangle `write` gives. */
 function solveEach(rights: Float64Array[], write: (matrix: Float64Array) => void): Float64Array[] {
-  const size = rights[0].length;
-  return withWorkspace(
-    { factor: f64s(size * size, 'unfilled'), values: f64s(size) },
-    ({ factor, values }) => {
-      write(factor);
-      if (!choleskyInPlace(factor, size))
-        throw new Error('A penalised kernel matrix is not positive definite.');
-      return rights.map((right) => {
-        values.set(right);
-        solveFactored(factor, size, values);
-        return values.slice();
-      });
-    },
-  );
+  const solutions = solvePositiveDefinite(rights, write);
+  if (!solutions) throw new Error('A penalised kernel matrix is not positive definite.');
+  return solutions;
 }
 
 /** The functions with these weights on the rows of `basis`, about the response's means, each in turn. */

@@ -1,4 +1,5 @@
 // Stacking: the sum of some models' scores that has the least loss on held-out rows.
+import { runPlan } from '../../core/plan.ts';
 import { cholesky, solveCholesky } from '../../numeric/cholesky.ts';
 import { minimiseLbfgs } from '../../numeric/lbfgs.ts';
 import { crossColumns } from '../../numeric/products.ts';
@@ -100,12 +101,5 @@ function stackLogits(members: readonly Stacked[], response: Response): Stack {
     }, loss);
   };
   const limits = { tolerance: 1e-6 * rowCount, patience: 3, maxIterations: 100 };
-  return toStack(toEnd(minimiseLbfgs(objective, start, limits)).point);
-}
-
-/** Runs a search without reporting its steps. */
-export function toEnd<Result>(search: Generator<unknown, Result>): Result {
-  let step = search.next();
-  while (!step.done) step = search.next();
-  return step.value;
+  return toStack(runPlan(minimiseLbfgs(objective, start, limits)).point);
 }

@@ -1,13 +1,13 @@
 import type { Fold } from '../../core/folds.ts';
 import { sequence } from '../../core/random.ts';
 import { gather } from '../../core/table.ts';
-import { choleskyInPlace, solveCholesky } from '../../numeric/cholesky.ts';
+import { solvePositiveDefinite } from '../../numeric/cholesky.ts';
 import { lanczosSlots, shiftedSolver } from '../../numeric/lanczos.ts';
-import { f64s, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
+import { f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { dot } from '../../numeric/vectors.ts';
 import type { KernelFunction } from '../gram/expansion.ts';
 import { type GramStrips, unitOf } from '../gram/matrix.ts';
-import { centre, Triangle, triangleSlots } from '../gram/triangle.ts';
+import { centre, ROWS_PER_STEP, Triangle, triangleSlots } from '../gram/triangle.ts';
 import { squaredError } from '../target.ts';
 
 export interface Ridge {
@@ -22,8 +22,11 @@ export interface Ridge {
 const FOLD_TOLERANCE = 1e-2;
 const TOLERANCE = 1e-9;
 
-/** Lanczos steps give way to Cholesky's factor once they have cost as much as it, or in a fold as a few. */
-const mostSteps = (size: number, inFold: boolean) => Math.floor(size / (inFold ? 4 : 9));
+/** A fold's steps serve every penalty, where each would need a factor of its own, so it may take more. */
+const ROWS_PER_FOLD_STEP = 4;
+
+/** Lanczos steps give way to Cholesky's factor once they have cost as much. */
+const mostSteps = (size: number, inFold: boolean) => Math.floor(size / (inFold ? ROWS_PER_FOLD_STEP : ROWS_PER_STEP));
 
 export function exactSlots(size: number, folds: Fold[]) {
   const capacity = mostSteps(size, folds.length > 0);
@@ -81,17 +84,17 @@ export function exactRidge(
 
 function factorise(matrix: Triangle, target: Float64Array, rows: Int32Array, penalty: number) {
   const count = rows.length;
-  return withWorkspace({ factor: f64s(count * count, 'unfilled') }, ({ factor }) => {
+  const ones = new Float64Array(count).fill(1);
+  const solutions = solvePositiveDefinite([gather(target, rows), ones], (system) => {
     for (let j = 0; j < count; j++) {
-      matrix.copyRow(factor.subarray(j * count), rows[j], rows.subarray(0, j + 1));
-      factor[j * count + j] += penalty;
+      matrix.copyRow(system.subarray(j * count), rows[j], rows.subarray(0, j + 1));
+      system[j * count + j] += penalty;
     }
-    if (!choleskyInPlace(factor, count)) return undefined;
-    const ones = new Float64Array(count).fill(1);
-    const [direct, level] = [gather(target, rows), ones].map((right) => solveCholesky(factor, right));
-    const offset = dot(direct, ones) / dot(level, ones);
-    const values = new Float64Array(matrix.size);
-    for (const [i, row] of rows.entries()) values[row] = direct[i] - offset * level[i];
-    return values;
   });
+  if (!solutions) return undefined;
+  const [direct, level] = solutions;
+  const offset = dot(direct, ones) / dot(level, ones);
+  const values = new Float64Array(matrix.size);
+  for (const [i, row] of rows.entries()) values[row] = direct[i] - offset * level[i];
+  return values;
 }

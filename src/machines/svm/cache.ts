@@ -3,7 +3,7 @@ import type { Plan } from '../../core/plan.ts';
 import { sequence } from '../../core/random.ts';
 import { f64s, type Slot, type Workspace, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { Evaluator, evaluatorSlots } from '../gram/evaluator.ts';
-import { depthOf, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
+import { nonZerosPerRow, planGramStrips, type Sample, writeGram } from '../gram/matrix.ts';
 import { countPanels, LANES, takeSparseRows } from '../gram/panels.ts';
 import { type DualProblem, distinctRows } from './dual.ts';
 
@@ -28,7 +28,7 @@ export interface KernelCache {
 }
 
 /** The whole matrix costs less than a part row by row past this many non-zero values in a row, or for few rows. */
-const BLOCKED_DEPTH = 48;
+const MANY_NON_ZEROS = 48;
 const FEW_ROWS = 1200;
 
 /** Runs a job with a cache of at most `bytes`, and with arrays of the job's own in the same workspace. */
@@ -41,8 +41,8 @@ export function* planCache<Layout extends Record<string, Slot>>(
   const { size, rows, centres } = sample;
   const lengths = problems.map((problem) => Math.min(size, problem.rows.length));
   const longest = lengths.reduce((a, b) => Math.max(a, b));
-  const wholePays = depthOf(sample) >= BLOCKED_DEPTH || size <= FEW_ROWS;
-  if (rows && (8 * size * size > bytes || !wholePays)) {
+  const isWholeFaster = nonZerosPerRow(sample) >= MANY_NON_ZEROS || size <= FEW_ROWS;
+  if (rows && (8 * size * size > bytes || !isWholeFaster)) {
     const stride = countPanels(longest) * LANES;
     const wanted = lengths.reduce((a, b) => a + b);
     const slots = {

@@ -112,7 +112,7 @@ function ascend(
   arrays: Arrays,
   { rows, targets, bounds }: DualProblem,
   cost: number,
-  { tolerance, patience }: Effort,
+  { tolerance, stepShare }: Effort,
   start?: DualSolution,
 ): DualSolution {
   const { variables, squares } = arrays;
@@ -127,7 +127,7 @@ function ascend(
   const random = createRandom(0);
   const free = sequence(rows.length).filter((k) => bounds[k] !== 0);
   // Small problems are cheap, so they are allowed the work of one of this many variables.
-  let workLeft = patience * MOST_SWEEPS * Math.max(rows.length, 10_000);
+  let workLeft = stepShare * MOST_SWEEPS * Math.max(rows.length, 10_000);
   let converged = free.length === 0;
   while (!converged && workLeft > 0) {
     const { work, violation, move } = proximalRound(arrays, memory, free, tolerance, random);

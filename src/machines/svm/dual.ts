@@ -25,7 +25,7 @@ export interface DualSolution {
 export interface Effort {
   tolerance: number;
   /** The share of its usual limit on steps that it may take. */
-  patience: number;
+  stepShare: number;
 }
 
 /** Solves problems on subsets of one set of training rows, which share its kernel values. */

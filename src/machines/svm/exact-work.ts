@@ -2,7 +2,7 @@
 import { runPlan } from '../../core/plan.ts';
 import { sampleRows } from '../../core/sample-rows.ts';
 import { gather, type Table } from '../../core/table.ts';
-import { depthOf, toSample } from '../gram/matrix.ts';
+import { nonZerosPerRow, toSample } from '../gram/matrix.ts';
 import { fitSpace } from '../gram/space.ts';
 import type { Kernel } from '../kernels.ts';
 import { powersOf } from '../selection.ts';
@@ -20,7 +20,7 @@ const CHOICE_FACTOR = 20;
 /** The rows of a pilot fit, which takes under a second. Tables up to twice its size are always solved exactly. */
 const PILOT_ROWS = 5000;
 const PILOT_CACHE_BYTES = 8 * PILOT_ROWS ** 2;
-const PILOT_EFFORT = { tolerance: 0.2, patience: 1 / 25 };
+const PILOT_EFFORT = { tolerance: 0.2, stepShare: 1 / 25 };
 
 /**
  * The solver computes a row of kernel values for each support vector, so its work is rows² times their share.
@@ -36,7 +36,7 @@ export function isExactAffordable(
   const space = fitSpace(table, kernels[0]);
   const rows = sampleRows(table.rowCount, PILOT_ROWS, seed);
   const pilot = table.take(rows);
-  const valueWork = depthOf(toSample(pilot, space)) + VALUE_WORK * (cost === 'auto' ? CHOICE_FACTOR : 1);
+  const valueWork = nonZerosPerRow(toSample(pilot, space)) + VALUE_WORK * (cost === 'auto' ? CHOICE_FACTOR : 1);
   const workAt = (shares: number[]) =>
     kernels.length *
     valueWork *

@@ -118,11 +118,11 @@ class SmoRun {
     this.#active = new Int32Array(size);
   }
 
-  solve({ tolerance, patience }: Effort, start?: DualSolution): DualSolution {
+  solve({ tolerance, stepShare }: Effort, start?: DualSolution): DualSolution {
     const { columns, find } = this.#kernel;
     const { allRows, sums } = this.#arrays;
     const { length } = columns;
-    this.#stepsLeft = Math.ceil(patience * Math.max(LEAST_STEPS_ALLOWED, STEPS_PER_VARIABLE * length));
+    this.#stepsLeft = Math.ceil(stepShare * Math.max(LEAST_STEPS_ALLOWED, STEPS_PER_VARIABLE * length));
     allRows.set(columns);
     sums.fill(0, 0, length + 1);
     if (start) this.#values.set(start.values);

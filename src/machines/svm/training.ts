@@ -45,7 +45,8 @@ const COSTS = [0.25, 1, 4, 16, 64, 256, 1024];
 
 /** Trials only rank costs and set a slope, so they are solved this many times more roughly, up to 0.2. */
 const TRIAL_TOLERANCE_FACTOR = 40;
-const TRIAL_PATIENCE = 1 / 25;
+/** A cost whose trial needs more than this share of the steps allowed is too hard, and ends the search. */
+const TRIAL_STEP_SHARE = 1 / 25;
 
 /** A machine to train. */
 export interface TrainingJob<Score extends Trial> {
@@ -80,6 +81,7 @@ export function* planTraining<Score extends Trial>(
     table.rowCount,
     () => table.rowCount <= MAX_EXACT_ROWS && isExactAffordable(table, job.problems, { ...settings, cost }),
   );
+  // 0.001 is LIBSVM's default, and 0.05 half of LIBLINEAR's for the same method.
   const { tolerance = rank ? 0.05 : 1e-3 } = settings;
   if (rank) requireFeaturesFit(table.rowCount, rank);
   else if (table.rowCount > MAX_EXACT_ROWS) {
@@ -110,12 +112,12 @@ function solveAtBestCost<Score extends Trial>(
   tolerance: number,
   rowCount: number,
 ) {
-  const rough = { tolerance: Math.min(0.2, TRIAL_TOLERANCE_FACTOR * tolerance), patience: TRIAL_PATIENCE };
+  const rough = { tolerance: Math.min(0.2, TRIAL_TOLERANCE_FACTOR * tolerance), stepShare: TRIAL_STEP_SHARE };
   const trials = folds.map((fold) => withinFold(problems, fold));
   const latest = folds.map((): DualSolution[] => []);
   const solutions: DualSolution[] = [];
   function complete(p: number, cost: number, start?: DualSolution): void {
-    solutions[p] = solver.solve(problems[p], cost, { tolerance, patience: 1 }, start);
+    solutions[p] = solver.solve(problems[p], cost, { tolerance, stepShare: 1 }, start);
     if (costs.length === 1) solver.release?.();
   }
   const trial = (cost: number) => {

@@ -113,7 +113,7 @@ export function multiplyFullRows(
 }
 
 /** Writes sparse row i into a row of zeros, or with a factor of 0 takes it out again. */
-function spread(row: F64s, starts: I32s, indices: I32s, values: F64s, i: i32, factor: f64): void {
+function scatter(row: F64s, starts: I32s, indices: I32s, values: F64s, i: i32, factor: f64): void {
   for (let k = getI32(starts, i); k < getI32(starts, i + 1); k++) {
     setF64(row, getI32(indices, k), factor * getF64(values, k));
   }
@@ -158,7 +158,7 @@ export function manhattanPanels(
   spare: F64s,
 ): void {
   for (let i = 0; i < count; i++) {
-    spread(spare, starts, indices, values, i, 1);
+    scatter(spare, starts, indices, values, i, 1);
     for (let p = 0; p < panelCount; p++) {
       let s0 = f64x2.splat(0);
       let s1 = s0;
@@ -177,7 +177,7 @@ export function manhattanPanels(
       }
       storeLanes(at(out, p * outStep + i * LANES), s0, s1, s2, s3, s4, s5);
     }
-    spread(spare, starts, indices, values, i, 0);
+    scatter(spare, starts, indices, values, i, 0);
   }
 }
 
@@ -192,7 +192,7 @@ function toDistance(product: F64s, otherLengths: F64s, length: v128): v128 {
   return squares;
 }
 
-function mendDistances(out: F64s, panel: F64s, row: F64s, width: i32, length: v128): void {
+function sumDirectly(out: F64s, panel: F64s, row: F64s, width: i32, length: v128): void {
   for (let lane = 0; lane < LANES; lane += 2) {
     const squares = getPair(out, lane);
     const cancelled = hasCancelled(squares, f64x2.add(getPair(panel, width * LANES + lane), length));
@@ -224,7 +224,7 @@ export function productsToDistances(
     const length = getSplat(lengths, i);
     // Rows whose distance has cancelled are within 3% of one length, so their squared lengths add up to less than this.
     const limit = f64x2.mul(length, f64x2.splat(2.1 * CANCELLED));
-    let isSpread = false;
+    let isScattered = false;
     let target = at(out, i * LANES);
     for (
       let p = 0, panel = panels;
@@ -241,11 +241,11 @@ export function productsToDistances(
       least = f64x2.pmin(least, toDistance(target + 64, others + 64, length));
       least = f64x2.pmin(least, toDistance(target + 80, others + 80, length));
       if (!v128.any_true(f64x2.lt(least, limit))) continue;
-      if (!isSpread) spread(spare, starts, indices, values, i, 1);
-      isSpread = true;
-      mendDistances(target, panel, spare, width, length);
+      if (!isScattered) scatter(spare, starts, indices, values, i, 1);
+      isScattered = true;
+      sumDirectly(target, panel, spare, width, length);
     }
-    if (isSpread) spread(spare, starts, indices, values, i, 0);
+    if (isScattered) scatter(spare, starts, indices, values, i, 0);
   }
 }
 
