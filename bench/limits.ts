@@ -31,7 +31,11 @@ const LIMITS: Record<string, Limit> = {
   gram: { rows: 15_000, bytes: 12, run: (data) => gram(data) },
   'gram, 120 columns': { rows: 15_000, bytes: 12, width: 120, run: (data) => gram(data) },
   fitKernelPca: { rows: 15_000, bytes: 8, run: (data) => fitKernelPca(data) },
-  fitKernelRidge: { rows: 10_000, bytes: 16, run: (data, noise) => fitKernelRidge(data, noise, { rank: 'exact' }) },
+  fitKernelRidge: {
+    rows: 10_000,
+    bytes: 16,
+    run: (data, noise) => fitKernelRidge(data, noise, { rank: 'exact' }),
+  },
   mmdTest: {
     rows: 10_000,
     bytes: 16,

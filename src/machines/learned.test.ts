@@ -100,6 +100,20 @@ describe('stacking', () => {
     expectClose([multipliers, offsets], [0, 0], { absolute: 0.1 });
   });
 
+  it.each([1, 3])(
+    'has the log loss of the direct formula, for %d logits on an odd number of rows',
+    (count) => {
+      const scores = normalColumns(601, count).map((column) => column.map((score) => 20 * score));
+      const columns = scores.map((column, k) => column.map((_, row) => +(row % 3 === k)));
+      const weights = columns[0].map((_, row) => 1 + (row % 2));
+      const expected = weights.reduce((sum, weight, row) => {
+        const total = scores.reduce((odds, column) => odds + Math.exp(column[row]), count === 1 ? 1 : 0);
+        return sum + weight * (Math.log(total) - (scores[row % 3]?.[row] ?? 0));
+      }, 0);
+      expectClose([lossOf({ columns, weights, isClasses: true }, scores)], [expected], { relative: 1e-12 });
+    },
+  );
+
   it.each([1, 3])('has the slopes that finite differences of the log loss give, for %d logits', (count) => {
     const scores = normalColumns(5, count);
     const columns = scores.map((column, k) => column.map((_, row) => +(row % 3 === k)));

@@ -30,15 +30,18 @@ export function solvePositiveDefinite(
   write: (matrix: Float64Array) => void,
 ): Float64Array[] | undefined {
   const size = rights[0].length;
-  return withWorkspace({ factor: f64s(size * size, 'unfilled'), values: f64s(size) }, ({ factor, values }) => {
-    write(factor);
-    if (!choleskyInPlace(factor, size)) return undefined;
-    return rights.map((right) => {
-      values.set(right);
-      solveFactored(factor, size, values);
-      return values.slice();
-    });
-  });
+  return withWorkspace(
+    { factor: f64s(size * size, 'unfilled'), values: f64s(size) },
+    ({ factor, values }) => {
+      write(factor);
+      if (!choleskyInPlace(factor, size)) return undefined;
+      return rights.map((right) => {
+        values.set(right);
+        solveFactored(factor, size, values);
+        return values.slice();
+      });
+    },
+  );
 }
 
 /** Solves UᵀU x = right, given the factor U. */

@@ -22,7 +22,7 @@ import {
   type SparseRows,
   sparseSlots,
 } from './panels.ts';
-import { listRows, areListsFaster, multiplyByLists, postingSlots } from './postings.ts';
+import { areListsFaster, listRows, multiplyByLists, postingSlots } from './postings.ts';
 import { multiplyWholeRows, type WholeRows, wholeSlots } from './whole-rows.ts';
 
 /** What each kernel is a function of. */

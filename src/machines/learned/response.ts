@@ -6,6 +6,9 @@ import { encodeLabels, type Label, requireTwoClasses } from '../../core/labels.t
 import { gather } from '../../core/table.ts';
 import { toProbabilities } from '../../numeric/class-scores.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
+import { copyRows } from '../../numeric/products.ts';
+import { softmaxRows } from '../../numeric/simd/generated/softmax.ts';
+import { f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { dot, relativeWeights, sumOf } from '../../numeric/vectors.ts';
 
 export interface Response {
@@ -84,34 +87,44 @@ export function constantScores(response: Response): Float64Array {
 }
 
 /** The weighted sum of half the squared errors, or of the log losses. `slopes` gets its derivative by each score. */
-export function lossOf({ columns, weights, isClasses }: Response, scores: Scores, slopes?: Scores): number {
-  const count = columns.length;
-  const shares = new Float64Array(count);
+export function lossOf(response: Response, scores: Scores, slopes?: Scores): number {
+  return response.isClasses ? logLossOf(response, scores, slopes) : squaredLossOf(response, scores, slopes);
+}
+
+function squaredLossOf({ columns, weights }: Response, scores: Scores, slopes?: Scores): number {
   let loss = 0;
-  for (let row = 0; row < weights.length; row++) {
-    const logTotal = isClasses ? softmaxAt(scores, row, shares) : 0;
-    let own = logTotal;
-    for (let k = 0; k < count; k++) {
-      const score = scores[k][row];
-      const error = (isClasses ? shares[k] : score) - columns[k][row];
-      own += isClasses ? -columns[k][row] * score : (error * error) / 2;
-      if (slopes) slopes[k][row] = weights[row] * error;
+  for (const [k, target] of columns.entries()) {
+    const [score, slope] = [scores[k], slopes?.[k]];
+    for (let row = 0; row < weights.length; row++) {
+      const error = score[row] - target[row];
+      loss += (weights[row] * error * error) / 2;
+      if (slope) slope[row] = weights[row] * error;
     }
-    loss += weights[row] * own;
   }
   return loss;
 }
 
-/** Writes a row's probabilities, and gives the logarithm of the sum that they were divided by. */
-function softmaxAt(scores: Scores, row: number, shares: Float64Array): number {
-  const count = shares.length;
-  let top = count > 1 ? -Infinity : 0;
-  for (let k = 0; k < count; k++) if (scores[k][row] > top) top = scores[k][row];
-  let total = count > 1 ? 0 : top === 0 ? 1 : Math.exp(-top);
-  for (let k = 0; k < count; k++) {
-    shares[k] = scores[k][row] === top ? 1 : Math.exp(scores[k][row] - top);
-    total += shares[k];
-  }
-  for (let k = 0; k < count; k++) shares[k] /= total;
-  return top + Math.log(total);
+/** Rows whose probabilities are computed at a time: an odd number of cache lines. */
+const SOFTMAX_ROWS = 264;
+
+function logLossOf({ columns, weights }: Response, scores: Scores, slopes?: Scores): number {
+  // A single logit stands against a logit of 0.
+  const count = Math.max(2, columns.length);
+  const layout = { block: f64s(count * SOFTMAX_ROWS), tops: f64s(SOFTMAX_ROWS), totals: f64s(SOFTMAX_ROWS) };
+  return withWorkspace(layout, ({ block, tops, totals }) => {
+    let loss = 0;
+    for (let first = 0; first < weights.length; first += SOFTMAX_ROWS) {
+      const rows = copyRows(block, SOFTMAX_ROWS, scores, first);
+      softmaxRows(block.fill(0, columns.length * SOFTMAX_ROWS), SOFTMAX_ROWS, count, rows, tops, totals);
+      for (let i = 0; i < rows; i++) loss += weights[first + i] * (tops[i] + Math.log(totals[i]));
+      for (let k = 0; k < columns.length; k++) {
+        const [label, score, slope] = [columns[k], scores[k], slopes?.[k]];
+        for (let row = first, at = k * SOFTMAX_ROWS; row < first + rows; row++, at++) {
+          loss -= weights[row] * label[row] * score[row];
+          if (slope) slope[row] = weights[row] * (block[at] - label[row]);
+        }
+      }
+    }
+    return loss;
+  });
 }

@@ -26,7 +26,8 @@ const TOLERANCE = 1e-9;
 const ROWS_PER_FOLD_STEP = 4;
 
 /** Lanczos steps give way to Cholesky's factor once they have cost as much. */
-const mostSteps = (size: number, inFold: boolean) => Math.floor(size / (inFold ? ROWS_PER_FOLD_STEP : ROWS_PER_STEP));
+const mostSteps = (size: number, inFold: boolean) =>
+  Math.floor(size / (inFold ? ROWS_PER_FOLD_STEP : ROWS_PER_STEP));
 
 export function exactSlots(size: number, folds: Fold[]) {
   const capacity = mostSteps(size, folds.length > 0);

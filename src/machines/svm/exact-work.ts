@@ -36,7 +36,8 @@ export function isExactAffordable(
   const space = fitSpace(table, kernels[0]);
   const rows = sampleRows(table.rowCount, PILOT_ROWS, seed);
   const pilot = table.take(rows);
-  const valueWork = nonZerosPerRow(toSample(pilot, space)) + VALUE_WORK * (cost === 'auto' ? CHOICE_FACTOR : 1);
+  const valueWork =
+    nonZerosPerRow(toSample(pilot, space)) + VALUE_WORK * (cost === 'auto' ? CHOICE_FACTOR : 1);
   const workAt = (shares: number[]) =>
     kernels.length *
     valueWork *
