@@ -60,3 +60,13 @@ it('warns when the intervals of a skewed, positive target pass below 0, which a 
   expect(warnings.join()).not.toMatch(/never negative/);
   expect(Math.min(...model.predictInterval({ x, y }).lower)).toBeGreaterThan(0);
 });
+
+it("predicts a fold without its own targets, even through the target's transform", () => {
+  const [x, y, noise] = [1, 2, 3].map((seed) => samples.normal(60, seed));
+  const options = { coordinates: ['x', 'y'], method: 'kriging', targetTransform: 'kdi' };
+  const zinc = noise.map((value, row) => x[row] + 0.3 * value);
+  const { fold, predictions } = regress({ x, y }, zinc, options).validation;
+  const inFold = (values) => values.filter((_, row) => fold[row] === 0);
+  const moved = zinc.map((value, row) => (fold[row] === 0 ? value + 3 : value));
+  expect(inFold(regress({ x, y }, moved, options).validation.predictions)).toEqual(inFold(predictions));
+});

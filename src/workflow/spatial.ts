@@ -3,7 +3,6 @@
 import { concatenate } from '../core/arrays.ts';
 import { firstEqualRows } from '../core/equal-rows.ts';
 import { type Fold, firstFolds, innerFolds } from '../core/folds.ts';
-import { optionError } from '../core/options.ts';
 import type { Plan } from '../core/plan.ts';
 import { sequence } from '../core/random.ts';
 import { gather, type Table } from '../core/table.ts';
@@ -24,21 +23,19 @@ interface SpatialSettings extends ValidationSettings {
   coordinates: readonly string[];
   /** `'auto'` chooses between kriging with a linear trend, kriging with `trend`, and `trend` alone. */
   method: 'kriging' | 'auto';
-  /** By default the trend is linear. */
-  trend?: Validator;
+  trend: Validator;
   kriging?: KrigingSettings;
 }
 
 /** The members are what was compared, and the one that was chosen has weight 1. */
 export function* planSpatial(table: Table, y: Float64Array, given: SpatialSettings): Plan<Validated> {
   const { coordinates, method, trend, kriging, ...settings } = given;
-  if (method === 'auto' && trend && !canKrige(table, given)) return yield* trend(table, y, settings);
-  if (settings.weights) throw optionError('weights', 'left out for kriging', settings.weights);
-  const hasTrend = trend && table.columns.length > coordinates.length;
+  if (method === 'auto' && !canKrige(table, given)) return yield* trend(table, y, settings);
+  const hasTrend = table.columns.length > coordinates.length;
   const candidates: [string, Validated][] = [];
   if (method === 'auto' || !hasTrend) candidates.push(['kriging', yield* planLinear(table, y, given)]);
   if (hasTrend) candidates.push(['regression kriging', yield* planAroundTrend(table, y, given, trend)]);
-  if (method === 'auto' && trend) candidates.push(['blend', yield* trend(table, y, settings)]);
+  if (method === 'auto') candidates.push(['blend', yield* trend(table, y, settings)]);
   // Held-out blocks hide what kriging gains near the sites, so a later candidate must win by more than noise.
   const { value: best } = choose(
     candidates.map(([, fit]) => fit),

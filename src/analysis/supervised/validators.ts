@@ -1,4 +1,4 @@
-// The methods that fit their model and all their folds at once: the blend, and kriging.
+// The methods that fit their model and all their folds at once: the blend, and kriging around another regression.
 import { KernelkitError } from '../../core/errors.ts';
 import { optionError, parseOptions } from '../../core/options.ts';
 import { blendOptions, planBlend } from '../../workflow/blend.ts';
@@ -32,6 +32,8 @@ export function validatorFor(
   if (!coordinates || !isPlain) return blend;
   const spatial =
     method === 'auto' ? { trend: blend } : { trend: trendOf(trend as Method, preparation), kriging: own };
+  // With its linear trend, kriging is a step like any other, and every step is then fitted afresh in each fold.
+  if (!spatial.trend) return undefined;
   return (table, target, settings) =>
     target instanceof Float64Array
       ? planSpatial(table, target, { ...settings, ...spatial, coordinates, method })
