@@ -18,7 +18,7 @@ export function borrow(length: number): Uint8Array {
 }
 
 /** Some bytes end to end, in a borrowed array. */
-export function borrowedCopy(...parts: Uint8Array[]): Uint8Array {
+export function borrowedCopy(parts: readonly Uint8Array[]): Uint8Array {
   const whole = borrow(parts.reduce((sum, part) => sum + part.length, 0));
   for (let [k, offset] = [0, 0]; k < parts.length; offset += parts[k++].length) whole.set(parts[k], offset);
   return whole;

@@ -1,5 +1,6 @@
 import { concatenate } from '../core/arrays.ts';
 import { LIMITS, overLimit } from './limits.ts';
+import { borrowedCopy, recycle } from './recycle.ts';
 import type { BlockWorkers } from './workers.ts';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -43,8 +44,11 @@ export function bufferedReader({ size, read }: Ranges): Ranges['read'] {
     const end = Math.min(wanted, size);
     if (!(start >= 0 && start <= end)) throw new Error('an offset is out of bounds');
     if (end - start >= CHUNK_BYTES / 4) return read(start, end);
-    if (start < held.start || end > held.start + held.bytes.length)
-      held = { start, bytes: await read(start, Math.min(start + CHUNK_BYTES, size)) };
+    if (start < held.start || end > held.start + held.bytes.length) {
+      const bytes = await read(start, Math.min(start + CHUNK_BYTES, size));
+      recycle(held.bytes);
+      held = { start, bytes };
+    }
     return new Uint8Array(held.bytes.subarray(start - held.start, end - held.start));
   };
 }
@@ -58,9 +62,9 @@ export function* coalesced(pieces: readonly Uint8Array[]): Generator<Uint8Array>
   const small: Uint8Array[] = [];
   for (const piece of pieces) {
     if (piece.length < CHUNK_BYTES / 8) small.push(piece);
-    else yield* small.length > 0 ? [concatBytes(small.splice(0)), piece] : [piece];
+    else yield* small.length > 0 ? [borrowedCopy(small.splice(0)), piece] : [piece];
   }
-  if (small.length > 0) yield concatBytes(small);
+  if (small.length > 0) yield borrowedCopy(small);
 }
 
 /** Joins small chunks, as from a pipe, so that all but the last hold at least `CHUNK_BYTES`. */

@@ -93,7 +93,7 @@ async function* wholeLines(chunks: Chunks): AsyncGenerator<Uint8Array> {
   let rest: Uint8Array = new Uint8Array();
   for await (const chunk of chunks) {
     const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
-    const block = borrowedCopy(rest, chunk.subarray(0, end));
+    const block = borrowedCopy([rest, chunk.subarray(0, end)]);
     rest = new Uint8Array(chunk.subarray(end));
     recycle(chunk);
     yield block;

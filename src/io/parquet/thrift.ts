@@ -40,12 +40,17 @@ export function readBytes(cursor: Cursor, count: number): Uint8Array {
   return cursor.bytes.subarray(cursor.at - count, cursor.at);
 }
 
+function readByte(cursor: Cursor): number {
+  if (cursor.at >= cursor.bytes.length) throw new Error('a length is out of bounds');
+  return cursor.bytes[cursor.at++];
+}
+
 const unzigzag = (value: number) => (value % 2 ? -(value + 1) / 2 : value / 2);
 
 /** A struct, with its fields under their ids. An i32 is a number, an i64 a bigint, and a string its bytes. */
 export function readStruct<Struct>(cursor: Cursor): Struct {
   const struct: Record<number, unknown> = {};
-  for (let id = 0, head = readBytes(cursor, 1)[0]; head !== 0; head = readBytes(cursor, 1)[0]) {
+  for (let id = 0, head = readByte(cursor); head !== 0; head = readByte(cursor)) {
     id = head >> 4 ? id + (head >> 4) : unzigzag(readVarint(cursor));
     struct[id] = (head & NIBBLE) <= FALSE ? (head & NIBBLE) === TRUE : readValue(cursor, head & NIBBLE);
   }
@@ -60,7 +65,7 @@ function readValue(cursor: Cursor, type: number): unknown {
   if (type === BINARY) return readBytes(cursor, readVarint(cursor));
   if (type === STRUCT) return readStruct(cursor);
   if (type === LIST || type === SET) {
-    const head = readBytes(cursor, 1)[0];
+    const head = readByte(cursor);
     const length = head >> 4 === NIBBLE ? readVarint(cursor) : head >> 4;
     const items = [];
     while (items.length < length) items.push(readValue(cursor, head & NIBBLE));
@@ -110,7 +115,8 @@ function writeValue(output: number[], value: unknown): void {
   } else if (typeof value === 'object') {
     let last = 0;
     for (const key in value) {
-      const [id, field] = [Number(key), (value as Record<string, unknown>)[key]];
+      const id = Number(key);
+      const field = (value as Record<number, unknown>)[id];
       if (field === undefined) continue;
       const near = id > last && id - last <= NIBBLE;
       output.push((near ? (id - last) << 4 : 0) | typeOf(field));

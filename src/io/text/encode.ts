@@ -27,7 +27,7 @@ export const delimitedTask = blockTask(
         kinds,
         output,
       );
-      return borrowedCopy(output.subarray(0, length));
+      return borrowedCopy([output.subarray(0, length)]);
     });
   },
 );
@@ -68,6 +68,6 @@ export const recordsTask = blockTask('write records', ({ rows, kinds, joints }: 
       powers,
       output,
     );
-    return borrowedCopy(output.subarray(0, length));
+    return borrowedCopy([output.subarray(0, length)]);
   });
 });

@@ -85,7 +85,7 @@ export async function* lineBlocks(
       throw overLimit(`A line of ${source} has too many bytes`, LIMITS.rowBytes, 'Is it a table?');
     }
     const buffer: Uint8Array | undefined = held;
-    held = borrowedCopy(buffer?.subarray(full ? end : 0) ?? new Uint8Array(), chunk);
+    held = borrowedCopy([buffer?.subarray(full ? end : 0) ?? new Uint8Array(), chunk]);
     recycle(chunk);
     if (buffer && full) yield { bytes: buffer.subarray(0, end), buffer, last: false };
     else if (buffer) recycle(buffer);
