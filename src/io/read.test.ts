@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { csvOf, expectRejection } from '../../test/support/tables.ts';
-import { LIMITS, readSheet, select, writeSheet } from './index.ts';
+import { LIMITS, readSheet, select } from './index.ts';
 
 const CLEAN = 'site,depth,pH\nÅs,10,6.5\n東京,20,7.25\nLyon,30,5\n';
 const numbersOf = async (text, options, name = 'x') => [
@@ -217,13 +217,12 @@ describe('a bad file is refused by its cause', () => {
   });
 });
 
-it('writes numbers that borrowed their decimal comma as typed to text, and by value to JSON', async () => {
+it('writes numbers that borrowed their decimal comma as typed, to be read back with that mark', async () => {
   const sheet = await readSheet(
     'x;kg;count;own\n1,55;3,500;3.500;1,125\n2,25;4,250;900;2,75\n3,15;9,000;1.125;3\n',
   );
   const changed = sheet.replace({ x: [0.25, 0.5, 1] });
   expect(await csvOf(changed)).toContain('0.25,"3,500",3.500,"1,125"');
   const numbers = ({ fields }) => fields.slice(1).map((field) => field.numbers());
-  for (const format of ['json', 'parquet'])
-    expect(numbers(await readSheet(await writeSheet(changed, format)))).toEqual(numbers(sheet));
+  expect(numbers(await readSheet(await csvOf(changed), { decimal: 'comma' }))).toEqual(numbers(sheet));
 });

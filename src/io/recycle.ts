@@ -6,7 +6,7 @@ const CAPACITY = 2 ** 21;
 /** Smaller arrays come from memory that the allocator keeps at hand anyway (glibc's `M_MMAP_THRESHOLD`). */
 const LEAST_BYTES = 2 ** 17;
 /** Enough for the blocks that one worker holds, of reading and of writing. */
-const MOST_SPARES = 16;
+const MOST_SPARES = 32;
 
 const spares: ArrayBufferLike[] = [];
 const lent = new WeakSet<Uint8Array>();

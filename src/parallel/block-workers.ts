@@ -8,7 +8,7 @@ import { workerFailure } from './serve.ts';
 /** Workers start after this many blocks of about 1 MB, which take about as long as their start does. */
 const BLOCKS_ALONE = 16;
 /** A worker holds this many blocks, so that it has work while this thread is too busy to send more. */
-const BLOCKS_HELD = 3;
+const BLOCKS_HELD = 12;
 /** This thread's own share of the work is about a third, so more workers than this would only wait for it. */
 const MOST_WORKERS = 3;
 
@@ -98,7 +98,7 @@ export function shareBlocks(
 
   return {
     get lookAhead() {
-      return 2 * BLOCKS_HELD * workers.length;
+      return workers.length && BLOCKS_HELD + 4;
     },
     offer<Input, Output>(task: BlockTask<Input, Output>, input: Input): Offered<Output> {
       if (++offered === BLOCKS_ALONE) {

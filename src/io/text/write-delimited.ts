@@ -60,7 +60,7 @@ export function decimalCommaWarnings({ fields }: Sheet): string[] {
   const names = fields.filter(borrowsComma).map(({ name }) => name);
   if (names.length === 0) return [];
   return [
-    `The numbers in ${showAll(names)} have decimal commas, and are written as typed. Beside decimal points, 3,500 reads as 3500. To keep their values instead, write Parquet or JSON.`,
+    `The numbers in ${showAll(names)} have decimal commas, and are written as typed. Beside decimal points, 3,500 reads as 3500. To read those columns back, pass decimal: 'comma'.`,
   ];
 }
 
