@@ -1,8 +1,12 @@
+export { plotAssessment } from './assessment.ts';
 export * from './clustering.ts';
+export type { Curve, CurvePlotOptions } from './curves.ts';
+export { type DensityPlotOptions, plotDensity } from './density.ts';
+export { plotKdiTuning } from './kdi-tuning.ts';
 export * from './machines.ts';
 export * from './maps.ts';
 export * from './pursuit.ts';
 export * from './render.ts';
 export * from './scaling.ts';
-export * from './smoothing.ts';
-export * from './workflow.ts';
+export { plotSmoother, type SmootherPlotOptions } from './smoother.ts';
+export * from './surface.ts';

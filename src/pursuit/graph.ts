@@ -2,28 +2,17 @@
 import { clamp, polynomial, softmax } from '../core/graph/functions.ts';
 import { join, type Tensor } from '../core/graph/tensor.ts';
 import { channelsFor } from './bayes/likelihood.ts';
+import type { ProjectedBayesModel } from './bayes/model.ts';
 import type { IcaModel } from './ica/model.ts';
+import type { PursuitRegressionModel } from './regression/model.ts';
 import type { Curve } from './saved.ts';
 import type { Inputs } from './standardise.ts';
-
-interface RegressionParts {
-  inputs: Inputs;
-  intercept: number;
-  terms: readonly { direction: Float64Array; range: readonly number[]; curve: Curve }[];
-}
-
-interface BayesParts {
-  inputs: Inputs;
-  priors: Float64Array;
-  directions: readonly Float64Array[];
-  densities: readonly Curve[];
-}
 
 export function icaGraph({ means, unmixing }: IcaModel, x: Tensor): Tensor {
   return x.minus(means).product(unmixing);
 }
 
-export function pursuitGraph(model: { toState(): RegressionParts }, x: Tensor): Tensor {
+export function pursuitGraph(model: PursuitRegressionModel, x: Tensor): Tensor {
   const { inputs, intercept, terms } = model.toState();
   const projections = standardized(x, inputs).product(terms.map(({ direction }) => direction));
   const [lows, highs] = [0, 1].map((end) => terms.map(({ range }) => range[end]));
@@ -33,7 +22,7 @@ export function pursuitGraph(model: { toState(): RegressionParts }, x: Tensor): 
     .plus(intercept);
 }
 
-export function bayesGraph(model: { toState(): BayesParts }, x: Tensor): Tensor {
+export function bayesGraph(model: ProjectedBayesModel, x: Tensor): Tensor {
   const { inputs, priors, directions, densities } = model.toState();
   const clamped = standardized(x, inputs);
   const projections = directions.length > 0 ? clamped.product(directions) : clamped;

@@ -17,7 +17,11 @@ import { density, smoother } from '../smoothing/estimators.ts';
 import { kriging } from '../spatial/estimator.ts';
 import { regressionKriging } from '../spatial/regression-kriging.ts';
 import { blendClassifier, blendRegressor } from './blend/estimators.ts';
-import { plainSteps } from './steps/estimators.ts';
+import { imputeStep, standardizeStep } from './steps/columnwise.ts';
+import { datesStep } from './steps/dates.ts';
+import { discriminantStep, gaussianBayesStep } from './steps/gaussian-classes.ts';
+import { leastSquaresStep } from './steps/least-squares.ts';
+import { pcaStep } from './steps/pca.ts';
 import { sphereSteps } from './steps/sphere.ts';
 
 const list = [
@@ -49,7 +53,13 @@ const list = [
   dissimilarity,
   clusterTree,
   ...sphereSteps,
-  ...plainSteps,
+  datesStep,
+  imputeStep,
+  standardizeStep,
+  pcaStep,
+  discriminantStep,
+  gaussianBayesStep,
+  leastSquaresStep,
 ] as const;
 
 /** Any one of the definitions, with its own types. */

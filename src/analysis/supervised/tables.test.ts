@@ -260,3 +260,9 @@ it('predicts every row of a table whose only predictors are categories with gaps
       { absolute: 0.01 },
     );
 });
+
+it('is not stopped by an excluded column of dates that can be read in two ways', () => {
+  const day = each((row) => `0${1 + (row % 9)}/0${1 + (row % 7)}/2020`);
+  const y = each((row) => a[row] + noise[row]);
+  expect(regress({ a, day }, y, { ...LINEAR, exclude: ['day'] }).rows.length).toBe(ROWS);
+});

@@ -13,6 +13,7 @@ import type { Selection } from '../../schema/select.ts';
 import { planChain } from '../../workflow/pipeline/chain.ts';
 import type { Dataset } from '../../workflow/pipeline/dataset.ts';
 import type { StepSpec } from '../../workflow/steps.ts';
+import { datesIn } from '../roles.ts';
 
 /** At this correlation, knowing its two neighbours' errors takes about 8% off a row's own. */
 const ALIKE = 0.3;
@@ -43,10 +44,7 @@ export function chooseTime(selection: Selection, dataset: Dataset, linear: reado
     reason: `Errors are alike from one row to the next ${order} (correlation ${correlation.toFixed(2)}), so each fold is one stretch of time. To shuffle the rows, pass time: 'none'.`,
   });
   const keys = [...dataset.text.values()].slice(0, MOST_KEYS).map((cells) => firstEqualRows([cells]));
-  for (const { name } of selection.sheet.fields.filter(
-    (field) => field.type === 'date' && field.name !== selection.target && field.missingCount === 0,
-  )) {
-    const times = selection.numbers(name);
+  for (const { name, times } of datesIn(selection)) {
     const { order } = argsort(times);
     if (times[order[0]] === times[order[order.length - 1]]) continue;
     const bySeries = keys.map((key) => argsort(gather(key, order)).order.map((i) => order[i]));

@@ -30,10 +30,10 @@ export function validatorFor(
   }
   if (method !== 'kriging' && method !== 'auto') return undefined;
   if (!coordinates || !isPlain) return blend;
-  const spatial =
-    method === 'auto' ? { trend: blend } : { trend: trendOf(trend as Method, preparation), kriging: own };
+  const regression = method === 'auto' ? blend : trendOf(trend as Method, preparation);
   // With its linear trend, kriging is a step like any other, and every step is then fitted afresh in each fold.
-  if (!spatial.trend) return undefined;
+  if (!regression) return undefined;
+  const spatial = { trend: regression, kriging: method === 'kriging' ? own : undefined };
   return (table, target, settings) =>
     target instanceof Float64Array
       ? planSpatial(table, target, { ...settings, ...spatial, coordinates, method })

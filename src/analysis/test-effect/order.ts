@@ -1,12 +1,11 @@
 // Finds an order of the rows in which they depend on each other, as a time series does.
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { show, toDigits } from '../../core/errors.ts';
-import { gather } from '../../core/table.ts';
 import type { Comparison } from '../../machines/inference/comparison.ts';
 import type { Square } from '../../machines/inference/pairs.ts';
 import { serialDependence } from '../../machines/inference/serial.ts';
 import type { Role, Selection } from '../../schema/select.ts';
-import { timesOf } from '../roles.ts';
+import { datesIn, timesOf } from '../roles.ts';
 
 /**
  * The standard errors that an autocorrelation must reach. Where a column tells the time, dependence is to be expected,
@@ -29,12 +28,11 @@ export function chooseOrder(
     decision: { option: 'order', value, reason },
   });
   if (given !== undefined) return decide(given, GIVEN);
-  const dated = selection.sheet.fields.flatMap((field) => {
-    const isDate = field.type === 'date' && field.missingCount === 0;
-    return isDate
-      ? [{ value: field.name as Role, bound: LEAST_Z.time, times: readDates(field, selection.rows) }]
-      : [];
-  });
+  const dated = datesIn(selection).map(({ name, times }) => ({
+    value: name as Role,
+    bound: LEAST_Z.time,
+    times,
+  }));
   // A number that varies within subjects, such as their age, may be the time of their visits.
   const visits = comparisons
     .filter(
@@ -44,17 +42,17 @@ export function chooseOrder(
     .map(({ comparison, role }) => ({
       value: role,
       bound: LEAST_Z.time,
-      times: comparison.hypothesis.term.values,
+      times: comparison.hypothesis.term.values as Float64Array,
     }));
-  const inRows = { value: 'rows', bound: LEAST_Z.rows, times: Float64Array.from(selection.rows) };
   const isBlocked = comparisons.some(({ comparison }) => comparison.hypothesis.blocks);
-  for (const { value, bound, times } of [
-    ...dated,
-    ...visits,
-    isBlocked ? { ...inRows, bound: LEAST_Z.time } : inRows,
-  ]) {
-    for (const { comparison } of times ? comparisons : []) {
-      const found = serialDependence(comparison, gram, times as Float64Array);
+  const inRows = {
+    value: 'rows',
+    bound: LEAST_Z[isBlocked ? 'time' : 'rows'],
+    times: Float64Array.from(selection.rows),
+  };
+  for (const { value, bound, times } of [...dated, ...visits, inRows]) {
+    for (const { comparison } of comparisons) {
+      const found = serialDependence(comparison, gram, times);
       if (!found || !(found.z > bound && found.correlation > LEAST_CORRELATION)) continue;
       const order = value === 'rows' ? 'the table' : typeof value === 'string' ? show(value) : 'their values';
       const fact = `In the order of ${order}, neighbouring samples are alike (autocorrelation ${toDigits(found.correlation, 2)}), and so is their ${show(comparison.hypothesis.term.name)}.`;
@@ -65,13 +63,4 @@ export function chooseOrder(
     }
   }
   return decide('none', DEFAULT);
-}
-
-/** A column that was not asked for cannot make the table unreadable. */
-function readDates(field: { numbers(): Float64Array }, rows: Int32Array): Float64Array | undefined {
-  try {
-    return gather(field.numbers(), rows);
-  } catch {
-    return undefined;
-  }
 }

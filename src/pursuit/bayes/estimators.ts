@@ -2,7 +2,7 @@ import { defineEstimator } from '../../core/estimator.ts';
 import type { Label } from '../../core/labels.ts';
 import { type ProjectedBayesOptions, planProjectedBayes, projectedBayesOptions } from '../bayes.ts';
 import { bayesGraph } from '../graph.ts';
-import { loadProjectedBayes, type ProjectedBayesModel } from './model.ts';
+import { loadProjectedBayes } from './model.ts';
 import { bayesFoldTask } from './penalty.ts';
 
 const priors = "the classes' priors";
@@ -19,7 +19,7 @@ export const projectedBayes = defineEstimator({
   },
   fit: (data, labels: Label[], options: ProjectedBayesOptions) => planProjectedBayes(data, labels, options),
   load: loadProjectedBayes,
-  graph: (model: ProjectedBayesModel, x) => bayesGraph(model, x),
+  graph: bayesGraph,
   pooled: { fitProjectedBayes: planProjectedBayes },
   tasks: [bayesFoldTask],
   iterative: true,
@@ -34,5 +34,5 @@ export const kernelBayes = defineEstimator({
   fit: (data, labels: Label[], options: Pick<ProjectedBayesOptions, 'priors'>) =>
     planProjectedBayes(data, labels, { ...options, project: false }),
   load: loadProjectedBayes,
-  graph: (model: ProjectedBayesModel, x) => bayesGraph(model, x),
+  graph: bayesGraph,
 });

@@ -5,7 +5,7 @@ import {
   planPursuitRegression,
   pursuitRegressionOptions,
 } from '../regression.ts';
-import { loadPursuitRegression, type PursuitRegressionModel } from './model.ts';
+import { loadPursuitRegression } from './model.ts';
 import { regressionFoldTask } from './terms.ts';
 
 export const pursuit = defineEstimator({
@@ -28,7 +28,7 @@ export const pursuit = defineEstimator({
       run: (rows) => ({ predicted: model.predict(rows), outside: model.outside(rows) }),
     }),
   },
-  graph: (model: PursuitRegressionModel, x) => pursuitGraph(model, x),
+  graph: pursuitGraph,
   pooled: { fitPursuitRegression: planPursuitRegression },
   tasks: [regressionFoldTask],
   iterative: true,

@@ -24,14 +24,7 @@ export interface Step {
 }
 
 /** Each output is its offset plus the sum of the steps, whose parts are joined end to end. */
-export interface BoostedSmoothers {
-  offsets: Float64Array;
-  /** The number of ramps in each step. */
-  depths: Int32Array;
-  columns: Int32Array;
-  ramps: Float64Array;
-  coefficients: Float64Array;
-}
+export type BoostedSmoothers = v.InferOutput<typeof savedBoostedSmoothers>;
 
 export function joinSteps(offsets: Float64Array, steps: readonly Step[]): BoostedSmoothers {
   return {
@@ -98,6 +91,7 @@ export function boostedScores(model: BoostedSmoothers, table: Table): Scores {
 
 export const savedBoostedSmoothers = v.object({
   offsets: savedNumbers,
+  /** The number of ramps in each step. */
   depths: savedIntegers,
   columns: savedIntegers,
   ramps: savedNumbers,

@@ -8,13 +8,7 @@ import { columnOf } from '../../numeric/products.ts';
 import { linearScore } from '../steps/least-squares.ts';
 
 /** Output k is offsets[k] + Σⱼ weights[k × width + j] (xⱼ − centres[j]), with xⱼ clamped from lows[j] to highs[j]. */
-export interface LinearMap {
-  lows: Float64Array;
-  highs: Float64Array;
-  centres: Float64Array;
-  weights: Float64Array;
-  offsets: Float64Array;
-}
+export type LinearMap = v.InferOutput<typeof savedLinearMap>;
 
 export function linearScores({ lows, highs, centres, weights, offsets }: LinearMap, table: Table): Scores {
   const clamped = table.withColumns(table.columns.map((column, j) => clamp(column, lows[j], highs[j])));

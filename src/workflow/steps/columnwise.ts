@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import type { Data } from '../../core/columns.ts';
 import { showAll } from '../../core/errors.ts';
+import { defineEstimator } from '../../core/estimator.ts';
+import { join } from '../../core/graph/tensor.ts';
 import { toTable } from '../../core/input.ts';
 import { savedIntegers, savedNumbers } from '../../core/model.ts';
 import { flag, parseOptions } from '../../core/options.ts';
@@ -20,12 +22,12 @@ export interface ImputeOptions {
   indicators?: boolean;
 }
 
-export const imputeOptions = {
+const imputeOptions = {
   fill: v.optional(v.picklist(['median', 'mean']), 'median'),
   indicators: v.optional(flag, false),
 };
 
-export const imputer = defineStage(
+const imputer = defineStage(
   'impute',
   { fills: savedNumbers, marked: v.optional(savedIntegers) },
   ({ fills, marked }) => (marked ?? []).every((j) => j >= 0 && j < fills.length) && fills.length,
@@ -49,7 +51,7 @@ function fillGaps(column: Float64Array, fill: number): Float64Array {
   return filled;
 }
 
-export function fitImputer(table: Table, options: ImputeOptions) {
+function fitImputer(table: Table, options: ImputeOptions) {
   const { fill, indicators } = parseOptions(imputeOptions, options);
   const moments = columnMoments(table);
   const fills = Float64Array.from(table.columns, (column, j) => {
@@ -64,7 +66,7 @@ export function fitImputer(table: Table, options: ImputeOptions) {
   return imputer.create(marked.length ? { fills, marked } : { fills }, warnings);
 }
 
-export const standardizer = defineStage(
+const standardizer = defineStage(
   'standardize',
   { means: savedNumbers, deviations: savedNumbers },
   ({ means, deviations }) => commonLength(means, deviations),
@@ -93,3 +95,26 @@ export function fitStandardizer(table: Table, options: object) {
 function columnMoments({ columns, names }: Table) {
   return columns.map((column, j) => finiteMoments(column, names[j]));
 }
+
+export const imputeStep = defineEstimator({
+  name: 'impute',
+  role: 'transformer',
+  options: imputeOptions,
+  fit: (data, _, options: ImputeOptions) => fitImputer(data, options),
+  loadStep: imputer.loader,
+  graph: ({ fills, marked }, x) =>
+    join([x.ifMissing(fills), ...(marked?.length ? [x.pick(marked).ifMissing(1, 0)] : [])]),
+  columnwise: true,
+});
+
+export const standardizeStep = defineEstimator({
+  name: 'standardize',
+  role: 'transformer',
+  options: {},
+  fit: (data, _, options: object) => fitStandardizer(data, options),
+  loadStep: standardizer.loader,
+  graph: ({ means, deviations }, x) =>
+    x.minus(means).times(deviations.map((deviation) => deviation && 1 / deviation)),
+  inverseGraph: ({ means, deviations }, x) => x.times(deviations).plus(means),
+  columnwise: true,
+});

@@ -3,6 +3,9 @@
 import * as v from 'valibot';
 import { DAY } from '../../core/dates.ts';
 import { KernelkitError, show, showAll } from '../../core/errors.ts';
+import { defineEstimator } from '../../core/estimator.ts';
+import { indicator } from '../../core/graph/functions.ts';
+import { join } from '../../core/graph/tensor.ts';
 import { savedFinite, savedText } from '../../core/model.ts';
 import { described, parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
@@ -15,19 +18,19 @@ export interface DatesOptions {
   columns?: readonly string[];
 }
 
-export const datesOptions = { columns: v.optional(described(savedText, 'an array of column names'), []) };
+const datesOptions = { columns: v.optional(described(savedText, 'an array of column names'), []) };
 
 /** In days. The year is the Gregorian mean. */
-export const PERIODS = { hour: 1, weekday: 7, season: 365.2425 };
+const PERIODS = { hour: 1, weekday: 7, season: 365.2425 };
 /** From 1 January 1970 on. */
-export const WEEKDAYS = ['Thursday', 'Friday', 'Saturday', 'Sunday', 'Monday', 'Tuesday', 'Wednesday'];
+const WEEKDAYS = ['Thursday', 'Friday', 'Saturday', 'Sunday', 'Monday', 'Tuesday', 'Wednesday'];
 
 type Cycle = keyof typeof PERIODS;
 const CYCLES = Object.keys(PERIODS) as Cycle[];
 
 const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
-export const calendar = defineStage(
+const calendar = defineStage(
   'dates',
   {
     width: index,
@@ -62,7 +65,7 @@ function featuresOf(cycle: Cycle): [string, (days: number) => number][] {
 }
 
 /** A cycle is used if the dates span it once and some lie less than half of it apart, which is Nyquist's limit. */
-export function fitCalendar(table: Table, options: DatesOptions) {
+function fitCalendar(table: Table, options: DatesOptions) {
   const dates = parseOptions(datesOptions, options).columns.map((name) => {
     const column = table.names.indexOf(name);
     if (column < 0) {
@@ -82,3 +85,28 @@ export function fitCalendar(table: Table, options: DatesOptions) {
   });
   return calendar.create({ width: table.columns.length, dates });
 }
+
+export const datesStep = defineEstimator({
+  name: 'dates',
+  role: 'transformer',
+  options: datesOptions,
+  fit: (data, _, options: DatesOptions) => fitCalendar(data, options),
+  loadStep: calendar.loader,
+  graph({ dates }, x) {
+    const [origins, scales] = [new Float64Array(x.width), new Float64Array(x.width).fill(1)];
+    const features = dates.flatMap(({ column, origin, cycles }) => {
+      [origins[column], scales[column]] = [origin, 1 / DAY];
+      const days = x.pick([column]).over(DAY);
+      return cycles.map((cycle) => {
+        const turns = days.over(PERIODS[cycle]);
+        // The cosine is the sine a quarter of a turn later.
+        const angles = turns.plus([0, 0.25]).times(2 * Math.PI);
+        if (cycle !== 'weekday') return days.ifMissing(0, angles.map('sin'));
+        const weekday = days.map('floor').minus(turns.map('floor').times(PERIODS.weekday));
+        return days.ifMissing(0, indicator(weekday, [...WEEKDAYS.keys()]));
+      });
+    });
+    return join([x.minus(origins).times(scales), ...features]);
+  },
+  columnwise: true,
+});

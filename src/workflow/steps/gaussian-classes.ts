@@ -1,6 +1,9 @@
 // Two classifiers that take each class to be Gaussian: with one covariance for all, or a diagonal one each.
 import * as v from 'valibot';
 import { completeTable } from '../../core/checks.ts';
+import { defineEstimator } from '../../core/estimator.ts';
+import { softmax } from '../../core/graph/functions.ts';
+import { join } from '../../core/graph/tensor.ts';
 import { type EncodedLabels, encodeLabels, type Label, requireTwoClasses } from '../../core/labels.ts';
 import { savedLabels, savedNumbers } from '../../core/model.ts';
 import { parseOptions } from '../../core/options.ts';
@@ -8,13 +11,13 @@ import { Table } from '../../core/table.ts';
 import { mostProbable, toProbabilities } from '../../numeric/class-scores.ts';
 import { affine } from '../../numeric/standardize.ts';
 import { dot, relativeWeights } from '../../numeric/vectors.ts';
-import { type LinearOptions, linearScore, penaltyOf } from './least-squares.ts';
+import { type LinearOptions, linearOptions, linearScore, penaltyOf } from './least-squares.ts';
 import { solveRidge, unitScales } from './ridge.ts';
 import { commonLength, defineStage } from './stage.ts';
 
 const perClass = v.pipe(v.array(savedNumbers), v.minLength(2));
 
-export const discriminant = defineStage(
+const discriminant = defineStage(
   'discriminant',
   { classes: savedLabels, means: savedNumbers, weights: perClass, levels: savedNumbers },
   ({ classes, means, weights, levels }) =>
@@ -24,7 +27,7 @@ export const discriminant = defineStage(
 );
 
 /** Fisher's linear discriminant, with the classes' shares of the training rows as priors. */
-export function fitDiscriminant(table: Table, options: LinearOptions, target: ArrayLike<Label>) {
+function fitDiscriminant(table: Table, options: LinearOptions, target: ArrayLike<Label>) {
   const penalty = penaltyOf(table, options, 'auto');
   const { labels, sizes, units, offsets, residuals } = centreClasses(table, target, options.weights);
   const unchanged = { centres: units.scales.map(() => 0), scales: units.scales.map(() => 1) };
@@ -42,7 +45,7 @@ export function fitDiscriminant(table: Table, options: LinearOptions, target: Ar
   });
 }
 
-export const gaussianBayes = defineStage(
+const gaussianBayes = defineStage(
   'gaussian-bayes',
   { classes: savedLabels, means: perClass, scales: perClass, levels: savedNumbers },
   ({ classes, means, scales, levels }) =>
@@ -61,7 +64,7 @@ export const gaussianBayes = defineStage(
 /** Added to each class's variance, as a share of the column's, since a class may be constant in it. As in scikit-learn. */
 const VARIANCE_FLOOR = 1e-9;
 
-export function fitGaussianBayes(table: Table, options: object, target: ArrayLike<Label>) {
+function fitGaussianBayes(table: Table, options: object, target: ArrayLike<Label>) {
   parseOptions({}, options);
   const { labels, units, offsets, residuals } = centreClasses(table, target);
   const variances = byClass(residuals.map((column) => classVariances(column, labels)));
@@ -131,3 +134,27 @@ function classifier(classes: Label[], logScore: (table: Table, classIndex: numbe
     predict: (table: Table) => mostProbable(scoresOf(table), classes),
   };
 }
+
+export const discriminantStep = defineEstimator({
+  name: 'discriminant',
+  role: 'classifier',
+  options: linearOptions('auto'),
+  help: { penalty: 'more gives smoother boundaries' },
+  fit: (data, labels: Label[], options: LinearOptions) => fitDiscriminant(data, options, labels),
+  loadStep: discriminant.loader,
+  graph: ({ means, weights, levels }, x) => softmax(x.minus(means).product(weights).plus(levels)),
+  standardises: true,
+});
+
+export const gaussianBayesStep = defineEstimator({
+  name: 'gaussian-bayes',
+  role: 'classifier',
+  options: {},
+  fit: (data, labels: Label[], options: object) => fitGaussianBayes(data, options, labels),
+  loadStep: gaussianBayes.loader,
+  graph({ means, scales, levels }, x) {
+    const squares = means.map((mean, k) => x.minus(mean).times(scales[k]).power(2).reduce('sum'));
+    return softmax(join(squares).times(-0.5).plus(levels));
+  },
+  standardises: true,
+});

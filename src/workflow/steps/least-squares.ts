@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { concatenate } from '../../core/arrays.ts';
 import { completeTable, requireRows } from '../../core/checks.ts';
+import { defineEstimator } from '../../core/estimator.ts';
 import { savedFinite, savedNumbers } from '../../core/model.ts';
 import { list, nonNegative, parseOptions } from '../../core/options.ts';
 import { Table } from '../../core/table.ts';
@@ -33,14 +34,14 @@ export function penaltyOf(table: Table, options: LinearOptions, fallback: number
   return penalty === 'auto' ? defaultPenalty(table) : penalty;
 }
 
-export const leastSquares = defineStage(
+const leastSquares = defineStage(
   'least-squares',
   { means: savedNumbers, weights: savedNumbers, level: savedFinite },
   ({ means, weights }) => commonLength(means, weights),
   ({ means, weights, level }) => ({ predict: (table: Table) => linearScore(table, means, weights, level) }),
 );
 
-export function fitLeastSquares(table: Table, options: LinearOptions, target: Float64Array) {
+function fitLeastSquares(table: Table, options: LinearOptions, target: Float64Array) {
   const penalty = penaltyOf(table, options, 0);
   requireRows(table, 2);
   const units = unitScales(table);
@@ -101,3 +102,14 @@ export function linearScore(table: Table, means: Float64Array, weights: Float64A
   }
   return scores;
 }
+
+export const leastSquaresStep = defineEstimator({
+  name: 'least-squares',
+  role: 'regressor',
+  options: linearOptions(0),
+  help: { penalty: 'the ridge' },
+  fit: (data, y: Float64Array, options: LinearOptions) => fitLeastSquares(data, options, y),
+  loadStep: leastSquares.loader,
+  graph: ({ means, weights, level }, x) => x.minus(means).product([weights]).plus(level),
+  standardises: true,
+});

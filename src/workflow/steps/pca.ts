@@ -1,11 +1,12 @@
 import * as v from 'valibot';
 import { completeTable, requireRows } from '../../core/checks.ts';
 import { KernelkitError } from '../../core/errors.ts';
+import { defineEstimator } from '../../core/estimator.ts';
 import { savedNumbers } from '../../core/model.ts';
 import { parseOptions, whole } from '../../core/options.ts';
 import { numberedNames, Table } from '../../core/table.ts';
 import { principalComponents } from '../../numeric/principal-components.ts';
-import { multiplyColumns } from '../../numeric/products.ts';
+import { multiplyColumns, splitColumns } from '../../numeric/products.ts';
 import { defineStage } from './stage.ts';
 
 export interface PcaOptions {
@@ -13,9 +14,9 @@ export interface PcaOptions {
   components?: number;
 }
 
-export const pcaOptions = { components: v.optional(whole(1), 2) };
+const pcaOptions = { components: v.optional(whole(1), 2) };
 
-export const pca = defineStage(
+const pca = defineStage(
   'pca',
   { means: savedNumbers, directions: savedNumbers, shares: savedNumbers },
   ({ means, directions, shares }) => directions.length === means.length * shares.length && means.length,
@@ -38,3 +39,12 @@ export function fitPca(table: Table, options: PcaOptions) {
   const warnings = shares.length < components ? [`The data have only ${shares.length} components.`] : [];
   return pca.create({ means: centres, directions, shares }, warnings);
 }
+
+export const pcaStep = defineEstimator({
+  name: 'pca',
+  role: 'transformer',
+  options: pcaOptions,
+  fit: (data, _, options: PcaOptions) => fitPca(data, options),
+  loadStep: pca.loader,
+  graph: ({ means, directions }, x) => x.minus(means).product(splitColumns(directions, means.length)),
+});

@@ -1,2 +1,0 @@
-export { plotAssessment } from './assessment.ts';
-export { plotKdiTuning } from './kdi-tuning.ts';
