@@ -1,5 +1,5 @@
 // The built command line, from file to file, in a process of its own and with its start-up.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '../../src/core/random.ts';
 import { readFileBatches, type Sheet, toSheet, writeFileSheet } from '../../src/io/node.ts';
@@ -63,6 +63,8 @@ const onThreads =
 const scale = onThreads(1, 'scale');
 
 function timed(command: string[], { source, output }: Files): Work {
+  // Replacing a large file makes the system flush the new one, which would count against whoever runs second.
+  rmSync(output, { force: true });
   const work: Work = async () => {
     work.peakMb = runCommand([...command, source, '-o', output]).peakMb;
     return [];

@@ -7,8 +7,8 @@ import { workerFailure } from './serve.ts';
 
 /** Workers start after this many blocks of about 1 MB, which take about as long as their start does. */
 const BLOCKS_ALONE = 16;
-/** A worker holds this many blocks, so that it has work while this thread is too busy to send more. */
-const BLOCKS_HELD = 12;
+/** A worker holds this many blocks, which last it through the 20 ms for which a fit may keep this thread busy. */
+const BLOCKS_HELD = 8;
 /** This thread's own share of the work is about a third, so more workers than this would only wait for it. */
 const MOST_WORKERS = 3;
 
@@ -98,7 +98,7 @@ export function shareBlocks(
 
   return {
     get lookAhead() {
-      return workers.length && BLOCKS_HELD + 4;
+      return workers.length && 1.5 * BLOCKS_HELD;
     },
     offer<Input, Output>(task: BlockTask<Input, Output>, input: Input): Offered<Output> {
       if (++offered === BLOCKS_ALONE) {
