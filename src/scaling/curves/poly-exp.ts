@@ -144,7 +144,7 @@ function sumsAt(points: Float64Array, sources: Distinct, kernel: PolyExpKernel, 
   const { c, rate } = poissonForm(kernel);
   const table = new PolyExpTable(sources, rate / bandwidth, c.length);
   return points.map((point) => {
-    table.moveTo(point, false);
+    table.moveTo(point);
     let sum = c[0] * table.tied;
     for (let k = 0; k < 2 * c.length; k++) sum += c[k >> 1] * table.moments[k];
     return sum;

@@ -6,12 +6,22 @@ import { sweep, sweepLayout } from './sweep.ts';
 /** Above this many sources, only every eighth step is kept, and the points between are summed directly. */
 const MOST_KEPT_WHOLE = 100_000;
 
-/** The moments of one sweep, kept so that those about any other point are one short step away. */
-export class PolyExpTable {
+/** The moments mₖ = Σ w e^(−d) dᵏ/k! of some sources, about any point. */
+export interface PolyExpMoments {
   readonly orders: number;
   /** After {@link moveTo}: mₖ of the sources to the left at 2k, and of those to the right at 2k + 1. */
   readonly moments: Float64Array;
   /** After {@link moveTo}: the weight exactly at the point, which is in neither side's moments. */
+  readonly tied: number;
+  moveTo(t: number): void;
+  /** After {@link moveTo}: the total weight to the left of the point. */
+  weightBelow(): number;
+}
+
+/** The moments of one sweep, kept so that those about any other point are one short step away. */
+export class PolyExpTable implements PolyExpMoments {
+  readonly orders: number;
+  readonly moments: Float64Array;
   tied = 0;
   readonly #sources: Distinct;
   readonly #rate: number;
@@ -52,7 +62,7 @@ export class PolyExpTable {
    * Finds the moments about `t`. If `scaled`, they are multiplied by eᵈ, with d the distance to the nearest
    * source, so that they do not underflow. Returns that d, or 0.
    */
-  moveTo(t: number, scaled: boolean): number {
+  moveTo(t: number, scaled = false): number {
     const { values, weights } = this.#sources;
     let upTo = Math.max(0, this.#locator.countUpTo(t) - 1) * this.#stride;
     while (upTo < values.length && values[upTo] <= t) upTo++;
@@ -68,7 +78,6 @@ export class PolyExpTable {
     return nearest;
   }
 
-  /** After {@link moveTo}: the total weight to the left of the point. */
   weightBelow(): number {
     this.#totals ??= runningTotals(this.#sources.weights);
     return this.#totals[this.#below];

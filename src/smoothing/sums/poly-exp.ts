@@ -3,7 +3,8 @@ import { copyOf, f64s, withWorkspace } from '../../numeric/simd/workspace.ts';
 import { type Sorted, sortInWorkspace, sortLayout } from '../../numeric/sort.ts';
 import { type PolyExpKernel, poissonForm } from '../kernels.ts';
 import { addTies, distinctSources } from './distinct.ts';
-import { PolyExpTable } from './poly-exp-table.ts';
+import { PolyExpGrid } from './poly-exp-grid.ts';
+import { type PolyExpMoments, PolyExpTable } from './poly-exp-table.ts';
 import { sweep, sweepLayout } from './sweep.ts';
 import { type Sums, type Term, VALUE, type Weights } from './terms.ts';
 
@@ -15,13 +16,15 @@ interface Combination {
   tied: number;
 }
 
-/** Sums of a poly-exponential kernel: one sort, then sweeps in local coordinates, where nothing cancels. */
+/** Sums of a poly-exponential kernel: the sources are sorted or grouped, then swept in local coordinates, where nothing cancels. */
 export class PolyExpSums implements Sums {
   readonly #x: Float64Array;
   readonly #weightVectors: readonly Weights[];
   readonly #form: ReturnType<typeof poissonForm>;
   /** Turns a distance in data units into d. */
   readonly #rate: number;
+  /** `null` if the sources do not suit a grid. */
+  #grids: PolyExpGrid[] | null = [];
   readonly #tables: PolyExpTable[] = [];
 
   constructor(x: Float64Array, weightVectors: readonly Weights[], kernel: PolyExpKernel, bandwidth: number) {
@@ -34,10 +37,11 @@ export class PolyExpSums implements Sums {
   at(points: Float64Array, terms: readonly Term[]): Float64Array[][] {
     const combinations = terms.map((term) => this.#combinationFor(term));
     return this.#weightVectors.map((_, vector) => {
-      const table = this.#table(vector, ordersOf(combinations));
+      const orders = ordersOf(combinations);
+      const table = this.#grid(vector, orders) ?? this.#table(vector, orders);
       const sums = terms.map(() => new Float64Array(points.length));
       for (let i = 0; i < points.length; i++) {
-        table.moveTo(points[i], false);
+        table.moveTo(points[i]);
         for (let term = 0; term < terms.length; term++) {
           const below = terms[term] === 'integral' ? table.weightBelow() : 0;
           sums[term][i] = Number.isNaN(points[i]) ? Number.NaN : below + combine(table, combinations[term]);
@@ -91,6 +95,15 @@ export class PolyExpSums implements Sums {
 
   readonly eachLeftOut: Sums['eachLeftOut'] = (terms, visit) => visit(this.atSources(terms, true), 0);
 
+  #grid(vector: number, orders: number): PolyExpGrid | undefined {
+    if (this.#grids && !(this.#grids[vector]?.orders >= orders)) {
+      const grid = PolyExpGrid.build(this.#x, this.#weightVectors[vector], this.#rate, orders);
+      if (grid) this.#grids[vector] = grid;
+      else this.#grids = null;
+    }
+    return this.#grids?.[vector];
+  }
+
   #table(vector: number, orders: number): PolyExpTable {
     if (!(this.#tables[vector]?.orders >= orders)) {
       const sources = distinctSources(this.#x, this.#weightVectors[vector]);
@@ -123,7 +136,7 @@ function ordersOf(combinations: readonly Combination[]): number {
   return Math.max(1, ...combinations.map(({ factors }) => factors.length / 2));
 }
 
-function combine({ moments, tied }: PolyExpTable, combination: Combination): number {
+function combine({ moments, tied }: PolyExpMoments, combination: Combination): number {
   let sum = combination.tied * tied;
   for (let k = 0; k < combination.factors.length; k++) sum += combination.factors[k] * moments[k];
   return sum;
