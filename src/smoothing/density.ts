@@ -103,7 +103,10 @@ export class DensityModel implements Model {
     return this.estimate.pdf(matchTable(at, this.columns).columns[0]);
   }
 
-  /** The logarithm of the density, which is right far beyond where it underflows. Of a point mass, the log probability. */
+  /**
+   * The logarithm of the density, which is right far beyond where it underflows. Of a point mass, the log probability.
+   * Below a bound of zero that was inferred, and not given, it is very low but finite.
+   */
   logPdf(at: Column | Data): Float64Array {
     return this.estimate.logPdf(matchTable(at, this.columns).columns[0]);
   }
@@ -140,7 +143,7 @@ export class DensityModel implements Model {
 
   /** @internal */
   toState(): EstimateState & Provenance {
-    const { values, weights, warp, zeroShare } = this.#state;
+    const { values, weights, warp, zeroShare, inferredBound } = this.#state;
     const { columns, bandwidth, kernel, bounds, period, converged, warnings } = this;
     return {
       columns,
@@ -152,6 +155,7 @@ export class DensityModel implements Model {
       warp,
       period,
       zeroShare,
+      inferredBound,
       converged,
       warnings,
     };

@@ -65,6 +65,7 @@ const savedDensity = v.pipe(
     warp: v.optional(v.union([v.object({ type: v.literal('log') }), savedKdiWarp])),
     period: v.optional(positive),
     zeroShare: v.optional(proportion),
+    inferredBound: v.optional(v.literal(true)),
   }),
   v.check(({ values, weights }) => weightsFit(weights, values.length), 'The weights do not fit the values'),
   v.check(

@@ -1,5 +1,7 @@
 import { concatenate } from '../../core/arrays.ts';
 import type { Random } from '../../core/random.ts';
+import { extentOf } from '../../numeric/moments.ts';
+import { median } from '../../numeric/quantile.ts';
 import { distinctSources } from '../sums/distinct.ts';
 import { inBlocks } from '../sums/index.ts';
 import { DensityCurve, type DensityState } from './curve.ts';
@@ -14,7 +16,12 @@ export interface EstimateState extends DensityState {
   warp?: WarpState;
   /** The probability of exactly zero. The values are then the others. */
   zeroShare?: number;
+  /** Whether the lower bound of zero comes from the values alone, so that a new one may yet pass it. */
+  inferredBound?: true;
 }
+
+/** The probability that `logPdf` allows below an inferred bound: less than the error that `pdf` and `cdf` may have. */
+const BELOW_BOUND = 1e-10;
 
 /** The values and bounds on the warp's scale. An estimate computes them unless they are at hand. */
 export type WarpedValues = Pick<DensityState, 'values' | 'bounds'>;
@@ -26,6 +33,7 @@ export class DensityEstimate {
   readonly curve: DensityCurve;
   readonly warp: Warp | undefined;
   readonly #zeroShare: number;
+  #typical: number | undefined;
   #quantile: ReturnType<typeof quantileFunction> | undefined;
 
   constructor(state: EstimateState, warped?: WarpedValues) {
@@ -51,7 +59,12 @@ export class DensityEstimate {
   /** The log likelihood: the log density, or for the point mass, its log probability. */
   logPdf(x: Float64Array): Float64Array {
     const logs = this.#logHeights(x);
-    return this.#zeroShare ? logs.map((log, i) => (x[i] === 0 ? Math.log(this.#zeroShare) : log)) : logs;
+    for (let i = 0; i < x.length; i++) {
+      if (x[i] === 0 && this.#zeroShare) logs[i] = Math.log(this.#zeroShare);
+      else if (x[i] <= 0 && logs[i] === -Infinity && this.state.inferredBound)
+        logs[i] = this.#logBelowZero(x[i]);
+    }
+    return logs;
   }
 
   cdf(x: Float64Array): Float64Array {
@@ -113,6 +126,13 @@ export class DensityEstimate {
         ? -Infinity
         : log + (derivatives?.[i] ?? 0) + rest,
     );
+  }
+
+  /** Half a Cauchy density, as wide as the median value, so that a farther value is less likely. */
+  #logBelowZero(x: number): number {
+    this.#typical ??= median(this.state.values, this.state.weights) || extentOf(this.state.values).max;
+    const width = this.#typical;
+    return Math.log((2 * BELOW_BOUND) / Math.PI) + Math.log(width) - 2 * Math.log(Math.hypot(width, x));
   }
 
   #forward(x: Float64Array): Float64Array {

@@ -43,16 +43,20 @@ export function fitEstimate(
   const bounds: Interval | undefined = zeroShare ? [0, settings.bounds?.[1] ?? Infinity] : settings.bounds;
   const warp = resolveWarp(sample, bounds, settings);
   const shared = { values: sample.values, weights: sample.weights, kernel, zeroShare };
+  const bounded = (limits: Interval) => ({
+    bounds: limits,
+    inferredBound: (!settings.bounds && limits[0] === 0) || undefined,
+  });
   if (warp === 'none') {
     const choice = chooseBandwidth(sample, given ?? 'sheather-jones', kernel);
     const limits = bounds ?? (given === undefined ? boundedAtZero(sample, choice.bandwidth) : OPEN);
-    return { ...shared, bounds: limits, ...withinBounds(choice, limits, settings) };
+    return { ...shared, ...bounded(limits), ...withinBounds(choice, limits, settings) };
   }
   const scale = warpSample(sample, warp, bounds);
   const choice = withinBounds(chooseWarpedBandwidth(scale, given, kernel), scale.warpedBounds, settings);
   return {
     ...shared,
-    bounds: scale.bounds,
+    ...bounded(scale.bounds),
     warp: scale.state,
     ...choice,
     warped: { values: scale.sample.values, bounds: scale.warpedBounds },

@@ -183,3 +183,15 @@ describe('a period', () => {
     expectRefusal(() => fitDensity(angles, { period: 360, bounds: [0, 360] }), 'invalid-option', /bounds/);
   });
 });
+
+it('gives a finite, falling log density below a bound of zero that was inferred, and none below a given one', () => {
+  const amounts = samples.logNormal(500);
+  for (const x of [amounts, samples.mostlyZeros(500), amounts.map((value) => value % 1)]) {
+    const model = loadModel(saveModel(fitDensity(x)));
+    const [least, zero, near, far] = model.logPdf([Math.max(...x), 0, -0.1, -1e6]);
+    expect(model.bounds[0]).toBe(0);
+    expect([zero > -Infinity, least > near, near > far, far > -Infinity]).toEqual([true, true, true, true]);
+    expect(model.pdf([-0.1])[0]).toBe(0);
+    expect(fitDensity(x, { bounds: [0, null] }).logPdf([-0.1])[0]).toBe(-Infinity);
+  }
+});
