@@ -150,6 +150,14 @@ describe('a 0/1 outcome', () => {
     );
   });
 
+  it('is not flattened by a few rows far out in x', () => {
+    for (let seed = 1; seed <= 3; seed++) {
+      const [x, noise] = [samples.cauchy(4000, seed), samples.normal(4000, seed + 9)];
+      const y = x.map((value, row) => Number(Math.sin(value) + 0.5 * noise[row] > 0));
+      expectClose(fitSmoother(x, y).predict([-1, 1]), [0.046, 0.954], { absolute: 0.06 });
+    }
+  });
+
   it('has a band inside 0 to 1 that holds the truth where one outcome is never seen', () => {
     let covered = 0;
     for (let seed = 0; seed < 40; seed++) {

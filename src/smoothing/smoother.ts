@@ -94,12 +94,14 @@ export function fitSmoother(
   );
   const { values: sorted, order } = argsort(values);
   const rows = { x: sorted, y: gather(responses.values, order), weights: weights && gather(weights, order) };
-  if (familyOf(target.values, target.columns.names[0], settings.family) === 'binomial')
-    return new SmootherModel({ ...fitLogistic(rows, settings), columns });
+  if (familyOf(target.values, target.columns.names[0], settings.family) === 'binomial') {
+    const { state, regression } = fitLogistic(rows, settings);
+    return new SmootherModel({ ...state, columns }, regression);
+  }
   const predict = (some: Rows) => leastSquares(fitLeastSquares(some, settings).state).predict(rows.x);
   const { rows: kept, outliers } = settings.robust ? reweight(rows, predict) : { rows, outliers: undefined };
   const { state, points } = fitLeastSquares(kept, settings);
-  return new SmootherModel({ ...state, columns, outliers }, points);
+  return new SmootherModel({ ...state, columns, outliers }, leastSquares(state, points));
 }
 
 /** The family that an option stands for. A binomial y that is not 0 or 1 is refused. */
@@ -144,14 +146,15 @@ function fitLogistic(
   const choice = searched ? curve.chooseBandwidth(first.bandwidth / (first.inflation ? 1 : 2)) : first;
   const bandwidth = adjusted(choice.bandwidth, adjust);
   // A steep rise looks like correlated errors to least squares, so the logistic curve's own residuals decide.
-  const residuals = curve
-    .fit(bandwidth)(x, 'logOdds')
-    .map((logOdds, i) => y[i] - logistic(logOdds));
+  const fitted = curve.fit(bandwidth);
+  const residuals = fitted(x, 'logOdds');
+  for (let i = 0; i < x.length; i++) residuals[i] = y[i] - logistic(residuals[i]);
   const inflation = Math.max(
     sharedInflation(points.noise(), x.length),
     varianceInflation({ ...rows, y: residuals }),
   );
-  return { ...rows, degree, kernel, ...choice, bandwidth, inflation, family: 'binomial' as const };
+  const state = { ...rows, degree, kernel, ...choice, bandwidth, inflation, family: 'binomial' as const };
+  return { state, regression: binomial(state, curve, fitted) };
 }
 
 /** A regression curve. Its functions pass missing values through. */
@@ -175,7 +178,7 @@ export class SmootherModel implements Model {
   readonly #regression: Regression;
 
   /** @internal */
-  constructor(state: SmootherState & Provenance, points?: ScaledPoints) {
+  constructor(state: SmootherState & Provenance, regression?: Regression) {
     this.columns = specOf(state.columns);
     this.bandwidth = state.bandwidth;
     this.degree = state.degree;
@@ -186,7 +189,7 @@ export class SmootherModel implements Model {
     this.family = state.family ?? 'gaussian';
     this.outlierCount = state.outliers?.x.length ?? 0;
     this.#state = state;
-    this.#regression = state.family ? binomial(state) : leastSquares(state, points);
+    this.#regression = regression ?? (state.family ? binomial(state) : leastSquares(state));
     Object.freeze(this);
   }
 

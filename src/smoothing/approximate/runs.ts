@@ -88,6 +88,13 @@ export function mergePoints({ x, y, weights }: SortedPoints, width: number): Flo
   return runs;
 }
 
+/** The mean x of each run. */
+export function placesOf(runs: Float64Array): Float64Array {
+  const places = new Float64Array(runs.length / FIELDS);
+  for (let run = 0; run < places.length; run++) places[run] = runs[run * FIELDS + X];
+  return places;
+}
+
 /** Merges narrower runs into runs whose members' means are within `width`. */
 function mergeRuns(fine: Float64Array, width: number): Float64Array {
   const span = fine[fine.length - FIELDS + X] - fine[X];

@@ -62,12 +62,14 @@ export function leastSquares(
   };
 }
 
-/** The band is Wald's interval for the log odds, widened for bias, so it stays within 0 and 1. */
-export function binomial(state: SmootherState): Regression {
+/** The band is Wald's interval for the log odds, widened for bias, so it stays within 0 and 1. The state's own curve and fit may be at hand. */
+export function binomial(
+  state: SmootherState,
+  curve = new LogisticCurve(state, state.degree, state.kernel),
+  fitted = curve.fit(state.bandwidth),
+): Regression {
   const { x, bandwidth, inflation = 1 } = state;
-  const curve = new LogisticCurve(state, state.degree, state.kernel);
   const [first, last] = [x[0], x[x.length - 1]];
-  const fitted = curve.fit(bandwidth);
   let checks: (typeof fitted)[] | undefined;
   return {
     predict: (at) => fitted(at, 'logOdds').map(logistic),
