@@ -46,7 +46,7 @@ export function testEngine(dialect, run) {
       expectClose(summary.fit(options).transform(numbers), expected, { absolute: 1e-8 });
     }
     expect(summary.fit().warnings).toEqual(fitKdi(numbers).warnings);
-    expect(summary.fit({ alpha: 0.05 }).warnings[0]).toMatch(/spread of "heavy"/);
+    expect(summary.fit({ alpha: 0.05 }).warnings[0]).toMatch(/^The spread of .* may differ/);
   });
 
   it('refuses a result that was cut short or rounded', async () => {
