@@ -1,7 +1,7 @@
 import { KernelkitError } from '../core/errors.ts';
 import { adopt, recycle } from '../io/recycle.ts';
 import { type BlockTask, type BlockWorkers, blockTask, type Offered } from '../io/workers.ts';
-import { type Carried, gathered } from './buffers.ts';
+import { byteLengthOf, type Carried, gathered } from './buffers.ts';
 import type { Reply, Spawn, Thread } from './messages.ts';
 import { workerFailure } from './serve.ts';
 
@@ -11,6 +11,8 @@ const BLOCKS_ALONE = 16;
 const BLOCKS_HELD = 8;
 /** This thread's own share of the work is about a third, so more workers than this would only wait for it. */
 const MOST_WORKERS = 3;
+/** The blocks of a wide table are large, so fewer are on offer: no more than these bytes, which twelve usual ones take. */
+const BYTES_AHEAD = 12 * 2 ** 20;
 
 interface Block {
   task: BlockTask<unknown, unknown>;
@@ -38,24 +40,29 @@ export function shareBlocks(
   const workers: Worker[] = [];
   const waiting = new Set<Block>();
   let offered = 0;
+  let latest: unknown;
   let failure: KernelkitError | undefined;
   let wake = () => {};
 
+  function fail(cause: string): void {
+    failure = workerFailure(cause);
+    wake();
+  }
+
+  async function startAll(): Promise<void> {
+    const spawnOne = await spawn();
+    while (workers.length < Math.min(threads - 1, MOST_WORKERS)) start(spawnOne);
+  }
+
   function start(spawnOne: Spawn): void {
     const worker: Worker = {
-      thread: spawnOne(
-        (reply) => {
-          const block = worker.blocks?.shift();
-          if (block) block.outcome = outcomeOf(reply);
-          worker.blocks ??= [];
-          feed();
-          wake();
-        },
-        (cause) => {
-          failure = workerFailure(cause);
-          wake();
-        },
-      ),
+      thread: spawnOne((reply) => {
+        const block = worker.blocks?.shift();
+        if (block) block.outcome = outcomeOf(reply);
+        worker.blocks ??= [];
+        feed();
+        wake();
+      }, fail),
     };
     worker.thread.keepAlive?.(false);
     workers.push(worker);
@@ -98,14 +105,13 @@ export function shareBlocks(
 
   return {
     get lookAhead() {
-      return workers.length && 1.5 * BLOCKS_HELD;
+      return workers.length && Math.min(1.5 * BLOCKS_HELD, Math.ceil(BYTES_AHEAD / byteLengthOf(latest)));
     },
     offer<Input, Output>(task: BlockTask<Input, Output>, input: Input): Offered<Output> {
       if (++offered === BLOCKS_ALONE) {
-        spawn().then((spawnOne) => {
-          while (workers.length < Math.min(threads - 1, MOST_WORKERS)) start(spawnOne);
-        });
+        startAll().catch((error) => fail(error.message));
       }
+      latest = input;
       const block = { task, input } as Block;
       waiting.add(block);
       feed();

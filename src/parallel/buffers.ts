@@ -21,6 +21,10 @@ function arraysIn(value: unknown): Typed[] {
 /** Doubles must start on a multiple of eight bytes. */
 const paddedSize = ({ byteLength }: Typed) => 8 * Math.ceil(byteLength / 8);
 
+/** The bytes that the typed arrays in some plain data take together. */
+export const byteLengthOf = (data: unknown) =>
+  arraysIn(data).reduce((sum, array) => sum + paddedSize(array), 0);
+
 /** A message, with an array whose buffer is handed over with it. */
 export interface Carried<Value> {
   value: Value;
@@ -29,7 +33,7 @@ export interface Carried<Value> {
 
 /** A copy of some plain data whose typed arrays all lie in one borrowed `carrier`. */
 export function gathered<Value>(data: Value): Carried<Value> {
-  const carrier = borrow(arraysIn(data).reduce((sum, array) => sum + paddedSize(array), 0));
+  const carrier = borrow(byteLengthOf(data));
   let offset = 0;
   const value = mapArrays(data, (array) => {
     const copy = new (array.constructor as Uint8ArrayConstructor)(

@@ -13,6 +13,7 @@ import {
   ZERO,
   ZEROS,
 } from './shared/ascii';
+import { held } from './shared/held';
 
 const COMMA = 44;
 const COLON = 58;
@@ -94,15 +95,18 @@ function wordEnd(start: usize): usize {
   return load<u32>(at) === 0x69666e49 && load<u32>(at, 4) === 0x7974696e ? at + 8 : 0;
 }
 
+/** How many of 16 bytes are equal before the first that differs. */
+function equalBytes(one: usize, other: usize): i32 {
+  return ctz(~i8x16.bitmask(i8x16.eq(v128.load(one), v128.load(other))));
+}
+
 function isKey(keys: U8s, ends: I32s, key: i32, start: usize, end: usize): bool {
   const own = keys + getI32(ends, key);
   const length = (end - start) as i32;
   if (getI32(ends, key + 1) - getI32(ends, key) !== length) return false;
-  for (let i = 0; i < length; i += 16) {
-    const differ = i8x16.bitmask(i8x16.ne(v128.load(own + i), v128.load(start + i)));
-    if (differ & ((1 << min(length - i, 16)) - 1)) return false;
-  }
-  return true;
+  let equal = 0;
+  for (let run = 16; run === 16 && equal < length; equal += run) run = equalBytes(own + equal, start + equal);
+  return equal >= length;
 }
 
 /** The slot of a key in a hash table (FNV-1a, with linear probing) that holds each key's index plus 1. */
@@ -132,16 +136,20 @@ export function readUsual(
   place: usize,
   stride: i32,
 ): usize {
-  // V8 would build constants anew at each use.
-  const zero = i8x16.splat((width >> 31) as i8);
-  const quotes = v128.or(zero, i8x16.splat(QUOTE as i8));
-  const backslashes = v128.or(zero, i8x16.splat(BACKSLASH as i8));
-  const controls = v128.or(zero, i8x16.splat((SPACE - 1) as i8));
+  // A workspace has room for 16 bytes after each array.
+  const scratch = ends + 4 * (width + 1);
+  const quotes = held(i8x16.splat(QUOTE as i8), scratch);
+  const backslashes = held(i8x16.splat(BACKSLASH as i8), scratch);
+  const controls = held(i8x16.splat((SPACE - 1) as i8), scratch);
+  const zeros = held(i8x16.splat(ZERO as i8), scratch);
+  const nines = held(i8x16.splat((ZERO + 9) as i8), scratch);
+  const points = held(i8x16.splat(POINT as i8), scratch);
   let at = from;
   let key = 0;
   for (; key < width; place += stride) {
     const colon = at + getI32(ends, key + 1) - getI32(ends, key);
-    if (!isKey(keys, ends, key, at, colon)) break;
+    const short = equalBytes(keys + getI32(ends, key), at) >= ((colon - at) as i32);
+    if (!short && !isKey(keys, ends, key, at, colon)) break;
     if (byteAt(colon) !== COLON) break;
     let start = colon + 1;
     if (byteAt(start) === SPACE) start++;
@@ -159,7 +167,12 @@ export function readUsual(
       if (byteAt(end - 1) !== QUOTE) break;
       stop = end;
     } else if (((byteAt(end) - ZERO) as u32) < 10) {
-      end = inline.always(numberEnd(end));
+      // Most numbers end within 16 bytes, at the first that is no digit or, if that is the point, at the second.
+      const block = v128.load(end);
+      const others = ~i8x16.bitmask(i8x16.eq(i8x16.min_u(i8x16.max_u(block, zeros), nines), block));
+      const length = ctz(others ^ (others & -others & i8x16.bitmask(i8x16.eq(block, points))));
+      if (length < 16 && (byteAt(end + length) | 32) !== LETTER_E) end += length;
+      else end = inline.always(numberEnd(end));
       if (!end) break;
       stop = end;
     } else if (load<u32>(start) === NULL) {
