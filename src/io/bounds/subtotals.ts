@@ -13,13 +13,14 @@ export function findSubtotal(rows: Rows, numbers: readonly Float64Array[], end: 
   const upTo = (row: number) => numbers.map((values) => values.subarray(0, row + 1));
   for (let row = 0, closed = false; row < last; row++) {
     // Only a row that is near the sums in most columns is tested in full.
-    let [closing, leading] = [0, 0];
+    let closing = 0;
+    let leading = 0;
     const near = 1 + Math.sqrt(row);
     for (let j = 0; j < numbers.length; j++) {
-      const [first, value] = [numbers[j][0], numbers[j][row] || 0];
+      const value = numbers[j][row] || 0;
       closing += Math.abs(sums[j] - value) <= near ? 1 : -1;
       sums[j] += value;
-      leading += Math.abs(sums[j] - 2 * first) <= near ? 1 : -1;
+      leading += Math.abs(sums[j] - 2 * numbers[j][0]) <= near ? 1 : -1;
     }
     // Where each row is the sum of those above, the numbers just double.
     const closes = closing > 0 && !(closed && row > 2);
