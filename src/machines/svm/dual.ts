@@ -26,6 +26,8 @@ export interface Effort {
   tolerance: number;
   /** The share of its usual limit on steps that it may take. */
   stepShare: number;
+  /** The exact solver lets its tolerance rise up to this in a long solve. Default: it does not. */
+  loosest?: number;
 }
 
 /** Solves problems on subsets of one set of training rows, which share its kernel values. */

@@ -15,7 +15,7 @@ const MOST_WORK = 1e11;
 /** Beside its products, a kernel value costs this much: its exponential, and the steps that read it. */
 const VALUE_WORK = 40;
 /** Choosing the cost multiplies those steps by this, since high costs converge slowly. */
-const CHOICE_FACTOR = 20;
+const CHOICE_FACTOR = 40;
 
 /** The rows of a pilot fit, which takes under a second. Tables up to twice its size are always solved exactly. */
 const PILOT_ROWS = 5000;

@@ -15,6 +15,12 @@ const SHRINK_EVERY = 64;
 /** A solve gives up after this many steps for each variable, or the least. LIBSVM allows 100 and 1e7. */
 const [STEPS_PER_VARIABLE, LEAST_STEPS_ALLOWED] = [500, 2e6];
 
+/**
+ * At a high cost, the last digits take many times the steps of the rest and hardly change a prediction. So a tolerance
+ * that may rise doubles each time that the steps have visited this many variables, which takes some five seconds.
+ */
+const VISITS_PER_DOUBLING = 1e9;
+
 /** A problem has at most two variables for each row. */
 function slotsFor(rowCount: number) {
   const stride = 2 * rowCount + 2;
@@ -93,6 +99,7 @@ class SmoRun {
   readonly #active: Int32Array;
   #count = 0;
   #stepsLeft = 0;
+  #visits = 0;
 
   constructor(
     cache: KernelCache,
@@ -118,11 +125,13 @@ class SmoRun {
     this.#active = new Int32Array(size);
   }
 
-  solve({ tolerance, stepShare }: Effort, start?: DualSolution): DualSolution {
+  solve(effort: Effort, start?: DualSolution): DualSolution {
     const { columns, find } = this.#kernel;
     const { allRows, sums } = this.#arrays;
     const { length } = columns;
-    this.#stepsLeft = Math.ceil(stepShare * Math.max(LEAST_STEPS_ALLOWED, STEPS_PER_VARIABLE * length));
+    this.#stepsLeft = Math.ceil(
+      effort.stepShare * Math.max(LEAST_STEPS_ALLOWED, STEPS_PER_VARIABLE * length),
+    );
     allRows.set(columns);
     sums.fill(0, 0, length + 1);
     if (start) this.#values.set(start.values);
@@ -130,7 +139,7 @@ class SmoRun {
     // Each round ends by bringing every variable up to date, since some were set aside too soon.
     for (let settled = false; !settled && this.#stepsLeft > 0; ) {
       const before = this.#values.slice();
-      settled = !this.#optimiseActive(tolerance);
+      settled = !this.#optimiseActive(effort);
       for (let k = 0; k < length; k++) {
         const change = this.#values[k] - before[k];
         if (change) addGathered(sums, allRows, length, this.#cache.values, find(k), change);
@@ -141,7 +150,7 @@ class SmoRun {
   }
 
   /** Steps until the active variables are optimal. Tells whether any step was needed. */
-  #optimiseActive(tolerance: number): boolean {
+  #optimiseActive({ tolerance, loosest = tolerance }: Effort): boolean {
     const { state, activeRows } = this.#arrays;
     const { values } = this.#cache;
     const { find } = this.#kernel;
@@ -149,9 +158,12 @@ class SmoRun {
     let rising = this.#activateAll();
     let steps = 0;
     for (; this.#stepsLeft > 0; this.#stepsLeft--) {
-      if (rising < 0 || !(state[rising] - state[5 * stride] > tolerance)) break;
+      const doublings = Math.min(30, Math.floor(this.#visits / VISITS_PER_DOUBLING));
+      const allowed = Math.min(loosest, tolerance * (1 << doublings));
+      if (rising < 0 || !(state[rising] - state[5 * stride] > allowed)) break;
       if (steps++ % SHRINK_EVERY === 0) rising = this.#shrink(rising);
       const count = this.#count;
+      this.#visits += count;
       const first = find(this.#active[rising]);
       const least = this.#leastCurvature;
       const falling = choosePartner(state, stride, activeRows, count, values, first, rising, least);

@@ -14,12 +14,15 @@ import { type KernelOptions, kernelOption, positiveOrAuto } from '../kernels.ts'
 import { chooseRank, rankWarnings, type SupervisedRankOptions, supervisedRankOptions } from '../rank.ts';
 import { bestPower, type SelectionOptions, selectionOptions } from '../selection.ts';
 import { coordinateSolver, requireFeaturesFit } from './coordinates.ts';
-import { type DualProblem, type DualSolution, type DualSolver, isUnbounded } from './dual.ts';
+import { type DualProblem, type DualSolution, type DualSolver, type Effort, isUnbounded } from './dual.ts';
 import { isExactAffordable } from './exact-work.ts';
 import { planSmo } from './smo.ts';
 
 export interface SolverOptions extends KernelOptions, SupervisedRankOptions, SelectionOptions {
-  /** The largest violation of optimality that is let stand, in margins. Default 0.001; with a `rank`, 0.05. */
+  /**
+   * The largest violation of optimality that is let stand, in margins. Default 0.001, which doubles every five seconds
+   * or so of a long solve, up to 0.05, unless `rank` is `'exact'`. With a numeric `rank`, 0.05.
+   */
   tolerance?: number;
   /** Megabytes of kernel values to keep, up to 2,000. Default 1,000. Only what is needed is used. */
   cacheSize?: number;
@@ -39,6 +42,9 @@ export const solverOptions = {
 
 /** The exact solver's time grows with the square of the rows, or faster. */
 const MAX_EXACT_ROWS = 200_000;
+
+/** LIBSVM's default, and half of LIBLINEAR's for the method that a rank uses. */
+const [TOLERANCE, ROUGH_TOLERANCE] = [1e-3, 0.05];
 
 /** Candidates for `'auto'`, for a kernel whose K(x, x) is 1. */
 const COSTS = [0.25, 1, 4, 16, 64, 256, 1024];
@@ -81,8 +87,8 @@ export function* planTraining<Score extends Trial>(
     table.rowCount,
     () => table.rowCount <= MAX_EXACT_ROWS && isExactAffordable(table, job.problems, { ...settings, cost }),
   );
-  // 0.001 is LIBSVM's default, and 0.05 half of LIBLINEAR's for the same method.
-  const { tolerance = rank ? 0.05 : 1e-3 } = settings;
+  const { tolerance = rank ? ROUGH_TOLERANCE : TOLERANCE } = settings;
+  const loosest = settings.tolerance ?? (settings.rank === 'exact' ? tolerance : ROUGH_TOLERANCE);
   if (rank) requireFeaturesFit(table.rowCount, rank);
   else if (table.rowCount > MAX_EXACT_ROWS) {
     const message = `The exact solver takes at most ${MAX_EXACT_ROWS} rows, but got ${table.rowCount}. ${USE_RANK}`;
@@ -95,7 +101,7 @@ export function* planTraining<Score extends Trial>(
       : yield* planSmo(table, space, job.problems, cacheSize * 1e6);
     return withSolver((solver) => {
       const costs = cost === 'auto' ? COSTS.map((each) => each / solver.unit) : [cost];
-      const best = solveAtBestCost(solver, job, costs, tolerance, table.rowCount);
+      const best = solveAtBestCost(solver, job, costs, { tolerance, loosest, stepShare: 1 }, table.rowCount);
       return { ...best.scored, ...chosen, cost: best.cost, ...finish(table, solver, job, best.solutions) };
     });
   });
@@ -109,15 +115,18 @@ function solveAtBestCost<Score extends Trial>(
   solver: DualSolver,
   { problems, folds, score }: TrainingJob<Score>,
   costs: number[],
-  tolerance: number,
+  effort: Effort,
   rowCount: number,
 ) {
-  const rough = { tolerance: Math.min(0.2, TRIAL_TOLERANCE_FACTOR * tolerance), stepShare: TRIAL_STEP_SHARE };
+  const rough = {
+    tolerance: Math.min(0.2, TRIAL_TOLERANCE_FACTOR * effort.tolerance),
+    stepShare: TRIAL_STEP_SHARE,
+  };
   const trials = folds.map((fold) => withinFold(problems, fold));
   const latest = folds.map((): DualSolution[] => []);
   const solutions: DualSolution[] = [];
   function complete(p: number, cost: number, start?: DualSolution): void {
-    solutions[p] = solver.solve(problems[p], cost, { tolerance, stepShare: 1 }, start);
+    solutions[p] = solver.solve(problems[p], cost, effort, start);
     if (costs.length === 1) solver.release?.();
   }
   const trial = (cost: number) => {
