@@ -3,11 +3,12 @@
 // its CSV files, against their column "class". With BENCH_PYTHON set, k-means is scored beside them.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import {
   adjustedRandIndex,
   type ClusterOptions,
   cluster,
+  cutTree,
   type Data,
   type Label,
   Table,
@@ -18,7 +19,7 @@ import { families, generate } from './clustering-sets.ts';
 /** None of these had a part in setting the constants. */
 const SEEDS = [401, 402, 403];
 const METHODS = ['cluster-tree', 'mean-shift', 'dbscan'] as const;
-const python = process.env.BENCH_PYTHON;
+const python = process.env.BENCH_PYTHON?.split(delimiter)[0];
 
 const row = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 const means = (rows: number[][]) =>
@@ -67,7 +68,9 @@ async function scoresOfFile(path: string): Promise<number[]> {
   const truth = selection.labels('class');
   const scaled = decisions.some(({ option, value }) => option === 'scale' && value !== 'none');
   return [
-    ...[...results, run({ clusters: new Set(truth).size })].map(({ adjustedRandIndex: index = 0 }) => index),
+    ...[...results, cutTree(results[0], new Set(truth).size)].map(
+      ({ adjustedRandIndex: index = 0 }) => index,
+    ),
     ...(python ? kMeans(selection.data.toRows(), truth, scaled) : []),
   ];
 }

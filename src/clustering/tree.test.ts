@@ -134,6 +134,18 @@ it('joins the nearest clusters for fewer, and cuts the widest for more', () => {
   expect([...fitClusterTree(wide, { clusters: 4 }).sizes].slice(0, 2)).toEqual([100, 100]);
 });
 
+it('does not spend one of two clusters on a small group, where the large ones can be parted', () => {
+  const random = createRandom(4);
+  const rows = Array.from({ length: 440 }, (_, row) =>
+    row < 400
+      ? [5 * (row % 2), 0, 0].map((centre) => centre + random.normal())
+      : [0, 5, 0].map((centre) => centre + 0.5 * random.normal()),
+  );
+  const model = fitClusterTree(rows, { clusters: 2 });
+  expect(model.supported).toBe(3);
+  expect(Math.abs(model.sizes[1] - 200)).toBeLessThan(5);
+});
+
 it('marks the levels that valleys support by a positive strength', () => {
   const { levels, supported } = fitClusterTree(draw('blobs, 2 columns', 600).data, { clusters: 2 });
   expect(supported).toBe(6);

@@ -10,7 +10,7 @@ import { readOnly } from '../core/read-only.ts';
 import { nearestIn, numberBySize, ONE_CLUSTER, toRows } from './points.ts';
 import { MOST_CLUSTERS } from './tree/constants.ts';
 import { labelsOf } from './tree/group.ts';
-import { growTree, levelsOf, type TreeLevel } from './tree/levels.ts';
+import { groupsAt, growTree, levelsOf, type TreeLevel } from './tree/levels.ts';
 import { fillTo, prototypesOf } from './tree/prototypes.ts';
 import { sampleOf } from './tree/sample.ts';
 
@@ -120,12 +120,16 @@ export function* planGrownTree(data: Data, options: ClusterTreeOptions): Plan<Gr
   const firsts = firstEqualRows(sample.table.columns);
   const distinct = new Set(firsts).size;
   const supported = Math.min(distinct, tree.supported.length);
+  const labelsAt = (clusters: number) => labelsOf(groupsAt(tree, Math.min(clusters, distinct)));
 
   function cut(asked?: number): ClusterTreeModel {
     const clusters = asked ?? supported;
     const most = Math.min(distinct, Math.max(clusters, supported + FINER_LEVELS));
-    const { groups, levels } = levelsOf(tree, Math.min(clusters, distinct), most);
-    const prototypes = prototypesOf(sample, tree.basins, labelsOf(groups));
+    const levels = levelsOf(tree, most).map(({ groups, strength }) => ({
+      clusters: groups.length,
+      strength,
+    }));
+    const prototypes = prototypesOf(sample, tree.basins, labelsAt(clusters));
     if (new Set(prototypes.labels).size < clusters) fillTo(clusters, prototypes, rows, sample);
     const assigned = prototypes.assign(rows.table.columns);
     const { labels, sizes, groups: order } = numberBySize(assigned, rows.weights);
@@ -134,9 +138,8 @@ export function* planGrownTree(data: Data, options: ClusterTreeOptions): Plan<Gr
     return new ClusterTreeModel({ ...state, warnings }, labels);
   }
 
-  function cutSample(asked: number) {
-    const clusters = Math.min(asked, distinct);
-    const groups = labelsOf(levelsOf(tree, clusters, clusters).groups);
+  function cutSample(clusters: number) {
+    const groups = labelsAt(clusters);
     return { rows: sample.rows, labels: numberBySize(firsts.map((first) => groups[first])).labels };
   }
 

@@ -41,6 +41,11 @@ export class Group {
     return scatter;
   }
 
+  /** About the mean. */
+  get sumOfSquares(): number {
+    return this.scatter.reduce((sum, value, at) => (at % (this.mean.length + 1) ? sum : sum + value), 0);
+  }
+
   /** Whether its mean lies among its points, as a blob's does and an arc's does not: no sparser there than all but a few. */
   get isConvex(): boolean {
     if (this.#isConvex !== undefined) return this.#isConvex;

@@ -1,6 +1,7 @@
+import { sumOf } from '../../numeric/vectors.ts';
 import { smoothBorders } from './borders.ts';
 import { FINER_ROUNDS, FIRST_SPLIT } from './constants.ts';
-import { type Group, groupsOf, type Level } from './group.ts';
+import { type Group, groupsOf, type Level, labelsOf } from './group.ts';
 import { basinsOf, coarsen, mendCurves, mergeUnsupported } from './merge.ts';
 import { splitOverlapping } from './overlap.ts';
 import type { Sample } from './sample.ts';
@@ -16,6 +17,8 @@ export interface TreeLevel {
 export interface Tree {
   /** Each point's local peak. */
   basins: Int32Array;
+  /** All the points. */
+  root: Group;
   /** The finest groups that valleys part. */
   supported: readonly Group[];
   /** The levels from two groups up to those. */
@@ -26,16 +29,22 @@ export function growTree(sample: Sample): Tree {
   const basins = basinsOf(sample);
   const merged = smoothBorders(mendCurves(mergeUnsupported(groupsOf(sample, basins))));
   const split = merged.flatMap(splitSupported);
-  const cut = treeOf(basins, split);
-  const smoothed = split.length > merged.length ? treeOf(basins, smoothBorders(split)) : cut;
+  const root = split.reduce((all, group) => all.with(group));
+  const treeOf = (supported: readonly Group[]) => ({
+    basins,
+    root,
+    supported,
+    coarser: [...coarsen(supported)].reverse(),
+  });
+  const cut = treeOf(split);
+  const smoothed = split.length > merged.length ? treeOf(smoothBorders(split)) : cut;
   // Where groups are far from normal, smoothing can move a border out of its valley.
   const tree = supportOf(smoothed) > supportOf(cut) / 2 ? smoothed : cut;
   if (tree.coarser.some(({ strength }) => strength > FIRST_SPLIT)) return tree;
-  const all = whole(split);
-  const level = splitOverlapping(all);
-  if (!level) return treeOf(basins, [all]);
+  const level = splitOverlapping(root);
+  if (!level) return treeOf([root]);
   const groups = [...smoothBorders(level.groups)];
-  return { basins, supported: groups, coarser: [{ ...level, groups }] };
+  return { basins, root, supported: groups, coarser: [{ ...level, groups }] };
 }
 
 /** The strengths of all the supported splits together. */
@@ -43,26 +52,49 @@ export function supportOf({ coarser }: Tree): number {
   return coarser.reduce((sum, { strength }) => sum + Math.max(0, strength), 0);
 }
 
-function treeOf(basins: Int32Array, supported: readonly Group[]): Tree {
-  return { basins, supported, coarser: [...coarsen(supported)].reverse() };
+/** The tree's levels, from two clusters up to `most`. */
+export function levelsOf({ supported, coarser }: Tree, most: number): Level[] {
+  // These were not taken, so they are shown against what they would have had to pass.
+  const bar = coarser.length > 0 ? 0 : FIRST_SPLIT;
+  const finer = refine(supported, most).map(({ groups, strength }) => ({
+    groups,
+    strength: Math.min(0, strength - bar),
+  }));
+  return [...coarser, ...finer];
 }
 
-const whole = (groups: readonly Group[]) => groups.reduce((all, group) => all.with(group));
+/**
+ * So many groups, or as many as there can be. At a count that the valleys do not give, the tree's own level may
+ * spend clusters on small stray groups. So if its groups are convex, it competes with cuts from the root down.
+ */
+export function groupsAt(tree: Tree, count: number): readonly Group[] {
+  const { root, supported } = tree;
+  if (count === 1) return [root];
+  if (count === supported.length) return supported;
+  const own = levelsOf(tree, count)
+    .slice(0, count - 1)
+    .at(-1)?.groups ?? [root];
+  const divided = own.every(({ isConvex }) => isConvex) ? refine([root], count).at(-1)?.groups : undefined;
+  if (divided?.length === count && partitionCost(divided) < partitionCost(own))
+    return smoothBorders(divided, FINER_ROUNDS);
+  return count > supported.length ? smoothBorders(own, FINER_ROUNDS) : own;
+}
 
-/** The tree's levels, from two clusters up to `most`, and the groups at level `count` or the last before it. */
-export function levelsOf({ supported, coarser }: Tree, count: number, most: number) {
-  const levels = [...coarser];
-  const finer = refine(supported);
-  while (levels.length + 1 < most) {
-    const next = finer.next();
-    if (next.done) break;
-    // These were not taken, so they are shown against what they would have had to pass.
-    const strength = next.value.strength - (coarser.length > 0 ? 0 : FIRST_SPLIT);
-    levels.push({ groups: next.value.groups, strength: Math.min(0, strength) });
+/** The normalized cut of the neighbour graph times the sum of squares, so that neither needs a weight or a unit. */
+function partitionCost(groups: readonly Group[]): number {
+  const { neighbours, linkCount } = groups[0].sample;
+  const labels = labelsOf(groups);
+  const crossing = new Float64Array(groups.length);
+  for (let point = 0; point < labels.length; point++) {
+    for (let rank = 1; rank < linkCount; rank++) {
+      const other = labels[neighbours.rows[point * neighbours.count + rank]];
+      const crosses = +(other !== labels[point]);
+      crossing[other] += crosses;
+      crossing[labels[point]] += crosses;
+    }
   }
-  const groups = levels[Math.min(count - 2, levels.length - 1)]?.groups ?? [whole(supported)];
-  return {
-    groups: count > supported.length ? smoothBorders(groups, FINER_ROUNDS) : groups,
-    levels: levels.map(({ groups, strength }): TreeLevel => ({ clusters: groups.length, strength })),
-  };
+  return (
+    sumOf(groups.map(({ size }, label) => crossing[label] / size)) *
+    sumOf(groups.map(({ sumOfSquares }) => sumOfSquares))
+  );
 }

@@ -1,7 +1,7 @@
 // The tree from above: a group is cut in two along a direction. This finds groups that lie side by side, too
 // close for the neighbour graph to tell apart, and gives the levels below the last valley.
 import { symmetricEigen } from '../../numeric/eigen.ts';
-import { addScaled, dot } from '../../numeric/vectors.ts';
+import { dot, sumOf } from '../../numeric/vectors.ts';
 import { ROUNDS, STARTS } from './constants.ts';
 import { Group, type Level, scatterFactor, wardCost, whiten } from './group.ts';
 import { strengthAlong } from './strength.ts';
@@ -17,17 +17,19 @@ export function splitSupported(group: Group): Group[] {
   return best?.strength > 0 ? best.halves.flatMap(splitSupported) : [group];
 }
 
-/** Cuts one group after another, valley or not. Gives the groups after each cut, and its strength. */
-export function* refine(start: readonly Group[]): Generator<Level> {
+/** Cuts one group after another, valley or not, until there are `most`. Gives the groups after each cut, and its strength. */
+export function refine(start: readonly Group[], most: number): Level[] {
   // A cut that lowers the sum of squares most is taken first, as in bisecting k-means; a hint of a valley counts too.
   const merit = ({ halves, strength }: Cut) => Math.log(wardCost(...halves)) + strength / 2;
-  for (let groups = [...start]; ; ) {
+  const levels: Level[] = [];
+  for (let groups = [...start]; groups.length < most; ) {
     const cuts = groups.flatMap((group, index) => cutsOf(group).map((cut) => ({ cut, index })));
-    if (cuts.length === 0) return;
+    if (cuts.length === 0) break;
     const { cut, index } = cuts.reduce((best, each) => (merit(each.cut) > merit(best.cut) ? each : best));
     groups = groups.toSpliced(index, 1, ...cut.halves);
-    yield { groups, strength: cut.strength };
+    levels.push({ groups, strength: cut.strength });
   }
+  return levels;
 }
 
 const knownCuts = new WeakMap<Group, Cut[]>();
@@ -40,19 +42,19 @@ function cutsOf(group: Group): Cut[] {
   if (!factor) return cuts;
   const { sample, members, mean } = group;
   const width = mean.length;
-  const whitened = members.map((point) =>
-    whiten(factor, sample.points[point], mean, new Float64Array(width)),
-  );
+  const whitened = new Float64Array(members.length * width);
+  const offset = new Float64Array(width);
+  for (const [i, point] of members.entries())
+    whitened.set(whiten(factor, sample.points[point], mean, offset), i * width);
   const symmetric = group.scatter.map(
     (value, at, all) => value || all[(at % width) * width + Math.floor(at / width)],
   );
   for (const direction of symmetricEigen(symmetric, width, Math.min(width, STARTS)).vectors) {
     const centre = dot(direction, mean);
-    const sides = settle(
-      whitened,
-      members.map((point) => dot(direction, sample.points[point]) > centre),
-    );
-    const [a, b] = [false, true].map(
+    const sides = new Uint8Array(members.length);
+    for (let i = 0; i < sides.length; i++) sides[i] = +(dot(direction, sample.points[members[i]]) > centre);
+    settle(whitened, sides);
+    const [a, b] = [0, 1].map(
       (side) =>
         new Group(
           sample,
@@ -70,20 +72,30 @@ function cutsOf(group: Group): Cut[] {
  * Gives each point, round after round, the side that the other points' discriminant gives it. For whitened points
  * that is the least-squares fit to the sides, whose leave-one-out form is (fitted − leverage × own)/(1 − leverage).
  */
-function settle(whitened: Float64Array[], start: boolean[]): boolean[] {
-  const leverages = whitened.map((point) => dot(point, point));
-  let sides = start;
+function settle(whitened: Float64Array, sides: Uint8Array): void {
+  const { length } = sides;
+  const width = whitened.length / length;
+  const slopes = new Float64Array(width);
+  const next = new Uint8Array(length);
   for (let round = 0; round < ROUNDS; round++) {
-    const share = sides.filter(Boolean).length / sides.length;
-    const slopes = new Float64Array(whitened[0].length);
-    for (let i = 0; i < sides.length; i++) if (sides[i]) addScaled(slopes, 1, whitened[i]);
+    slopes.fill(0);
+    for (let i = 0; i < length; i++)
+      if (sides[i]) for (let j = 0; j < width; j++) slopes[j] += whitened[i * width + j];
+    const share = sumOf(sides) / length;
     // Halfway between the mean fitted values of the two sides.
-    const middle = (dot(slopes, slopes) * (1 / share - 1 / (1 - share))) / (2 * sides.length);
-    const next = sides.map(
-      (side, i) => dot(slopes, whitened[i]) - leverages[i] * (+side - share) > middle * (1 - leverages[i]),
-    );
-    if (next.every((side, i) => side === sides[i]) || next.every((side) => side === next[0])) break;
-    sides = next;
+    const middle = (dot(slopes, slopes) * (1 / share - 1 / (1 - share))) / (2 * length);
+    let [moved, upper] = [0, 0];
+    for (let i = 0; i < length; i++) {
+      let [fitted, leverage] = [0, 0];
+      for (let j = 0; j < width; j++) {
+        fitted += slopes[j] * whitened[i * width + j];
+        leverage += whitened[i * width + j] ** 2;
+      }
+      next[i] = +(fitted - leverage * (sides[i] - share) > middle * (1 - leverage));
+      moved += next[i] ^ sides[i];
+      upper += next[i];
+    }
+    if (moved === 0 || upper === 0 || upper === length) return;
+    sides.set(next);
   }
-  return sides;
 }
