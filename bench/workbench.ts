@@ -149,8 +149,9 @@ try {
     if (wanted.test('Compositions')) {
       const samples = Math.min(rows, SAMPLES);
       writeFileSync(countsPath, await writeSheet(countsOf(samples)));
-      await page.getByLabel('Open a file').setInputFiles(countsPath);
-      await settled(page);
+      await time(`Compositions: open ${whole(samples)} × ${TAXA}`, () =>
+        page.getByLabel('Open a file').setInputFiles(countsPath),
+      );
       await time(`Compositions: two maps and two tests, on ${whole(samples)} × ${TAXA}`, () =>
         page.getByRole('tab', { name: 'Compositions' }).click(),
       );

@@ -30,6 +30,9 @@ export interface Call {
   part?: 'picture' | 'table';
 }
 
+/** The slider for the number of clusters reaches at least this. */
+export const SLIDER_CLUSTERS = 20;
+
 /** What an open file is for. `rows` are new rows to predict. */
 export const FILE_ROLES = ['table', 'metadata', 'taxonomy', 'rows'] as const;
 export type FileRole = (typeof FILE_ROLES)[number];

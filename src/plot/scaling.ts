@@ -2,6 +2,7 @@ import { cell, line, type Markish, rectY, ruleX, ruleY, text } from '@observable
 import type { Data } from '../core/columns.ts';
 import { matchTable } from '../core/input.ts';
 import type { Table } from '../core/table.ts';
+import { Locator } from '../numeric/locator.ts';
 import { quantiles } from '../numeric/quantile.ts';
 import type { ColumnScale } from '../scaling/column-scale.ts';
 import type { DiscretizerModel } from '../scaling/discretizer-model.ts';
@@ -38,7 +39,7 @@ export function plotScaling(data: Data, model: KdiModel): Figure {
         ...row,
         title: 'after',
         x: { label: 'scaled' },
-        ...histogram(scale.transform(columns[j]), ends[0], ends[1], COLORS.blue),
+        ...histogram(columns[j], ends[0], ends[1], COLORS.blue, scale),
       },
     ];
   });
@@ -151,14 +152,17 @@ function rangeToDraw(values: Float64Array, edges: readonly number[]): number[] {
   return [Math.max(min, low - margin), Math.min(max, high + margin)];
 }
 
-function histogram(values: Float64Array, low: number, high: number, fill: string) {
+/** Bars from `low` to `high`, of the values as they are or after a `scale`. Its edges are mapped back, which spares mapping every value. */
+function histogram(values: Float64Array, low: number, high: number, fill: string, scale?: ColumnScale) {
+  const edges = Float64Array.from({ length: BARS + 1 }, (_, bar) =>
+    bar < BARS ? low + bar * ((high - low) / BARS) : high,
+  );
+  const [least, most] = scale ? [scale.min, scale.max] : [low, high];
+  const inner = new Locator(edges.slice(1, -1).map((edge) => scale?.invert(edge) ?? edge));
   const counts = new Int32Array(BARS);
-  const scale = BARS / (high - low);
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] >= low && values[row] <= high)
-      counts[Math.min(BARS - 1, ((values[row] - low) * scale) | 0)]++;
-  }
-  const bars = Array.from(counts, (y, bar) => ({ x1: low + bar / scale, x2: low + (bar + 1) / scale, y }));
+  for (let row = 0; row < values.length; row++)
+    if (values[row] >= least && values[row] <= most) counts[inner.countUpTo(values[row])]++;
+  const bars = Array.from(counts, (y, bar) => ({ x1: edges[bar], x2: edges[bar + 1], y }));
   const drawn = rectY(
     bars.filter(({ y }) => y > 0),
     { x1: 'x1', x2: 'x2', y: 'y', fill, stroke: fill, strokeWidth: 0.5 },

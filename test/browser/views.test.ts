@@ -192,6 +192,34 @@ it('clusters into the number that is clicked or slid to', async () => {
   expect((await expectReproduced(card('Clusters'), files)).command).not.toContain('--clusters');
 });
 
+it('draws each stop of the cluster slider, and then gives the table of the last', async () => {
+  const files = data('clustering/sipu_s1.csv');
+  const { card, control, show } = await open(files);
+  await show('Cluster');
+  const drawn = await control('Number of clusters').evaluate(async (slider) => {
+    const picture = document.querySelector('.picture');
+    const counts = [];
+    for (const stop of [18, 2, 5]) {
+      const changed = new Promise((done) => new MutationObserver(done).observe(picture, { childList: true }));
+      slider.value = stop;
+      slider.dispatchEvent(new Event('input'));
+      await changed;
+      counts.push(picture.querySelectorAll('[aria-label=line] path').length);
+    }
+    return counts;
+  });
+  expect(drawn).toEqual([19, 3, 6]);
+  expect((await expectReproduced(card('Clusters'), files)).command).toContain('--clusters 6');
+
+  await control('Method').selectOption('dbscan');
+  await codeOf(card('Clusters'), 'Command');
+  const [, radius, points] = /radius (\S+) and (\d+) points/.exec(await card('Clusters').textContent());
+  const shown = async (label) =>
+    Number((await control(label).getAttribute('placeholder')).replace('auto: ', ''));
+  expect((await shown('Radius')) / radius).toBeCloseTo(1, 2);
+  expect(await shown('Min points')).toBe(Number(points));
+});
+
 it('maps and tests a BIOM file with its metadata and taxonomy, with covariates and drivers', async () => {
   const files = data(
     ...['sample-metadata.tsv', 'feature-table.hdf5.biom', 'taxonomy.tsv'].map(

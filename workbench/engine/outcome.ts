@@ -16,6 +16,8 @@ interface Facts {
   /** The number of clusters, and those that the tree has. */
   clusters?: number;
   levels?: readonly { clusters: number }[];
+  /** The settings that mean shift or DBSCAN tried, the chosen one first. */
+  candidates?: readonly Record<string, number>[];
 }
 
 export interface Outcome extends Omit<Summary, 'facts'>, Facts {
@@ -38,7 +40,7 @@ const TEST_ROWS = 250;
 export async function outcomeOf(run: Run, cache: FileCache): Promise<Outcome> {
   const { call, context, tables } = run;
   const { facts, ...summary } = context.summary;
-  const { sources, alternatives, clusters, levels } = facts as Facts;
+  const { sources, alternatives, clusters, levels, candidates } = facts as Facts;
   const [table, drivers] = (['output', 'drivers'] as const).map((each) =>
     tables.get(productName(call, each)),
   );
@@ -49,7 +51,7 @@ export async function outcomeOf(run: Run, cache: FileCache): Promise<Outcome> {
   const leading = [...(results ?? []), ...(results?.length ? [(call.fit ?? call).flags.target] : [])];
   const rows = call.command === 'test' ? TEST_ROWS : undefined;
   return {
-    ...{ ...summary, call, sources, alternatives, clusters, levels },
+    ...{ ...summary, call, sources, alternatives, clusters, levels, candidates },
     decided: decisionsOf(run),
     best: bestOf(facts.contenders as ScoreRow[] | undefined),
     excerpt: table && excerptOf(table, { leading, rows }),

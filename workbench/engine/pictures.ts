@@ -1,8 +1,10 @@
 import { type Clustering, treeOf } from '../../src/analysis/cluster.ts';
 import type { Drawing } from '../../src/cli/framework/host.ts';
 import type { ClusterTreeModel } from '../../src/clustering/tree.ts';
+import { sampleRows } from '../../src/core/sample-rows.ts';
 import type { Scatter } from '../../src/plot/clustering.ts';
 import type { Figure } from '../../src/plot/figure.ts';
+import { SLIDER_CLUSTERS } from '../call.ts';
 import type { Run } from './execute.ts';
 
 /** How a figure is to stand on the page. */
@@ -19,6 +21,8 @@ export interface Display {
 
 /** Panels narrower than this many pixels are stacked instead. */
 const NARROWEST_PANEL = 230;
+/** The rows that are drawn while a slider moves. A budget: a thousand take about 5 ms to draw and paint. */
+const SKETCHED_ROWS = 2000;
 
 // A worker has no DOM, so it draws as the command line does, and the page is left free.
 const loadPlots = () => import('../../src/plot/node.ts');
@@ -52,14 +56,16 @@ async function cutOf(result: Clustering, clusters: number | undefined): Promise<
   const { clusterFigure, scatterOf } = await import('../../src/plot/clustering.ts');
   const { selection, model, clusterer } = result as Clustering &
     Record<'model' | 'clusterer', ClusterTreeModel>;
+  const { tree } = treeOf(result);
+  // A tree keeps the splits that it has made, so after this one the slider can jump to any stop.
+  if (!scatters.has(selection)) tree.cutSample(SLIDER_CLUSTERS);
   const scatter = scatters.get(selection) ?? scatterOf(selection.data, model);
   scatters.set(selection, scatter);
-  return clusterFigure(
-    scatter,
-    clusterer,
-    clusters ? treeOf(result).tree.cutSample(clusters) : undefined,
-    clusters,
-  );
+  if (!clusters) return clusterFigure(scatter, clusterer);
+  const { rows, labels } = tree.cutSample(clusters);
+  const shown = sampleRows(rows.length, SKETCHED_ROWS);
+  const drawn = { rows: shown.map((i) => rows[i]), labels: shown.map((i) => labels[i]) };
+  return clusterFigure(scatter, clusterer, drawn, clusters);
 }
 
 /** A command's figure, as `--plot` writes it. */

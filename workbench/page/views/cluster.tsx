@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { brief, counted } from '../../../src/cli/framework/messages.ts';
 import { MOST_CLUSTERS } from '../../../src/clustering/tree/constants.ts';
-import type { Typed } from '../../call.ts';
+import { SLIDER_CLUSTERS, type Typed } from '../../call.ts';
 import type { Outcome } from '../../engine/outcome.ts';
 import { type Fit, type SetFlags, useFit, useSettled } from '../hooks.ts';
 import { ColumnPicker } from '../parts/column-picker.tsx';
@@ -21,8 +21,6 @@ const NO_SIZES = Object.fromEntries(
 );
 /** The flags that settle the units of a radius or a bandwidth. */
 const UNITS = ['geometry', 'scale', 'components'];
-/** The slider reaches at least this number. */
-const LEAST_RANGE = 20;
 
 export function ClusterView({ overview, settings, callOf }: ViewProps) {
   const columns = sampleColumns(overview);
@@ -38,6 +36,7 @@ export function ClusterView({ overview, settings, callOf }: ViewProps) {
     set,
     names: namesOf(columns),
     fit,
+    decided: fit.current?.candidates?.[0],
   };
   const method = String(flags.method ?? fit.value?.decided.method ?? 'cluster-tree');
   const sizes = SIZES[method] ?? {};
@@ -115,7 +114,7 @@ function toTyped(options: object, keys: readonly string[]): Typed {
 function CountSlider({ form: { flags, set, fit } }: { form: Form }) {
   const count = String(flags.clusters ?? fit?.current?.clusters ?? '');
   // The range only grows, so that it does not shift under the pointer.
-  const most = useRef(LEAST_RANGE);
+  const most = useRef(SLIDER_CLUSTERS);
   const offered = flags.clusters ? [] : (fit?.current?.levels ?? []).map(({ clusters }) => clusters);
   most.current = Math.min(MOST_CLUSTERS, Math.max(most.current, Number(count) || 0, ...offered));
   return (

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { readingFlags } from '../../../src/cli/framework/flags.ts';
 import { counted } from '../../../src/cli/framework/messages.ts';
 import type { ColumnInfo, Overview } from '../../engine/overview.ts';
-import { type Job, useJob } from '../hooks.ts';
+import { type Job, useGradually, useJob } from '../hooks.ts';
 import { matching, SearchField, SHORT_LIST } from '../parts/checklist.tsx';
 import { Select } from '../parts/controls.tsx';
 import { Field, type Form } from '../parts/fields.tsx';
@@ -125,7 +125,7 @@ function TypeSelect({
 /** The Tab key reaches the types of the first few columns, and the search brings any other among them. */
 function ColumnTable({ columns: all, form }: { columns: readonly ColumnInfo[]; form: Form }) {
   const [search, setSearch] = useState('');
-  const columns = all.filter(({ name }) => matching(search)(name));
+  const columns = useGradually(all.filter(({ name }) => matching(search)(name)));
   return (
     <div class="column-table" data-flag="types">
       {all.length > SHORT_LIST && <SearchField value={search} onInput={setSearch} />}

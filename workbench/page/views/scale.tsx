@@ -4,7 +4,7 @@ import { ColumnPicker, usedColumns } from '../parts/column-picker.tsx';
 import { Checkbox, logStops, Select, Slider } from '../parts/controls.tsx';
 import { Field, MoreOptions } from '../parts/fields.tsx';
 import { Layout, Result } from '../parts/result.tsx';
-import { namesOf, type ViewProps } from './view.ts';
+import { groupingsOf, namesOf, type ViewProps } from './view.ts';
 
 const ALPHAS = ['0', ...logStops(0.01, 10, 12), 'inf'];
 
@@ -20,7 +20,10 @@ export function ScaleView({ overview, settings, callOf }: ViewProps) {
   const likely = namesOf(columns, 'number');
   const used = new Set(usedColumns(form, likely));
   const drawable = namesOf(columns.filter(({ name, shape }) => shape && used.has(name)));
-  const column = tuned ? undefined : (drawable.find((name) => name === flags.picture) ?? drawable[0]);
+  // A column of a few codes shows little of what alpha does.
+  const codes = groupingsOf(columns);
+  const first = drawable.find((name) => !codes.includes(name)) ?? drawable[0];
+  const column = tuned ? undefined : (drawable.find((name) => name === flags.picture) ?? first);
   const single = column && { ...flags, columns: [column], exclude: undefined };
   const decided = (tuned ? fit.current : fit.value)?.decided.alpha;
   const alpha = typeof decided === 'number' ? brief(decided).replace('Infinity', 'inf') : '';
