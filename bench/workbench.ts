@@ -65,11 +65,13 @@ function countsOf(length: number) {
 
 /** Moves a slider to each of its stops. A redraw lasts from the input event until the new picture has been painted. */
 const SWEEP = `async (slider) => {
-  const picture = slider.closest('.view').querySelector('.picture');
+  const frame = slider.closest('.view').querySelector('.picture').parentElement;
   const times = [];
   for (let stop = 0; stop <= slider.max; stop++) {
     if (stop === slider.valueAsNumber) continue;
-    const drawn = new Promise((done) => new MutationObserver(done).observe(picture, { childList: true }));
+    const drawn = new Promise((done) =>
+      new MutationObserver(() => frame.ariaBusy === 'false' && done()).observe(frame, { attributeFilter: ['aria-busy'] }),
+    );
     const start = performance.now();
     slider.value = stop;
     slider.dispatchEvent(new Event('input'));

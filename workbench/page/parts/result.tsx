@@ -81,7 +81,7 @@ export function Result({ title, fit, preview, drawn, compact, textFirst, empty, 
           <SummaryText {...outcome} />
         </div>
       )}
-      <div ref={ref} data-faded={picture.faded}>
+      <div ref={ref} data-faded={picture.faded} aria-busy={picture.running}>
         <Picture label={title} svg={hasPicture ? picture.value : undefined} />
       </div>
       {outcome && (
