@@ -146,3 +146,10 @@ it('DBSCAN takes the core rows of a long, wide table from its sample', () => {
   expect(adjustedRandIndex(blobLabels(24_000), model.labels)).toBeGreaterThan(0.97);
   expect(model.predict(rows.slice(0, 500))).toEqual(model.labels.slice(0, 500));
 });
+
+it('narrows the radius of DBSCAN where all the rows bridge gaps that the sample left open', () => {
+  const { columns, truth } = generate(families['blobs, 8 columns'][0], 15_000, 901);
+  const model = fitDbscan(new Table(columns));
+  expect(model.sizes).toHaveLength(5);
+  expect(adjustedRandIndex(truth, model.labels)).toBeGreaterThan(0.95);
+});

@@ -42,6 +42,8 @@ const COUNTS = [8, 16, 32, MAX_NEIGHBOURS, 4];
  */
 const EXACT_COLUMNS = 2;
 const EXACT_ROWS = 20_000;
+/** The loss of agreement that is worth a second search: about that of joining two of ten equal clusters. */
+const SHORTFALL = 0.1;
 
 export function* planRegions(points: Points, radius: number, minPoints: number): Plan<Regions> {
   yield { stage: 'DBSCAN', fraction: 0 };
@@ -70,7 +72,15 @@ export function* chooseRegions(
     const labels = reference.sample.rows.map((row) => fit.labels[row]);
     return { ...trialOf(reference, labels), radius, minPoints, clusters: fit.sizes.length, fit };
   }
-  const fits = yield* confirm(reference, yield* searchSettings(reference, problem, fitAll), fitAll);
+  const trials = yield* searchSettings(reference, problem, fitAll);
+  let fits = yield* confirm(reference, trials, fitAll);
+  // All the rows can bridge a gap that the sample left open. The radius is then sought again, on all of them.
+  const { radius, minPoints, agreement } = bestOf(trials);
+  if (fits[0].agreement < agreement - SHORTFALL) {
+    const again = bestOf(yield* searchRadius((each) => fitAll({ radius: each, minPoints }), [], radius / 2));
+    if (again.agreement > fits[0].agreement)
+      fits = [again, ...fits.filter(({ clusters }) => clusters !== again.clusters)];
+  }
   // Stray rows that the sample missed must not make clusters where the tree has one.
   for (let factor = 2; reference.clusters === 1 && fits[0].clusters !== 1; factor *= 2)
     fits[0] = yield* fitAll({ ...fits[0], radius: factor * fits[0].radius });
