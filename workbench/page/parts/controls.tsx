@@ -52,7 +52,8 @@ export function Select({ value, options, none, onChange, ...labelled }: SelectPr
   const pairs = useGradually(all);
   // A value that is in force is always shown, even if it is no longer offered.
   const text = String(value ?? '');
-  if (text && !pairs.some(([each]) => each === text)) pairs.push(all.find(([each]) => each === text) ?? [text, text]);
+  if (text && !pairs.some(([each]) => each === text))
+    pairs.push(all.find(([each]) => each === text) ?? [text, text]);
   return (
     <Control {...labelled}>
       {(attributes) => (
