@@ -16,7 +16,7 @@ const LEAST_SHARE = 1e-10;
 const REACH = 10.3;
 /** A cell this many times heavier than the average source gets a Taylor series for the points in it. */
 const LEAST_EXPANDED = 1.5;
-/** Of no more cells than this every one gets a series, since all of them together cost about a millisecond. */
+/** Of no more cells than this every one gets a series, as do the empty ones near them: each costs two direct sums. */
 const FEW_CELLS = 200;
 
 const INVERSE_FACTORIALS = Float64Array.from({ length: JET_SIZE }, (_, k) => 1 / factorial(k));
@@ -34,6 +34,8 @@ export class GaussianGrid {
   readonly #least: number;
   /** For each cell: its Taylor series, `null` if it gets none, or `undefined` if it has not been needed. */
   readonly #series: (Float64Array | null | undefined)[];
+  /** The series of empty cells, by key. */
+  readonly #between = new Map<number, Float64Array>();
   /** The jet of a unit source at each whole number of cells within reach. */
   #table: Float64Array | undefined;
 
@@ -44,7 +46,7 @@ export class GaussianGrid {
     const width = unit * Math.floor((2 * MAX_RADIUS * bandwidth) / unit);
     const { min, max } = extentOf(x);
     if (!(Math.max(-min, max) / width < 2 ** 48 && width > 1e-300) || x.length < 16) return undefined;
-    const capacity = Math.ceil(Math.min(x.length / 3, (max - min) / width + 2));
+    const capacity = Math.ceil(Math.min(Math.max(x.length / 3, FEW_CELLS), (max - min) / width + 2));
     const cells = gatherCells(x, weights, width, ORDERS, capacity);
     if (!cells) return undefined;
     const signed = weights && extentOf(weights).min < 0;
@@ -79,7 +81,8 @@ export class GaussianGrid {
   evaluate(t: number, jet: Float64Array, slots: Slots): boolean {
     const key = Math.floor(t / this.#width);
     const cell = this.#locator.countUpTo(key) - 1;
-    const series = cell >= 0 && this.#keys[cell] === key ? this.#seriesOf(cell) : null;
+    const series =
+      cell >= 0 && this.#keys[cell] === key ? this.#seriesOf(cell) : this.#seriesBetween(key, cell);
     if (!series) return this.#addCells(t, jet, slots);
     const u = (t - (key + 0.5) * this.#width) / this.#bandwidth;
     // Even and odd powers are summed apart, since each step of one sum waits for the one before.
@@ -115,6 +118,19 @@ export class GaussianGrid {
   #seriesOf(cell: number): Float64Array | null {
     if (this.#series[cell] === undefined) this.#series[cell] = this.#translate(this.#keys[cell]);
     return this.#series[cell];
+  }
+
+  /** For an empty cell after the occupied `cell`, if a neighbour alone gives every point in it enough of a sum. */
+  #seriesBetween(key: number, cell: number): Float64Array | undefined {
+    if (this.#keys.length > FEW_CELLS) return undefined;
+    if (!this.#between.has(key) && (this.#reaches(cell, key) || this.#reaches(cell + 1, key)))
+      this.#between.set(key, this.#translate(key));
+    return this.#between.get(key);
+  }
+
+  #reaches(cell: number, key: number): boolean {
+    const u = ((Math.abs(key - this.#keys[cell]) + 1) * this.#width) / this.#bandwidth;
+    return this.#magnitudes[cell] * Math.exp(-0.5 * u * u) > this.#least;
   }
 
   #translate(key: number): Float64Array {
