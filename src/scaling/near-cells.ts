@@ -1,9 +1,10 @@
 import type { Extent } from '../numeric/moments.ts';
-import { BLOCK, loadBlock } from '../numeric/simd/blocks.ts';
+import { loadBlock } from '../numeric/simd/blocks.ts';
 import { addToCells } from '../numeric/simd/generated/cells.ts';
 import { filter } from '../numeric/simd/generated/convolution.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../numeric/simd/workspace.ts';
 import type { Cells } from '../smoothing/sums/cells.ts';
+import { LONG_BLOCK } from './curves/curve.ts';
 import { TERMS } from './curves/polynomials.ts';
 
 /** In so many parts of a cell, four moments each leave an error of (1/256)⁴ max|φ‴| / 4!, or 5e-12, in the curve. */
@@ -22,25 +23,33 @@ export function gatherNearCells(values: Float64Array, width: number, { min, max 
   const [parts, terms] = parted ? [PARTS, PART_TERMS] : [1, TERMS];
   joining ??= joiningMatrix();
   const layout = {
-    block: f64s(BLOCK, 'unfilled'),
-    places: i32s(2 * BLOCK, 'unfilled'),
+    block: f64s(LONG_BLOCK, 'unfilled'),
+    places: i32s(2 * LONG_BLOCK, 'unfilled'),
     grid: copyOf([parts / width, parts * first, 0, 0, 0, 0]),
     store: f64s(TERMS + count * parts * terms),
     rows: copyOf(parted ? joining : []),
   };
   return withWorkspace(layout, ({ block, places, grid, store, rows }) => {
     const moments = store.subarray(TERMS);
-    for (let start = 0; start < values.length; start += BLOCK)
+    for (let start = 0; start < values.length; start += LONG_BLOCK)
       addToCells(block, places, loadBlock(block, values, start), grid, moments, terms);
     if (parted) filter(rows, moments, parts * terms, parts * terms, count, moments, TERMS);
-    const keys: number[] = [];
-    for (let cell = 0; cell < count; cell++) {
-      if (moments[cell * TERMS] === 0) continue;
-      for (let k = 0; k < TERMS; k++) moments[keys.length * TERMS + k] = moments[cell * TERMS + k];
-      keys.push(first + cell);
-    }
-    return { width, keys: new Float64Array(keys), moments: moments.slice(0, keys.length * TERMS) };
+    return occupied(moments, width, first, count);
   });
+}
+
+function occupied(dense: Float64Array, width: number, first: number, count: number): Cells {
+  let size = 0;
+  for (let cell = 0; cell < count; cell++) size += Number(dense[cell * TERMS] !== 0);
+  // One allocation serves both, since each costs as much as gathering some hundred values.
+  const buffer = new ArrayBuffer(8 * size * (TERMS + 1));
+  const [keys, moments] = [new Float64Array(buffer, 0, size), new Float64Array(buffer, 8 * size)];
+  for (let cell = 0, kept = 0; kept < size; cell++) {
+    if (dense[cell * TERMS] === 0) continue;
+    for (let k = 0; k < TERMS; k++) moments[kept * TERMS + k] = dense[cell * TERMS + k];
+    keys[kept++] = first + cell;
+  }
+  return { width, keys, moments };
 }
 
 /** What moment n of each part adds to moment k of its cell: the coefficient of aⁿ in (centre + a / PARTS)ᵏ. */

@@ -23,6 +23,8 @@ export const savedDistinct = v.pipe(
   ),
 );
 
+const RISING = 'Expected a curve that rises from 0 to 1';
+
 const risesToOne = (levels: Float64Array) =>
   levels[0] === 0 &&
   Math.abs(levels[levels.length - 1] - 1) < 1e-9 &&
@@ -30,23 +32,17 @@ const risesToOne = (levels: Float64Array) =>
 
 const spline = v.pipe(
   v.object({ edges: savedAscending, coefficients: savedNumbers }),
-  v.check(
-    ({ edges, coefficients }) => coefficients.length === TERMS * (edges.length - 1),
-    'Expected eight coefficients for each piece',
-  ),
+  v.check(({ edges, coefficients }) => coefficients.length === TERMS * (edges.length - 1), RISING),
   v.transform(({ edges, coefficients }) => new Spline(tableOf(edges, coefficients))),
-  v.check(
-    ({ min, max }) => max - min > 1e-290 && max - min < 1e290,
-    'Expected a range that numbers can hold',
-  ),
-  v.check(({ levels }) => risesToOne(levels), 'Expected a curve that rises from 0 to 1'),
+  // The range must leave room for the arithmetic on it.
+  v.check(({ min, max, levels }) => max - min > 1e-290 && max - min < 1e290 && risesToOne(levels), RISING),
 );
 
 const polyline = v.pipe(
   v.object({ knots: savedAscending, levels: savedNumbers }),
   v.check(
     ({ knots, levels }) => knots.length === levels.length && risesToOne(levels) && levels.at(-1) === 1,
-    'Expected a level for each knot, rising from 0 to 1',
+    RISING,
   ),
   v.transform(({ knots, levels }) => new Polyline(knots, levels)),
 );
@@ -65,10 +61,10 @@ const staircase = v.pipe(
       min < max &&
       bandwidth > 0 &&
       (!crowd || (crowd.mass > 0 && crowd.spline.min === min && crowd.spline.max === max)),
-    'Expected positive parts with one range',
+    RISING,
   ),
   v.transform((parts) => new Staircase(parts)),
-  v.check((curve) => curve.at(curve.max) === 1, 'Expected a curve that rises from 0 to 1'),
+  v.check((curve) => curve.at(curve.max) === 1, RISING),
 );
 
 /** Any curve, told apart by its fields. */

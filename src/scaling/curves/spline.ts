@@ -1,7 +1,7 @@
-import { blockLength, loadBlock } from '../../numeric/simd/blocks.ts';
+import { loadBlock } from '../../numeric/simd/blocks.ts';
 import { findPieces, levelsAt, pointsAt } from '../../numeric/simd/generated/spline.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
-import type { Curve, Mapped } from './curve.ts';
+import { type Curve, LONG_BLOCK, type Mapped } from './curve.ts';
 import { TERMS } from './polynomials.ts';
 
 // A table of pieces has a record for each: its left edge, one over its width, its level at each end, and its coefficients.
@@ -14,10 +14,10 @@ export const RECORD = 12;
 
 /** So many slices that a value seldom shares its slice with an edge, and needs no search. */
 const SLICES_PER_PIECE = 64;
-/** The first value in a slice needs a search, so a short batch has fewer slices. */
-const VALUES_PER_SLICE = 4;
+/** The first value in a slice needs a search, so a batch has two slices a piece, and one more for this many values. */
+const VALUES_PER_SLICE = 16;
 /** Each tail with less than this share of the values is one slice, so that far values cannot make slices wide. */
-const UNINDEXED = 1 / 256;
+const UNINDEXED = 1 / 1024;
 
 /** Of each power, from 0 to 1. */
 const INTEGRALS = /* @__PURE__ */ Array.from({ length: TERMS }, (_, k) => 1 / (k + 1));
@@ -113,14 +113,19 @@ function find(table: Float64Array, field: number, value: number): number {
 /** The levels at some values of the `EDGE` field, or the points at some of the `LEVEL` field. */
 function inBlocks(records: Float64Array, field: number, values: Float64Array): Mapped {
   const pieces = records.length / RECORD - 1;
-  const from = records[find(records, LEVEL, UNINDEXED) + field];
-  const to = records[Math.min(find(records, LEVEL, 1 - UNINDEXED) + RECORD, pieces * RECORD) + field];
+  const low = find(records, LEVEL, UNINDEXED);
+  const high = Math.min(find(records, LEVEL, 1 - UNINDEXED) + RECORD, pieces * RECORD);
+  const from = records[low + field];
+  const to = records[high + field];
   // The width of a slice is a power of two, so that the edges of cells fall between slices.
   // Past 2⁴⁸, their numbers would not turn into addresses exactly.
-  const wanted = Math.min(SLICES_PER_PIECE * pieces, values.length / VALUES_PER_SLICE) / (to - from);
+  const indexed = (high - low) / RECORD + 1;
+  const wanted =
+    Math.min(SLICES_PER_PIECE * indexed, 2 * indexed + values.length / VALUES_PER_SLICE) / (to - from);
   const scale = 2 ** Math.floor(Math.log2(Math.min(wanted, 2 ** 48 / Math.max(-from, to, 1e-290))));
-  const [first, last] = [Math.floor(from * scale) - 1, Math.floor(to * scale)];
-  const size = blockLength(values.length);
+  const first = Math.floor(from * scale) - 1;
+  const last = Math.floor(to * scale);
+  const size = Math.min(LONG_BLOCK, (values.length + 3) & ~3);
   const layout = {
     block: f64s(size, 'unfilled'),
     places: i32s(3 * size, 'unfilled'),

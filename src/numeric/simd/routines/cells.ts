@@ -9,16 +9,19 @@ const TO_ADDRESS: f64 = 4503599627370496.0;
 
 // `places` has, in every eight bytes, the address of a value's moments. That of NaN is just before the first cell's.
 
-/** Adds four powers to a cell's moments, from the first two, and returns the last two. */
-function addFour(moments: F64s, powers: v128, square: v128): v128 {
-  const higher = f64x2.mul(powers, square);
-  v128.store(moments, f64x2.add(v128.load(moments), powers));
+function addFour(moments: F64s, lower: v128, higher: v128): void {
+  v128.store(moments, f64x2.add(v128.load(moments), lower));
   v128.store(moments, f64x2.add(v128.load(moments, 16), higher), 16);
-  return higher;
 }
 
+/** Adds eight powers to a cell's moments, from the first two, and returns the last two. */
 function addEight(moments: F64s, powers: v128, square: v128): v128 {
-  return addFour(moments + 32, f64x2.mul(addFour(moments, powers, square), square), square);
+  const second = f64x2.mul(powers, square);
+  const third = f64x2.mul(second, square);
+  const fourth = f64x2.mul(third, square);
+  addFour(moments, powers, second);
+  addFour(moments + 32, third, fourth);
+  return fourth;
 }
 
 /**
@@ -97,12 +100,18 @@ export function addToCells(
     v128.store(values + at, f64x2.sub(f64x2.sub(position, key), half));
     v128.store(places + at, f64x2.add(f64x2.pmax(before, f64x2.sub(key, first)), base));
   }
-  for (let at: usize = 0; at < end; at += 8) {
-    const offset = v128.load64_splat(values + at);
+  for (let at: usize = 0; orders === 4 && at < end; at += 16) {
+    const offsets = v128.load(values + at);
+    const squares = f64x2.mul(offsets, offsets);
+    const cubes = f64x2.mul(squares, offsets);
     const cell = load<i32>(places + at);
-    const square = f64x2.mul(offset, offset);
-    const last = addFour(cell, f64x2.shuffle(one, offset, 0, 2), square);
-    if (orders > 4) addFour(cell + 32, f64x2.mul(last, square), square);
+    const other = load<i32>(places + at, 8);
+    addFour(cell, f64x2.shuffle(one, offsets, 0, 2), f64x2.shuffle(squares, cubes, 0, 2));
+    addFour(other, f64x2.shuffle(one, offsets, 1, 3), f64x2.shuffle(squares, cubes, 1, 3));
+  }
+  for (let at: usize = 0; orders === 8 && at < end; at += 8) {
+    const offset = v128.load64_splat(values + at);
+    addEight(load<i32>(places + at), f64x2.shuffle(one, offset, 0, 2), f64x2.mul(offset, offset));
   }
 }
 

@@ -47,23 +47,29 @@ export function findPieces(
     v128.store(places + at, f64x2.add(f64x2.pmin(last, f64x2.pmax(first, slices)), base));
   }
   let outsiders = 0;
-  for (let at = places; at < places + end; at += 8) {
-    let piece = load<usize>(load<usize>(at));
-    if (!piece) {
-      const value = load<f64>(at - places + values);
+  for (let at = places; at < places + end; at += 16) {
+    const one = load<usize>(load<usize>(at));
+    const other = load<usize>(load<usize>(at, 8));
+    if (one && other) {
+      store<usize>(at, one);
+      store<usize>(at, other, 8);
+      continue;
+    }
+    for (let lane = at; lane < at + 16; lane += 8) {
+      const value = load<f64>(lane - places + values);
       const slice = floor(value * getF64(grid, 0));
-      piece = bisect(keys, pieces, value);
+      const piece = bisect(keys, pieces, value);
       if (value < load<f64>(keys) || value > load<f64>(keys + pieces * RECORD))
-        setI32(places + end, outsiders++, ((at - places) >> 3) as i32);
+        setI32(places + end, outsiders++, ((lane - places) >> 3) as i32);
       else if (
         slice > getF64(grid, 1) &&
         slice < getF64(grid, 2) &&
         load<f64>(piece) * getF64(grid, 0) <= slice &&
         load<f64>(piece, RECORD) * getF64(grid, 0) >= slice + 1
       )
-        store<usize>(load<usize>(at), piece);
+        store<usize>(load<usize>(lane), piece);
+      store<usize>(lane, piece);
     }
-    store<usize>(at, piece);
   }
   return outsiders;
 }
