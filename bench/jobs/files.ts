@@ -1,5 +1,5 @@
 // The built command line, from file to file, in a process of its own and with its start-up.
-import { existsSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '../../src/core/random.ts';
 import { readFileBatches, type Sheet, toSheet, writeFileSheet } from '../../src/io/node.ts';
@@ -55,18 +55,9 @@ async function* wideBatches(columns: number, rows: number) {
 }
 
 /** The command on so many threads. With one, it also reads and writes its files in that thread. */
-const onThreads =
-  (threads: number, ...command: string[]) =>
-  (files: Files) =>
-    timed([...command, '--threads', String(threads)], files);
-
-const scale = onThreads(1, 'scale');
-
-function timed(command: string[], { source, output }: Files): Work {
-  // Replacing a large file makes the system flush the new one, which would count against whoever runs second.
-  rmSync(output, { force: true });
+function scale({ source, output }: Files, threads = 1): Work {
   const work: Work = async () => {
-    work.peakMb = runCommand([...command, source, '-o', output]).peakMb;
+    work.peakMb = runCommand(['scale', source, '-o', output, '--threads', String(threads)]).peakMb;
     return [];
   };
   work.answer = async () => {
@@ -78,6 +69,18 @@ function timed(command: string[], { source, output }: Files): Work {
     return first;
   };
   return work;
+}
+
+/** Replacing a file makes the system send the new one to the disk, which no thread can hasten. So the old one goes first. */
+function scaleAfresh(files: Files, threads: number): Work {
+  const scaled = scale(files, threads);
+  const work: Work = async () => {
+    rmSync(files.output, { force: true });
+    const answer = await scaled();
+    work.peakMb = scaled.peakMb;
+    return answer;
+  };
+  return Object.assign(work, { answer: scaled.answer });
 }
 
 /** The two transforms differ, but both keep the order of the rows. */
@@ -105,7 +108,12 @@ const polars: Peer<Files> = {
   agree: sameOrder,
 };
 
-const oneThread: Peer<Files> = { name: 'the same, on one thread', run: scale, target: 1.6, agree: within(0) };
+const oneThread: Peer<Files> = {
+  name: 'the same, on one thread',
+  run: (files) => scaleAfresh(files, 1),
+  target: 1.6,
+  agree: within(0),
+};
 
 /** A peer as a user's script would run it: in a new process, with Python's start and its imports. */
 const fromCold = (peer: Peer<Files>): Peer<Files> => ({
@@ -128,9 +136,13 @@ function generated(
     async inputs(folder) {
       const [source, output] = ['source', 'output'].map((name) => join(folder, `${name}.${ENDINGS[format]}`));
       await writeFileSheet(source, batches());
+      // The system would otherwise be writing it out while the first side is timed.
+      const file = openSync(source, 'r+');
+      fsyncSync(file);
+      closeSync(file);
       return { source, output };
     },
-    run: onThreads(threads, 'scale'),
+    run: threads > 1 ? (files) => scaleAfresh(files, threads) : scale,
     peers,
     slow: shape.startsWith('20e6'),
   });

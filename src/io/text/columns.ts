@@ -28,7 +28,7 @@ export const columnSlots = (bytes: Uint8Array, width: number, rows: number) => (
   // The routine that reads numbers looks at bytes before the first.
   powers: powersOfTen(),
   input: u8s(bytes.length + 1, bytes),
-  counts: i32s(3 * width, 'unfilled'),
+  counts: i32s(3, 'unfilled'),
   scratch: i32s(rows + 8, 'unfilled'),
   bounds: i32s(2 * width * rows, 'unfilled'),
   numbers: f64s(width * rows, 'unfilled'),
@@ -53,7 +53,11 @@ export function takeColumns(
   }: Workspace<ReturnType<typeof columnSlots>>,
   { width, capacity, rows, mark, quote }: Record<'width' | 'capacity' | 'rows' | 'mark' | 'quote', number>,
 ): BlockColumns {
-  readNumbers(input, bounds, width, capacity, rows, mark, quote, powers, numbers, scratch, counts);
+  const allCounts = new Int32Array(3 * width);
+  for (let j = 0; j < width; j++) {
+    readNumbers(input, bounds, j * capacity, rows, mark, quote, powers, numbers, scratch, counts);
+    allCounts.set(counts, 3 * j);
+  }
   function spansOf(first: number, count: number): Spans {
     const length = copyCells(
       input,
@@ -73,12 +77,12 @@ export function takeColumns(
   const each = <Item>(take: (j: number) => Item) => Array.from({ length: width }, (_, j) => take(j));
   return {
     rows,
-    counts: counts.slice(),
+    counts: allCounts,
     spans: rows < SHARED_BELOW.text ? [spansOf(0, width)] : each((j) => spansOf(j, 1)),
     numbers:
       rows < SHARED_BELOW.numbers
         ? [numbersOf(0, width)]
-        : each((j) => (counts[3 * j] > 0 ? numbersOf(j, 1) : undefined)),
+        : each((j) => (allCounts[3 * j] > 0 ? numbersOf(j, 1) : undefined)),
   };
 }
 

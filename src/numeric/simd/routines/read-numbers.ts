@@ -110,15 +110,14 @@ export function readShortNumbers(
 }
 
 /**
- * Reads the plain numbers in the cells that a reader found, also inside the byte `quote`, with NaN for other cells. At least 17 bytes of memory
- * must precede `bytes`, and `scratch` has `rows` + 8 places. For each column, `counts` takes the number of numbers,
- * of those with leading zeros, and of empty cells.
+ * Reads the plain numbers in a column's cells, also inside the byte `quote`, with NaN for other cells. At least 17 bytes
+ * of memory must precede `bytes`, and `scratch` has `rows` + 8 places. The column has the `rows` cells of `bounds` and
+ * `numbers` from `first` on. `counts` takes the number of numbers, of those with leading zeros, and of empty cells.
  */
 export function readNumbers(
   bytes: U8s,
   bounds: I32s,
-  width: i32,
-  capacity: i32,
+  first: i32,
   rows: i32,
   mark: i32,
   quote: i32,
@@ -127,34 +126,8 @@ export function readNumbers(
   scratch: I32s,
   counts: I32s,
 ): void {
-  for (let column = 0; column < width; column++) {
-    const offset = 8 * column * capacity;
-    readColumn(
-      bytes,
-      bounds + offset,
-      rows,
-      mark,
-      quote,
-      powers,
-      numbers + offset,
-      scratch,
-      counts + 12 * column,
-    );
-  }
-}
-
-/** Exported to stay a function of its own, which V8 can optimise in the middle of a block. */
-export function readColumn(
-  bytes: U8s,
-  bounds: I32s,
-  rows: i32,
-  mark: i32,
-  quote: i32,
-  powers: U8s,
-  numbers: F64s,
-  scratch: I32s,
-  counts: I32s,
-): void {
+  bounds += 8 * first;
+  numbers += 8 * first;
   const doubtful = scratch + 32;
   const count = readShortNumbers(bytes, bounds, rows, mark, powers, numbers, doubtful, scratch);
   let found = rows - count - textCount;
