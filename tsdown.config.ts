@@ -23,6 +23,9 @@ function licencesOf(moduleIds: string[]): string {
   return [...new Set(texts)].join('\n\n---\n\n');
 }
 
+/** h5wasm can only be imported. The command line requires this module, which imports it. */
+const H5WASM_MODULE = 'h5wasm.mjs';
+
 export default defineConfig([
   {
     // A file per module, so that an application's bundler keeps only the modules it uses.
@@ -58,6 +61,7 @@ export default defineConfig([
     outputOptions: {
       comments: { jsdoc: false },
       dynamicImportInCjs: false,
+      paths: { h5wasm: `./${H5WASM_MODULE}` },
       strict: true,
       codeSplitting: {
         groups: [
@@ -81,8 +85,9 @@ export default defineConfig([
         },
       },
       {
-        name: 'bytecode',
+        name: 'launch-files',
         generateBundle(_options, bundle) {
+          this.emitFile({ type: 'asset', fileName: H5WASM_MODULE, source: "export * from 'h5wasm';\n" });
           this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
           for (const file of Object.values(bundle)) {
             if (file.type !== 'chunk' || file.name === 'main') continue;

@@ -9,7 +9,7 @@ import { asFunction, bytecodePath } from './node/bytecode.ts';
 const modules = new Map<string, { exports: unknown }>();
 
 function load(id: string): unknown {
-  if (!id.startsWith('./')) return require(id);
+  if (!(id.startsWith('./') && id.endsWith('.js'))) return require(id);
   let module = modules.get(id);
   if (!module) {
     module = { exports: {} };
@@ -24,4 +24,4 @@ function load(id: string): unknown {
   return module.exports;
 }
 
-load('./program.js');
+void (load('./program.js') as typeof import('./main.ts')).main();

@@ -83,7 +83,7 @@ describe('the packed file', () => {
 
   it('holds code and its licences, and no data set', () => {
     const expected =
-      /^(?:package\.json|LICENSE|\w+\.md|dist\/.*\.(?:js|d\.ts)|dist\/cli\/(?:package\.json|.*\.js\.bytecode)|dist\/(?:workbench|cli)\/.*\.(?:html|css|svg|md))$/;
+      /^(?:package\.json|LICENSE|\w+\.md|dist\/.*\.(?:js|d\.ts)|dist\/cli\/(?:package\.json|h5wasm\.mjs|.*\.js\.bytecode)|dist\/(?:workbench|cli)\/.*\.(?:html|css|svg|md))$/;
     expect(files.filter((path) => !expected.test(path))).toEqual([]);
     expect(files).toContain('dist/workbench/index.html');
   });
