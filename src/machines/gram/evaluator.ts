@@ -1,15 +1,14 @@
 import { KernelkitError } from '../../core/errors.ts';
 import {
-  decay,
   loadChosen,
   manhattanPanels,
   multiplyFullRows,
   multiplyPanels,
   productsToDistances,
-  rowLengths,
-  takeRoots,
 } from '../../numeric/simd/generated/panels.ts';
 import { addProduct } from '../../numeric/simd/generated/product.ts';
+import { decay, takeRoots } from '../../numeric/simd/generated/profiles.ts';
+import { rowLengths } from '../../numeric/simd/generated/sparse-rows.ts';
 import { f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 import { type Kernel, type KernelName, rateOf } from '../kernels.ts';
 import {

@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import { savedIntegers, savedNumbers } from '../../core/model.ts';
 import { copyRows } from '../../numeric/products.ts';
-import { packRows } from '../../numeric/simd/generated/panels.ts';
+import { packRows } from '../../numeric/simd/generated/sparse-rows.ts';
 import { copyOf, f64s, i32s, withWorkspace } from '../../numeric/simd/workspace.ts';
 
 /** The rows in a panel. */

@@ -2,19 +2,7 @@
 // their non-zero values: row i has those from starts[i] up to starts[i + 1], by ascending column.
 // Hot loops test at their end, which V8 does not arrange by itself and which saves a tenth of the time.
 // Every sum runs over the columns in order, so a pair of rows gets the same bits wherever it stands.
-import {
-  at,
-  F64s,
-  getF64,
-  getI32,
-  getPair,
-  getSplat,
-  I32s,
-  mulAdd,
-  setF64,
-  setI32,
-  setPair,
-} from './shared/arrays';
+import { at, F64s, getF64, getI32, getPair, getSplat, I32s, mulAdd, setF64, setPair } from './shared/arrays';
 
 /** V8 loads all of a step's operands first, so any more sums than these would not stay in registers. */
 const LANES: i32 = 12;
@@ -246,93 +234,5 @@ export function productsToDistances(
       sumDirectly(target, panel, spare, width, length);
     }
     if (isScattered) scatter(spare, starts, indices, values, i, 0);
-  }
-}
-
-/**
- * Turns `count` rows of a block of columns, less `origin`, into sparse rows that end at `ends`. With `keepsZeros`
- * 1 they keep every value. No branch depends on the data.
- */
-export function packRows(
-  ends: I32s,
-  indices: I32s,
-  values: F64s,
-  block: F64s,
-  stride: i32,
-  origin: F64s,
-  width: i32,
-  count: i32,
-  keepsZeros: i32,
-): void {
-  for (let i = 0, end = 0; i < count; i++) {
-    for (let j = 0, cell = at(block, i); j < width; j++, cell = at(cell, stride)) {
-      const value = load<f64>(cell) - getF64(origin, j);
-      setI32(indices, end, j);
-      setF64(values, end, value);
-      end += i32(reinterpret<u64>(value) << 1 !== 0) | keepsZeros;
-    }
-    setI32(ends, i, end);
-  }
-}
-
-/** The squared length of each sparse row. */
-export function rowLengths(lengths: F64s, starts: I32s, values: F64s, count: i32): void {
-  for (let i = 0; i < count; i++) {
-    const end = getI32(starts, i + 1);
-    let sum: f64 = 0;
-    for (let k = getI32(starts, i); k < end; k++) sum += getF64(values, k) * getF64(values, k);
-    setF64(lengths, i, sum);
-  }
-}
-
-/** values ← √values. The count is even. */
-export function takeRoots(values: F64s, count: i32): void {
-  for (let i = 0; i < count; i += 2) setPair(values, i, f64x2.sqrt(getPair(values, i)));
-}
-
-/** Values that `decay` takes through both its loops at a time. */
-const DECAY_RUN: i32 = 256;
-
-/**
- * values ← exp(−rate × values), to about one unit in the last place, and 0 past an exponent of −708. It
- * takes half the operations of the shared `exp`, by a table: 2 to the powers j / 256, followed by the
- * constants in the order that they are read here, and from place 266 on by room for 512 values. The count is even.
- */
-export function decay(values: F64s, count: i32, table: F64s): void {
-  const rate = getSplat(table, 256);
-  const steps = getSplat(table, 257);
-  const rounder = getSplat(table, 258);
-  const stepHigh = getSplat(table, 259);
-  const stepLow = getSplat(table, 260);
-  const half = getSplat(table, 261);
-  const sixth = getSplat(table, 262);
-  const quartic = getSplat(table, 263);
-  const least = getSplat(table, 264);
-  // Reducing every exponent first keeps each loop's chain of dependent operations short, so that more of them overlap.
-  const reduced = at(table, 266);
-  for (const last = at(values, count); values < last; values += 8 * DECAY_RUN) {
-    const bytes = min<usize>(8 * DECAY_RUN, last - values);
-    let i: usize = 0;
-    do {
-      const x = f64x2.mul(v128.load(values + i), rate);
-      const shifted = mulAdd(x, steps, rounder);
-      const k = f64x2.sub(shifted, rounder);
-      v128.store(reduced + 2 * i, mulAdd(k, stepLow, mulAdd(k, stepHigh, x)));
-      v128.store(reduced + 2 * i, shifted, 16);
-      v128.store(values + i, f64x2.lt(x, least));
-      i += 16;
-    } while (i < bytes);
-    i = 0;
-    do {
-      const own = reduced + 2 * i;
-      const r = v128.load(own);
-      const first = v128.load64_zero(at(table, load<u8>(own, 16)));
-      const fraction = v128.load64_lane(at(table, load<u8>(own, 24)), first, 1);
-      const power = i64x2.add(fraction, i64x2.shl(i64x2.shr_u(v128.load(own, 16), 8), 52));
-      const square = f64x2.mul(r, r);
-      const rest = mulAdd(square, mulAdd(square, quartic, mulAdd(r, sixth, half)), r);
-      v128.store(values + i, v128.andnot(mulAdd(rest, power, power), v128.load(values + i)));
-      i += 16;
-    } while (i < bytes);
   }
 }
