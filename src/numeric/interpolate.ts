@@ -1,5 +1,6 @@
 import type { Piecewise } from '../core/graph/functions.ts';
 
+/** For polynomials of degree 8, as a spline's pieces are. */
 const NODES = 9;
 /** An interval is halved at most this often, which ends the search at a jump or in rounding noise. */
 const MOST_HALVINGS = 12;

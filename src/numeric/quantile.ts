@@ -8,11 +8,13 @@ import { argsort } from './sort.ts';
 
 /** From this many values on, a sample first narrows the search for each of a few quantiles. */
 const LEAST_NARROWED = 30_000;
+/** Each narrowed search takes a pass over the values, so for more quantiles one search of them all is sooner. */
 const MOST_NARROWED_QUANTILES = 12;
-const SLIVER = 1e-9;
+/** A share of the weight below this is rounding error. */
+const ROUNDING = 1e-9;
 
 /** Values that follow one another in sorted order, and the count or weight of all the lesser ones. */
-interface Stretch {
+interface Slice {
   values: Float64Array;
   weights: Float64Array;
   below: number;
@@ -35,8 +37,8 @@ export function quantiles(
   const { count } = extentOf(column);
   if (count === 0 || window === Infinity) return probabilities.map(() => Number.NaN);
   const search = (low: number, high: number, wanted: readonly number[]) =>
-    withStretch(column, shares, low, high, (stretch) =>
-      window ? windowMeans(stretch, wanted, window) : interpolated(stretch, wanted, count),
+    withSlice(column, shares, low, high, (slice) =>
+      window ? windowMeans(slice, wanted, window) : interpolated(slice, wanted, count),
     );
   const searchAll = (wanted: readonly number[]) => search(-Infinity, Infinity, wanted);
   if (count < LEAST_NARROWED || probabilities.length > MOST_NARROWED_QUANTILES)
@@ -74,12 +76,12 @@ export function bracket(
 }
 
 /** Calls `use` with the values from `low` to `high`, in memory that it may reorder. */
-function withStretch<Result>(
+function withSlice<Result>(
   column: Float64Array,
   shares: Float64Array | undefined,
   low: number,
   high: number,
-  use: (stretch: Stretch) => Result,
+  use: (slice: Slice) => Result,
 ): Result {
   const layout = {
     block: f64s(BLOCK, 'unfilled'),
@@ -108,8 +110,8 @@ function withStretch<Result>(
   });
 }
 
-/** Unweighted quantiles of `count` values; `NaN` for one that is not in the stretch. */
-function interpolated({ values, below }: Stretch, probabilities: readonly number[], count: number): number[] {
+/** Unweighted quantiles of `count` values; `NaN` for one that is not in the slice. */
+function interpolated({ values, below }: Slice, probabilities: readonly number[], count: number): number[] {
   const last = values.length - 1;
   let settled = 0;
   return probabilities.map((probability) => {
@@ -180,12 +182,12 @@ function sumOfSquares(shares: Float64Array): number {
 
 /**
  * Means of the weighted quantile function over a `window` one effective observation wide; `NaN` for one that
- * is not in the stretch.
+ * is not in the slice.
  *
  * @see Akinshin, "Weighted quantile estimators", 2023
  */
 function windowMeans(
-  { values, weights, below }: Stretch,
+  { values, weights, below }: Slice,
   probabilities: readonly number[],
   window: number,
 ): number[] {
@@ -197,15 +199,15 @@ function windowMeans(
     let passed = 0;
     // The share of the window that lies beyond the values passed.
     let beyond = 1;
-    // Rounding must not let in a sliver of the next value, which may be far away.
-    for (let i = 0; i < sorted.length && beyond > SLIVER; i++) {
+    // Rounding must not let in a part of the next value, which may be far away.
+    for (let i = 0; i < sorted.length && beyond > ROUNDING; i++) {
       if (weights[order[i]] === 0) continue;
-      mean = beyond > 1 - SLIVER ? sorted[i] : mean + beyond * (sorted[i] - previous);
+      mean = beyond > 1 - ROUNDING ? sorted[i] : mean + beyond * (sorted[i] - previous);
       previous = sorted[i];
       passed += weights[order[i]];
       beyond = 1 - (passed - from) / window;
     }
-    const whole = below === 0 && passed > 1 - SLIVER;
-    return whole || (from >= 0 && beyond <= SLIVER) ? mean : Number.NaN;
+    const whole = below === 0 && passed > 1 - ROUNDING;
+    return whole || (from >= 0 && beyond <= ROUNDING) ? mean : Number.NaN;
   });
 }

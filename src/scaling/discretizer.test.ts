@@ -8,7 +8,7 @@ import { adjustedRandIndex, fitDensity, fitDiscretizer, fitKdi, loadModel, saveM
 describe('fitDiscretizer', () => {
   const mixtures = Object.entries(MIXTURES).filter(([, components]) => components.length > 1);
 
-  it.each(mixtures)('finds the components of %s', (_, components) => {
+  it.each(mixtures)('regression check: finds the components of %s', (_, components) => {
     const { x, labels } = drawMixture(components, 5000, 1);
     const model = fitDiscretizer(x);
     expect(model.centers[0]).toHaveLength(components.length);

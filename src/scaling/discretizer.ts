@@ -15,7 +15,7 @@ import { hasDip } from './discretizer-dips.ts';
 import { type Bins, DiscretizerModel } from './discretizer-model.ts';
 import { fitKdi } from './kdi.ts';
 import { curveOptions, type KdiOptions } from './options.ts';
-import { standIns } from './summary/quadrature.ts';
+import { quadraturePoints } from './summary/quadrature.ts';
 
 export interface DiscretizerOptions extends Pick<KdiOptions, 'alpha' | 'spread' | 'kernel'> {
   /** Multiplies Scott's bandwidth for the transformed values: more gives fewer bins. 1 by default. */
@@ -67,7 +67,7 @@ function binsOf(values: Float64Array, scale: ColumnScale, adjust: number, depth?
   const bandwidth = adjust * deviationOf(moments) * moments.count ** -0.2;
   const width = cellWidthFor(bandwidth);
   const cells = gatherCells(levels, undefined, width, TERMS, Math.min(moments.count, 1 / width + 2)) as Cells;
-  const points = standIns(cells, moments);
+  const points = quadraturePoints(cells, moments);
   const density = fitDensity(points.values, { weights: points.weights, bandwidth });
 
   // The square root of a density estimate has the same standard error everywhere.

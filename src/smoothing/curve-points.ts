@@ -9,8 +9,11 @@ import { distinctSources } from './sums/distinct.ts';
 
 export type CurveModel = DensityModel | SmootherModel;
 
+/** As in R's `density`. */
 const USUAL_SIZE = 512;
+/** More even points than a screen is wide show nothing more, so finer curves get points only near their data. */
 const MOST_EVEN = 4096;
+/** With so many points a bandwidth, one is within 6% of a lone kernel's peak. */
 const PER_BANDWIDTH = 1.5;
 /** The most points of all the curves together. */
 const MOST_POINTS = 1_000_000;

@@ -1,4 +1,5 @@
 import { contours } from 'd3-contour';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { directDensity2d } from '../../test/oracles/smoothing.ts';
 import { expectClose, expectRefusal } from '../../test/support/expect.ts';
@@ -24,6 +25,27 @@ describe('densityGrid', () => {
       for (const kernel of ['gaussian', polyExp(0), polyExp(1), polyExp(4)]) expectNearExact(x, { kernel });
       expectNearExact(x, { weights: samples.logNormal(x.length, 2), adjust: 3 }, { size: 50 });
     }
+  });
+
+  it('is as near for any size, extent, bandwidth and bounds', () => {
+    const setting = fc.record({
+      rows: fc.constantFrom(1, 30, 1200),
+      size: fc.constantFrom(2, 3, 50, 1024),
+      bandwidth: fc.constantFrom(0.001, 0.03, 0.4, 9),
+      kernel: fc.constantFrom('gaussian', 'gaussian', polyExp(0), polyExp(2)),
+      bounds: fc.constantFrom(undefined, [0, null], [0, 1]),
+      extent: fc.constantFrom(undefined, [-1, 2], [0.3, 0.300001], [0.5, 1e7]),
+    });
+    fc.assert(
+      fc.property(setting, ({ rows, size, extent, ...options }) =>
+        expectNearExact(
+          samples.logNormal(rows).map((value) => value % 1),
+          options,
+          { size, extent },
+        ),
+      ),
+      { numRuns: 30 },
+    );
   });
 
   it('reflects at bounds, and counts the values outside its extent', () => {

@@ -40,6 +40,7 @@ const modeOptions = {
   prominence: v.optional(described(v.pipe(nonNegative, v.maxValue(1)), 'a number from 0 to 1'), 0),
 };
 
+/** So many draws take 2 GB. */
 const MOST_DRAWS = 2 ** 28;
 
 /**

@@ -10,6 +10,7 @@ export interface PolyExpKernel {
 /** The shape that smooths each point. It is scaled to area 1, and to a standard deviation of one bandwidth. */
 export type SmoothingKernel = 'gaussian' | PolyExpKernel;
 
+/** The factorials of an order, times its square, must stay finite. */
 const MAX_ORDER = 100;
 
 // These are checked by hand, since Valibot's schemas for them would add a fifth of a kilobyte to `densityGrid`.

@@ -30,6 +30,7 @@ export interface Described extends Sample {
 /** The interquartile range of a standard normal. */
 export const NORMAL_IQR = 1.349;
 
+/** The interquartile range of so many normal values has a standard error of 0.9%. */
 const ROUGH_ROWS = 16_384;
 
 /** A sample for each of some equally long columns, without the rows that miss a value or have no weight. */

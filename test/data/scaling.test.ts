@@ -20,7 +20,7 @@ it('matches direct sums on California housing, at each alpha', () => {
   }
 });
 
-it("splits Old Faithful's short and long eruptions", () => {
+it("regression check: splits Old Faithful's short and long eruptions", () => {
   const { edges } = fitDiscretizer(readShared('data/tabular/faithful.csv').eruptions);
   expectClose(edges, [1.6, 3, 5.1], { absolute: 0.2 });
 });

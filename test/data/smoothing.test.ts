@@ -17,22 +17,22 @@ it.each(reference.column.map((column, row) => [column, row]))(
   },
 );
 
-it("finds the two modes of Old Faithful's eruptions", () => {
+it("regression check: finds the two modes of Old Faithful's eruptions", () => {
   const { eruptions } = readShared('data/tabular/faithful.csv');
   expectClose(fitDensity(eruptions).modes(), [1.9, 4.45], { absolute: 0.05 });
 });
 
-it('follows the crash-helmet data, with a band that widens with the noise', () => {
+it('regression check: follows the crash-helmet data, with a band that widens with the noise', () => {
   const { times, accel } = readShared('data/tabular/mcycle.csv');
   const { fit, lower, upper } = fitSmoother(times, accel).band([8, 21, 31, 45]);
   expectClose(fit, [-2, -113, 33, 0], { absolute: 5 });
   expect(upper[2] - lower[2]).toBeGreaterThan(10 * (upper[0] - lower[0]));
 });
 
-// A regression check: the default was designed on these columns.
+// The default was designed on these columns.
 it.each([
   ['tabular/pima.csv', 'pedigree', 'log'],
   ['tabular/faithful.csv', 'waiting', 'none'],
-])('gives %s, column %s, the warp %s', (file, column, warp) => {
+])('regression check: gives %s, column %s, the warp %s', (file, column, warp) => {
   expect(fitDensity(readShared(`data/${file}`)[column]).warp).toBe(warp);
 });

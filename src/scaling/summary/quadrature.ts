@@ -11,7 +11,7 @@ const VANISHING = 1e-10;
  * At most four weighted points in each cell that have all eight of its moments: its Gauss quadrature rule.
  * A cell that is not `detailed` gets only its mean.
  */
-export function standIns(
+export function quadraturePoints(
   { width, keys, moments }: Cells,
   { min, max }: Range,
   detailed = (_cell: number) => true,

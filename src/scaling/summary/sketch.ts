@@ -7,7 +7,7 @@ import { type Distinct, distinctSources, runningTotals } from '../../smoothing/s
 import { TERMS } from '../curves/polynomials.ts';
 import { type Digest, QUARTILES } from '../digest.ts';
 import { addCells, CellPyramid, coarsen } from './cells.ts';
-import { standIns } from './quadrature.ts';
+import { quadraturePoints } from './quadrature.ts';
 
 /** The most cells, or distinct values, that a column keeps. Saved, they take under 1 MB. */
 export const MOST_CELLS = 5000;
@@ -78,7 +78,7 @@ export function digestOfSketch({ moments, content }: Sketch): Digest {
   return {
     moments,
     resolution: exact ? 0 : content.width,
-    distinct: () => (points ??= exact ? content : standIns(content, moments)),
+    distinct: () => (points ??= exact ? content : quadraturePoints(content, moments)),
     iqr: () => quartiles().iqr,
     iqrBounds: () => [-1, 1].map((side) => quartiles().iqr + side * quartiles().error),
     cells: (width) => pyramid?.at(width) ?? cellsOf(content, width),
@@ -98,7 +98,7 @@ function interquartile(content: Distinct | Cells, moments: Moments): { iqr: numb
     QUARTILES.some(
       (share) => Math.abs(totals[cell] + masses[cell] / 2 - share * moments.count) < masses[cell] / 2 + 2,
     );
-  const points = standIns(content, moments, holdsQuartile);
+  const points = quadraturePoints(content, moments, holdsQuartile);
   const iqr = iqrOf(points);
   // Fewer cells than these are coarser than they need be, as a query's are beside a far value, and may hide anything.
   const fine = masses.length > MOST_CELLS / 2;

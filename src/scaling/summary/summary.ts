@@ -154,7 +154,7 @@ export class KdiSummary implements Model {
     const model = fit(options);
     const least = LEAST_DENSITY_WIDTHS * digest.resolution;
     let { bandwidth } = model;
-    // A rule that wants finer cells takes their stand-ins for ties, and smooths over them.
+    // A rule that wants finer cells takes their quadrature points for ties, and smooths over them.
     if (least > 0 && !model.converged)
       bandwidth = isMostlyTied(digest)
         ? Math.min(bandwidth, fit({ ...options, bandwidth: 'silverman' }).bandwidth)

@@ -59,10 +59,12 @@ export class DensityCurve {
       low > -Infinity
         ? this.#add(Float64Array.of(low), ['integral'])[0][0]
         : -(this.#mirrors.length - 1) * this.#total;
-    return sums.map((sum, i) => {
-      if (this.#excludes(points[i]) || points[i] === this.state.bounds[1]) return points[i] > low ? 1 : 0;
-      return Math.min(1, Math.max(0, (sum - base) / this.#total));
-    });
+    const high = this.state.bounds[1];
+    for (let i = 0; i < sums.length; i++) {
+      const beyond = this.#excludes(points[i]) || points[i] === high;
+      sums[i] = beyond ? Number(points[i] > low) : Math.min(1, Math.max(0, (sums[i] - base) / this.#total));
+    }
+    return sums;
   }
 
   /** The slope of the log density, per bandwidth. */

@@ -90,7 +90,7 @@ describe('a warp', () => {
     expect(fitDensity(x.map((value, row) => 20 + value + 6 * (row % 2))).warp).toBe('none');
   });
 
-  it('does not draw skewed money that is heaped at round sums, or whole counts, as a comb', () => {
+  it('regression check: does not draw skewed money that is heaped at round sums, or whole counts, as a comb', () => {
     const logs = samples.normal(3000);
     const money = logs.map((log, row) => Number((1e7 * Math.exp(1.2 * log)).toPrecision(row % 3 ? 1 : 3)));
     for (const x of [money, logs.map((log) => Math.ceil(4 * Math.exp(log)))])

@@ -43,7 +43,11 @@ const PILOT_ALPHA = 0.25;
 const PILOT_FINENESS = 8;
 
 const LOG: Warp = {
-  forward: (x) => x.map((value) => Math.log(Math.max(0, value))),
+  forward(x) {
+    const logs = new Float64Array(x.length);
+    for (let i = 0; i < x.length; i++) logs[i] = x[i] < 0 ? -Infinity : Math.log(x[i]);
+    return logs;
+  },
   inverse: (u) => u.map(Math.exp),
   logDerivative: (x) => x.map((value) => -Math.log(Math.max(value, Number.MIN_VALUE))),
   curvature: (x) => x.map((value) => -1 / value),
@@ -65,7 +69,11 @@ export function toWarp(state: WarpState): Warp {
   const stretch = (x: number) => Math.hypot(scale, x - centre);
   let quantile: ReturnType<typeof quantileFunction> | undefined;
   return {
-    forward: (x) => pilot.cdf(compress(x, state)).map((level) => level * height),
+    forward(x) {
+      const levels = pilot.cdf(compress(x, state));
+      for (let i = 0; i < x.length; i++) levels[i] *= height;
+      return levels;
+    },
     inverse(u) {
       quantile ??= quantileFunction(pilot);
       return expand(quantile(u.map((value) => Math.min(1, Math.max(0, value / height)))), state);
@@ -99,7 +107,10 @@ export function warpValues(warp: Warp, values: Float64Array, bounds: Interval) {
   const [low, high] = warp.forward(Float64Array.from(bounds));
   // Rounding must not take a value past a bound.
   const warped = warp.forward(values);
-  for (let i = 0; i < warped.length; i++) warped[i] = Math.min(high, Math.max(low, warped[i]));
+  for (let i = 0; i < warped.length; i++) {
+    if (warped[i] < low) warped[i] = low;
+    else if (warped[i] > high) warped[i] = high;
+  }
   return { values: warped, bounds: [low, high] as Interval };
 }
 

@@ -27,6 +27,7 @@ export interface Search {
   ignoreNarrowEnd?: boolean;
 }
 
+/** The ratio of one trial bandwidth to the next: about eight trials for each factor of ten. */
 const STEP = 1.35;
 
 export function chosen(bandwidth: number, warning?: string): Choice {

@@ -21,6 +21,7 @@ const CHEAP_RUNS = 750;
 
 /** A bandwidth of fewer usual gaps than this may come from errors that rows share. */
 const NARROW_GAPS = 6;
+/** The median of so many gaps has a standard error of about 1.5%. */
 const MOST_GAPS = 10_000;
 /** In usual gaps. */
 const LEAST_POOLED = 0.5;

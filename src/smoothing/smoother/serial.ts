@@ -1,6 +1,7 @@
 // In a time series neighbouring errors are alike. Methods that assume otherwise take them for the curve.
 import { eachTie, type Rows } from './ties.ts';
 
+/** In a shorter series, a lag-one correlation has a standard error of over 0.18. */
 const LEAST_POINTS = 30;
 /** Twice the log likelihood that correlated errors must gain over independent ones. */
 const LEAST_GAIN = 3;
@@ -8,9 +9,11 @@ const LEAST_GAIN = 3;
 const STEP = 1.4;
 /** The Gaussian bandwidth that follows a trend about as a cubic spline does, in that spline's own unit of length. */
 const SPLINE_TO_KERNEL = 0.7;
+/** This holds the inflation of the variance, (1 + ρ) / (1 − ρ), to 39. */
 const MOST_CORRELATION = 0.95;
 /** Below this correlation the residuals are not checked, since no jump or peak could pass for it. */
 const MILD_CORRELATION = 0.35;
+/** The neighbours on either side that scale a residual, and the lags searched for a pattern: a year of months. */
 const LAGS = 12;
 
 /** The lag-one correlation of a series' errors, and the bandwidth that follows its trend. */

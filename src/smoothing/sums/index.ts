@@ -5,6 +5,7 @@ import type { Sums, Weights } from './terms.ts';
 
 export { type Sums, type Term, VALUE, type Weights } from './terms.ts';
 
+/** The sums of so many points take 64 kB a term. */
 const BLOCK = 8192;
 
 /** A function of each point, a block at a time, so that the arrays that it works with stay small. */
