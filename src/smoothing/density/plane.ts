@@ -9,7 +9,8 @@ import {
 } from '../../numeric/simd/generated/surface.ts';
 import { copyOf, f64s, i32s, type Workspace } from '../../numeric/simd/workspace.ts';
 
-const BLOCK = 512;
+/** Points in one call. Longer blocks are copied sooner, but with their taps leave the first-level cache (measured). */
+const BLOCK = 1024;
 
 /** `count` places along an axis, `start + i × step` from its origin. */
 export interface Places {

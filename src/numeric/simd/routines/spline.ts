@@ -21,7 +21,8 @@ function bisect(first: F64s, pieces: i32, value: f64): F64s {
 
 /**
  * Finds the piece of each of an even number of values. Lists the rows of those that are past the first or last key
- * after the places, and returns how many they are. Here and below, short loops overlap better than one long one would.
+ * after the places, and returns how many they are. This is a pass of its own, so that a mispredicted branch throws no
+ * arithmetic away.
  *
  * `keys` is the table from its first edge or level on. `grid` is a power of two, `scale`, and the `first` and `last`
  * slice: slice s starts at s / scale, and those two take all values beyond them. `known` starts as zeros, and
@@ -93,22 +94,19 @@ function join(sums: v128, u: f64): f64 {
   return f64x2.extract_lane(sums, 0) + u * f64x2.extract_lane(sums, 1);
 }
 
-/** Replaces each of an even number of values with the spline's level there. `spare` is as long as the values. */
+/** Replaces each of an even number of values with the spline's level there. `spare` is scratch. */
 export function levelsAt(values: F64s, count: i32, places: I32s, spare: F64s): void {
   // Dropping seven bits makes the steps of u larger than the polynomial's rounding errors, so the result never falls.
   store<i64>(spare, ~127);
   const kept = getSplat(spare, 0);
   const end = (count as usize) << 3;
   for (let at: usize = 0; at < end; at += 16) {
-    const one = v128.load(load<i32>(places + at));
-    const other = v128.load(load<i32>(places + at, 8));
-    const along = f64x2.sub(v128.load(values + at), f64x2.shuffle(one, other, 0, 2));
-    v128.store(values + at, v128.and(f64x2.mul(along, f64x2.shuffle(one, other, 1, 3)), kept));
-  }
-  for (let at: usize = 0; at < end; at += 16) {
     const one = load<i32>(places + at);
     const other = load<i32>(places + at, 8);
-    const u = v128.load(values + at);
+    const span = v128.load(one);
+    const otherSpan = v128.load(other);
+    const along = f64x2.sub(v128.load(values + at), f64x2.shuffle(span, otherSpan, 0, 2));
+    const u = v128.and(f64x2.mul(along, f64x2.shuffle(span, otherSpan, 1, 3)), kept);
     const square = f64x2.mul(u, u);
     const first = halvesOf(one, f64x2.shuffle(square, square, 0, 0));
     const second = halvesOf(other, f64x2.shuffle(square, square, 1, 1));
