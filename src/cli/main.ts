@@ -8,7 +8,7 @@ const commands = Object.entries(import.meta.glob<Command>('./commands/*.ts', { i
   ([path, load]) => ({ name: path.replace(/^.*\/|\.ts$/g, ''), load }),
 );
 
-/** Runs the command that the process was given. Loading this file does not, since other files of the bundle share its code. */
+/** Runs the process's command. Loading this file must not, since other files of the bundle share its code. */
 export async function main(): Promise<void> {
   // Each write reports its own failure, and a closed pipe is none.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

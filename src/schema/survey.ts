@@ -115,7 +115,10 @@ function sortOf(cell: Cell, spelling: Spelling, tally: Tally): Sort {
 
 /** A sample of this size misses a sort that a twentieth of the cells have about once in 700 times. */
 export const SAMPLED_CELLS = 128;
-/** One part of a longer column gives its share of that sample, and at least this many cells. */
+/**
+ * One part of a longer column gives its share of that sample, and at least this many cells,
+ * which miss a sort that half the cells have once in 65,000 times.
+ */
 export const SAMPLED_IN_PART = 16;
 
 /** Estimates the tally of a long column from cells all along it, if many are text or dates and none a number. */
@@ -141,7 +144,10 @@ export function estimateTally(
   return { ...tally, dates, texts };
 }
 
-/** Looks at each cell for which `given` has `NaN`, unless all those are `blanks`, and fills in any numbers. Doubles need no `at`. */
+/**
+ * Looks at each cell for which `given` has `NaN`, unless all those are `blanks`, and fills in any numbers.
+ * Doubles need no `at`.
+ */
 export function surveyCells(
   given: Float64Array,
   { codes, blanks }: { codes: number; blanks: number },

@@ -1,4 +1,4 @@
-import { countLines, isUtf8 } from '../../numeric/simd/generated/read-rows.ts';
+import { countLines, isUtf8 } from '../../numeric/simd/generated/check-text.ts';
 import { badFile, LIMITS, overLimit } from '../limits.ts';
 import { borrowedCopy, recycle } from '../recycle.ts';
 import { type Chunks, concatBytes } from '../source.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { createRandom } from '../../core/random.ts';
-import { isUtf8 } from '../../numeric/simd/generated/read-rows.ts';
+import { isUtf8 } from '../../numeric/simd/generated/check-text.ts';
 import { u8s, withWorkspace } from '../../numeric/simd/workspace.ts';
 
 it('takes for UTF-8 just what the platform does', () => {
