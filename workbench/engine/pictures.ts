@@ -2,7 +2,7 @@ import { type Clustering, treeOf } from '../../src/analysis/cluster.ts';
 import type { Drawing } from '../../src/cli/framework/host.ts';
 import type { ClusterTreeModel } from '../../src/clustering/tree.ts';
 import { sampleRows } from '../../src/core/sample-rows.ts';
-import type { Scatter } from '../../src/plot/clustering.ts';
+import type { Scatter } from '../../src/plot/cluster-scatter.ts';
 import type { Figure } from '../../src/plot/figure.ts';
 import { SLIDER_CLUSTERS } from '../call.ts';
 import type { Run } from './execute.ts';
@@ -53,7 +53,7 @@ const scatters = new WeakMap<Clustering['selection'], Scatter>();
 
 /** A cluster tree's figure, or that of its sampled rows at another number of clusters. */
 async function cutOf(result: Clustering, clusters: number | undefined): Promise<Figure> {
-  const { clusterFigure, scatterOf } = await import('../../src/plot/clustering.ts');
+  const { clusterFigure, scatterOf } = await import('../../src/plot/cluster-scatter.ts');
   const { selection, model, clusterer } = result as Clustering &
     Record<'model' | 'clusterer', ClusterTreeModel>;
   const { tree } = treeOf(result);
