@@ -55,11 +55,7 @@ export function median(values: ArrayLike<number>, weights?: ArrayLike<number>): 
 }
 
 /** For each quantile, a range that holds it all but surely, from a sample (after Floyd and Rivest). */
-export function bracket(
-  values: Float64Array,
-  shares: Float64Array | undefined,
-  probabilities: readonly number[],
-) {
+function bracket(values: Float64Array, shares: Float64Array | undefined, probabilities: readonly number[]) {
   const rows = sampleRows(
     values.length,
     Math.min(LEAST_NARROWED / 2, Math.ceil(values.length ** (2 / 3) / 2)),

@@ -1,6 +1,8 @@
 import { requireFinite } from '../core/checks.ts';
-import { type Moments, momentsOf } from '../numeric/moments.ts';
-import { bracket, quantiles } from '../numeric/quantile.ts';
+import { sampleRows } from '../core/sample-rows.ts';
+import { gather } from '../core/table.ts';
+import { extentOf, type Moments, momentsOf } from '../numeric/moments.ts';
+import { quantiles } from '../numeric/quantile.ts';
 import { type Cells, gatherCells } from '../smoothing/sums/cells.ts';
 import { type Distinct, distinctSources } from '../smoothing/sums/distinct.ts';
 import { TERMS } from './curves/polynomials.ts';
@@ -9,8 +11,8 @@ import { CellPyramid } from './summary/cells.ts';
 
 /** So many cells stay in the cache even if most are empty. */
 const MOST_NEAR_CELLS = 4096;
-/** In a shorter column, a sample seldom settles the interquartile range, and saves little when it does. */
-const LEAST_SAMPLED = 8192;
+/** A sample of an eighth of the rows, within these. The least seldom settles the spread, and the most usually does. */
+const SAMPLED = { least: 1024, most: 3072 };
 export const QUARTILES = [0.25, 0.75];
 
 /** What fitting asks of a column, which its values or a summary of them can answer. */
@@ -35,7 +37,7 @@ export function digestOf(values: Float64Array, name: string): Digest {
     quartiles ??= quantiles(values, QUARTILES);
     return quartiles[1] - quartiles[0];
   };
-  let brackets: number[][] | undefined;
+  let bounds: number[] | undefined;
   let distinct: Distinct | undefined;
   let pyramid: CellPyramid | undefined;
   return {
@@ -43,10 +45,8 @@ export function digestOf(values: Float64Array, name: string): Digest {
     resolution: 0,
     iqr,
     iqrBounds() {
-      if (moments.count < LEAST_SAMPLED) return [iqr(), iqr()];
-      brackets ??= bracket(values, undefined, QUARTILES);
-      const [lower, upper] = brackets;
-      return [upper[0] - lower[1], upper[1] - lower[0]];
+      bounds ??= sampledBounds(values) ?? [iqr(), iqr()];
+      return bounds;
     },
     distinct: () => (distinct ??= distinctSources(present(values, moments), undefined)),
     cells(width, capacity) {
@@ -59,6 +59,19 @@ export function digestOf(values: Float64Array, name: string): Digest {
       return cells;
     },
   };
+}
+
+/** Bounds on the interquartile range from a sample, with a margin of 4.6 standard errors about each quartile. */
+function sampledBounds(values: Float64Array): number[] | undefined {
+  if (values.length < 8 * SAMPLED.least) return undefined;
+  const sample = gather(values, sampleRows(values.length, Math.min(SAMPLED.most, values.length >> 3)));
+  const margin = 2 / Math.sqrt(extentOf(sample).count);
+  if (!(margin < QUARTILES[0])) return undefined;
+  const [a, b, c, d] = quantiles(
+    sample,
+    QUARTILES.flatMap((share) => [share - margin, share + margin]),
+  );
+  return [c - b, d - a];
 }
 
 /** The moments of a column, which is refused if a value is infinite. */
