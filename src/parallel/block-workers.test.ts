@@ -14,7 +14,7 @@ const fill = blockTask('fill', ({ values: [value] }) => {
 });
 
 /** Workers in this thread, whose messages are cloned and delivered later, as real ones are. */
-function fakeWorkers({ diesAfter = Infinity } = {}) {
+function fakeWorkers({ diesAfter = Infinity, bytes = 1e9 } = {}) {
   const counts = { started: 0, replies: 0 };
   const spawn = (onReply, onFailure) => {
     const later = (deliver) => (message, transfer) =>
@@ -28,7 +28,9 @@ function fakeWorkers({ diesAfter = Infinity } = {}) {
     setImmediate(onReply, { result: undefined });
     return { send: later(handle), stop() {} };
   };
-  return { counts, workers: shareBlocks(async () => spawn, 3, nextTurn) };
+  const workers = shareBlocks(async () => spawn, 3, nextTurn);
+  workers.expect(bytes);
+  return { counts, workers };
 }
 
 async function filled(values, workers, seen = []) {
@@ -54,10 +56,12 @@ it('gives results in order, from the workers and from this thread', async () => 
   expect(counts.replies).toBeGreaterThan(50);
 });
 
-it('starts no worker for a few blocks', async () => {
-  const { counts, workers } = fakeWorkers();
-  await filled(upTo(10), workers);
+it('starts workers for input of no known size only once it has proved long', async () => {
+  const { counts, workers } = fakeWorkers({ bytes: 0 });
+  await filled(upTo(100), workers);
   expect(counts.started).toBe(0);
+  await filled(upTo(100), workers);
+  expect(counts.started).toBe(2);
 });
 
 it.each([255, new Error('A bad block.')])(

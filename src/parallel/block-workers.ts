@@ -5,8 +5,10 @@ import { byteLengthOf, type Carried, gathered } from './buffers.ts';
 import type { Reply, Spawn, Thread } from './messages.ts';
 import { workerFailure } from './serve.ts';
 
-/** Workers start after this many blocks of about 1 MB, which take about as long as their start does. */
-const BLOCKS_ALONE = 16;
+/** Workers repay their start on this much input. Measured on two cores: CSV of 34 MB lost 8%, and of 71 MB gained 7%. */
+const LONG_BYTES = 64e6;
+/** Where the size is not known, they start after as many blocks as that much input has, read twice. */
+const BLOCKS_ALONE = 128;
 /** A worker holds this many blocks, which last it through the 20 ms for which a fit may keep this thread busy. */
 const BLOCKS_HELD = 8;
 /** This thread's own share of the work is about a third, so more workers than this would only wait for it. */
@@ -26,6 +28,11 @@ interface Worker {
   blocks?: Block[];
 }
 
+export interface SharedBlocks extends BlockWorkers {
+  /** Tells of a file that is about to be read. */
+  expect(bytes: number): void;
+}
+
 /**
  * Shares the blocks of files among this thread and up to `threads` − 1 workers. Workers take the blocks on offer
  * in order. This thread takes one only when it would otherwise wait, so the load balances itself.
@@ -36,10 +43,11 @@ export function shareBlocks(
   spawn: () => Promise<Spawn>,
   threads: number,
   nextTurn: () => Promise<unknown>,
-): BlockWorkers {
+): SharedBlocks {
   const workers: Worker[] = [];
   const waiting = new Set<Block>();
-  let offered = 0;
+  let [offered, expected] = [0, 0];
+  let started = false;
   let latest: unknown;
   let failure: KernelkitError | undefined;
   let wake = () => {};
@@ -50,6 +58,7 @@ export function shareBlocks(
   }
 
   async function startAll(): Promise<void> {
+    started = true;
     const spawnOne = await spawn();
     while (workers.length < Math.min(threads - 1, MOST_WORKERS)) start(spawnOne);
   }
@@ -107,10 +116,12 @@ export function shareBlocks(
     get lookAhead() {
       return workers.length && Math.min(1.5 * BLOCKS_HELD, Math.ceil(BYTES_AHEAD / byteLengthOf(latest)));
     },
+    expect(bytes) {
+      expected += bytes;
+    },
     offer<Input, Output>(task: BlockTask<Input, Output>, input: Input): Offered<Output> {
-      if (++offered === BLOCKS_ALONE) {
+      if (!started && (++offered >= BLOCKS_ALONE || expected >= LONG_BYTES))
         startAll().catch((error) => fail(error.message));
-      }
       latest = input;
       const block = { task, input } as Block;
       waiting.add(block);

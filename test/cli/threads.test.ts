@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { CLI, scratch, toCsv } from '../support/cli.ts';
@@ -44,13 +44,15 @@ function longLines(format) {
       ? `${row % 9 ? value : ''},${row % 20},"${note(row).replaceAll('"', '""')}"`
       : JSON.stringify({ x: row % 9 ? value : null, k: row % 20, note: note(row) });
   const part = `${Array.from(x, lineOf).join('\n')}\n`;
-  return format === 'csv' ? `x,k,note\n${part.repeat(35)}# a comment\n${part.repeat(15)}` : part.repeat(50);
+  return format === 'csv' ? `x,k,note\n${part.repeat(60)}# a comment\n${part.repeat(15)}` : part.repeat(75);
 }
 
 it.each(['csv', 'jsonl'])(
   'reads and writes a long file of %s alike on any number of threads',
   (format) => {
     const dir = scratch({ [`a.${format}`]: longLines(format) });
+    // Workers start only for this much input.
+    expect(statSync(dir.path(`a.${format}`)).size).toBeGreaterThan(64e6);
     const bytesOf = (command) => {
       dir.run(`${command} a.${format} -o b.${format}`);
       return createHash('md5')

@@ -60,6 +60,7 @@ function withProgress(path: string): Source {
   const source = { ...sourceOfPath(path), workers: blockWorkers() };
   if (!source.ranges) return source;
   const { size, read } = source.ranges;
+  source.workers?.expect(size);
   const stage = oneLine(`Reading ${basename(path)}`);
   function reported(start: number, end: number) {
     showProgress({ stage, fraction: start / size });

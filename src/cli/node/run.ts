@@ -3,8 +3,7 @@ import * as v from 'valibot';
 import { parseOptions } from '../../core/options.ts';
 import type { Plan } from '../../core/plan.ts';
 import { nextTurn } from '../../io/node/next-turn.ts';
-import type { BlockWorkers } from '../../io/workers.ts';
-import { shareBlocks } from '../../parallel/block-workers.ts';
+import { type SharedBlocks, shareBlocks } from '../../parallel/block-workers.ts';
 import { openRunner, type Runner, threadCount } from '../../parallel/runner.ts';
 import { flag, type Values } from '../framework/flags.ts';
 import { showProgress } from './progress.ts';
@@ -16,7 +15,7 @@ export const runFlags = {
 
 let threads: number | undefined;
 let runner: Runner | undefined;
-let helpers: BlockWorkers | undefined;
+let helpers: SharedBlocks | undefined;
 
 /** Called once, before the command starts. */
 export function configureRun(flags: Values<typeof runFlags>): void {
@@ -24,7 +23,7 @@ export function configureRun(flags: Values<typeof runFlags>): void {
 }
 
 /** The threads that help to read and write large files of text, unless there is only this one. */
-export function blockWorkers(): BlockWorkers | undefined {
+export function blockWorkers(): SharedBlocks | undefined {
   const most = threads ?? availableParallelism();
   const spawn = async () =>
     (await import('../../parallel/node-thread.ts')).nodeThreads(
