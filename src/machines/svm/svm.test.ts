@@ -135,12 +135,15 @@ describe('fitSvm', () => {
     expect(accuracy(exact.predict(rows), low.predict(rows))).toBeGreaterThan(0.99);
   });
 
-  it('is exact on many rows if few are support vectors, and else says that it approximates', () => {
-    const x = new Float64Array(20_000).map((_, row) => Math.cos(row) + Math.sign(Math.cos(row)));
+  it('is exact on many rows if one fit is quick, and else says that it approximates', () => {
+    const x = new Float64Array(90_000).map((_, row) => Math.cos(row) + Math.sign(Math.cos(row)));
     const sides = x.map(Math.sign);
-    expect(fitSvm(x, sides, { cost: 'auto' }).warnings).toEqual([]);
+    expect(fitSvm(x, sides).warnings).toEqual([]);
     const noisy = sides.map((side, row) => (row % 4 ? side : -side));
-    const model = loadModel(saveModel(fitSvm(x, noisy, { cost: 'auto' })));
+    // Only the choice of the cost would be slow here.
+    const chosen = fitSvm(x.subarray(0, 12_000), noisy.subarray(0, 12_000), { cost: 'auto' });
+    expect(chosen.warnings).toEqual([]);
+    const model = loadModel(saveModel(fitSvm(x, noisy)));
     expect(model.warnings).toEqual([expect.stringContaining('rank: 1000')]);
     expect(accuracy(sides, model.predict(x))).toBe(1);
   });

@@ -82,11 +82,10 @@ export function* planTraining<Score extends Trial>(
   settings: Settings<typeof solverOptions>,
 ): Plan<Score & Trained> {
   const { seed, cacheSize, cost = 1 } = settings;
-  const { rank, ...chosen } = chooseRank(
-    settings.rank,
-    table.rowCount,
-    () => table.rowCount <= MAX_EXACT_ROWS && isExactAffordable(table, job.problems, { ...settings, cost }),
-  );
+  const canBeExact = (changes: Partial<typeof settings>) =>
+    table.rowCount <= MAX_EXACT_ROWS &&
+    isExactAffordable(table, job.problems, { ...settings, cost, ...changes });
+  const { rank, ...chosen } = chooseRank(settings.rank, table.rowCount, () => canBeExact({}));
   const { tolerance = rank ? ROUGH_TOLERANCE : TOLERANCE } = settings;
   const loosest = settings.tolerance ?? (settings.rank === 'exact' ? tolerance : ROUGH_TOLERANCE);
   if (rank) requireFeaturesFit(table.rowCount, rank);
@@ -94,7 +93,7 @@ export function* planTraining<Score extends Trial>(
     const message = `The exact solver takes at most ${MAX_EXACT_ROWS} rows, but got ${table.rowCount}. ${USE_RANK}`;
     throw new KernelkitError('limit-exceeded', message);
   }
-  return yield* bestPower(settings.kernel, table.rowCount, function* (kernel) {
+  const trained = yield* bestPower(settings.kernel, table.rowCount, function* (kernel) {
     const space = fitSpace(table, kernel);
     const withSolver = rank
       ? coordinateSolver(table, fitFeatureMap(table, space, rank, seed))
@@ -105,6 +104,10 @@ export function* planTraining<Score extends Trial>(
       return { ...best.scored, ...chosen, cost: best.cost, ...finish(table, solver, job, best.solutions) };
     });
   });
+  if (!chosen.defaultRank) return trained;
+  // Choosing is most of the exact solver's work. A rank can do that, and leave it one fit.
+  const choices = { cost: trained.cost, kernel: trained.expansion.kernel };
+  return canBeExact(choices) ? yield* planTraining(table, job, { ...settings, ...choices }) : trained;
 }
 
 /**
