@@ -160,7 +160,7 @@ export default [
   }),
   generated('CSV', '1e6 × 8', () => logNormalBatches(1e6), [pandas, pyarrow, polars]),
   generated('Parquet', '1e6 × 8', () => logNormalBatches(1e6), [pandas, polars]),
-  generated('CSV', '20e6 × 8', () => logNormalBatches(20e6), [pandas, pyarrow]),
+  generated('CSV', '20e6 × 8', () => logNormalBatches(20e6), [pyarrow, polars]),
   generated('Parquet', '20e6 × 8', () => logNormalBatches(20e6), [pandas]),
   generated('CSV', '300 × 5,000', () => wideBatches(5000, 300), [pyarrow, polars]),
   ...(['CSV', 'Parquet', 'Arrow', 'JSON Lines'] as const).map((format) =>

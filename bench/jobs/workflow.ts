@@ -117,7 +117,7 @@ export default [
     run({ x, y }) {
       const table = new Table(x, [...'abcdefgh']);
       const model = loadModel(
-        saveModel(fitPipeline(table, y, { steps: ['kdi', 'least-squares'] })),
+        saveModel(fitPipeline(table, y, { steps: [{ step: 'kdi', spread: 'sd' }, 'least-squares'] })),
         'pipeline',
       );
       const records = table.toRecords().slice(0, RECORDS);
