@@ -20,6 +20,8 @@ export interface Dialect {
   /** The type of text, for a cast. */
   textType: string;
   list(items: readonly string[]): string;
+  /** A list of doubles, which may be long. */
+  numbers(values: ArrayLike<number>): string;
   /** Around a one-based index: that item of a list. */
   item(list: string): Around;
   /** The function that maps a list, and what starts a function of one parameter. */
@@ -45,6 +47,7 @@ const duckdb: Dialect = {
   text: (value) => `'${checked(value, /\0/).replaceAll("'", "''")}'`,
   textType: 'VARCHAR',
   list: (items) => `[${items.join(', ')}]`,
+  numbers: (values) => duckdb.list(Array.from(values, double)),
   item: (list) => [`${list}[`, ']'],
   transform: 'list_transform',
   lambda: (parameter) => `lambda ${parameter}:`,
@@ -61,6 +64,11 @@ const spark: Dialect = {
   text: (value) => `'${value.replace(/['\\]/g, '\\$&').replaceAll('${', '$\\u007B')}'`,
   textType: 'STRING',
   list: (items) => `array(${items.join(', ')})`,
+  // Spark's parser needs kilobytes for each literal, so they go as one text, which it converts once. NaN is NULL.
+  numbers(values) {
+    const text = Array.from(values, (value) => (Number.isNaN(value) ? '' : value)).join();
+    return values.length ? `try_cast(split('${text}', ',') AS ARRAY<DOUBLE>)` : spark.list([]);
+  },
   item: (list) => [`element_at(${list}, `, ')'],
   transform: 'transform',
   lambda: (parameter) => `${parameter} ->`,

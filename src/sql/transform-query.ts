@@ -68,7 +68,7 @@ function columnsOf({ name, value, names, labels }: Output, translator: Translato
     }));
   const isNumeric = labels?.every((label) => typeof label === 'number');
   const items = labels?.map((label) => (isNumeric ? double(Number(label)) : dialect.text(String(label))));
-  return [{ name, term: items ? translator.item(items, terms[0]) : terms[0] }];
+  return [{ name, term: items ? translator.item(dialect.list(items), terms[0]) : terms[0] }];
 }
 
 /** Refuses, by the largest step and before any text is made, a query that would be too long. */

@@ -48,8 +48,8 @@ export class Translator {
   }
 
   /** The item of a list at a zero-based index. */
-  item(items: readonly string[], index: Term): Term {
-    const [before, after] = this.#dialect.item(this.#dialect.list(items));
+  item(list: string, index: Term): Term {
+    const [before, after] = this.#dialect.item(list);
     return compound([before, sql`CAST(${index} AS INT) + 1`, after]);
   }
 
@@ -90,7 +90,7 @@ export class Translator {
       case 'search':
         return operation.tables.map((edges, j) => bisect(x[j], edges, 0, edges.length));
       case 'look up':
-        return operation.tables.map((table, j) => this.item(Array.from(table, double), x[j]));
+        return operation.tables.map((table, j) => this.item(dialect.numbers(table), x[j]));
       case 'kernel sums':
         return this.#kernelSums(x, operation);
       case 'require':
@@ -110,8 +110,7 @@ export class Translator {
 
   /** The basis is a list of lists, so the query holds each number once and no expression for each basis row. */
   #kernelSums(x: readonly Term[], { basis, weights, measure, profile }: KernelSums): Term[] {
-    const { list, item, transform, lambda, dot } = this.#dialect;
-    const listOf = (values: ArrayLike<number>) => list(Array.from(values, double));
+    const { list, numbers, item, transform, lambda, dot } = this.#dialect;
     const [before, after] = item('kernelkit_row');
     const gaps = x.map((term, j) =>
       MEASURES[measure](asColumn(sql`coalesce(${term}, 0e0)`), inline(`${before}${j + 1}${after}`)),
@@ -119,14 +118,14 @@ export class Translator {
     const parameter = new Tensor({ op: 'constant', values: [] });
     this.#terms.set(parameter, [inline('kernelkit_measure')]);
     const kernelValues = asColumn(
-      `${transform}(${transform}(${list(basis.map(listOf))}, ${lambda('kernelkit_row')} `,
+      `${transform}(${transform}(${list(basis.map(numbers))}, ${lambda('kernelkit_row')} `,
       balanced(gaps, plus),
       `), ${lambda('kernelkit_measure')} `,
       this.termsOf(profile(parameter))[0],
       ')',
     );
     return weights.map((own) => {
-      const [start, end] = dot(listOf(own));
+      const [start, end] = dot(numbers(own));
       return compound([start, kernelValues, end]);
     });
   }
