@@ -1,10 +1,11 @@
-import type { Attribute, Contents, Initializer, Node } from './protobuf.ts';
+import type { Attribute, Contents, Initializer, Node, OnnxGraph } from './protobuf.ts';
 
 /** Collects the nodes and constants of a graph, and names their values. */
 export class GraphBuilder {
-  readonly nodes: Node[] = [];
-  readonly initializers: Initializer[] = [];
+  readonly #nodes: Node[] = [];
+  readonly #initializers: Initializer[] = [];
   readonly #prefix: string;
+  #named = 0;
 
   /** `taken` are the names of the inputs, which no other value may have. */
   constructor(taken: readonly string[]) {
@@ -13,28 +14,37 @@ export class GraphBuilder {
     this.#prefix = prefix;
   }
 
-  /** Adds a node, and gives the name of its output. */
+  /** A builder for the body of a loop, which may read this graph's values and so needs other names. */
+  nested(): GraphBuilder {
+    return new GraphBuilder([this.#prefix]);
+  }
+
+  /** A name that no value has yet. */
+  name(kind = 'value'): string {
+    return `${this.#prefix}${kind}${this.#named++}`;
+  }
+
+  /** Adds a node, and gives the name of its first output. Unless they are named, it has one. */
   add(
     type: string,
     inputs: readonly string[],
     attributes: Record<string, Attribute> = {},
-    name?: string,
+    ...names: string[]
   ): string {
-    const output = name ?? `${this.#prefix}${type}${this.nodes.length}`;
-    this.nodes.push({
-      type,
-      domain: type === 'LabelEncoder' ? 'ai.onnx.ml' : '',
-      inputs,
-      output,
-      attributes,
-    });
-    return output;
+    const outputs = names.length ? names : [this.name(type)];
+    const domain = type === 'LabelEncoder' ? 'ai.onnx.ml' : '';
+    this.#nodes.push({ type, domain, inputs, outputs, attributes });
+    return outputs[0];
   }
 
   constant(contents: Contents, shape: readonly number[] = [contents.length]): string {
-    const name = `${this.#prefix}constant${this.initializers.length}`;
-    this.initializers.push({ name, shape, contents });
+    const name = this.name('constant');
+    this.#initializers.push({ name, shape, contents });
     return name;
+  }
+
+  toGraph(name: string, ports: Pick<OnnxGraph, 'inputs' | 'outputs'>): OnnxGraph {
+    return { name, nodes: this.#nodes, initializers: this.#initializers, ...ports };
   }
 
   /** Doubles, one for each column of a tensor. */

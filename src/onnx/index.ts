@@ -3,6 +3,7 @@
 import { KernelkitError, show } from '../core/errors.ts';
 import type { Model } from '../core/model.ts';
 import { type ExportOptions, type Output, scoringGraph } from '../workflow/graph.ts';
+import { scoreInBlocks } from './blocks.ts';
 import { GraphBuilder } from './builder.ts';
 import { ELEMENT, encodeModel, type Port } from './protobuf.ts';
 import { Translator } from './translate.ts';
@@ -25,25 +26,28 @@ export function toOnnx(model: Model, options?: ExportOptions): Uint8Array {
     const message = `An ONNX input cannot be called ${show(clash.name)}. Rename that column, and fit again.`;
     throw new KernelkitError('invalid-model', message, { column: clash.name });
   }
-  const graph = new GraphBuilder(inputs.map(({ name }) => name));
-  const translator = new Translator(graph);
-  const values = outputs.map(({ value }) => translator.nameOf(value));
-  const refused = refusedRows(graph, translator.refusals);
-  const ports = outputs.map((output, k) => addOutput(graph, output, graph.add('Add', [values[k], refused])));
-  return encodeModel({
-    name: model.kind,
-    nodes: graph.nodes,
-    initializers: graph.initializers,
+  const columns = inputs.map(({ name }) => name);
+  const graph = new GraphBuilder(columns);
+  const values = scoreInBlocks(graph, columns, (body, parts) => {
+    const translator = new Translator(body, parts);
+    const names = outputs.map(({ value }) => translator.nameOf(value));
+    const refused = refusedRows(body, translator.refusals);
+    const results = names.map((name, k) => ({
+      value: body.add('Add', [name, refused]),
+      width: outputs[k].value.width,
+    }));
+    return { results, widest: translator.widest };
+  });
+  const ports = {
     inputs: inputs.map(({ name, isText }) => ({
       name,
       element: ELEMENT[isText ? 'string' : 'double'],
       shape: [ROWS],
     })),
-    outputs: ports,
-    metadata: Object.fromEntries(
-      outputs.flatMap(({ name, names }) => (names ? [[name, JSON.stringify(names)]] : [])),
-    ),
-  });
+    outputs: outputs.map((output, k) => addOutput(graph, output, values[k])),
+  };
+  const metadata = outputs.flatMap(({ name, names }) => (names ? [[name, JSON.stringify(names)]] : []));
+  return encodeModel(graph.toGraph(model.kind, ports), Object.fromEntries(metadata));
 }
 
 /** `NaN` in the rows that break a requirement, and 0 in the others. */
@@ -56,10 +60,10 @@ function refusedRows(graph: GraphBuilder, refusals: readonly string[]): string {
 
 function addOutput(graph: GraphBuilder, { name, names, labels }: Output, value: string): Port {
   if (names) {
-    graph.add('Transpose', [value], { perm: [1, 0] }, name);
+    graph.add('Identity', [value], {}, name);
     return { name, element: ELEMENT.double, shape: [ROWS, names.length] };
   }
-  const column = graph.add('Squeeze', [value, graph.whole([0])], {}, labels ? undefined : name);
+  const column = graph.add('Squeeze', [value, graph.whole([1])], {}, labels ? graph.name() : name);
   if (!labels) return { name, element: ELEMENT.double, shape: [ROWS] };
   const isNumeric = labels.every((label) => typeof label === 'number');
   const choices = isNumeric ? Float64Array.of(...labels, Number.NaN) : [...labels.map(String), ''];

@@ -67,6 +67,18 @@ it('gives no result for a row that the library refuses', async () => {
   expect(transformed[0]).toEqual([Number.NaN, Number.NaN, expect.closeTo(0.6)]);
 });
 
+it.each([1, 4096, 4097, 20_011])('scores %i rows, however they divide into blocks', (length) => {
+  const columns = (rows) =>
+    Object.fromEntries([...'abcdefgh'].map((name, j) => [name, samples.normal(rows, rows + j)]));
+  return expectSameInOnnx(fitKdi(columns(50)), columns(length));
+});
+
+it('gives no rows for no rows', async () => {
+  const none = Object.fromEntries(Object.keys(newRows).map((name) => [name, []]));
+  const { predicted } = await runOnnx(toOnnx(pipelines['the default classifier']()), none);
+  expect(predicted).toEqual([]);
+});
+
 it('refuses a column that has the name of an output', () => {
   expectRefusal(() => toOnnx(fitKdi({ transformed: [1, 2] })), 'invalid-model', /Rename/);
 });

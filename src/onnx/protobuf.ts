@@ -15,14 +15,14 @@ export interface Initializer {
   contents: Contents;
 }
 
-/** A whole number, or a list of whole numbers or of texts. */
-export type Attribute = number | readonly number[] | readonly string[];
+/** A whole number, a list of whole numbers or of texts, or the body of a loop. */
+export type Attribute = number | readonly number[] | readonly string[] | OnnxGraph;
 
 export interface Node {
   type: string;
-  domain?: keyof typeof OPERATOR_SETS;
+  domain: keyof typeof OPERATOR_SETS;
   inputs: readonly string[];
-  output: string;
+  outputs: readonly string[];
   attributes: Readonly<Record<string, Attribute>>;
 }
 
@@ -39,7 +39,6 @@ export interface OnnxGraph {
   initializers: readonly Initializer[];
   inputs: readonly Port[];
   outputs: readonly Port[];
-  metadata: Readonly<Record<string, string>>;
 }
 
 /** A field's number, and a whole number, text, bytes or a message. */
@@ -50,26 +49,34 @@ const repeated = <Item>(id: number, items: readonly Item[], value: (item: Item) 
 
 const same = <Item>(item: Item) => item;
 
-export function encodeModel({ name, nodes, initializers, inputs, outputs, metadata }: OnnxGraph): Uint8Array {
-  const domains = Object.entries(OPERATOR_SETS).filter(
-    ([domain]) => !domain || nodes.some((node) => node.domain === domain),
-  );
-  const graph: Field[] = [
+export function encodeModel(graph: OnnxGraph, metadata: Readonly<Record<string, string>>): Uint8Array {
+  const domains = Object.entries(OPERATOR_SETS).filter(([domain]) => usesDomain(graph, domain));
+  const writer = protobuf.Writer.create();
+  write(writer, [
+    [1, IR_VERSION],
+    [2, 'kernelkit'],
+    [7, graphProto(graph)],
+    ...repeated(8, domains, pair),
+    ...repeated(14, Object.entries(metadata), pair),
+  ]);
+  return new Uint8Array(writer.finish());
+}
+
+const isGraph = (value: Attribute): value is OnnxGraph => typeof value === 'object' && 'nodes' in value;
+
+function usesDomain({ nodes }: OnnxGraph, domain: string): boolean {
+  const inside = (value: Attribute) => isGraph(value) && usesDomain(value, domain);
+  return nodes.some((node) => node.domain === domain || Object.values(node.attributes).some(inside));
+}
+
+function graphProto({ name, nodes, initializers, inputs, outputs }: OnnxGraph): Field[] {
+  return [
     ...repeated(1, nodes, nodeProto),
     [2, name],
     ...repeated(5, initializers, tensorProto),
     ...repeated(11, inputs, valueInfoProto),
     ...repeated(12, outputs, valueInfoProto),
   ];
-  const writer = protobuf.Writer.create();
-  write(writer, [
-    [1, IR_VERSION],
-    [2, 'kernelkit'],
-    [7, graph],
-    ...repeated(8, domains, pair),
-    ...repeated(14, Object.entries(metadata), pair),
-  ]);
-  return new Uint8Array(writer.finish());
 }
 
 function pair([key, value]: [string, string | number]): Field[] {
@@ -79,10 +86,10 @@ function pair([key, value]: [string, string | number]): Field[] {
   ];
 }
 
-function nodeProto({ type, domain = '', inputs, output, attributes }: Node): Field[] {
+function nodeProto({ type, domain, inputs, outputs, attributes }: Node): Field[] {
   return [
     ...repeated(1, inputs, same),
-    [2, output],
+    ...repeated(2, outputs, same),
     [4, type],
     ...repeated(5, Object.entries(attributes), attributeProto),
     [7, domain],
@@ -90,19 +97,12 @@ function nodeProto({ type, domain = '', inputs, output, attributes }: Node): Fie
 }
 
 function attributeProto([name, value]: [string, Attribute]): Field[] {
-  const [INT, INTS, STRINGS] = [2, 7, 8];
-  if (typeof value === 'number')
-    return [
-      [1, name],
-      [3, value],
-      [20, INT],
-    ];
-  const isText = typeof value[0] === 'string';
-  return [
-    [1, name],
-    ...repeated<string | number>(isText ? 9 : 8, value, same),
-    [20, isText ? STRINGS : INTS],
-  ];
+  const [INT, GRAPH, INTS, STRINGS] = [2, 5, 7, 8];
+  const typed = (type: number, fields: Field[]): Field[] => [[1, name], ...fields, [20, type]];
+  if (typeof value === 'number') return typed(INT, [[3, value]]);
+  if (isGraph(value)) return typed(GRAPH, [[6, graphProto(value)]]);
+  const [type, id] = typeof value[0] === 'string' ? [STRINGS, 9] : [INTS, 8];
+  return typed(type, repeated<string | number>(id, value, same));
 }
 
 function tensorProto({ name, shape, contents }: Initializer): Field[] {

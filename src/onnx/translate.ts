@@ -28,12 +28,17 @@ const ROUNDING = 1e-14;
 export class Translator {
   /** For each requirement, 1 in the rows that break it. */
   readonly refusals: string[] = [];
+  /** The most columns of any tensor so far. */
+  widest = 1;
   readonly #graph: GraphBuilder;
+  readonly #inputs: ReadonlyMap<string, string>;
   readonly #names = new Map<Tensor, string>();
   readonly #positions = new Map<string, string>();
 
-  constructor(graph: GraphBuilder) {
+  /** `inputs` has the name of each column's value. */
+  constructor(graph: GraphBuilder, inputs: ReadonlyMap<string, string>) {
     this.#graph = graph;
+    this.#inputs = inputs;
   }
 
   /** The name of a tensor's value, after adding the nodes that it needs. */
@@ -47,16 +52,18 @@ export class Translator {
     const graph = this.#graph;
     const inputs = operands.map((operand) => this.#names.get(operand) as string);
     const [x] = inputs;
+    this.widest = Math.max(this.widest, width);
+    const input = (column: string) => this.#inputs.get(column) as string;
     const asRow = (column: string) => graph.add('Unsqueeze', [column, graph.whole([0])]);
     switch (operation.op) {
       case 'number':
       case 'date':
-        return asRow(operation.column);
+        return asRow(input(operation.column));
       case 'category': {
         const { column, codes, otherwise } = operation;
         // An encoder needs at least one key.
         const entries = codes.size ? [...codes] : [['', otherwise] as const];
-        const encoded = graph.add('LabelEncoder', [column], {
+        const encoded = graph.add('LabelEncoder', [input(column)], {
           keys_strings: entries.map(([text]) => text),
           values_int64s: entries.map(([, code]) => code),
           default_int64: otherwise,
