@@ -40,6 +40,16 @@ it.each(['normal', 'logNormal', 'mostlyZeros'])('has every digit in the tails of
   }
 });
 
+it('has every digit of the reflections, far from a bound and across a gap beside it', () => {
+  const x = [0.001, 0.03, 0.6, 0.61, 1.5, 2.7, 3.999];
+  const at = evenPoints([0, 4], 801);
+  for (const weights of [undefined, [1, 1, 0, 1e-12, 1e-12, 1, 1e9]]) {
+    const options = { bandwidth: 0.02, bounds: [0, 4], weights };
+    const expected = directDensity(x, options, at);
+    expectClose(fitDensity(x, options).pdf(at), expected, { relative: 1e-9, absolute: 1e-300 });
+  }
+});
+
 describe.each([
   ['Gaussian', 'gaussian'],
   ['Laplace', polyExp(0)],

@@ -1,7 +1,7 @@
 import { kernelReach, type SmoothingKernel } from '../kernels.ts';
 import { prepareSums, type Sums, type Term, VALUE } from '../sums/index.ts';
 import type { Interval } from './input.ts';
-import { type Mirror, mirrorsOf, reflect, turnsWithin } from './reflection.ts';
+import { imageRange, type Mirror, mirrorsOf, reflect, turnsWithin } from './reflection.ts';
 
 /** All that defines a kernel estimate. */
 export interface DensityState {
@@ -20,6 +20,7 @@ export class DensityCurve {
   readonly #sums: Sums;
   readonly #mirrors: Mirror[];
   readonly #total: number;
+  #imageRange: Interval | undefined;
 
   constructor(state: DensityState) {
     const { values, weights, bandwidth, kernel, bounds, period } = state;
@@ -92,8 +93,15 @@ export class DensityCurve {
     return totals;
   }
 
+  /** An image too far out to matter is moved to infinity, where its sums take no time. */
   #images(mirror: Mirror, points: Float64Array): Float64Array {
-    return mirror === this.#mirrors[0] ? points : points.map((t) => reflect(mirror, t));
+    if (mirror === this.#mirrors[0]) return points;
+    this.#imageRange ??= imageRange(this.state);
+    const [low, high] = this.#imageRange;
+    return points.map((t) => {
+      const image = reflect(mirror, t);
+      return image < low ? -Infinity : image > high ? Infinity : image;
+    });
   }
 
   #excludes(t: number): boolean {

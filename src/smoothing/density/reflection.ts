@@ -1,3 +1,5 @@
+import { marginOf } from '../sums/gaussian-tree.ts';
+import type { DensityState } from './curve.ts';
 import type { Interval } from './input.ts';
 
 /** The map t ↦ edge + sign × (t − edge) + shift, written so that an offset in the data costs no digits. */
@@ -24,6 +26,26 @@ export function mirrorsOf([low, high]: Interval, reach: number): Mirror[] {
 
 export function reflect({ edge, sign, shift }: Mirror, t: number): number {
   return edge + (sign * (t - edge) + shift);
+}
+
+/**
+ * Where the image of a point must lie to add to its Gaussian sums. If a value lies a from a bound, a point b ≥ a from it
+ * is b − a from that value, and its image is at least b from all. As b² ≥ (b − a)² + a², a large enough a drowns the image.
+ */
+export function imageRange({ values, weights, bandwidth, kernel, bounds }: DensityState): Interval {
+  if (kernel !== 'gaussian') return [-Infinity, Infinity];
+  const enough = bandwidth * Math.sqrt(marginOf(weights, values.length));
+  const depths = bounds.filter(Number.isFinite).map((bound) => {
+    let least = Infinity;
+    for (let i = 0; i < values.length; i++) {
+      const distance = Math.abs(values[i] - bound);
+      if (distance >= enough && distance < least && weights?.[i] !== 0) least = distance;
+    }
+    return least;
+  });
+  // On a circle, a point near one bound has its image beyond the other.
+  const depth = Math.max(...depths);
+  return [bounds[0] - depth, bounds[1] + depth];
 }
 
 /** Where a point lands after bouncing between the bounds. */

@@ -79,6 +79,11 @@ export class GaussianGrid {
 
   /** Fills a jet at `t`. Returns false if the point is too far from the data for the result to be accurate. */
   evaluate(t: number, jet: Float64Array, slots: Slots): boolean {
+    if (Math.abs(t) === Infinity) {
+      for (let slot = 1; slot < slots.end; slot++) jet[slot] = 0;
+      jet[0] = this.#weightBelow[t > 0 ? this.#keys.length : 0];
+      return true;
+    }
     const key = Math.floor(t / this.#width);
     const cell = this.#locator.countUpTo(key) - 1;
     const series =
