@@ -4,6 +4,7 @@ import { pointsNearData } from './density/near-data.ts';
 import type { DensityModel } from './density.ts';
 import { evenPoints, hull, paddedExtent } from './grid-axis.ts';
 import { kernelReach } from './kernels.ts';
+import { compressTails, expandTails } from './smoother/tails.ts';
 import type { SmootherModel } from './smoother.ts';
 import { distinctSources } from './sums/distinct.ts';
 
@@ -62,13 +63,7 @@ export function pointsAlong(
   if (size <= (models.some(isWarped) ? USUAL_SIZE : MOST_EVEN)) return evenPoints(extent, size);
   const points = [...evenPoints(extent, USUAL_SIZE)];
   for (const model of models.filter((each) => needed(each) > USUAL_SIZE)) {
-    const { bandwidth, kernel } = model;
-    const values = model.kind === 'density' ? model.toState().values : model.toState().x;
-    const reach = kernelReach(kernel, 1e-14);
-    // Unequal steps lose the trapezoid rule's accuracy on smooth curves, so a warp takes more.
-    const more = isWarped(model)
-      ? model.estimate.pointsNear(6 * PER_BANDWIDTH, reach).filter((x) => x > low && x < high)
-      : pointsNearData({ values, bandwidth, bounds: extent }, PER_BANDWIDTH, reach);
+    const more = pointsNear(model, extent).filter((x) => x > low && x < high);
     if ((points.length + more.length) * models.length > MOST_POINTS) {
       onCoarse?.(MOST_EVEN);
       return evenPoints(extent, MOST_EVEN);
@@ -76,4 +71,20 @@ export function pointsAlong(
     for (const point of more) points.push(point);
   }
   return distinctSources(Float64Array.from(points), undefined).values;
+}
+
+/** Points near a curve's data, equally spaced on the scale that it was fitted on. */
+function pointsNear(model: CurveModel, extent: Interval): Float64Array {
+  const { bandwidth, kernel } = model;
+  const reach = kernelReach(kernel, 1e-14);
+  const near = (values: Float64Array, [low, high]: Iterable<number>) =>
+    pointsNearData({ values, bandwidth, bounds: [low, high] }, PER_BANDWIDTH, reach);
+  if (model.kind === 'smoother') {
+    const { x, tails } = model.toState();
+    return expandTails(near(compressTails(x, tails), compressTails(Float64Array.from(extent), tails)), tails);
+  }
+  // Unequal steps lose the trapezoid rule's accuracy on smooth curves, so a warp takes more.
+  return model.warp === 'none'
+    ? near(model.toState().values, extent)
+    : model.estimate.pointsNear(6 * PER_BANDWIDTH, reach);
 }

@@ -4,10 +4,12 @@ import { expectClose, expectRefusal } from '../../test/support/expect.ts';
 import { samples } from '../../test/support/samples.ts';
 import { createRandom } from '../core/random.ts';
 import { minimise } from '../numeric/brent.ts';
+import { pointsAlong } from './curve-points.ts';
 import { evenPoints } from './grid-axis.ts';
 import { polyExp } from './kernels.ts';
 import { SMOOTHER_RULES } from './smoother/bandwidth.ts';
 import { MOMENTS } from './smoother/curve.ts';
+import { compressTails } from './smoother/tails.ts';
 import { fitSmoother } from './smoother.ts';
 import { prepareSums } from './sums/index.ts';
 
@@ -318,4 +320,24 @@ it('gives back a constant y, within and past the data', () => {
 
 it('refuses columns of unequal length', () => {
   expectRefusal(() => fitSmoother([1, 2], [1]), 'invalid-data', /1 values of y for 2 rows/);
+});
+
+it('draws a long tail through few points, which are close on the scale of the fit', () => {
+  const x = samples.cauchy(20_000);
+  const noise = samples.normal(20_000, 7);
+  const model = fitSmoother(
+    x,
+    x.map((value, i) => Math.tanh(value) + noise[i] / 3),
+  );
+  const at = pointsAlong([model], model.extent);
+  expect(at.length).toBeLessThan(x.length / 10);
+  const { tails } = model.toState();
+  const places = compressTails(at, tails);
+  for (const value of compressTails(x.slice(0, 2000), tails)) {
+    const above = Math.max(
+      1,
+      places.findIndex((place) => place >= value),
+    );
+    expect(places[above] - places[above - 1]).toBeLessThan(0.7 * model.bandwidth);
+  }
 });

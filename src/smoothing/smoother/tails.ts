@@ -19,17 +19,24 @@ const SPARSE = { rows: 30, share: 0.25 };
 /** The error on a tail's few rows is noisy, so it stays linear only if the log scale multiplies that by this much. */
 const TOLERANCE = 1.05;
 
+type Tails = readonly Tail[] | undefined;
+
 /** The values with each tail on its log scale. Their order is kept. */
-export function compressTails(values: Float64Array, tails: readonly Tail[] | undefined): Float64Array {
+export const compressTails = (values: Float64Array, tails: Tails) => mapTails(values, tails, Math.log1p);
+
+/** The inverse of {@link compressTails}. */
+export const expandTails = (values: Float64Array, tails: Tails) => mapTails(values, tails, Math.expm1);
+
+function mapTails(values: Float64Array, tails: Tails, map: (excess: number) => number): Float64Array {
   if (!tails) return values;
-  const compressed = values.slice();
+  const mapped = values.slice();
   for (const { start, scale } of tails) {
     for (let i = 0; i < values.length; i++) {
       const excess = (values[i] - start) / scale;
-      if (excess > 0) compressed[i] = start + scale * Math.log1p(excess);
+      if (excess > 0) mapped[i] = start + scale * map(excess);
     }
   }
-  return compressed;
+  return mapped;
 }
 
 /** The sparse tails whose rows are predicted no worse, each from the others, on a log scale. */
