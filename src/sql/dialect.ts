@@ -20,7 +20,7 @@ export interface Dialect {
   /** The type of text, for a cast. */
   textType: string;
   list(items: readonly string[]): string;
-  /** A list of doubles, which may be long. */
+  /** A list of doubles, with `NaN` as NULL. It is one text to convert, since a parser needs kilobytes for each literal. */
   numbers(values: ArrayLike<number>): string;
   /** Around a one-based index: that item of a list. */
   item(list: string): Around;
@@ -47,7 +47,8 @@ const duckdb: Dialect = {
   text: (value) => `'${checked(value, /\0/).replaceAll("'", "''")}'`,
   textType: 'VARCHAR',
   list: (items) => `[${items.join(', ')}]`,
-  numbers: (values) => duckdb.list(Array.from(values, double)),
+  numbers: (values) =>
+    `CAST('[${Array.from(values, (value) => (Number.isNaN(value) ? 'NULL' : value))}]' AS DOUBLE[])`,
   item: (list) => [`${list}[`, ']'],
   transform: 'list_transform',
   lambda: (parameter) => `lambda ${parameter}:`,
@@ -64,7 +65,6 @@ const spark: Dialect = {
   text: (value) => `'${value.replace(/['\\]/g, '\\$&').replaceAll('${', '$\\u007B')}'`,
   textType: 'STRING',
   list: (items) => `array(${items.join(', ')})`,
-  // Spark's parser needs kilobytes for each literal, so they go as one text, which it converts once. NaN is NULL.
   numbers(values) {
     const text = Array.from(values, (value) => (Number.isNaN(value) ? '' : value)).join();
     return values.length ? `try_cast(split('${text}', ',') AS ARRAY<DOUBLE>)` : spark.list([]);

@@ -24,10 +24,10 @@ import {
 import { compound, sql, type Term, writeTerms } from './terms.ts';
 import { Translator } from './translate.ts';
 
-/** A query holds at most this many numbers and operations, which is a few megabytes. */
+/** A query holds at most this many numbers and operations. */
 const MOST_TERMS = 200_000;
-/** Engines slow down on the nested cases that search a longer curve. */
-const MOST_PIECES = 5000;
+/** A table is one literal, of which a row reads one number, so this many count as a term. A query is then up to 20 MB. */
+const LOOKED_UP = 5;
 
 /**
  * A query that gives a table with a model's results, as `apply` would: scaled columns in their own places, or
@@ -74,23 +74,18 @@ function columnsOf({ name, value, names, labels }: Output, translator: Translato
 /** Refuses, by the largest step and before any text is made, a query that would be too long. */
 function requireRoom({ steps }: ScoringGraph): void {
   const counted = new Set<Tensor>();
-  const sizes = steps.map(({ kind, value }) => {
+  const sizes = steps.map(({ value }) => {
     const own = inOrder([value], (tensor) => counted.has(tensor));
     for (const tensor of own) counted.add(tensor);
-    const isFine = own.some(
-      ({ operation }) =>
-        operation.op === 'search' && operation.tables.some(({ length }) => length >= MOST_PIECES),
-    );
-    if (isFine)
-      refuse(
-        `A curve of the ${kind} step has more than the ${MOST_PIECES} pieces that SQL takes. Fit it with a larger alpha, or export`,
-      );
     return own.reduce((total, tensor) => total + sizeOf(tensor), 0);
   });
   const total = sumOf(sizes);
   if (total <= MOST_TERMS) return;
   const { kind } = steps[sizes.indexOf(Math.max(...sizes))];
-  refuse(`The ${kind} step makes a query of ${total} terms, and the limit is ${MOST_TERMS}. Export`);
+  throw new KernelkitError(
+    'limit-exceeded',
+    `The ${kind} step makes a query of ${total} terms, and the limit is ${MOST_TERMS}. Export the model as ONNX, and run that in onnxruntime.`,
+  );
 }
 
 function sizeOf({ operation, width }: Tensor): number {
@@ -98,9 +93,5 @@ function sizeOf({ operation, width }: Tensor): number {
   if (operation.op === 'kernel sums') return cells(operation.basis) + cells(operation.weights);
   if (operation.op === 'product') return cells(operation.weights);
   if (operation.op === 'category') return operation.codes.size;
-  return 'tables' in operation ? cells(operation.tables) : width;
-}
-
-function refuse(start: string): never {
-  throw new KernelkitError('limit-exceeded', `${start} the model as ONNX, and run that in onnxruntime.`);
+  return 'tables' in operation ? Math.ceil(cells(operation.tables) / LOOKED_UP) : width;
 }

@@ -88,7 +88,7 @@ export class Translator {
           return terms.length ? sql`(${balanced(terms, plus)})` : double(0);
         });
       case 'search':
-        return operation.tables.map((edges, j) => bisect(x[j], edges, 0, edges.length));
+        return operation.tables.map((edges, j) => this.#bisect(x[j], edges));
       case 'look up':
         return operation.tables.map((table, j) => this.item(dialect.numbers(table), x[j]));
       case 'kernel sums':
@@ -106,6 +106,18 @@ export class Translator {
         return Array.from({ length: width }, (_, j) => apply(...inputs.map((terms) => terms[j] ?? terms[0])));
       }
     }
+  }
+
+  /** The number of edges up to x, a binary digit at a time. Engines plan as many nested cases far more slowly. */
+  #bisect(x: Term, edges: ArrayLike<number>): Term {
+    let count: Term = double(0);
+    for (let step = 2 ** Math.floor(Math.log2(edges.length)); step >= 1; step /= 2) {
+      const length = 1 + Math.floor(edges.length / (2 * step));
+      const probes = Float64Array.from({ length }, (_, i) => edges[(2 * i + 1) * step - 1]);
+      const probe = this.item(this.#dialect.numbers(probes), count);
+      count = sql`(2 * ${count} + CASE WHEN ${x} >= ${probe} THEN 1 ELSE 0 END)`;
+    }
+    return count;
   }
 
   /** The basis is a list of lists, so the query holds each number once and no expression for each basis row. */
@@ -132,11 +144,3 @@ export class Translator {
 }
 
 const inline = (text: string): Term => ({ parts: [text], scope: 'inline' });
-
-/** The number of edges up to x, which is known to be from `least` to `most`. */
-function bisect(x: Term, edges: ArrayLike<number>, least: number, most: number): Term {
-  if (least === most) return double(least);
-  const middle = (least + most) >> 1;
-  const [below, above] = [bisect(x, edges, least, middle), bisect(x, edges, middle + 1, most)];
-  return sql`CASE WHEN ${x} < ${double(edges[middle])} THEN ${below} ELSE ${above} END`;
-}

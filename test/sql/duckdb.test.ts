@@ -3,6 +3,7 @@ import { fitKdi, fitPipeline, Table } from '../../src/index.ts';
 import { summaryFromRows, summarySql, transformSql } from '../../src/sql/index.ts';
 import { openDuckDb } from '../support/duckdb.ts';
 import { expectRefusal } from '../support/expect.ts';
+import { expectSameInSql } from '../support/exported.ts';
 import { samples } from '../support/samples.ts';
 import { tables, testEngine } from './engine-suite.ts';
 
@@ -38,8 +39,22 @@ it('refuses what it cannot write safely or briefly', () => {
   expectRefusal(() => summarySql('t', []), 'invalid-option', /columns/);
   expectRefusal(() => summarySql('t', ['x'], { dialect: 'oracle' }), 'invalid-option', /dialect/);
   expectRefusal(
-    () => transformSql(fitKdi(samples.normal(9000), { alpha: 0 }), 't'),
+    () => transformSql(fitKdi(samples.normal(300_000), { alpha: 0 }), 't'),
     'limit-exceeded',
-    /alpha/,
+    /kdi step/,
   );
+});
+
+it('scales by curves of very many pieces', async () => {
+  const longTailed = (j) => samples.normal(200, j).map((z) => Math.exp(3 * z));
+  const columns = Object.fromEntries(Array.from({ length: 40 }, (_, j) => [`x${j}`, longTailed(j)]));
+  await expectSameInSql(fitKdi(columns), columns);
+  const many = { x: samples.normal(9000) };
+  await expectSameInSql(fitKdi(many, { alpha: 0 }), many);
+});
+
+it.each([1, 2, 3, 4, 7, 8, 9])('finds the piece of each value among %i', (pieces) => {
+  const knots = Array.from({ length: pieces + 1 }, (_, i) => i * i);
+  const x = [...knots, ...knots.map((knot) => knot - 0.5), 100, null];
+  return expectSameInSql(fitKdi({ x: knots }, { alpha: 0 }), { x });
 });

@@ -28,7 +28,7 @@ export interface Range {
 /** Values in one call of a routine. Copying a long column is 5% faster in these than in the usual blocks (measured). */
 export const LONG_BLOCK = 8192;
 
-/** A curve of so many pieces counts as small: it fits in the cells of a summary, and in a query. */
+/** A curve of so many pieces counts as small: it fits in the cells of a summary. */
 export const MOST_PIECES = 5000;
 
 /** A kernel is cut off where it has fallen to this share of its height. */
