@@ -98,6 +98,6 @@ function invalid(cause: string): KernelkitError {
 function tooLong(): KernelkitError {
   return new KernelkitError(
     'limit-exceeded',
-    `A saved model can hold at most ${MAX_MODEL_LENGTH} characters. Fit on fewer rows, or with a rank.`,
+    `A saved model can hold at most ${MAX_MODEL_LENGTH} characters. Use fewer rows or columns, or a rank.`,
   );
 }
