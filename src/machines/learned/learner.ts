@@ -4,6 +4,7 @@ import { sampleRows } from '../../core/sample-rows.ts';
 import type { Table } from '../../core/table.ts';
 import { choose } from '../../numeric/selection.ts';
 import { fitKdi } from '../../scaling/kdi.ts';
+import { throughValues } from '../../scaling/through-values.ts';
 import type { Response } from './response.ts';
 
 /**
@@ -40,7 +41,7 @@ export const scaleOption = v.optional(v.picklist(['kdi', 'none']), 'kdi');
 
 /** The KDI transform brings columns to one range, and draws in their tails. */
 export function scaleColumns(table: Table, scale: 'kdi' | 'none') {
-  const scaling =
-    scale === 'kdi' ? fitKdi(table.withColumns(table.columns), { spread: 'robust' }) : undefined;
-  return { scaling, scaled: scaling?.transform(table) ?? table };
+  if (scale === 'none') return { scaling: undefined, scaled: table };
+  const scaling = throughValues(fitKdi(table.withColumns(table.columns), { spread: 'robust' }), table);
+  return { scaling, scaled: scaling.transform(table) };
 }
