@@ -1,9 +1,12 @@
 // Times one JavaScript workload in a process of its own. runner.py and runner.R do the same for theirs.
 import { writeFileSync } from 'node:fs';
+import { register } from 'node:module';
 import { join } from 'node:path';
 import { readInputs, writeDoubles } from './exchange.ts';
 import type { Job, Workload } from './job.ts';
 import { watchPeak } from './memory.ts';
+
+register('./built.js', import.meta.url);
 
 const [file, jobName, peerName, folder, budget] = process.argv.slice(2);
 const jobs: Job[] = (await import(file)).default;
