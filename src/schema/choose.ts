@@ -107,7 +107,7 @@ export function choose(sheet: Sheet, options: SelectOptions): { fields: Field[];
   }
   if (options.measurements && !columns && fields.length > 0) {
     const doubted = fields.flatMap((field) => {
-      const reason = !field.declared && field.type === 'number' && whyNoMeasurement(field);
+      const reason = !field.declared && field.type === 'number' && whyNoMeasurement(sheet, field);
       return reason ? [[field, reason] as const] : [];
     });
     // Where they are half the columns or more, such columns are what the table is about.
@@ -168,11 +168,12 @@ function repeats(field: Field): boolean {
 }
 
 /** Rows part at each step of a code and spread along a clock, whichever groups they are really in. */
-function whyNoMeasurement(field: Field): string | false {
+function whyNoMeasurement(sheet: Sheet, field: Field): string | false {
   const { fractional, min, max } = field.tally;
   // In a few rows, a measurement may have few values, or even steps, by chance.
   const many = field.cells.length > 2 * FEW_VALUES && min < max;
-  if ((many && !fractional && hasFewValues(field.numbers())) || holdsLabels(field)) return 'flag or code';
+  if ((many && !fractional && hasFewValues(field.numbers())) || holdsLabels(sheet, field))
+    return 'flag or code';
   return many && stepsEvenly(field.numbers(), min, max) && 'runs in even steps';
 }
 

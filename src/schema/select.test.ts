@@ -48,6 +48,17 @@ describe('the choice of columns', () => {
     expect(reasons(select(data, { measurements: true }))).toEqual({ time: 'runs in even steps' });
   });
 
+  it('takes no numbered site for a measurement, in whichever order the rows come', () => {
+    const { mass, length, count } = table;
+    const unusedOf = (more) => reasons(select({ mass, length, ...more }, { measurements: true }));
+    const codes = column((row) => (37 * Math.floor(Math.sqrt(4 * row))) % 101);
+    expect(unusedOf({ Site: codes })).toEqual({ Site: 'flag or code' });
+    const mixed = column((row) => codes[(7 * row) % 60]);
+    const river = mixed.map((code) => ['Ter', 'Ebre', 'Segre'][code % 3]);
+    expect(unusedOf({ station_no: mixed, river })).toEqual({ station_no: 'flag or code', river: 'text' });
+    expect(unusedOf({ site: count, river })).toEqual({ river: 'text' });
+  });
+
   it('is the same for a file, its records and its columns', async () => {
     const options = { text: true, dates: true };
     const expected = select(await readSheet(csv(table)), options);

@@ -4,11 +4,18 @@ import { show } from '../core/errors.ts';
 import { FEW_VALUES } from '../core/labels.ts';
 import type { Field } from './field.ts';
 import { LEAST_UNITS, namesIdentifier, repeatsOf } from './infer.ts';
-import { toSheet } from './sheet.ts';
+import { type Sheet, toSheet } from './sheet.ts';
 
 /** What several rows may be taken from. Some words need a suffix: a bare `litter` or `household` is as often a depth or a size. */
 const UNIT_NAME =
   /^(?:host[ ._-]?)?(?:subject|patient|participant|individual|donor|cage|(?:host|mouse|animal|litter|household)(?=.))[ ._-]?(?:id|no|number|code)?$/i;
+
+/** What else a study sorts its rows by, often under a number. */
+const GROUP_NAME =
+  /^(?:class|label|group|cluster|category|site|station|plot|batch|replicate)[ ._-]?(?:id|no|number|code)?$/i;
+
+/** Whether a heading suggests that its column's numbers are only labels. */
+export const namesLabels = (name: string) => UNIT_NAME.test(name) || GROUP_NAME.test(name);
 
 /** A column that names the subject, site or other unit from which several rows were taken. */
 export interface Units {
@@ -40,9 +47,8 @@ export function findUnits(data: Data, { target, exclude = [] }: UnitOptions = {}
   const targetField = typeof target === 'string' ? sheet.field(target) : undefined;
   const answers = targetField ? keysOf(targetField) : (target as ArrayLike<unknown> | undefined);
   const skipped = new Set([targetField, ...exclude.map((name) => sheet.find(name))]);
-  const fields = sheet.fields.filter(({ type }) => type !== 'other' && type !== 'empty');
   const answerCount = answers ? repeatsOf(answers).distinct : 0;
-  const found = fields.flatMap((field) => {
+  const found = sheet.fields.filter(hasKeys).flatMap((field) => {
     const { name, type, tally } = field;
     if (skipped.has(field) || type === 'date' || (type === 'number' && tally.fractional)) return [];
     const keys = keysOf(field);
@@ -55,9 +61,7 @@ export function findUnits(data: Data, { target, exclude = [] }: UnitOptions = {}
     const fixesTarget = nested && repeated && count >= 2 * answerCount;
     const named = UNIT_NAME.test(name);
     const asked = repeated && (named || (count > FEW_VALUES && (regular || namesIdentifier(name))));
-    const trait = asked
-      ? fields.find((other) => other !== field && other !== targetField && isTrait(keys, other, count))
-      : undefined;
+    const trait = asked ? traitOf(sheet, field, count, targetField) : undefined;
     const evidence = [
       named && (labelled || fixesTarget || trait) && 'it is named as subjects are',
       fixesTarget && labelled && 'the target never varies within one',
@@ -71,6 +75,8 @@ export function findUnits(data: Data, { target, exclude = [] }: UnitOptions = {}
     .sort((a, b) => b.support - a.support || a.units.count - b.units.count)
     .map(({ units }) => units);
 }
+
+const hasKeys = ({ type }: Field) => type !== 'other' && type !== 'empty';
 
 /** A column's cells in a form in which equal ones are equal. */
 const keysOf = (field: Field) => (field.type === 'number' ? field.cells.survey().numbers : field.texts());
@@ -87,16 +93,19 @@ function fixes(keys: ArrayLike<unknown>, values: ArrayLike<unknown>): boolean {
   return true;
 }
 
-/** Whether a column describes the units, as a subject's sex or age does, and is not just another name for them. */
-function isTrait(keys: ArrayLike<unknown>, field: Field, count: number): boolean {
-  const values = keysOf(field);
-  if (!fixes(keys, values)) return false;
-  const { present, distinct } = repeatsOf(values);
-  return 2 * present > keys.length && distinct > 1 && (distinct < count || field.tally.fractional);
+/** A column that describes the `count` units, as a subject's sex or age does, and is not just another name for them. */
+function traitOf(sheet: Sheet, units: Field, count: number, target?: Field): Field | undefined {
+  const keys = keysOf(units);
+  return sheet.fields.find((field) => {
+    if (field === units || field === target || !hasKeys(field) || !fixes(keys, keysOf(field))) return false;
+    const { present, distinct } = repeatsOf(keysOf(field));
+    return 2 * present > keys.length && distinct > 1 && (distinct < count || field.tally.fractional);
+  });
 }
 
-/** Whether a column of whole numbers is named as classes or subjects are, and laid out as they are. */
-export function holdsLabels(field: Field): boolean {
-  const named = UNIT_NAME.test(field.name) || /^(?:class|label|group|cluster|category)$/i.test(field.name);
-  return named && !field.tally.fractional && repeatsOf(field.cells.survey().numbers).regular;
+/** Whether a column of whole numbers is named as labels are, and either is laid out as they are or fixes a trait. */
+export function holdsLabels(sheet: Sheet, field: Field): boolean {
+  if (!namesLabels(field.name) || field.tally.fractional) return false;
+  const { present, distinct, regular } = repeatsOf(keysOf(field));
+  return regular || (2 * distinct <= present && !!traitOf(sheet, field, distinct));
 }

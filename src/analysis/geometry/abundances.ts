@@ -4,13 +4,14 @@ import { rowSums } from '../../composition/parts.ts';
 import { isLineage } from '../../composition/taxa.ts';
 import { median } from '../../numeric/quantile.ts';
 import type { Field } from '../../schema/field.ts';
+import { namesLabels } from '../../schema/structure.ts';
 
 /** A part of a composition: `OTU_12`, `ASV3`, or a sequence or its hash. */
 const FEATURE_NAME = /^(?:(?:z?otu|asv|esv)[ ._-]?\d+|[\da-f]{32}|[acgt]{30,})$/i;
 
-/** Something that may be known about a sample. Its values have to bear that out. */
-const SAMPLE_FACT_NAME =
-  /^(?:site|station|plot|subject|batch|replicate|group|class|label|age|sex|bmi|year|month|day|time|depth|total|reads|ph)$/i;
+/** Whether a heading suggests something that is known about a sample. Its values have to bear that out. */
+const namesSampleFact = (name: string) =>
+  namesLabels(name) || /^(?:age|sex|bmi|year|month|day|time|depth|total|reads|ph)$/i.test(name);
 
 /** Microbiome tables have more columns than this and from 50% to 95% zeros. Tables of measurements seldom have either. */
 const LEAST_COLUMNS = 20;
@@ -38,7 +39,7 @@ const namesFeatures = (fields: readonly Field[]) =>
 export function nonParts(fields: readonly Field[]): Map<Field, string> {
   const amongFeatures = namesFeatures(fields);
   const facts = fields.filter((field) => {
-    if (amongFeatures ? FEATURE_NAME.test(field.name) : !SAMPLE_FACT_NAME.test(field.name)) return false;
+    if (amongFeatures ? FEATURE_NAME.test(field.name) : !namesSampleFact(field.name)) return false;
     const { zeros, largest } = profile(field);
     return zeros < LEAST_ZEROS || largest === 1;
   });
