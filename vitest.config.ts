@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     isolate: false,
+    // By default one core is left idle, which on two cores is half of them.
+    maxWorkers: '100%',
     setupFiles: 'test/support/setup.ts',
     projects: [
       {
