@@ -107,6 +107,14 @@ it('leaves coordinates in metres in their own unit', () => {
   expect([chosen(result).scale, result.adjustedRandIndex]).toEqual(['none', 1]);
 });
 
+it('scales a column so wide that it would decide alone, though it has valleys of its own', () => {
+  const random = createRandom(3);
+  // Each country is measured ten times, at about the same population.
+  const sizes = Array.from({ length: 24 }, () => 1e6 * Math.exp(2 * random.normal()));
+  const population = birds.bill.map((_, row) => sizes[row % 24] * (1 + 0.02 * random.normal()));
+  expect(chosen(cluster({ population, bill: birds.bill, wing: birds.wing })).scale).toBe('kdi');
+});
+
 it('takes a latitude and a longitude on the globe, however the longitudes wrap', () => {
   const data = towns(179.7);
   const wrapped = { ...data, lon: data.lon.map((degrees) => (degrees > 180 ? degrees - 360 : degrees)) };

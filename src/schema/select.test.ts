@@ -56,6 +56,8 @@ describe('the choice of columns', () => {
     const mixed = column((row) => codes[(7 * row) % 60]);
     const river = mixed.map((code) => ['Ter', 'Ebre', 'Segre'][code % 3]);
     expect(unusedOf({ station_no: mixed, river })).toEqual({ station_no: 'flag or code', river: 'text' });
+    const name = mixed.map((code) => `Bridge ${code}`);
+    expect(unusedOf({ plot: mixed, name })).toEqual({ plot: 'flag or code', name: 'text' });
     expect(unusedOf({ site: count, river })).toEqual({ river: 'text' });
   });
 

@@ -93,19 +93,26 @@ function fixes(keys: ArrayLike<unknown>, values: ArrayLike<unknown>): boolean {
   return true;
 }
 
-/** A column that describes the `count` units, as a subject's sex or age does, and is not just another name for them. */
-function traitOf(sheet: Sheet, units: Field, count: number, target?: Field): Field | undefined {
+/** The columns that vary, but never within one of these units, each with its number of values. */
+function* fixedBy(sheet: Sheet, units: Field): Generator<{ field: Field; distinct: number }> {
   const keys = keysOf(units);
-  return sheet.fields.find((field) => {
-    if (field === units || field === target || !hasKeys(field) || !fixes(keys, keysOf(field))) return false;
+  for (const field of sheet.fields) {
+    if (field === units || !hasKeys(field) || !fixes(keys, keysOf(field))) continue;
     const { present, distinct } = repeatsOf(keysOf(field));
-    return 2 * present > keys.length && distinct > 1 && (distinct < count || field.tally.fractional);
-  });
+    if (2 * present > keys.length && distinct > 1) yield { field, distinct };
+  }
 }
 
-/** Whether a column of whole numbers is named as labels are, and either is laid out as they are or fixes a trait. */
+/** A column that describes the `count` units, as a subject's sex or age does, and is not just another name for them. */
+function traitOf(sheet: Sheet, units: Field, count: number, target?: Field): Field | undefined {
+  for (const { field, distinct } of fixedBy(sheet, units))
+    if (field !== target && (distinct < count || field.tally.fractional)) return field;
+  return undefined;
+}
+
+/** Whether a column of whole numbers is named as labels are, and either is laid out as they are or fixes another. */
 export function holdsLabels(sheet: Sheet, field: Field): boolean {
   if (!namesLabels(field.name) || field.tally.fractional) return false;
   const { present, distinct, regular } = repeatsOf(keysOf(field));
-  return regular || (2 * distinct <= present && !!traitOf(sheet, field, distinct));
+  return regular || (2 * distinct <= present && !fixedBy(sheet, field).next().done);
 }

@@ -1,6 +1,6 @@
 // The space in which distances are taken: the metric, the scaling and the principal components.
 import { growTree, supportOf } from '../../clustering/tree/levels.ts';
-import { sampleOf } from '../../clustering/tree/sample.ts';
+import { sampleOf, spacingOf } from '../../clustering/tree/sample.ts';
 import { DEFAULT, type Decision, GIVEN } from '../../core/decisions.ts';
 import { optionError } from '../../core/options.ts';
 import type { Table } from '../../core/table.ts';
@@ -89,11 +89,13 @@ export function chooseScale(
     return decide('none', 'The columns are principal components, so they were not scaled.');
   // Measurements in unlike units are seldom all centred near 0, as scores and embeddings are.
   if (varying.length <= MOST_COORDINATES || offset < 1) {
-    const [plain, scaled] = [data, fitKdi(data, KDI).transform(data)].map((table) =>
-      supportOf(growTree(sampleOf({ table, weights }, options.seed ?? 0))),
-    );
+    const sampled = (table: Table) => sampleOf({ table, weights }, options.seed ?? 0);
+    const plain = sampled(data);
+    const lead = () =>
+      supportOf(growTree(plain)) - supportOf(growTree(sampled(fitKdi(data, KDI).transform(data))));
+    // If the second column spreads less than neighbours lie apart, the first would decide alone.
     // A lead within a standard error could be chance.
-    if (plain > scaled + 1)
+    if (spreads[1] > spacingOf(plain) && lead() > 1)
       return decide(
         'none',
         'The columns differ in spread, but show their groups better as they are, so they were not scaled.',

@@ -79,6 +79,11 @@ export function radiusAt({ neighbours }: Pick<Sample, 'neighbours'>, point: numb
   return neighbours.distances[point * neighbours.count + Math.min(count, neighbours.count) - 1];
 }
 
+/** The median distance from a point to its nearest neighbour, in the table's units. The points are made of halves. */
+export function spacingOf(sample: Sample): number {
+  return 2 * sample.unit * median(sample.points.map((_, point) => radiusAt(sample, point, 2)));
+}
+
 /** The neighbours of the sampled rows as they are, in the table's units. */
 export function neighboursOfRows({ table, unit, points, unspread, neighbours }: Sample): Neighbours {
   const { columns } = table;
