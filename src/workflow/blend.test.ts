@@ -9,10 +9,12 @@ import { gather } from '../core/table.ts';
 import { logLoss, rmse, rSquared, Table } from '../index.ts';
 import { lossOf, takeResponse, toResponse } from '../machines/learned/response.ts';
 import { gainsOfCuts } from '../numeric/simd/generated/boosting.ts';
-import { copyOf, f64s, i32s, u8s, withWorkspace } from '../numeric/simd/workspace.ts';
+import { withWorkspace } from '../numeric/simd/workspace.ts';
 import { binColumn } from './blend/bins.ts';
 import { boostedScores, joinSteps, splitSteps } from './blend/boosted-smoothers.ts';
 import { boostingLearner } from './blend/boosting.ts';
+import { cutSlots } from './blend/cuts.ts';
+import { Histograms } from './blend/histograms.ts';
 import { linearLearner } from './blend/linear.ts';
 import { planBlend } from './blend.ts';
 
@@ -43,34 +45,41 @@ describe('boosted smoothers', () => {
     }
   });
 
-  it('find the gains of the direct formula', () => {
-    const rows = Array.from({ length: 200 }, () => ({
-      cell: random.index(4),
-      bin: random.index(9),
-      gradient: random.normal(),
-      curvature: random.uniform(),
-    }));
-    const layout = {
-      gains: f64s(9),
-      histogram: f64s(2 * 4 * 9),
-      bins: u8s(
-        200,
-        rows.map(({ bin }) => bin),
-      ),
-      cells: u8s(
-        200,
-        rows.map(({ cell }) => cell),
-      ),
-      pairs: copyOf(rows.flatMap(({ gradient, curvature }) => [gradient, curvature])),
-      drawn: i32s(200, sequence(200)),
-    };
-    withWorkspace(layout, ({ gains, histogram, bins, cells, pairs, drawn }) => {
-      const direct = directGains(rows, 9, 2);
-      expect(gainsOfCuts(gains, histogram, bins, 9, cells, 4, pairs, drawn, 200, 2)).toBe(
-        direct.indexOf(Math.max(...direct)),
-      );
-      expectClose(gains.subarray(0, 8), direct, { absolute: 1e-12 });
-      expect(histogram.some(Boolean)).toBe(false);
+  it.each([
+    ['rows in every bin', () => random.index(9)],
+    ['most rows in the first bin', () => +(random.uniform() < 0.1)],
+    ['most rows in a middle bin', () => (random.uniform() < 0.2 ? random.index(9) : 4)],
+  ])('find the gains of the direct formula, with %s', (_, draw) => {
+    const [stride, rowCount] = [320, 300];
+    const binned = [draw, random.uniform].map((each) =>
+      binColumn(Float64Array.from({ length: stride }, each), 16),
+    );
+    const binCount = binned[0].lows.length;
+    withWorkspace(cutSlots(stride, 2, 1), (arrays) => {
+      const { bins, pairs, cells, gains, histogram, mixture, places } = arrays;
+      for (const [j, column] of binned.entries()) bins.set(column.bins, j * stride);
+      pairs.set(pairs.map((_, i) => (i % 2 ? random.uniform() : random.normal())));
+      const histograms = new Histograms(binned, arrays, rowCount);
+      for (const cut of [undefined, 7, 3, undefined, 11]) {
+        if (cut === undefined) histograms.draw(random);
+        else histograms.cut(1, cut);
+        const rows = Array.from(
+          sequence(rowCount).filter((row) => places[row] < rowCount),
+          (row) => ({
+            cell: cells[row],
+            bin: bins[row],
+            gradient: mixture[0] * pairs[2 * row],
+            curvature: pairs[2 * row + 1],
+          }),
+        );
+        const direct = directGains(rows, binCount, 2);
+        histograms.sum(0);
+        const best = gainsOfCuts(gains, histogram, binCount, histograms.cellCount, 2);
+        expectClose([gains[best], ...gains.subarray(0, binCount - 1)], [Math.max(...direct), ...direct], {
+          absolute: 1e-12,
+        });
+        expect(histogram.some(Boolean)).toBe(false);
+      }
     });
   });
 

@@ -8,6 +8,8 @@ export interface BinnedColumn {
   /** The least and the greatest value in each bin. */
   lows: Float64Array;
   highs: Float64Array;
+  /** The bin with the most rows. */
+  commonest: number;
 }
 
 /** The quantiles are those of this many rows for each bin, which fix its share to about 14% (1/√n). */
@@ -31,6 +33,7 @@ export function binColumn(column: Float64Array, most: number): BinnedColumn {
   const lows = new Float64Array(tops.length + 1).fill(Infinity);
   const highs = new Float64Array(tops.length + 1).fill(-Infinity);
   const bins = new Uint8Array(column.length);
+  const sizes = new Int32Array(lows.length);
   for (let row = 0; row < column.length; row++) {
     const value = column[row];
     let bin = 0;
@@ -41,12 +44,14 @@ export function binColumn(column: Float64Array, most: number): BinnedColumn {
     }
     if (tops[bin] < value) bin++;
     bins[row] = bin;
+    sizes[bin]++;
     if (value < lows[bin]) lows[bin] = value;
     if (value > highs[bin]) highs[bin] = value;
   }
   // The last bin is for values above all of the sample's.
   const count = tops.length + +(lows[tops.length] < Infinity);
-  return { bins, lows: lows.subarray(0, count), highs: highs.subarray(0, count) };
+  const commonest = sizes.indexOf(Math.max(...sizes));
+  return { bins, lows: lows.subarray(0, count), highs: highs.subarray(0, count), commonest };
 }
 
 /** The upper limit of each bin. Each takes an equal share of the rows that the bins before it left. */

@@ -20,7 +20,7 @@ import { type BinnedColumn, binColumn } from './bins.ts';
 import { type BoostedSmoothers, joinSteps, MOST_DEPTH, type Step } from './boosted-smoothers.ts';
 import { CutSearch, cutSlots } from './cuts.ts';
 
-// The empirical constants here and in cuts.ts were tuned on the tables that docs/prediction.md lists.
+// The empirical constants here, in cuts.ts and in histograms.ts were tuned on the tables that docs/prediction.md lists.
 /** A column has a bin for this many rows, but from 128 bins to the 255 that a byte can number. */
 const ROWS_PER_BIN = 100;
 /** The most steps. Past `FULL_ROWS` there are fewer and longer ones, since each is then better known. Empirical. */

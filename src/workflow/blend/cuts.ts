@@ -1,12 +1,11 @@
 // Where one step of boosting cuts the rows. Each cut splits every cell so far: an oblivious tree, as in CatBoost.
 import { createRandom, type Random, sequence } from '../../core/random.ts';
-import { cutCells, drawRows, gainsOfCuts, mixPairs } from '../../numeric/simd/generated/boosting.ts';
-import { f64s, i32s, u8s, type Workspace } from '../../numeric/simd/workspace.ts';
+import { gainsOfCuts } from '../../numeric/simd/generated/boosting.ts';
+import { f64s, type Workspace } from '../../numeric/simd/workspace.ts';
 import type { BinnedColumn } from './bins.ts';
 import { MOST_DEPTH } from './boosted-smoothers.ts';
+import { Histograms, histogramSlots } from './histograms.ts';
 
-/** A step's cuts are chosen on this share of the rows, or on this many if they are fewer. Empirical. */
-const [ROW_SHARE, MOST_DRAWN] = [0.7, 10_000];
 /** A cut is chosen among this many times the root of the number of columns. Empirical. */
 const COLUMNS_TRIED = 1.5;
 /** A ramp spans the places that gain within this many variances of the best: the 95% point of χ² on one degree. */
@@ -23,27 +22,15 @@ export interface Cut {
 }
 
 export function cutSlots(stride: number, width: number, outputs: number) {
-  return {
-    bins: u8s(stride * width),
-    /** Each row's gradient and curvature, for each output. */
-    pairs: f64s(2 * stride * outputs),
-    /** Each row's cell: a bit for each cut. */
-    cells: u8s(stride),
-    drawn: i32s(stride + 1),
-    mixture: f64s(2 * outputs),
-    mixed: f64s(2 * stride),
-    histogram: f64s(256 << MOST_DEPTH),
-    gains: f64s(256),
-  };
+  return { ...histogramSlots(stride, width, outputs), gains: f64s(256) };
 }
 
 export class CutSearch {
   readonly #arrays: Workspace<ReturnType<typeof cutSlots>>;
   readonly #binned: readonly BinnedColumn[];
-  readonly #bins: Uint8Array[];
+  readonly #histograms: Histograms;
   /** The columns that can be cut. */
   readonly #varied: Int32Array;
-  readonly #rowCount: number;
   readonly #penalty: number;
   readonly #random: Random;
 
@@ -55,39 +42,29 @@ export class CutSearch {
   ) {
     this.#arrays = arrays;
     this.#binned = binned;
-    this.#bins = binned.map((_, j) => arrays.bins.subarray(j * arrays.cells.length));
+    this.#histograms = new Histograms(binned, arrays, rowCount);
     this.#varied = sequence(binned.length).filter((j) => binned[j].lows.length > 1);
-    this.#rowCount = rowCount;
     this.#penalty = penalty;
     this.#random = createRandom(seed);
   }
 
-  /**
-   * Cuts to fit the gradients in `pairs`, and leaves each row's cell in `cells`. Several outputs are added with
-   * random signs, so the search costs no more than for one.
-   */
+  /** Cuts to fit the gradients in `pairs`, and leaves each row's cell in `cells`. */
   cut(): Cut[] {
-    const { drawn, mixed, pairs, mixture, cells } = this.#arrays;
-    const random = this.#random;
-    const share = Math.min(ROW_SHARE, MOST_DRAWN / this.#rowCount);
-    const count = drawRows(drawn, this.#rowCount, share, random.index(2 ** 31));
-    for (let k = 0; k < mixture.length; k++) mixture[k] = k % 2 || random.index(2) ? 1 : -1;
-    const variance = mixPairs(mixed, pairs, cells.length, mixture, mixture.length / 2, drawn, count) || 0;
+    const histograms = this.#histograms;
+    const variance = histograms.draw(this.#random);
     const cuts: Cut[] = [];
-    cells.fill(0);
     while (cuts.length < MOST_DEPTH) {
-      const cellCount = 1 << cuts.length;
-      const cut = this.#bestCut(count, cellCount, RAMP_MARGIN * variance);
+      const cut = this.#bestCut(RAMP_MARGIN * variance);
       // Noise alone gains the variance in each cell.
-      if (cuts.length > 0 && cut.gain <= variance * cellCount) break;
-      cutCells(cells, this.#bins[cut.column], cells.length, cut.bin, cellCount);
+      if (cuts.length > 0 && cut.gain <= variance * histograms.cellCount) break;
+      histograms.cut(cut.column, cut.bin);
       cuts.push(cut);
     }
     return cuts;
   }
 
-  #bestCut(count: number, cellCount: number, margin: number): Cut {
-    const { gains, histogram, cells, mixed, drawn } = this.#arrays;
+  #bestCut(margin: number): Cut {
+    const { gains, histogram } = this.#arrays;
     const varied = this.#varied;
     const tried = Math.min(varied.length, Math.ceil(COLUMNS_TRIED * Math.sqrt(varied.length)));
     let best: Cut = { column: 0, bin: 0, gain: -Infinity, low: 0, high: 1 };
@@ -97,18 +74,8 @@ export class CutSearch {
       varied[chosen] = varied[i];
       varied[i] = column;
       const { lows, highs } = this.#binned[column];
-      const bin = gainsOfCuts(
-        gains,
-        histogram,
-        this.#bins[column],
-        lows.length,
-        cells,
-        cellCount,
-        mixed,
-        drawn,
-        count,
-        this.#penalty,
-      );
+      this.#histograms.sum(column);
+      const bin = gainsOfCuts(gains, histogram, lows.length, this.#histograms.cellCount, this.#penalty);
       const gain = gains[bin];
       // Two columns may part the rows alike, and rounding must not choose between them.
       if (gain <= best.gain * (1 + 1e-9)) continue;

@@ -59,14 +59,19 @@ export function logGradients(
   }
 }
 
-/** Lists each of `count` rows with probability `share`, by a linear congruential generator. Returns how many. */
-export function drawRows(drawn: I32s, count: i32, share: f64, state: i32): i32 {
+/**
+ * Lists each of `count` rows with probability `share`, by a linear congruential generator, and returns how many.
+ * `places` gets each row's place in that list, or `count` if it is not there.
+ */
+export function drawRows(drawn: I32s, places: I32s, count: i32, share: f64, state: i32): i32 {
   const bar = (share * 16777216) as u32;
   let end = 0;
   for (let i = 0; i < count; i++) {
     state = state * 1664525 + 1013904223;
+    const isDrawn = (state as u32) >>> 8 < bar;
     setI32(drawn, end, i);
-    end += i32((state as u32) >>> 8 < bar);
+    setI32(places, i, select<i32>(end, count, isDrawn));
+    end += i32(isDrawn);
   }
   return end;
 }
@@ -97,27 +102,60 @@ export function mixPairs(
   return f64x2.extract_lane(sums, 0) / f64x2.extract_lane(sums, 1);
 }
 
-/**
- * For each bin but the last, what a cut after it in every cell gains: the rise in Σ gradient² / (curvature +
- * penalty). Returns the best bin. `histogram` is all zeros, before and after.
- */
-export function gainsOfCuts(
-  gains: F64s,
+/** Adds a row's pair to its bin in its cell. */
+function addRow(histogram: F64s, bins: U8s, binCount: i32, cells: U8s, row: usize, pair: v128): void {
+  const place = at(histogram, 2 * ((load<u8>(cells + row) as i32) * binCount + load<u8>(bins + row)));
+  v128.store(place, f64x2.add(v128.load(place), pair));
+}
+
+/** Adds the drawn rows to a histogram of `binCount` pairs for each cell. */
+export function sumDrawn(
   histogram: F64s,
   bins: U8s,
   binCount: i32,
   cells: U8s,
-  cellCount: i32,
   mixed: F64s,
   drawn: I32s,
   count: i32,
-  penalty: f64,
-): i32 {
+): void {
+  for (let i = 0; i < count; i++)
+    addRow(histogram, bins, binCount, cells, getI32(drawn, i), getPair(mixed, 2 * i));
+}
+
+/**
+ * The same from the `rare` rows, which are all those outside the `commonest` bin. That bin gets what is left of
+ * each cell's pair of `totals`. `mixed` has zeros at the place of rows that were not drawn.
+ */
+export function sumRare(
+  histogram: F64s,
+  bins: U8s,
+  binCount: i32,
+  cells: U8s,
+  mixed: F64s,
+  places: I32s,
+  rare: I32s,
+  count: i32,
+  commonest: i32,
+  totals: F64s,
+  cellCount: i32,
+): void {
   for (let i = 0; i < count; i++) {
-    const row = getI32(drawn, i) as usize;
-    const place = at(histogram, 2 * ((load<u8>(cells + row) as i32) * binCount + load<u8>(bins + row)));
-    v128.store(place, f64x2.add(v128.load(place), getPair(mixed, 2 * i)));
+    const row = getI32(rare, i);
+    addRow(histogram, bins, binCount, cells, row, getPair(mixed, 2 * getI32(places, row)));
   }
+  for (let cell = 0; cell < cellCount; cell++) {
+    const own = at(histogram, 2 * cell * binCount);
+    let rest = getPair(totals, 2 * cell);
+    for (let bin = 0; bin < binCount; bin++) rest = f64x2.sub(rest, getPair(own, 2 * bin));
+    setPair(own, 2 * commonest, rest);
+  }
+}
+
+/**
+ * For each bin but the last, what a cut after it in every cell gains: the rise in Σ gradient² / (curvature +
+ * penalty). Returns the best bin, and leaves `histogram` all zeros.
+ */
+export function gainsOfCuts(gains: F64s, histogram: F64s, binCount: i32, cellCount: i32, penalty: f64): i32 {
   for (let bin = 0; bin < binCount; bin++) setF64(gains, bin, 0);
   const penalties = f64x2.splat(penalty);
   const zero = f64x2.splat(0);
