@@ -2,7 +2,7 @@
 // Prints how often testEffect rejects a true null hypothesis at 0.05 in simulated studies, and its drivers' false discovery rate.
 import { type EffectOptions, testEffect } from '../src/analysis/test-effect.ts';
 import { createRandom, type Random } from '../src/core/random.ts';
-import { deviations, read, series, TAXA, times, visits } from '../test/support/studies.ts';
+import { deviations, read, series, TAXA, times, turns, visits } from '../test/support/studies.ts';
 
 const [draws, pattern] = [Number(process.argv[2] ?? 1000), new RegExp(process.argv[3] ?? '')];
 
@@ -70,6 +70,13 @@ const twoSeries =
   (length: number, correlation: number): Study =>
   (random) => [{ x: series(random, length, correlation) }, series(random, length, correlation)];
 
+const inTurn =
+  (groups: number, rounds: number, correlation: number): Study =>
+  (random) => {
+    const { x, group } = turns(random, groups, rounds, correlation);
+    return [{ x }, group];
+  };
+
 const nulls: Record<string, Study> = {
   'Equal depths': depths(1),
   'Depths 1.3 to 1, clr': depths(1.3, 'clr'),
@@ -115,6 +122,10 @@ const nulls: Record<string, Study> = {
     halves(60),
     { geometry: 'radial' },
   ],
+  'Turns: 6 treatments in 20 blocks': inTurn(6, 20, 0),
+  'Turns: 4 series of 30, autocorrelation 0.7': inTurn(4, 30, 0.7),
+  'Turns: 2 random walks of 50': inTurn(2, 50, 1),
+  'Turns: 4 random walks of 30': inTurn(4, 30, 1),
   'Series: time within 12 subjects that drift': (random) => [
     times(12, () => drifting(random, 6, 0.8)).flat(),
     times(72, (row) => row % 6),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectClose, expectRefusal } from '../../test/support/expect.ts';
-import { deviations, read, series, TAXA, times, vegan, visits } from '../../test/support/studies.ts';
+import { deviations, read, series, TAXA, times, turns, vegan, visits } from '../../test/support/studies.ts';
 import { optionsOf } from '../core/decisions.ts';
 import { createRandom } from '../core/random.ts';
 import { testEffect } from './test-effect.ts';
@@ -224,6 +224,23 @@ describe('a design', () => {
       testEffect({ x: series(own, 80, 1) }, series(own, 80, 1), { permutations: 39, order });
     expect(rejections(100, walks())).toBeLessThan(0.1);
     expect(rejections(20, walks('none'))).toBeGreaterThan(0.6);
+  });
+
+  it('finds the effect of treatments that take turns, as in a block design', () => {
+    const blocks = (own) => {
+      const { x, group } = turns(own, 6, 20, 0);
+      const data = { x: x.map((value, row) => value + 3 * +(row % 6 < 2)) };
+      return testEffect(data, group, { kernel: 'linear', permutations: 39, pairwise: false });
+    };
+    expect(rejections(20, blocks)).toBeGreaterThan(0.8);
+  });
+
+  it('keeps its level for two random walks whose rows take turns', () => {
+    const walks = (own) => {
+      const { x, group } = turns(own, 2, 50, 1);
+      return testEffect({ x }, group, { permutations: 39 });
+    };
+    expect(rejections(100, walks)).toBeLessThan(0.1);
   });
 
   it('takes a table that is only sorted by group as independent', () => {

@@ -123,16 +123,17 @@ export function* planTestEffect(
     return {
       kernel,
       decision,
+      times,
       comparisons,
       main,
       dispersion: target.groups && (yield* planDispersion(main, matrix, sampling)),
     };
   }
-  const { kernel, decision, comparisons, main, dispersion } = yield* planFirstKernel();
+  const { kernel, decision, times, comparisons, main, dispersion } = yield* planFirstKernel();
   for (const power of powers.slice(1))
     yield* planKernel(comparisons, (yield* planGramOf(space, table, power)).matrix);
   const drivers = space.hasFeatures
-    ? yield* planDrivers(space, table, target, main, { ...sampling, fdr })
+    ? yield* planDrivers(space, table, target, study.main, { ...sampling, fdr, times })
     : [];
 
   const [overall, ...effects] = comparisons.map((each, k) => effectOf(each, tests[k], powers));

@@ -31,6 +31,16 @@ export function series(random: Random, length: number, correlation: number): num
   return times(length, () => (last = correlation * last + random.normal()));
 }
 
+/** Groups that take turns for so many rounds. They share a drift, and each has a series of its `own` correlation. */
+export function turns(random: Random, groups: number, rounds: number, own: number) {
+  const [shared, paths] = [series(random, rounds, 0.9), times(groups, () => series(random, rounds, own))];
+  const group = times(groups * rounds, (row) => row % groups);
+  return {
+    x: group.map((k, row) => 2 * shared[(row - k) / groups] + paths[k][(row - k) / groups]),
+    group: group.map((k) => `g${k}`),
+  };
+}
+
 /** Subjects with these numbers of visits. Subjects differ from each other as much as a subject's visits do. */
 export function visits(
   random: Random,

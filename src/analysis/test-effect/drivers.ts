@@ -6,7 +6,9 @@ import type { Label } from '../../core/labels.ts';
 import type { Plan } from '../../core/plan.ts';
 import { gather, type Table } from '../../core/table.ts';
 import type { Comparison } from '../../machines/inference/comparison.ts';
+import { planSquare } from '../../machines/inference/pairs.ts';
 import { planDistributions, resultOf, type Sampling } from '../../machines/inference/permutation-test.ts';
+import { inSeries } from '../../machines/inference/serial.ts';
 import { columnVariables } from '../../machines/inference/variables.ts';
 import { deviationOf, meanOf, momentsOf } from '../../numeric/moments.ts';
 import { standardize } from '../../numeric/standardize.ts';
@@ -50,13 +52,18 @@ export function* planDrivers(
   table: Table,
   target: Target,
   whole: Comparison,
-  { fdr, ...sampling }: Sampling & { fdr: number },
+  { fdr, times, ...sampling }: Sampling & { fdr: number; times: Float64Array | undefined },
 ): Plan<EffectDriver[]> {
-  const comparison = yield* planEvenBlocks(whole, sampling.seed);
   const amounts = parts ? closure(table).columns : table.columns;
   const tested = parts
     ? mapCells(amounts, (share) => raiseShare(share, DEFAULT_POWER))
     : standardize(amounts);
+  const even = yield* planEvenBlocks(whole, sampling.seed);
+  // A bounded kernel hides how far a series drifts, so the features are whitened by a filter of their own.
+  const comparison = times
+    ? inSeries(even, (yield* planSquare(table.withColumns(tested), { type: 'linear' })).matrix, times)
+    : even;
+  if (typeof comparison === 'string') return [];
   const { variables, kept } = columnVariables(comparison, tested);
   if (kept.length === 0) return [];
   const { pValues, qValues } = yield* planDiscoveries(variables, comparison, sampling);

@@ -55,7 +55,7 @@ export function chooseOrder(
       const found = serialDependence(comparison, gram, times);
       if (!found || !(found.z > bound && found.correlation > LEAST_CORRELATION)) continue;
       const order = value === 'rows' ? 'the table' : typeof value === 'string' ? show(value) : 'their values';
-      const fact = `In the order of ${order}, neighbouring samples are alike (autocorrelation ${toDigits(found.correlation, 2)}), and so is their ${show(comparison.hypothesis.term.name)}.`;
+      const fact = `In the order of ${order}, neighbouring samples are alike (autocorrelation ${toDigits(found.correlation, 2)}), and their ${show(comparison.hypothesis.term.name)} has a pattern.`;
       return decide(
         value,
         `${fact} So they are tested as a series. If they are independent, pass order: 'none'.`,

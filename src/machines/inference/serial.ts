@@ -10,8 +10,15 @@ import { whiteningFilter, windowsOf } from './whitening.ts';
 /** With fewer blocks than this, changes of sign give under 128 arrangements, and little power. */
 const LEAST_FLIPPED = 8;
 
-/** The units of each cell in order of time, if the term is more alike in neighbours than chance would make it. */
-function seriesOf({ hypothesis, layout, basis }: Comparison, times: Float64Array): number[][] | undefined {
+interface Course {
+  /** The units of each cell, in order of time. */
+  series: number[][];
+  /** Whether the term is unlike in neighbours, as treatments that take turns are. */
+  alternates: boolean;
+}
+
+/** `undefined` if the term is as alike in neighbours as chance would make it. */
+function courseOf({ hypothesis, layout, basis }: Comparison, times: Float64Array): Course | undefined {
   if (layout.units || layout.moving) return undefined;
   const own = gather(times, hypothesis.rows);
   const series = membersOf(layout.cells).map((units) => units.sort((a, b) => own[a] - own[b]));
@@ -24,7 +31,9 @@ function seriesOf({ hypothesis, layout, basis }: Comparison, times: Float64Array
     }
   }
   // One standard error: the data's own dependence is held to a stricter bound.
-  return Math.abs(excess) * Math.sqrt(steps / vectors.length) > 1 ? series : undefined;
+  return Math.abs(excess) * Math.sqrt(steps / vectors.length) > 1
+    ? { series, alternates: excess < 0 }
+    : undefined;
 }
 
 const entry = ({ pairs, diagonal }: Packed, i: number, j: number) =>
@@ -32,13 +41,27 @@ const entry = ({ pairs, diagonal }: Packed, i: number, j: number) =>
 
 /**
  * The lag-1 autocorrelation of what the whole model leaves, and how many standard errors that is above its mean in
- * shuffled rows. `undefined` if the order cannot matter to this comparison.
+ * shuffled rows. Groups that take turns may each be a series of their own, so that is tried too. `undefined` if the
+ * order cannot matter to this comparison.
  */
 export function serialDependence(comparison: Comparison, gram: Square, times: Float64Array) {
-  const series = seriesOf(comparison, times);
-  if (!series) return undefined;
+  const course = courseOf(comparison, times);
+  if (!course) return undefined;
   const { hypothesis, project, basis } = comparison;
   const matrix = pack(gram, hypothesis.rows, (values) => subtractProjections(project(values), basis.tested));
+  const whole = autocorrelationIn(matrix, course.series);
+  const { term, rows } = hypothesis;
+  if (!course.alternates || term.values) return whole;
+  const byGroup = course.series.flatMap((units) =>
+    membersOf(groupCodes(units.map((unit) => term.codes[rows[unit]]))).map((members) =>
+      members.map((t) => units[t]),
+    ),
+  );
+  const within = autocorrelationIn(matrix, byGroup);
+  return within.z > whole.z ? within : whole;
+}
+
+function autocorrelationIn(matrix: Packed, series: number[][]) {
   let [excess, variance] = [0, 0];
   for (const units of series.filter(({ length }) => length > 2)) {
     const size = units.length;
@@ -60,8 +83,9 @@ export function serialDependence(comparison: Comparison, gram: Square, times: Fl
 
 /** The comparison for rows that depend on those before them in `times`, or a sentence on why there is none. */
 export function inSeries(comparison: Comparison, gram: Square, times: Float64Array): Comparison | string {
-  const series = seriesOf(comparison, times);
-  if (!series) return comparison;
+  const course = courseOf(comparison, times);
+  if (!course) return comparison;
+  const { series } = course;
   const { hypothesis, basis, project } = comparison;
   const cells =
     hypothesis.blocks && groupCodes(Array.from(hypothesis.rows, (row) => hypothesis.blocks?.[row] as number));
@@ -69,7 +93,7 @@ export function inSeries(comparison: Comparison, gram: Square, times: Float64Arr
   if (cells && count >= LEAST_FLIPPED)
     return { ...comparison, scheme: 'signs', design: { type: 'flips', cells, count } };
 
-  const filter = filterFor(comparison, gram, series);
+  const filter = filterFor(comparison, gram, course);
   const long = series.filter(({ length }) => length > filter.length);
   const windows = long.flatMap((units) => windowsOf(units, filter.length));
   const whiten = (values: Float64Array) =>
@@ -105,7 +129,7 @@ export function inSeries(comparison: Comparison, gram: Square, times: Float64Arr
 function filterFor(
   { hypothesis, project, basis }: Comparison,
   gram: Square,
-  series: number[][],
+  { series, alternates }: Course,
 ): Float64Array {
   const { term, rows } = hypothesis;
   const values = gather(term.values ?? term.codes, rows);
@@ -114,9 +138,12 @@ function filterFor(
   // A random walk turns at every second step, and an autoregression more often.
   if (term.values && 4 * turns > steps.length) {
     const [own] = basis.tested;
-    return whiteningFilter((i, j) => own[i] * own[j], series, project, []);
+    return whiteningFilter((i, j) => own[i] * own[j], series, project);
   }
   const residuals = (given: Float64Array) => subtractProjections(project(given), basis.tested);
   const matrix = pack(gram, rows, residuals);
-  return whiteningFilter((i, j) => entry(matrix, i, j), series, residuals, basis.tested);
+  return whiteningFilter((i, j) => entry(matrix, i, j), series, residuals, {
+    vectors: basis.tested,
+    alternates,
+  });
 }

@@ -8,48 +8,65 @@ type InnerProduct = (i: number, j: number) => number;
 export const windowsOf = (units: number[], length: number) =>
   units.slice(length - 1).map((_, t) => units.slice(t, t + length));
 
-/** The lowest frequencies that a fit leaves, from which the spectrum at those that it took is judged. */
-const LOW_FREQUENCIES = 2;
+/** The nearest frequencies that a fit leaves, from which the spectrum at those that it took is judged. */
+const NEAR_FREQUENCIES = 2;
 
 /** At half the frequency a random walk has this many times the power, and a stationary series less. */
 const STEEPEST_RISE = 4;
 
+/** What a fit took from some series, besides their means. */
+export interface Fitted {
+  vectors: readonly Float64Array[];
+  /** Whether they change quickly, as those of groups that take turns do. */
+  alternates: boolean;
+}
+
 /**
  * The weights that take a window of some series to its last value's innovation. The series are the `residuals` of a
- * fit of their means and some `fitted` vectors. Such a fit takes the slowest part of a series with it, and a filter of
+ * fit of their means and some other vectors. Such a fit takes some frequencies of a series with it, and a filter of
  * what is left would leave a drift to pass for an effect. So that part is put back, at the top of its likely range.
  */
 export function whiteningFilter(
   product: InnerProduct,
   series: number[][],
   residuals: (values: Float64Array) => Float64Array,
-  fitted: readonly Float64Array[],
+  { vectors: fitted, alternates }: Fitted = { vectors: [], alternates: false },
 ): Float64Array {
   const count = series.reduce((sum, { length }) => sum + length, 0);
-  const waves = Array.from({ length: fitted.length + LOW_FREQUENCIES }, (_, k) => {
-    const wave = new Float64Array(count);
-    for (const units of series) {
-      for (const [t, unit] of units.entries())
-        wave[unit] = Math.cos((Math.PI * (k + 1) * (t + 0.5)) / units.length);
-    }
-    return residuals(wave);
-  });
-  let [trace, squares, slow] = [0, 0, 0];
+  const slowWaves = (length: number) =>
+    Array.from({ length }, (_, k) => {
+      const wave = new Float64Array(count);
+      for (const units of series) {
+        for (const [t, unit] of units.entries())
+          wave[unit] = Math.cos((Math.PI * (k + 1) * (t + 0.5)) / units.length);
+      }
+      return wave;
+    });
+  // The means take the lowest frequencies, and so do slow vectors. Those beside a fast one's are its slow modulations.
+  const slow = slowWaves(NEAR_FREQUENCIES + (alternates ? 0 : fitted.length));
+  const beside = (vector: Float64Array) => slow.map((wave) => wave.map((value, i) => value * vector[i]));
+  const bands = [slow, ...(alternates ? [fitted.flatMap(beside)] : [])].map((waves) => waves.map(residuals));
+  const sums = bands.map(() => 0);
+  let [trace, squares] = [0, 0];
   for (const units of series) {
     for (const i of units) {
       const row = Float64Array.from(units, (j) => product(i, j));
       trace += product(i, i);
       squares += dot(row, row);
-      for (const wave of waves)
-        for (let t = 0; t < row.length; t++) slow += wave[i] * row[t] * wave[units[t]];
+      for (const [band, waves] of bands.entries()) {
+        for (const wave of waves)
+          for (let t = 0; t < row.length; t++) sums[band] += wave[i] * row[t] * wave[units[t]];
+      }
     }
   }
-  slow /= waves.reduce((sum, wave) => sum + dot(wave, wave), 0);
   // The independent coordinates, over all the series, that would give sums as steady as these (Satterthwaite).
   const dimensions = trace ** 2 / squares;
-  const rise = Math.min(STEEPEST_RISE, Math.max(1, (slow * count) / trace));
-  // Two standard errors of the logarithm of a χ².
-  const lost = slow * rise * Math.exp(2 * Math.sqrt(2 / (LOW_FREQUENCIES * dimensions))) || 0;
+  const [lostToMeans, lostToFitted = lostToMeans] = bands.map((waves, band) => {
+    const power = sums[band] / waves.reduce((sum, wave) => sum + dot(wave, wave), 0);
+    const rise = Math.min(STEEPEST_RISE, Math.max(1, (power * count) / trace));
+    // Two standard errors of the logarithm of a χ².
+    return power * rise * Math.exp(2 * Math.sqrt(2 / (NEAR_FREQUENCIES * dimensions))) || 0;
+  });
 
   const length = count / series.length;
   const size = 1 + Math.floor(Math.sqrt(length));
@@ -58,8 +75,8 @@ export function whiteningFilter(
     for (const window of windowsOf(units, size)) {
       for (const [a, i] of window.entries()) {
         for (const [b, j] of window.entries()) {
-          const along = fitted.reduce((sum, vector) => sum + vector[i] * vector[j], 1 / units.length);
-          products[a][b] += product(i, j) + lost * along;
+          const along = fitted.reduce((sum, vector) => sum + vector[i] * vector[j], 0);
+          products[a][b] += product(i, j) + lostToMeans / units.length + lostToFitted * along;
         }
       }
     }
