@@ -5,7 +5,7 @@ import { dot, sumOf } from '../../numeric/vectors.ts';
 import type { Comparison } from './comparison.ts';
 import { LinearModel, subtractProjections } from './linear-model.ts';
 import { type Packed, pack, rowStart, type Square } from './pairs.ts';
-import { whiteningFilter, windowsOf } from './whitening.ts';
+import { innovations, whiteningFilter } from './whitening.ts';
 
 /** With fewer blocks than this, changes of sign give under 128 arrangements, and little power. */
 const LEAST_FLIPPED = 8;
@@ -95,9 +95,7 @@ export function inSeries(comparison: Comparison, gram: Square, times: Float64Arr
 
   const filter = filterFor(comparison, gram, course);
   const long = series.filter(({ length }) => length > filter.length);
-  const windows = long.flatMap((units) => windowsOf(units, filter.length));
-  const whiten = (values: Float64Array) =>
-    Float64Array.from(windows, (window) => dot(filter, gather(values, window)));
+  const whiten = (values: Float64Array) => innovations(values, long, filter);
   const lengths = long.map(({ length }) => length + 1 - filter.length);
   const model = new LinearModel(
     Int32Array.from(lengths.flatMap((length, cell) => Array(length).fill(cell))),
@@ -133,7 +131,7 @@ function filterFor(
 ): Float64Array {
   const { term, rows } = hypothesis;
   const values = gather(term.values ?? term.codes, rows);
-  const steps = series.flatMap((units) => windowsOf(units, 2)).map(([a, b]) => values[b] - values[a]);
+  const steps = innovations(values, series, Float64Array.of(-1, 1));
   const turns = steps.filter((step, t) => step * steps[t - 1] < 0).length;
   // A random walk turns at every second step, and an autoregression more often.
   if (term.values && 4 * turns > steps.length) {

@@ -1,12 +1,24 @@
 // An autoregression for a series of points in feature space, which is known only by its inner products.
 // bench/test-level.ts measures the level that it leaves the test with.
+import { gather } from '../../core/table.ts';
 import { dot } from '../../numeric/vectors.ts';
 
 type InnerProduct = (i: number, j: number) => number;
 
-/** Each run of this many consecutive units. */
-export const windowsOf = (units: number[], length: number) =>
-  units.slice(length - 1).map((_, t) => units.slice(t, t + length));
+/** A filter applied to every window of each series in turn. No series may be shorter than the filter, less one. */
+export function innovations(values: Float64Array, series: number[][], filter: Float64Array): Float64Array {
+  const filtered = new Float64Array(series.reduce((sum, { length }) => sum + length + 1 - filter.length, 0));
+  let next = 0;
+  for (const units of series) {
+    const own = gather(values, units);
+    for (let t = 0; t + filter.length <= own.length; t++) {
+      let sum = 0;
+      for (let k = 0; k < filter.length; k++) sum += filter[k] * own[t + k];
+      filtered[next++] = sum;
+    }
+  }
+  return filtered;
+}
 
 /** The nearest frequencies that a fit leaves, from which the spectrum at those that it took is judged. */
 const NEAR_FREQUENCIES = 2;
@@ -49,14 +61,14 @@ export function whiteningFilter(
   const sums = bands.map(() => 0);
   let [trace, squares] = [0, 0];
   for (const units of series) {
-    for (const i of units) {
-      const row = Float64Array.from(units, (j) => product(i, j));
+    const row = new Float64Array(units.length);
+    const own = bands.map((waves) => waves.map((wave) => gather(wave, units)));
+    for (const [t, i] of units.entries()) {
+      for (let u = 0; u < row.length; u++) row[u] = product(i, units[u]);
       trace += product(i, i);
       squares += dot(row, row);
-      for (const [band, waves] of bands.entries()) {
-        for (const wave of waves)
-          for (let t = 0; t < row.length; t++) sums[band] += wave[i] * row[t] * wave[units[t]];
-      }
+      for (const [band, waves] of own.entries())
+        for (const wave of waves) sums[band] += wave[t] * dot(row, wave);
     }
   }
   // The independent coordinates, over all the series, that would give sums as steady as these (Satterthwaite).
@@ -72,12 +84,18 @@ export function whiteningFilter(
   const size = 1 + Math.floor(Math.sqrt(length));
   const products = Array.from({ length: size }, () => new Float64Array(size));
   for (const units of series) {
-    for (const window of windowsOf(units, size)) {
-      for (const [a, i] of window.entries()) {
-        for (const [b, j] of window.entries()) {
-          const along = fitted.reduce((sum, vector) => sum + vector[i] * vector[j], 0);
-          products[a][b] += product(i, j) + lostToMeans / units.length + lostToFitted * along;
-        }
+    const windows = units.length + 1 - size;
+    // Each window's products at one lag are a stretch of the series' own, so they are differences of running sums.
+    const running = new Float64Array(units.length + 1);
+    for (let lag = 0; lag < size && windows > 0; lag++) {
+      for (let t = 0; t + lag < units.length; t++) {
+        const [i, j] = [units[t], units[t + lag]];
+        const along = fitted.reduce((sum, vector) => sum + vector[i] * vector[j], 0);
+        running[t + 1] = running[t] + product(i, j) + lostToMeans / units.length + lostToFitted * along;
+      }
+      for (let a = 0; a + lag < size; a++) {
+        products[a][a + lag] += running[a + windows] - running[a];
+        products[a + lag][a] = products[a][a + lag];
       }
     }
   }
