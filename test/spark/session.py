@@ -16,9 +16,15 @@ os.environ["PYSPARK_PYTHON"] = sys.executable
 
 from pyspark.sql import SparkSession  # noqa: E402
 
+# The JVMs live too briefly to gain from their optimising compiler.
+JVM_OPTIONS = "-XX:TieredStopAtLevel=1"
+
 spark = (
     SparkSession.builder.master("local-cluster[2,1,1024]")
     .config("spark.driver.host", "127.0.0.1")
+    .config("spark.driver.memory", "3g")  # Parsing a blend's query nearly fills the default.
+    .config("spark.driver.extraJavaOptions", JVM_OPTIONS)
+    .config("spark.executor.extraJavaOptions", JVM_OPTIONS)
     .config("spark.ui.enabled", "false")
     .config("spark.ui.showConsoleProgress", "false")
     .config("spark.sql.shuffle.partitions", "2")
