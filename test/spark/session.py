@@ -22,7 +22,7 @@ JVM_OPTIONS = "-XX:TieredStopAtLevel=1"
 spark = (
     SparkSession.builder.master("local-cluster[2,1,1024]")
     .config("spark.driver.host", "127.0.0.1")
-    .config("spark.driver.memory", "3g")  # Parsing a blend's query nearly fills the default.
+    .config("spark.driver.memory", "3g")  # Room to parse and plan a blend's long query.
     .config("spark.driver.extraJavaOptions", JVM_OPTIONS)
     .config("spark.executor.extraJavaOptions", JVM_OPTIONS)
     .config("spark.ui.enabled", "false")

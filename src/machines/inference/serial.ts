@@ -1,7 +1,7 @@
 // Rows that follow each other in time are not exchangeable, if the tested term follows time too.
 import { gather } from '../../core/table.ts';
 import { groupCodes, membersOf } from '../../numeric/groups.ts';
-import { dot, sumOf } from '../../numeric/vectors.ts';
+import { differencesOf, dot, sumOf } from '../../numeric/vectors.ts';
 import type { Comparison } from './comparison.ts';
 import { LinearModel, subtractProjections } from './linear-model.ts';
 import { type Packed, pack, rowStart, type Square } from './pairs.ts';
@@ -131,7 +131,7 @@ function filterFor(
 ): Float64Array {
   const { term, rows } = hypothesis;
   const values = gather(term.values ?? term.codes, rows);
-  const steps = innovations(values, series, Float64Array.of(-1, 1));
+  const steps = series.flatMap((units) => [...differencesOf(gather(values, units))]);
   const turns = steps.filter((step, t) => step * steps[t - 1] < 0).length;
   // A random walk turns at every second step, and an autoregression more often.
   if (term.values && 4 * turns > steps.length) {

@@ -1,21 +1,19 @@
 // An autoregression for a series of points in feature space, which is known only by its inner products.
 // bench/test-level.ts measures the level that it leaves the test with.
 import { gather } from '../../core/table.ts';
-import { dot } from '../../numeric/vectors.ts';
+import { addScaled, dot } from '../../numeric/vectors.ts';
 
 type InnerProduct = (i: number, j: number) => number;
 
-/** A filter applied to every window of each series in turn. No series may be shorter than the filter, less one. */
+/** A filter applied to every window of each series in turn. Each must be at least as long as the filter. */
 export function innovations(values: Float64Array, series: number[][], filter: Float64Array): Float64Array {
   const filtered = new Float64Array(series.reduce((sum, { length }) => sum + length + 1 - filter.length, 0));
   let next = 0;
   for (const units of series) {
     const own = gather(values, units);
-    for (let t = 0; t + filter.length <= own.length; t++) {
-      let sum = 0;
-      for (let k = 0; k < filter.length; k++) sum += filter[k] * own[t + k];
-      filtered[next++] = sum;
-    }
+    const sums = filtered.subarray(next, next + own.length + 1 - filter.length);
+    for (const [k, weight] of filter.entries()) addScaled(sums, weight, own.subarray(k));
+    next += sums.length;
   }
   return filtered;
 }
